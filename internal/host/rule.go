@@ -1,0 +1,149 @@
+package host
+
+import (
+	"fmt"
+	"strings"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/registry"
+)
+
+// Form is the way that a rule is written.
+type Form uint8
+
+// The forms.
+const (
+	BuiltIn Form = iota
+	// Listed is an object in a permissions list.
+	Listed
+	// Keyed is an entry of a permission object.
+	Keyed
+	// Switched is true or false in a tools object.
+	Switched
+	// Policy is an object in a policies list.
+	Policy
+)
+
+// Rule is a rule or a policy, and where it came from.
+type Rule struct {
+	policy.Rule
+	// Action and Resource are as OpenCode holds them, but with any placeholder
+	// as it is written. They are safe to show.
+	Action, Resource string
+	Form             Form
+	// Agent is the agent that it is written for, or "".
+	Agent string
+	// Layer and the nodes are nil if it is built in. Item is what to remove to
+	// be rid of it. A rule written as a bare effect has no ResourceNode.
+	Layer                                      *Layer
+	Item, ActionNode, ResourceNode, EffectNode *source.Node
+	// Substituted is set if it is written with a placeholder, and Unknown if
+	// part of it, or that it is there, cannot be seen.
+	Substituted, Unknown bool
+}
+
+// At is where the rule is written. It is the zero span for a built-in rule.
+func (r *Rule) At() source.Span {
+	if r == nil || r.Item == nil {
+		return source.Span{}
+	}
+	return r.Item.Extent()
+}
+
+// Plain reports whether the rule is written out in a file, with nothing substituted.
+func (r *Rule) Plain() bool { return r.Form != BuiltIn && !r.Substituted && !r.Unknown }
+
+// EffectText is the effect, or its placeholder as written.
+func (r *Rule) EffectText() string {
+	if r.Effect == policy.Unknown {
+		return r.EffectNode.Written()
+	}
+	return string(r.Effect)
+}
+
+func (r *Rule) String() string { return fmt.Sprintf("%s %s %q", r.EffectText(), r.Action, r.Resource) }
+
+// Marker returns the comment that says a tool wrote the rule, if it has one.
+func (r *Rule) Marker() (source.Span, bool) {
+	if r.Item != nil && !r.Item.YAML {
+		for _, comment := range r.Layer.Doc.Trailing(r.Item) {
+			if strings.Contains(comment.Source(), registry.Marker) {
+				return comment, true
+			}
+		}
+	}
+	return source.Span{}, false
+}
+
+// NamesSkill reports whether the rule is about one skill, named without a wildcard.
+func (r *Rule) NamesSkill() bool {
+	return r.Form != BuiltIn && r.ResourceNode != nil && r.Scope.Action != nil && r.Scope.Action.IsLiteral() &&
+		r.Scope.Action.Match(SkillAction) && r.Scope.Resource.IsLiteral()
+}
+
+// ListOf returns the rules as a list to decide with.
+func ListOf(rules []*Rule) *policy.List {
+	list := make([]policy.Rule, len(rules))
+	for i, rule := range rules {
+		list[i] = rule.Rule
+	}
+	return policy.NewList(list)
+}
+
+// builtIn reads rules written as "EFFECT ACTION RESOURCE".
+func builtIn(lines ...string) []*Rule {
+	rules := make([]*Rule, len(lines))
+	for i, line := range lines {
+		parts := strings.SplitN(line, " ", 3)
+		rules[i] = &Rule{Rule: policy.Rule{Scope: policy.NewScope(parts[1], parts[2]), Effect: policy.Effect(parts[0])}, Action: parts[1], Resource: Shown(parts[2])}
+	}
+	return rules
+}
+
+// newRule completes a rule whose form, agent and nodes are set. action is the
+// one that OpenCode gives it.
+func (l *Layer) newRule(r Rule, action string) *Rule {
+	r.Layer, r.Action, r.Resource = l, action, "*"
+	resource := "*"
+	if r.ResourceNode != nil {
+		resource = l.generation.Expand(action, r.ResourceNode.Text, l.home)
+		if r.Resource = Shown(resource); r.ResourceNode.Substituted {
+			r.Resource = r.ResourceNode.Written()
+		}
+	}
+	if r.ActionNode != nil && r.ActionNode.Substituted {
+		r.Action = r.ActionNode.Written()
+	}
+	r.Scope, r.Effect = policy.NewScope(action, resource), policy.ParseEffect(r.EffectNode.Text)
+	if r.EffectNode.Is(source.Bool) {
+		if r.Effect = policy.Deny; r.EffectNode.IsTrue() {
+			r.Effect = policy.Allow
+		}
+	}
+	for _, node := range []*source.Node{r.ActionNode, r.ResourceNode, r.EffectNode} {
+		if node != nil {
+			r.Substituted, r.Unknown = r.Substituted || node.Substituted, r.Unknown || node.Unknown
+		}
+	}
+	l.Rules = append(l.Rules, &r)
+	return &r
+}
+
+// listed reads the rules of a permissions list.
+func (l *Layer) listed(list *source.Node, agent string) []*Rule {
+	var rules []*Rule
+	for _, item := range l.report.AllKept(list.Elements()) {
+		if rule, ok := ruleParts(item, Listed, agent); ok {
+			rules = append(rules, l.newRule(rule, rule.ActionNode.Text))
+		} else {
+			l.gap(item.Span, agent, "this rule cannot be seen")
+		}
+	}
+	return rules
+}
+
+func ruleParts(item *source.Node, form Form, agent string) (Rule, bool) {
+	r := Rule{Form: form, Agent: agent, Item: item, ActionNode: item.Get("action"), ResourceNode: item.Get("resource"), EffectNode: item.Get("effect")}
+	return r, r.ActionNode != nil && r.ResourceNode != nil && r.EffectNode != nil
+}

@@ -1,0 +1,169 @@
+// Package host models what OpenCode V1 and V2 do with their files: the setup
+// that they end up with, and a record of all that they drop on the way.
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+	"ocvet/registry"
+)
+
+// Setup is what one start of OpenCode loads.
+type Setup struct {
+	Site *workspace.Site
+	Choice
+	// Layers are the files, earliest first.
+	Layers []*Layer
+	// Top holds the top-level rules of all files, in the order that they apply.
+	Top    []*Rule
+	Agents []*Agent
+	// Disabled are the ids of the agents that a file switched off.
+	Disabled []string
+	// DefaultAgent is the value of default_agent, or nil.
+	DefaultAgent *source.Node
+	// Gates are the policies that deny requests, then those that remove skills.
+	Gates [2][]*Rule
+	// Overwritten are the V1 rules that a later file's key replaced.
+	Overwritten []*Rule
+	Skills      *registry.Registry
+	// ConfigDir is the global folder that holds the sidecar.
+	ConfigDir workspace.Entry
+	Sidecar   *registry.Sidecar
+	Drops     []Drop
+	// Dialects holds a key that shows each dialect, if the files have one.
+	Dialects Dialects
+
+	loader *Loader
+	gates  []*policy.List
+}
+
+// Agent is an agent with its final rules.
+type Agent struct {
+	ID      string
+	Hidden  bool
+	BuiltIn bool
+	// Exposed is set if a file changed whether and how the agent can be called.
+	Exposed bool
+	// At is where a file first declares it.
+	At source.Span
+	// Rules are all its rules in order. Own are those written for it alone.
+	Rules, Own []*Rule
+	Access     policy.Access
+}
+
+// Internal reports whether OpenCode only ever runs the agent for its own chores.
+func (a *Agent) Internal() bool { return a.BuiltIn && a.Hidden && !a.Exposed && len(a.Own) == 0 }
+
+// Agent returns the agent with the id, or nil.
+func (s *Setup) Agent(id string) *Agent {
+	if at := slices.IndexFunc(s.Agents, func(a *Agent) bool { return a.ID == id }); at >= 0 {
+		return s.Agents[at]
+	}
+	return nil
+}
+
+// Caller returns the agent with the id or, given none, the default one. If
+// there is no such agent, it returns the first visible one and false.
+func (s *Setup) Caller(id string) (*Agent, bool) {
+	if id == "" {
+		if id = s.DefaultAgent.Str(); id == "" {
+			id = "build"
+		}
+	}
+	if agent := s.Agent(id); agent != nil {
+		return agent, true
+	}
+	if at := slices.IndexFunc(s.Agents, func(a *Agent) bool { return !a.Hidden }); at >= 0 {
+		return s.Agents[at], false
+	}
+	return s.NoAgent(id), false
+}
+
+// NoAgent stands for an agent that does not exist, and so may do nothing.
+func (s *Setup) NoAgent(id string) *Agent {
+	return &Agent{ID: id, Access: policy.Access{Rules: policy.NewList(nil), Gates: s.gates, Unmatched: policy.Deny}}
+}
+
+// Decider returns the rule or policy that made a decision for the agent, or nil
+// if nothing matched.
+func (s *Setup) Decider(agent *Agent, d policy.Decision) *Rule {
+	switch {
+	case d.Gate != policy.NoGate:
+		return s.Gates[d.Gate][d.Index]
+	case d.Index == policy.NoRule:
+		return nil
+	default:
+		return agent.Rules[d.Index]
+	}
+}
+
+// SkillAction is the action of a request to load a skill.
+const SkillAction = "skill"
+
+// SkillRequest is the request to load a skill.
+func SkillRequest(id string) policy.Request { return policy.Request{Action: SkillAction, Resource: id} }
+
+// RemovedBy returns the policy that takes a skill out of the registry, or nil.
+func (s *Setup) RemovedBy(skillID string) *Rule {
+	if at := s.gates[skillGate].Last(SkillRequest(skillID)); at != policy.NoRule && s.Gates[skillGate][at].Effect == policy.Deny {
+		return s.Gates[skillGate][at]
+	}
+	return nil
+}
+
+// Permission is the agent's access as OpenCode's permission check sees it,
+// which knows nothing of the skills that a policy removed.
+func (a *Agent) Permission() policy.Access {
+	access := a.Access
+	access.Gates = access.Gates[:skillGate]
+	return access
+}
+
+// Fatal returns what stops OpenCode from starting, or nil.
+func (s *Setup) Fatal() *Drop {
+	if at := slices.IndexFunc(s.Drops, func(d Drop) bool { return d.Fatal }); at >= 0 {
+		return &s.Drops[at]
+	}
+	return nil
+}
+
+// Live reports whether the setup is this machine's, so that what is not seen is not there.
+func (s *Setup) Live() bool { return s.loader.tree.Live() }
+
+// SkillText returns the whole text of a skill.
+func (s *Setup) SkillText(skill *registry.Skill) string { return s.loader.skills.Text(skill) }
+
+// Shown returns a pattern or a request's resource as people write it.
+func Shown(resource string) string {
+	if resource == workspace.RepoHome || strings.HasPrefix(resource, workspace.RepoHome+"/") {
+		return resource[1:]
+	}
+	return resource
+}
+
+// The places in Setup.Gates.
+const (
+	toolGate = iota
+	skillGate
+)
+
+// finish gives each agent its access. Agents with the same rules share a list.
+func (s *Setup) finish() {
+	for _, policies := range s.Gates {
+		s.gates = append(s.gates, ListOf(policies))
+	}
+	for i, agent := range s.Agents {
+		agent.Access = policy.Access{Gates: s.gates, Unmatched: policy.Ask}
+		if twin := slices.IndexFunc(s.Agents[:i], func(other *Agent) bool {
+			return len(other.Own) == 0 && len(agent.Own) == 0 && slices.Equal(other.Rules, agent.Rules)
+		}); twin >= 0 {
+			agent.Access.Rules = s.Agents[twin].Access.Rules
+		} else {
+			agent.Access.Rules = ListOf(agent.Rules)
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package policy
+
+import "slices"
+
+// Violation is a request that gets an effect which it should not.
+type Violation struct {
+	Request
+	Decision
+}
+
+// Violates reports whether some request of the scope gets an effect that is not
+// among the permitted ones. It returns one for the latest rule that gives such
+// an effect.
+func (p *Prover) Violates(a Access, scope *Scope, permitted []Effect) (Violation, Answer) {
+	verdict := No
+	for _, o := range slices.Backward(a.outcomes(&p.run)) {
+		if slices.Contains(permitted, o.Effect) || !o.scope.MayOverlap(scope) {
+			continue
+		}
+		switch request, answer := p.Find(Within(scope).And(o.Region)); answer {
+		case Yes:
+			return Violation{request, o.Decision}, Yes
+		case Undecided:
+			verdict = Undecided
+		}
+	}
+	if p.run.exhausted() {
+		verdict = Undecided
+	}
+	return Violation{}, verdict
+}

@@ -1,0 +1,101 @@
+package policy
+
+import (
+	"slices"
+	"sync"
+)
+
+// NoRule is the index given when no rule matches.
+const NoRule = -1
+
+// Rule gives an effect to the requests of a scope.
+type Rule struct {
+	*Scope
+	Effect Effect
+}
+
+// List is an ordered list of rules, in which the last match wins. A rule whose
+// effect is Unknown keeps its place but never matches.
+type List struct {
+	Rules []Rule
+
+	mu      sync.Mutex
+	buckets map[string]*bucket // by action, built on first use
+}
+
+// NewList returns the list of the rules.
+func NewList(rules []Rule) *List { return &List{Rules: rules} }
+
+// bucket indexes the rules that can match one action by the literal prefix of
+// their resource, so a decision looks only at rules that start like the request.
+type bucket struct {
+	latest   map[string]int32 // prefix -> last rule with it
+	earlier  map[int32]int32  // rule -> the one before it with the same prefix
+	prefixes []int            // the prefix lengths in use, ascending
+}
+
+// Last returns the index of the last rule that matches, or NoRule.
+func (l *List) Last(r Request) int { return l.last(r.normalized(), NoRule, nil) }
+
+// last returns the last matching rule past index after, or NoRule. It gives up
+// when the meter, if there is one, runs out.
+func (l *List) last(normalized Request, after int, m *meter) int {
+	if after >= len(l.Rules)-1 {
+		return NoRule
+	}
+	b := l.bucket(normalized.Action, m)
+	best := after
+	for _, length := range b.prefixes {
+		if length > len(normalized.Resource) {
+			break
+		}
+		for i, ok := b.latest[normalized.Resource[:length]]; ok && int(i) > best; i, ok = b.earlier[i] {
+			rule := l.Rules[i]
+			if !m.spend(rule.Resource.matchCost(normalized.Resource)) {
+				return NoRule
+			}
+			if rule.contains(normalized) {
+				best = int(i)
+			}
+		}
+	}
+	if best == after {
+		return NoRule
+	}
+	return best
+}
+
+func (l *List) bucket(action string, m *meter) *bucket {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if b := l.buckets[action]; b != nil {
+		return b
+	}
+	b := &bucket{latest: map[string]int32{}, earlier: map[int32]int32{}}
+	for i, rule := range l.Rules {
+		prefix := ""
+		if rule.Action != nil {
+			if !m.spend(rule.Action.matchCost(action)) {
+				return b
+			}
+			if !rule.Action.match(action) {
+				continue
+			}
+			prefix = rule.Resource.prefix
+		}
+		if rule.Effect == Unknown {
+			continue
+		}
+		if previous, ok := b.latest[prefix]; ok {
+			b.earlier[int32(i)] = previous
+		} else if at, found := slices.BinarySearch(b.prefixes, len(prefix)); !found {
+			b.prefixes = slices.Insert(b.prefixes, at, len(prefix))
+		}
+		b.latest[prefix] = int32(i)
+	}
+	if l.buckets == nil {
+		l.buckets = map[string]*bucket{}
+	}
+	l.buckets[action] = b
+	return b
+}

@@ -1,0 +1,24 @@
+package policy
+
+// Work is counted, not timed, so a proof ends the same way on every machine.
+// A unit is about ten nanoseconds.
+const (
+	runBudget      = 80_000_000
+	questionBudget = 8_000_000
+	stateCost      = 40
+	regionCost     = 10
+	searchCost     = 30
+)
+
+// meter counts down the work that is left. A nil meter never runs out.
+type meter struct{ left int }
+
+func (m *meter) spend(units int) bool {
+	if m == nil {
+		return true
+	}
+	m.left -= units
+	return m.left >= 0
+}
+
+func (m *meter) exhausted() bool { return m.left < 0 }

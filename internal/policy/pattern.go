@@ -1,0 +1,164 @@
+package policy
+
+import (
+	"strings"
+	"sync/atomic"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/gobwas/glob"
+)
+
+const (
+	wildcards    = "*?"
+	optionalTail = " *"
+	// filler stands for a wildcard in witnesses.
+	filler = 'x'
+	// surrogateShift moves a UTF-16 surrogate to a rune that Go can hold. No
+	// real rune lands there, since all from that plane are split first.
+	surrogateShift = 0x10000
+)
+
+// Pattern is an OpenCode wildcard. It matches the whole text: `*` is any run,
+// `?` is one UTF-16 unit, `\` equals `/`, and a closing " *" is optional.
+type Pattern struct {
+	text           string // normalized
+	prefix, suffix string // what every match starts and ends with
+	wildcards      int
+	globs          atomic.Pointer[[]*glob.Pattern]
+}
+
+// Compile reads a pattern. Every text is a valid one.
+func Compile(text string) *Pattern {
+	text = normalize(text)
+	p := &Pattern{text: text, prefix: text, suffix: text}
+	if first := strings.IndexAny(text, wildcards); first >= 0 {
+		p.wildcards = strings.Count(text, "*") + strings.Count(text, "?")
+		p.prefix = text[:min(first, len(strings.TrimSuffix(text, optionalTail)))]
+		p.suffix = text[strings.LastIndexAny(text, wildcards)+1:]
+	}
+	return p
+}
+
+// IsLiteral reports whether the pattern has no wildcard.
+func (p *Pattern) IsLiteral() bool { return p.wildcards == 0 }
+
+// Match reports whether the pattern matches the text.
+func (p *Pattern) Match(text string) bool { return p.match(normalize(text)) }
+
+// Sample returns a text that the pattern matches, with x for each wildcard.
+func (p *Pattern) Sample() string {
+	if p.IsLiteral() {
+		return restore(p.text)
+	}
+	var sample strings.Builder
+	for i, r := range p.text {
+		switch {
+		case r == '*' && i > 0 && p.text[i-1] == '*':
+		case r == '*' || r == '?':
+			sample.WriteByte(filler)
+		default:
+			sample.WriteRune(r)
+		}
+	}
+	return restore(sample.String())
+}
+
+func (p *Pattern) match(normalized string) bool {
+	switch {
+	case p.IsLiteral():
+		return normalized == p.text
+	case p.text == "*":
+		return true
+	case !strings.HasPrefix(normalized, p.prefix) || !strings.HasSuffix(normalized, p.suffix):
+		return false
+	}
+	for _, g := range p.compiled() {
+		if g.Match(normalized) {
+			return true
+		}
+	}
+	return false
+}
+
+// matchCost estimates the work of one match, in the units of a Prover's budget.
+func (p *Pattern) matchCost(text string) int {
+	return 1 + len(text)*max(p.wildcards-1, 0)/4*max(p.wildcards/8, 1)/2
+}
+
+// forms lists the plain wildcards that together mean the same as the pattern.
+func (p *Pattern) forms() []string {
+	if short, ok := strings.CutSuffix(p.text, optionalTail); ok {
+		return []string{p.text, short}
+	}
+	return []string{p.text}
+}
+
+var keepWildcards = strings.NewReplacer(`\*`, "*", `\?`, "?")
+
+func (p *Pattern) compiled() []*glob.Pattern {
+	if globs := p.globs.Load(); globs != nil {
+		return *globs
+	}
+	var globs []*glob.Pattern
+	for _, form := range p.forms() {
+		globs = append(globs, glob.MustCompile(keepWildcards.Replace(glob.QuoteMeta(form))))
+	}
+	p.globs.Store(&globs)
+	return globs
+}
+
+// mayOverlap is a quick test: false means that no text matches both.
+func (p *Pattern) mayOverlap(q *Pattern) bool {
+	head, tail := min(len(p.prefix), len(q.prefix)), min(len(p.suffix), len(q.suffix))
+	return p.prefix[:head] == q.prefix[:head] && p.suffix[len(p.suffix)-tail:] == q.suffix[len(q.suffix)-tail:]
+}
+
+// normalize turns backslashes into slashes and gives each UTF-16 unit a rune
+// of its own, so that `?` counts as it does in JavaScript.
+func normalize(text string) string {
+	if !needsNormalizing(text) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\\':
+			out.WriteByte('/')
+		case r == 0:
+			// The glob lexer reads NUL as the end of its input.
+			out.WriteRune(surrogateShift)
+		case r >= surrogateShift:
+			high, low := utf16.EncodeRune(r)
+			out.WriteRune(high + surrogateShift)
+			out.WriteRune(low + surrogateShift)
+		case r == utf8.RuneError:
+			// The glob lexer refuses the replacement character.
+			out.WriteRune(r + surrogateShift)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func needsNormalizing(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '\\' || c == 0 || c >= utf8.RuneSelf {
+			return true
+		}
+	}
+	return false
+}
+
+// restore undoes what normalize did to runes.
+func restore(normalized string) string {
+	if !needsNormalizing(normalized) {
+		return normalized
+	}
+	var units []uint16
+	for _, r := range normalized {
+		units = append(units, uint16(r%surrogateShift))
+	}
+	return string(utf16.Decode(units))
+}

@@ -1,0 +1,66 @@
+package policy
+
+import "strings"
+
+// Scope is a set of requests, given by patterns.
+type Scope struct {
+	// Action is nil in a joint scope, where Resource matches "ACTION:RESOURCE".
+	Action   *Pattern
+	Resource *Pattern
+}
+
+// Everything holds every request.
+var Everything = NewScope("*", "*")
+
+// NewScope returns the requests whose action and resource match the patterns.
+func NewScope(action, resource string) *Scope {
+	return &Scope{Action: Compile(action), Resource: Compile(resource)}
+}
+
+// NewJointScope returns the requests for which "ACTION:RESOURCE" matches the
+// pattern, as in a tool.use policy.
+func NewJointScope(pattern string) *Scope { return &Scope{Resource: Compile(pattern)} }
+
+// Contains reports whether the request is in the scope.
+func (s *Scope) Contains(r Request) bool { return s.contains(r.normalized()) }
+
+// Sample returns a request that is likely to be in the scope. It is certain to
+// be, unless the scope is joint.
+func (s *Scope) Sample() Request {
+	if s.Action == nil {
+		action, resource, _ := strings.Cut(s.Resource.Sample(), ":")
+		return Request{action, resource}
+	}
+	return Request{s.Action.Sample(), s.Resource.Sample()}
+}
+
+// Key identifies a scope: two with the same key hold the same requests.
+type Key struct {
+	action, resource string
+	joint            bool
+}
+
+// Key returns the scope's key.
+func (s *Scope) Key() Key {
+	if s.Action == nil {
+		return Key{resource: s.Resource.text, joint: true}
+	}
+	return Key{action: s.Action.text, resource: s.Resource.text}
+}
+
+// MayOverlap is a quick test: false means that no request is in both scopes.
+func (s *Scope) MayOverlap(other *Scope) bool {
+	if s.Action == nil || other.Action == nil {
+		return true
+	}
+	return s.Action.mayOverlap(other.Action) && s.Resource.mayOverlap(other.Resource)
+}
+
+func (s *Scope) contains(normalized Request) bool {
+	if s.Action == nil {
+		return s.Resource.match(normalized.Action + ":" + normalized.Resource)
+	}
+	return s.Action.match(normalized.Action) && s.Resource.match(normalized.Resource)
+}
+
+func (r Request) normalized() Request { return Request{normalize(r.Action), normalize(r.Resource)} }

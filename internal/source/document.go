@@ -1,0 +1,111 @@
+package source
+
+import (
+	"encoding/json"
+	"sort"
+	"strings"
+)
+
+// Document is a parsed file. Root is nil if Err is set, and in a Markdown file
+// with no frontmatter.
+type Document struct {
+	File     *File
+	Root     *Node
+	Err      *Error
+	Comments []Span
+	// Placeholders are the {env:} and {file:} references, and Actions the
+	// template actions, that the text depends on.
+	Placeholders []Placeholder
+	Actions      []Span
+	// Hidden marks frontmatter that is not at the very start, so is not seen.
+	Hidden Span
+	// Repaired is set if OpenCode rewrites the frontmatter when it fails to parse.
+	Repaired bool
+}
+
+// ErrorKind says why a document has no tree.
+type ErrorKind uint8
+
+// The kinds of error. For the last two, OpenCode may well read the file.
+const (
+	Malformed ErrorKind = iota
+	Empty
+	KeyTwice
+	OverLimit
+	Unknowable
+)
+
+// Error is the reason that a document has no tree. It quotes nothing from the
+// file but the names of keys, since the rest may be secret.
+type Error struct {
+	Kind          ErrorKind
+	At            Span
+	Earlier       Span // for KeyTwice
+	Cause, Advice string
+	Repair        []Edit
+}
+
+func (e *Error) Error() string { return e.Cause }
+
+// Checked reports whether the error is a fault of the file, and not merely
+// something that stops it from being checked.
+func (e *Error) Checked() bool { return e.Kind != OverLimit && e.Kind != Unknowable }
+
+// CommentsIn returns the comments that lie within the span.
+func (d *Document) CommentsIn(span Span) []Span {
+	first := sort.Search(len(d.Comments), func(i int) bool { return d.Comments[i].Start >= span.Start })
+	end := sort.Search(len(d.Comments), func(i int) bool { return d.Comments[i].End > span.End })
+	return d.Comments[first:max(first, end)]
+}
+
+// Trailing returns the comments on the line where an item ends, between it and
+// the next item.
+func (d *Document) Trailing(item *Node) []Span {
+	if len(d.Comments) == 0 {
+		return nil
+	}
+	lineEnd := d.File.LineAt(item.End).End
+	outer := item
+	for outer.Parent != nil && outer == outer.Parent.Items[len(outer.Parent.Items)-1] {
+		outer = outer.Parent
+	}
+	next := len(d.File.Text)
+	if outer.Parent != nil {
+		next = outer.nextStart()
+	}
+	comments := d.CommentsIn(Span{d.File, item.End, next})
+	return comments[:sort.Search(len(comments), func(i int) bool { return comments[i].Start >= lineEnd })]
+}
+
+// nextStart returns where the next item, or else the closing bracket, starts.
+func (n *Node) nextStart() int {
+	items := n.Parent.Items
+	if i := sort.Search(len(items), func(i int) bool { return items[i].Start > n.Start }); i < len(items) {
+		return items[i].Extent().Start
+	}
+	if n.Parent.Block {
+		return len(n.File.Text)
+	}
+	return n.Parent.End - 1
+}
+
+// Quote writes a string that both JSON and YAML read back as the text.
+func Quote(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// unquote reads a JSON string, or just strips the quotes if it is not valid.
+func unquote(literal string) string {
+	var text string
+	if strings.Contains(literal, `\`) && json.Unmarshal([]byte(literal), &text) == nil {
+		return text
+	}
+	if len(literal) >= 2 && literal[0] == '"' && literal[len(literal)-1] == '"' {
+		return literal[1 : len(literal)-1]
+	}
+	return literal
+}

@@ -1,0 +1,73 @@
+package workspace
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+type disk struct{}
+
+func (disk) list(dir string) ([]child, error) {
+	entries, err := os.ReadDir(dir)
+	children := make([]child, len(entries))
+	for i, entry := range entries {
+		children[i] = child{entry.Name(), kindOf(entry.Type())}
+	}
+	return children, err
+}
+
+func (disk) readlink(path string) (string, error) { return os.Readlink(path) }
+
+func (disk) read(path string, limit int) (string, error) {
+	// Without blocking, a pipe that took the file's place cannot hang the run.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	var text strings.Builder
+	_, err = io.CopyBuffer(&text, io.LimitReader(file, int64(limit)), make([]byte, min(limit, 32<<10)))
+	return text.String(), err
+}
+
+func (disk) close() error { return nil }
+
+func kindOf(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsRegular():
+		return File
+	case mode.IsDir():
+		return Dir
+	case mode&fs.ModeSymlink != 0:
+		return link
+	default:
+		return Special
+	}
+}
+
+// At returns the entry at an absolute path of this machine.
+func At(path string) Entry {
+	entry := Entry{Name: filepath.Base(path), Path: path}
+	entry.Real, entry.Kind = statDisk(path)
+	return entry
+}
+
+// statDisk follows links. For a missing file it returns where one would be made.
+func statDisk(path string) (string, Kind) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return path, Missing
+	case err != nil:
+		return path, Special
+	}
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		path = real
+	}
+	return path, kindOf(info.Mode())
+}

@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// revision reads a commit from git's object store, with no checkout.
+type revision struct {
+	dirs  map[string][]child
+	blobs map[string]string // path -> object id
+
+	mu       sync.Mutex
+	git      *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
+}
+
+// OpenRevision returns the repo view of a revision of the git repository at root.
+func OpenRevision(root, name string) (*Tree, error) {
+	id, err := Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
+	if err != nil {
+		return nil, fmt.Errorf("%q is neither a folder nor a revision of the repository at %s", name, root)
+	}
+	listing, err := Git(root, "ls-tree", "-r", "-t", "-z", strings.TrimSpace(id))
+	if err != nil {
+		return nil, err
+	}
+	r := &revision{dirs: map[string][]child{}, blobs: map[string]string{}, git: gitCommand(root, "cat-file", "--batch")}
+	for line := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
+		meta, path, _ := strings.Cut(line, "\t")
+		if fields := strings.Fields(meta); len(fields) == 3 {
+			r.add(join(root, filepath.FromSlash(path)), fields[0], fields[2])
+		}
+	}
+	for _, children := range r.dirs {
+		slices.SortFunc(children, func(a, b child) int { return strings.Compare(a.name, b.name) })
+	}
+	replies, err := r.git.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if r.requests, err = r.git.StdinPipe(); err != nil {
+		return nil, err
+	}
+	r.replies = bufio.NewReaderSize(replies, 64<<10)
+	return newTree(r, root), r.git.Start()
+}
+
+func (r *revision) add(path, mode, id string) {
+	kind := File
+	switch mode {
+	case "040000":
+		kind = Dir
+	case "120000":
+		kind = link
+	case "160000": // a submodule
+		kind = Unknown
+	}
+	dir := filepath.Dir(path)
+	r.dirs[dir] = append(r.dirs[dir], child{filepath.Base(path), kind})
+	r.blobs[path] = id
+}
+
+func (r *revision) list(dir string) ([]child, error) { return slices.Clone(r.dirs[dir]), nil }
+
+func (r *revision) readlink(path string) (string, error) { return r.read(path, 4096) }
+
+func (r *revision) read(path string, limit int) (string, error) {
+	id, ok := r.blobs[path]
+	if !ok {
+		return "", fs.ErrNotExist
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, err := io.WriteString(r.requests, id+"\n"); err != nil {
+		return "", err
+	}
+	header, err := r.replies.ReadString('\n')
+	if err != nil {
+		return "", err
+	}
+	var size int
+	if _, err := fmt.Sscanf(strings.TrimPrefix(header, id), " blob %d", &size); err != nil {
+		return "", errors.New("git does not have its contents")
+	}
+	text := make([]byte, min(size, limit))
+	if _, err := io.ReadFull(r.replies, text); err != nil {
+		return "", err
+	}
+	_, err = r.replies.Discard(size - len(text) + len("\n"))
+	return string(text), err
+}
+
+func (r *revision) close() error { return errors.Join(r.requests.Close(), r.git.Wait()) }

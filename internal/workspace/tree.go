@@ -1,0 +1,332 @@
+// Package workspace finds what OpenCode would load, in a repository, a git
+// revision or on this machine, behind one view of the file system.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"ocvet/internal/source"
+)
+
+// Kind says what an entry is, once links are followed.
+type Kind uint8
+
+// The kinds.
+const (
+	Missing Kind = iota
+	File
+	Dir
+	// Special is a pipe, a device, or something that may not be looked at.
+	Special
+	// Unknown is there, but what it holds cannot be seen from the repository.
+	Unknown
+	// Ignored is an untracked file or folder that git ignores.
+	Ignored
+	link
+)
+
+// Entry is a file or a folder.
+type Entry struct {
+	// Name is the name once installed, without stow's and chezmoi's changes.
+	Name string
+	// Path is how the entry was reached, and Real where it is past any link.
+	Path, Real string
+	Kind       Kind
+	Template   bool
+	// chezmoi is the root of the chezmoi source that the entry is in, if any.
+	chezmoi string
+}
+
+// child is one line of a folder's listing.
+type child struct {
+	name string
+	kind Kind
+}
+
+// store is where bytes come from: the disk or a git revision.
+type store interface {
+	list(dir string) ([]child, error) // sorted by name
+	readlink(path string) (string, error)
+	// read returns the first bytes of a file: all of them, or the limit.
+	read(path string, limit int) (string, error)
+	close() error
+}
+
+// Tree reads files. It is safe for concurrent use.
+type Tree struct {
+	// Root is the folder that the repo view never leaves. It is empty in the
+	// live view.
+	Root string
+
+	store    store
+	ignored  map[string]bool
+	listings *sync.Map // folder -> []child
+	overlay  map[string]string
+}
+
+func newTree(s store, root string) *Tree { return &Tree{Root: root, store: s, listings: &sync.Map{}} }
+
+// Live reports whether the tree is this machine as OpenCode sees it.
+func (t *Tree) Live() bool { return t.Root == "" }
+
+// Close releases what the tree holds open.
+func (t *Tree) Close() error { return t.store.close() }
+
+// With returns the tree as it would be with new text in some files, by real path.
+func (t *Tree) With(texts map[string]string) *Tree {
+	changed := *t
+	changed.overlay = maps.Clone(texts)
+	return &changed
+}
+
+// Fresh returns the tree without what it remembers of the disk.
+func (t *Tree) Fresh() *Tree {
+	return &Tree{Root: t.Root, store: t.store, ignored: t.ignored, listings: &sync.Map{}}
+}
+
+func (t *Tree) listing(dir string) ([]child, error) {
+	if cached, ok := t.listings.Load(dir); ok {
+		return cached.([]child), nil
+	}
+	children, err := t.store.list(dir)
+	if err != nil {
+		return nil, err
+	}
+	for i := range children {
+		if children[i].name == ".git" || len(t.ignored) > 0 && t.ignored[join(dir, children[i].name)] {
+			children[i].kind = Ignored
+		}
+	}
+	t.listings.Store(dir, children)
+	return children, nil
+}
+
+// List returns what a folder holds, without what is ignored or missing.
+func (t *Tree) List(dir Entry) ([]Entry, error) {
+	if dir.Kind != Dir {
+		return nil, nil
+	}
+	children, err := t.listing(dir.Real)
+	entries := make([]Entry, 0, len(children))
+	for _, c := range children {
+		if entry := t.enter(dir, c, 0); entry.Kind != Ignored && entry.Kind != Missing {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, Cause(err)
+}
+
+// Child returns the entry of a folder that is installed under the name.
+func (t *Tree) Child(dir Entry, name string) Entry { return t.child(dir, name, 0) }
+
+func (t *Tree) child(dir Entry, name string, hops int) Entry {
+	entry := Entry{Name: name, Path: join(dir.Path, name), Real: join(dir.Real, name), chezmoi: dir.chezmoi}
+	switch {
+	case dir.Kind == Unknown || dir.Kind == Ignored:
+		entry.Kind = dir.Kind
+	case dir.Kind != Dir:
+	case t.Live():
+		entry.Real, entry.Kind = statDisk(entry.Real)
+	default:
+		children, err := t.listing(dir.Real)
+		if err != nil {
+			entry.Kind = Special
+		}
+		for _, c := range children {
+			if strings.Contains(c.name, strings.TrimPrefix(name, ".")) && installedName(dir, c).name == name {
+				if entry = t.enter(dir, c, hops); entry.Kind != Missing && entry.Kind != Ignored {
+					break
+				}
+			}
+		}
+	}
+	if _, planned := t.overlay[entry.Real]; planned {
+		entry.Kind = File
+	}
+	return entry
+}
+
+// Find follows a path, as it is once installed, from a folder.
+func (t *Tree) Find(dir Entry, path string) Entry { return t.find(dir, path, 0) }
+
+func (t *Tree) find(dir Entry, path string, hops int) Entry {
+	path = filepath.Clean(path)
+	if t.Live() {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir.Path, path)
+		}
+		return At(path)
+	}
+	if filepath.IsAbs(path) {
+		return Entry{Path: path, Real: path, Kind: Unknown}
+	}
+	for name := range strings.SplitSeq(path, string(filepath.Separator)) {
+		switch {
+		case name == ".":
+		case name != "..":
+			dir = t.child(dir, name, hops)
+		case dir.Path == t.Root:
+			dir.Kind = Unknown
+			return dir
+		default:
+			dir.Path = filepath.Dir(dir.Path)
+			dir.Real, dir.Kind = t.resolve(t.Root, dir.Path, new(int))
+		}
+	}
+	return dir
+}
+
+func (t *Tree) enter(dir Entry, c child, hops int) Entry {
+	entry := Entry{Name: c.name, Real: join(dir.Real, c.name), Kind: c.kind}
+	if entry.Path = entry.Real; dir.Path != dir.Real {
+		entry.Path = join(dir.Path, c.name)
+	}
+	if t.Live() {
+		if c.kind == link {
+			entry.Real, entry.Kind = statDisk(entry.Real)
+		}
+		return entry
+	}
+	if c.kind == link {
+		if real, kind := t.resolve(dir.Real, c.name, new(int)); kind == File || kind == Dir || kind == Special {
+			entry.Real, entry.Kind = real, kind
+		} else {
+			entry.Kind = Unknown
+		}
+	}
+	return t.install(dir, entry, installedName(dir, c), hops)
+}
+
+const maxLinks = 40
+
+// resolve follows a path as the operating system would, but only inside Root.
+func (t *Tree) resolve(dir, path string, followed *int) (string, Kind) {
+	if filepath.IsAbs(path) {
+		inside, ok := Relative(t.Root, path)
+		if !ok {
+			return path, Unknown
+		}
+		dir, path = t.Root, inside
+	}
+	kind := Dir
+	for name := range strings.SplitSeq(filepath.ToSlash(path), "/") {
+		switch {
+		case kind != Dir || name == ".." && dir == t.Root:
+			return dir, Unknown
+		case name == "..":
+			dir = filepath.Dir(dir)
+		case name != "" && name != ".":
+			children, _ := t.listing(dir) // an unreadable folder shows nothing
+			at, found := slices.BinarySearchFunc(children, name, func(c child, name string) int { return strings.Compare(c.name, name) })
+			if !found {
+				return dir, Missing
+			}
+			if kind = children[at].kind; kind != link {
+				dir = join(dir, name)
+				continue
+			}
+			target, err := t.store.readlink(join(dir, name))
+			if *followed++; *followed > maxLinks {
+				return dir, Special
+			} else if err != nil {
+				return dir, Unknown
+			}
+			dir, kind = t.resolve(dir, target, followed)
+		}
+	}
+	return dir, kind
+}
+
+// Display returns the path that findings give for an entry: the file in the
+// repository, or the path that OpenCode opens.
+func (t *Tree) Display(e Entry) string {
+	if t.Live() || e.Kind == Special {
+		return e.Path
+	}
+	return e.Real
+}
+
+// Stub returns a file with no text, for a finding about an entry that was not read.
+func (t *Tree) Stub(e Entry) *source.File {
+	return &source.File{Path: t.Display(e), Real: e.Real, Template: e.Template}
+}
+
+// The reasons that a file is not read.
+var (
+	ErrUnknown  = errors.New("it leads outside the repository, or its text is known only once installed")
+	errSpecial  = errors.New("it is not a regular file that can be opened: a pipe, a device or a loop of links")
+	errTooLarge = fmt.Errorf("it is larger than %d MiB", source.MaxFileSize>>20)
+)
+
+// Read returns a file's text. With an error, the file is there but empty.
+func (t *Tree) Read(e Entry) (*source.File, error) {
+	file := t.Stub(e)
+	text, err := t.read(e, source.MaxFileSize+1)
+	if len(text) > source.MaxFileSize {
+		return file, errTooLarge
+	}
+	file.Text = text
+	return file, err
+}
+
+// headSize holds nearly every frontmatter.
+const headSize = 2048
+
+// ReadFrontmatter is Read for a Markdown file, without the body.
+func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
+	if e.Template {
+		return t.Read(e)
+	}
+	file := t.Stub(e)
+	text, err := t.read(e, headSize)
+	end, complete := source.FrontmatterEnd(text)
+	if !complete && len(text) == headSize {
+		text, err = t.read(e, source.MaxFrontmatterSize+headSize)
+		end, _ = source.FrontmatterEnd(text)
+	}
+	file.Text = strings.Clone(text[:end])
+	return file, err
+}
+
+func (t *Tree) read(e Entry, limit int) (string, error) {
+	if text, ok := t.overlay[e.Real]; ok {
+		return text[:min(limit, len(text))], nil
+	}
+	switch e.Kind {
+	case File:
+		text, err := t.store.read(e.Real, limit)
+		return text, Cause(err)
+	case Missing:
+		return "", fs.ErrNotExist
+	case Unknown, Ignored:
+		return "", ErrUnknown
+	default:
+		return "", errSpecial
+	}
+}
+
+// Cause strips the path from an error, for a message that names the file itself.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// Relative returns the path from a folder to something at or below it.
+func Relative(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// join is filepath.Join for a clean folder and one name, without the cleaning.
+func join(dir, name string) string {
+	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
+}

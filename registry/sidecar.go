@@ -1,0 +1,140 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// The names that ocvet shares with the plugin opencode-skill-management.
+const (
+	// Marker is the word in the comment after a rule that either tool wrote.
+	Marker       = "skill_management"
+	SidecarName  = Marker + ".state.json"
+	BackupFolder = Marker + ".backups"
+)
+
+const emptySidecar = "{\n  \"version\": 1,\n  \"rules\": []\n}\n"
+
+// ErrSidecarVersion is the error of a sidecar that some later tool wrote.
+var ErrSidecarVersion = errors.New("its version is not 1")
+
+// Record says that a tool wrote a rule for a skill.
+type Record struct {
+	ID     string
+	Effect policy.Effect
+	// FileName is the config file. The record's folder may be another
+	// machine's, so the file is only ever looked for beside the sidecar.
+	FileName string
+	Node     *source.Node
+}
+
+// Sidecar is the file of records in the global folder.
+type Sidecar struct {
+	File   *source.File
+	Exists bool
+	// Doc is nil if the file is missing or unreadable.
+	Doc     *source.Document
+	Records []Record
+	// Err says why the file is unreadable. There are then no records.
+	Err error
+
+	byID map[string]int
+}
+
+// ReadSidecar reads the sidecar of a global folder.
+func ReadSidecar(tree *workspace.Tree, dir workspace.Entry) *Sidecar {
+	file, err := tree.Read(tree.Child(dir, SidecarName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Sidecar{File: file}
+	}
+	s := &Sidecar{File: file, Exists: true, Err: err}
+	if err != nil {
+		return s
+	}
+	doc := source.ParseJSONC(file, source.Substitutions{})
+	switch version := doc.Root.Get("version"); {
+	case doc.Err != nil || !json.Valid([]byte(strings.TrimPrefix(file.Text, source.BOM))):
+		s.Err = errors.New("it is not valid JSON")
+	case version != nil && (version.Kind != source.Number || version.Text != "1"):
+		s.Err = ErrSidecarVersion
+	case !doc.Root.Get("rules").Is(source.Array):
+		s.Err = errors.New("it has no rules list")
+	default:
+		s.read(doc)
+	}
+	return s
+}
+
+func (s *Sidecar) read(doc *source.Document) {
+	s.Doc, s.byID = doc, map[string]int{}
+	for _, node := range doc.Root.Get("rules").Items {
+		if id := node.Get("id"); id.Is(source.String) {
+			s.byID[id.Text] = len(s.Records)
+			s.Records = append(s.Records, Record{
+				ID:       id.Text,
+				Effect:   policy.Effect(cmp.Or(node.Get("effect").Str(), string(policy.Deny))),
+				FileName: path.Base(strings.ReplaceAll(node.Get("file").Str(), `\`, "/")),
+				Node:     node,
+			})
+		}
+	}
+}
+
+// Record returns the record of a skill, or nil.
+func (s *Sidecar) Record(id string) *Record {
+	if at, ok := s.byID[id]; ok {
+		return &s.Records[at]
+	}
+	return nil
+}
+
+// Drop returns the edits that remove a record.
+func (s *Sidecar) Drop(record *Record) []source.Edit { return s.Doc.Remove(record.Node) }
+
+// Entry is a record as it is written.
+type Entry struct {
+	ID           string        `json:"id"`
+	Effect       policy.Effect `json:"effect"`
+	File         string        `json:"file"`
+	InsertedAt   string        `json:"insertedAt"`
+	CreatedBlock bool          `json:"createdBlock"`
+}
+
+// Timestamp writes a time as the plugin does.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// Rewritten returns the sidecar's text with no record for the id but the given
+// ones. What else it holds, known or not, is kept.
+func (s *Sidecar) Rewritten(id string, entries ...Entry) (string, error) {
+	doc := s.Doc
+	if doc == nil {
+		doc = source.ParseJSONC(&source.File{Text: emptySidecar}, source.Substitutions{})
+	}
+	rules := doc.Root.Get("rules")
+	var items []string
+	for _, node := range slices.DeleteFunc(slices.Clone(rules.Items), func(n *source.Node) bool { return n.Get("id").Str() == id }) {
+		items = append(items, node.Source())
+	}
+	for _, entry := range entries {
+		item, err := json.Marshal(entry)
+		if err != nil {
+			return "", err
+		}
+		items = append(items, string(item))
+	}
+	text, _ := source.Apply(doc.File.Text, []source.Edit{{Span: rules.Span, New: "[" + strings.Join(items, ",") + "]"}})
+	var out bytes.Buffer
+	err := json.Indent(&out, []byte(strings.TrimSpace(strings.TrimPrefix(text, source.BOM))), "", "  ")
+	return out.String() + "\n", err
+}
