@@ -27,7 +27,7 @@ func (s search) parse(e workspace.Entry) (*source.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.ParseFrontmatter(file), nil
+	return s.Reader().Frontmatter(file), nil
 }
 
 // load reads one skill file. folder is the name that gives V2 its id.

@@ -21,6 +21,9 @@ const (
 	ByName
 )
 
+// Reader returns how the generation reads frontmatter.
+func (c Convention) Reader() source.Reader { return source.Reader{KeepsBOM: c == ByName} }
+
 // FileName is the file that makes a folder a skill.
 const FileName = "SKILL.md"
 

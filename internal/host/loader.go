@@ -30,7 +30,8 @@ type Loader struct {
 
 type documentKey struct {
 	path      string
-	escapeEnv bool
+	// asV2 is set where V2 reads the text in its own way.
+	asV2 bool
 }
 
 type layerKey struct {
@@ -138,7 +139,7 @@ func (l *Loader) layer(f file, site *workspace.Site, generation *Generation) *La
 // document reads and parses a file. One that cannot be read has an error that
 // is not Checked.
 func (l *Loader) document(f file, site *workspace.Site, generation *Generation) *source.Document {
-	key := documentKey{f.Path, f.id == "" && l.tree.Live() && generation == V2}
+	key := documentKey{f.Path, generation == V2 && (f.id != "" || l.tree.Live())}
 	if l.documents[key] != nil {
 		return l.documents[key]
 	}
@@ -161,23 +162,20 @@ func (l *Loader) document(f file, site *workspace.Site, generation *Generation) 
 	case err != nil:
 		doc = &source.Document{File: text, Err: &source.Error{Kind: source.OverLimit, At: text.Start(), Cause: err.Error()}}
 	case f.id != "":
-		doc = l.frontmatter(f, text)
+		doc = l.frontmatter(f, text, generation.Skills.Reader())
 	default:
-		doc = source.ParseJSONC(text, l.substitutions(f, site, key.escapeEnv))
+		doc = source.ParseJSONC(text, l.substitutions(f, site, key.asV2))
 	}
 	l.documents[key] = doc
 	return doc
 }
 
 // frontmatter parses a Markdown file, whose text stops where its frontmatter does.
-func (l *Loader) frontmatter(f file, text *source.File) *source.Document {
-	doc := source.ParseFrontmatter(text)
+func (l *Loader) frontmatter(f file, text *source.File, reader source.Reader) *source.Document {
 	if text.IsUTF16() { // all of it is needed to count what is lost
-		if whole, err := l.tree.Read(f.Entry); err == nil {
-			return source.ParseFrontmatter(whole)
-		}
+		text, _ = l.tree.Read(f.Entry) // too large a file has nothing to count
 	}
-	return doc
+	return reader.Frontmatter(text)
 }
 
 var skillDropKinds = map[registry.ProblemKind]DropKind{

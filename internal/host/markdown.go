@@ -73,7 +73,7 @@ func (l *Layer) dropFrontmatter(id string) {
 		Agent: id, Advice: err.Advice, Repair: err.Repair,
 		Cause: fmt.Sprintf("OpenCode drops all that is written here for agent %q: %s", id, err.Cause),
 	}
-	l.Drops = append(l.Drops, drop.losingAll(l.Doc, source.ParseFrontmatter))
+	l.Drops = append(l.Drops, drop.losingAll(l.Doc, l.generation.Skills.Reader().Frontmatter))
 }
 
 // noteUnseenFrontmatter records a file that becomes an agent with no settings.
@@ -86,12 +86,12 @@ func (l *Layer) noteUnseenFrontmatter(id string) {
 		if !doc.File.IsUTF16() {
 			drop.Repair = []source.Edit{source.Delete(doc.File, doc.File.LineAt(0).Start, doc.Hidden.Start)}
 		}
-		l.Drops = append(l.Drops, drop.losingAll(doc, source.ParseFrontmatter))
+		l.Drops = append(l.Drops, drop.losingAll(doc, l.generation.Skills.Reader().Frontmatter))
 	case doc.Root != nil && doc.Root.Kind != source.Object && doc.Root.Kind != source.Null:
 		l.Drops = append(l.Drops, Drop{
 			Kind: IgnoredKey, At: doc.Root.Span, Agent: id, Advice: "write key: value, with a space after the colon",
 			Cause: fmt.Sprintf("agent %q loads with no settings: its frontmatter is %s, not keys and values", id, doc.Root.Kind),
-		}.losingAll(doc, source.ParseFrontmatter))
+		}.losingAll(doc, l.generation.Skills.Reader().Frontmatter))
 	case doc.Root == nil && doc.Err == nil && registry.IsNotes(name):
 		l.Drops = append(l.Drops, Drop{
 			Kind: StrayFile, At: doc.File.Start(), Advice: "move it out of the folder, or give it another extension",

@@ -60,7 +60,7 @@ var (
 
 	v2Config = Object(Fields{
 		"$schema": Text, "shell": Text, "model": model, "default_agent": Text, "username": Text, "timezone": Text,
-		"small_model": TextThat(`"provider/model"`, isLegacyModelID),
+		"small_model": TextThat(`"provider/model"`, func(text string) bool { return text == "" || isLegacyModelID(text) }),
 		"update":      Words("disable", "notify", "auto"), "autoupdate": autoupdate, "share": shareMode, "autoshare": Bool, "enterprise": enterprise,
 		"snapshots": Bool, "snapshot": Bool, "media": media, "attachment": media, "tool_output": toolOutput,
 

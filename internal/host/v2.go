@@ -187,7 +187,7 @@ func (l *Layer) readV2Agents() {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b *source.Node) int { return source.CompareKeys(a.Key.Text, b.Key.Text) })
-	if l.setting("small_model") != nil && !slices.ContainsFunc(entries, func(n *source.Node) bool { return n.Key.Text == "title" }) {
+	if l.setting("small_model").Str() != "" && !slices.ContainsFunc(entries, func(n *source.Node) bool { return n.Key.Text == "title" }) {
 		l.agents = append(l.agents, &declaration{id: "title"})
 	}
 	for _, entry := range entries {

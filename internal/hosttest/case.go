@@ -125,8 +125,10 @@ func (m Machine) Write(t testing.TB, name, text string) {
 // Fill puts the home in place of its mark.
 func (m Machine) Fill(text string) string { return strings.ReplaceAll(text, HomeMark, m.Home) }
 
-// Mark puts the mark in place of the home.
-func (m Machine) Mark(text string) string { return strings.ReplaceAll(text, m.Home, HomeMark) }
+// Mark puts the mark in place of the home, also where V1 writes it relative to /.
+func (m Machine) Mark(text string) string {
+	return strings.NewReplacer(m.Home, HomeMark, m.Home[1:], "."+HomeMark).Replace(text)
+}
 
 // Getenv reads the machine's environment.
 func (m Machine) Getenv(name string) string { return m.Env[name] }

@@ -201,7 +201,7 @@ func (g *generator) markdown(frontmatter string) string {
 func (g *generator) agentFile() string {
 	members := g.agentMembers(g.chance(60))
 	if g.serial++; g.chance(15) {
-		members = append(members, fmt.Sprintf(`"name": "named%d"`, g.serial%3))
+		members = append(members, fmt.Sprintf(`"name": "named%d"`, g.serial))
 	}
 	root := source.ParseJSONC(&source.File{Text: "{" + strings.Join(members, ", ") + "}"}, source.Substitutions{}).Root
 	frontmatter := ""

@@ -9,7 +9,7 @@ import (
 
 const fence = "---"
 
-// FrontmatterEnd returns how much of a Markdown text ParseFrontmatter needs. It
+// FrontmatterEnd returns how much of a Markdown text a Reader needs. It
 // reports false if the text stops before the frontmatter does.
 func FrontmatterEnd(text string) (int, bool) {
 	rest := strings.TrimLeft(text, blank+BOM)
@@ -28,12 +28,19 @@ func FrontmatterEnd(text string) (int, bool) {
 	return start + end + len("\n"+fence), true
 }
 
-// ParseFrontmatter reads the YAML at the top of a Markdown file as OpenCode does.
-func ParseFrontmatter(f *File) *Document {
+// Reader is a way to read the YAML at the top of a Markdown file.
+type Reader struct {
+	// KeepsBOM is set for V1, which leaves a BOM in the text. The frontmatter is
+	// still read, but a fault in it is never repaired.
+	KeepsBOM bool
+}
+
+// Frontmatter reads a file's frontmatter as OpenCode does.
+func (r Reader) Frontmatter(f *File) *Document {
 	if isUTF16(f.Text) {
 		return &Document{File: f, Hidden: f.Start()}
 	}
-	return parseWith(f, Substitutions{}, (*parser).frontmatter)
+	return parseWith(f, Substitutions{}, r.read)
 }
 
 // IsUTF16 reports whether the file is saved as UTF-16, which OpenCode cannot read.
@@ -41,11 +48,14 @@ func (f *File) IsUTF16() bool { return isUTF16(f.Text) }
 
 var yamlKeyLine = regexp.MustCompile(`^---[ \t]*\r?\n\s*[\w-]+:`)
 
-func (p *parser) frontmatter(t *text) {
+func (r Reader) read(p *parser, t *text) {
 	p.text = t
 	p.doubts.settle()
-	// The file reader and the frontmatter reader each skip a BOM.
-	rest := strings.TrimPrefix(strings.TrimPrefix(t.s, BOM), BOM)
+	rest := t.s
+	if !r.KeepsBOM {
+		rest = strings.TrimPrefix(rest, BOM)
+	}
+	rest, pastBOM := strings.CutPrefix(rest, BOM)
 	start := len(t.s) - len(rest)
 	end, _ := FrontmatterEnd(t.s)
 	limit := p.span(0, end).End
@@ -93,7 +103,7 @@ func (p *parser) frontmatter(t *text) {
 		p.fail(Malformed, t.span(p.doc.File, start, start+len(fence)), "the frontmatter is never closed", "add a line with --- after it")
 		return
 	}
-	if repairs := colonRepairs(matter.s); strings.TrimSuffix(opening, "\r") == "" {
+	if repairs := colonRepairs(matter.s); strings.TrimSuffix(opening, "\r") == "" && !pastBOM {
 		p.doc.Repaired = len(repairs) > 0 || strings.Contains(strings.TrimSuffix(matter.s[min(1, length):], "\r"), "\r\n")
 		if len(repairs) > 0 {
 			p.tolerantYAML(matter.rewrite(repairs))
