@@ -4,6 +4,7 @@ package registry
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"ocvet/internal/source"
@@ -105,6 +106,12 @@ func (r *Registry) ByID(id string) *Skill {
 		return r.Skills[at]
 	}
 	return nil
+}
+
+// StartingWith returns the skills whose id has the prefix.
+func (r *Registry) StartingWith(prefix string) []*Skill {
+	from := r.Skills[sort.Search(len(r.Skills), func(i int) bool { return r.Skills[i].ID >= prefix }):]
+	return from[:sort.Search(len(from), func(i int) bool { return !strings.HasPrefix(from[i].ID, prefix) })]
 }
 
 // Source is a folder that OpenCode searches for skills.

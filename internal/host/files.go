@@ -129,9 +129,6 @@ func (b *builder) markdownIn(dir workspace.Entry) []file {
 			}
 		}
 		slices.SortStableFunc(files[from:], func(x, y file) int { return strings.Compare(x.Path, y.Path) })
-		if b.Generation == V1 { // which does not sort, and finds agents/ before agent/
-			slices.Reverse(files[from:])
-		}
 	}
 	return files
 }

@@ -27,6 +27,10 @@ type Generation struct {
 	Skills        registry.Convention
 	// RulesKey holds the top-level rules in this generation's own dialect.
 	RulesKey string
+	// PlanFiles is a pattern for the files that the plan agent may write.
+	PlanFiles string
+	// Closing are the denies that end every agent's rules.
+	Closing []*Rule
 
 	builtinSkills []*registry.Skill
 }
@@ -34,6 +38,7 @@ type Generation struct {
 // V2 is OpenCode 2.
 var V2 = &Generation{
 	Name: "v2", Version: "2.2.5", Shell: "shell", Subagent: "subagent", Skills: registry.ByFolder, RulesKey: "permissions",
+	PlanFiles: "~/.opencode/plan/*", Closing: builtIn("deny browser *", "deny skill browser"),
 	Actions: []string{
 		"shell", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "subagent", "skill", "external_directory",
 		"execute", "browser", "todowrite", "opencode_list_mcp_resources", "opencode_read_mcp_resource", "experimental_image_generate",
@@ -50,6 +55,7 @@ var V2 = &Generation{
 // V1 is OpenCode 1.
 var V1 = &Generation{
 	Name: "v1", Version: "1.19.5", Shell: "bash", Subagent: "task", Skills: registry.ByName, RulesKey: "permission", RelativePaths: true,
+	PlanFiles: ".opencode/plans/*.md",
 	Actions: []string{
 		"bash", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "task", "skill", "external_directory",
 		"list", "lsp", "todowrite", "doom_loop", "plan_enter", "plan_exit", "workflow_tool_approval",

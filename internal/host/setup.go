@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 	"ocvet/registry"
@@ -37,8 +38,9 @@ type Setup struct {
 	// Dialects holds a key that shows each dialect, if the files have one.
 	Dialects Dialects
 
-	loader *Loader
-	gates  []*policy.List
+	loader   *Loader
+	defaults []*Rule
+	gates    []*policy.List
 }
 
 // Agent is an agent with its final rules.
@@ -53,6 +55,8 @@ type Agent struct {
 	// Rules are all its rules in order. Own are those written for it alone.
 	Rules, Own []*Rule
 	Access     policy.Access
+	// key is the name that it is declared under, where V1 lets that differ from its id.
+	key string
 }
 
 // Internal reports whether OpenCode only ever runs the agent for its own chores.
@@ -64,6 +68,23 @@ func (s *Setup) Agent(id string) *Agent {
 		return s.Agents[at]
 	}
 	return nil
+}
+
+// Declared returns the agent that is declared under the name, or nil.
+func (s *Setup) Declared(name string) *Agent {
+	if at := slices.IndexFunc(s.Agents, func(a *Agent) bool { return a.key == name }); at >= 0 {
+		return s.Agents[at]
+	}
+	return s.Agent(name)
+}
+
+// Ordinary stands for an agent with no rules but the defaults and the top-level ones.
+func (s *Setup) Ordinary() *Agent {
+	if build := s.Agent("build"); build != nil && len(build.Own) == 0 {
+		return build
+	}
+	rules := slices.Concat(s.defaults, s.Top, s.Generation.Closing)
+	return &Agent{Rules: rules, Access: policy.Access{Rules: ListOf(rules), Gates: s.gates, Unmatched: policy.Ask}}
 }
 
 // Caller returns the agent with the id or, given none, the default one. If
@@ -137,12 +158,12 @@ func (s *Setup) Live() bool { return s.loader.tree.Live() }
 // SkillText returns the whole text of a skill.
 func (s *Setup) SkillText(skill *registry.Skill) string { return s.loader.skills.Text(skill) }
 
-// Shown returns a pattern or a request's resource as people write it.
+// Shown returns a pattern or a request's resource as people write it, with no secret in it.
 func Shown(resource string) string {
 	if resource == workspace.RepoHome || strings.HasPrefix(resource, workspace.RepoHome+"/") {
-		return resource[1:]
+		resource = resource[1:]
 	}
-	return resource
+	return secrets.Mask(resource)
 }
 
 // The places in Setup.Gates.

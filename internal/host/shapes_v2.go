@@ -34,7 +34,7 @@ var (
 			return Unused("write the whole server, with its type, since V2 does not switch one by name")
 		case n.Name() == "servers" && !isServer(n):
 			return Map(nativeServer).Loose()
-		case n.Name() == "timeout" && !isServer(n):
+		case n.Name() == "timeout" && !isServer(n) && (len(n.Items) == 0 || hasAny(n, []string{"startup", "catalog", "execution"})):
 			return Either(Positive, timeouts.Loose())
 		default:
 			return legacyServer

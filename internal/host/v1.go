@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -105,19 +106,31 @@ func (b *builder) v1Declarations() []*declaration {
 	return merge(agents, modes...)
 }
 
-// replacedInFolder reports whether a later Markdown file of the same folder and
-// kind declares the same agent, and so takes this one's place.
+// replacedInFolder reports whether another Markdown file of the same folder and
+// kind declares the same agent, and records that only one of them counts.
 func (b *builder) replacedInFolder(i int) bool {
 	layer := b.Layers[i]
-	return !layer.IsConfig && len(layer.agents) == 1 && slices.ContainsFunc(b.Layers[i+1:], func(later *Layer) bool {
-		return !later.IsConfig && later.Folder == layer.Folder && len(later.agents) == 1 &&
-			later.agents[0].id == layer.agents[0].id && later.agents[0].primary == layer.agents[0].primary
-	})
+	if layer.IsConfig || len(layer.agents) != 1 {
+		return false
+	}
+	for _, later := range b.Layers[i+1:] {
+		if !later.IsConfig && later.Folder == layer.Folder && len(later.agents) == 1 &&
+			later.agents[0].id == layer.agents[0].id && later.agents[0].primary == layer.agents[0].primary {
+			id := layer.agents[0].id
+			b.Drops = append(b.Drops, Drop{
+				Kind: StrayFile, At: layer.Doc.File.Start(), Related: later.Doc.File.Start(), RelatedNote: "the other file", Agent: id, Gap: true,
+				Cause:  fmt.Sprintf("another file declares agent %q, and which of the two OpenCode V1 takes varies from run to run", id),
+				Advice: "merge the two files",
+			})
+			return true
+		}
+	}
+	return false
 }
 
 func (b *builder) v1Agents() {
 	defaults, closing, builtIns := b.v1BuiltIns()
-	b.Agents = builtIns
+	b.Agents, b.defaults = builtIns, defaults
 	for _, agent := range b.Agents {
 		agent.BuiltIn = true
 	}
@@ -137,7 +150,7 @@ func (b *builder) v1Agents() {
 		agent.Own, renamed[agent] = d.table.rules(), d.name.Written()
 	}
 	for _, agent := range b.Agents {
-		agent.ID = cmp.Or(renamed[agent], agent.ID)
+		agent.key, agent.ID = agent.ID, cmp.Or(renamed[agent], agent.ID)
 		agent.Rules = slices.Concat(defaults, agent.Rules, b.Top, agent.Own)
 		if !slices.ContainsFunc(agent.Rules, func(r *Rule) bool { return r.Effect == policy.Deny && r.Key() == closing.Key() }) {
 			agent.Rules = append(agent.Rules, closing)

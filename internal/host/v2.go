@@ -15,7 +15,6 @@ import (
 var (
 	envRules   = []string{"ask read *.env", "ask read *.env.*", "allow read *.env.example"}
 	v2Defaults = builtIn(append([]string{"allow * *"}, envRules...)...)
-	v2Closing  = builtIn("deny browser *", "deny skill browser")
 )
 
 func v2BuiltIns(home string) []*Agent {
@@ -100,7 +99,7 @@ func (b *builder) inPolicyOrder(system bool) []*Layer {
 }
 
 func (b *builder) v2Agents() {
-	b.Agents = v2BuiltIns(b.Site.Home)
+	b.Agents, b.defaults = v2BuiltIns(b.Site.Home), v2Defaults
 	for _, agent := range b.Agents {
 		agent.BuiltIn = true
 	}
@@ -122,7 +121,7 @@ func (b *builder) v2Agents() {
 		}
 	}
 	for _, agent := range b.Agents {
-		agent.Rules = slices.Concat(v2Defaults, agent.Rules, b.Top, agent.Own, v2Closing)
+		agent.Rules = slices.Concat(v2Defaults, agent.Rules, b.Top, agent.Own, V2.Closing)
 	}
 }
 

@@ -240,7 +240,11 @@ func randomCase(generation string, seed int) *Case {
 		c.Files["project/opencode.json"] = g.settings()
 	}
 	for range g.IntN(7) {
-		c.Files[g.pick(folders...)+"/"+g.pick("agents/", "agents/", "agent/", "agents/team/", "modes/", "mode/deep/")+g.pick(agentIDs...)+".md"] = g.agentFile()
+		path := g.pick(folders...) + "/" + g.pick("agents/", "agents/", "agent/", "agents/team/", "modes/", "mode/deep/") + g.pick(agentIDs...) + ".md"
+		if c.Host == "v1" { // which of two files for one agent it takes varies from run to run
+			delete(c.Files, strings.NewReplacer("/agent/", "/agents/", "/agents/", "/agent/").Replace(path))
+		}
+		c.Files[path] = g.agentFile()
 	}
 	for range g.IntN(10) {
 		dir := g.pick(g.pick(folders...)+"/skills", global+"/skill", ".claude/skills", ".agents/skills", "project/.claude/skills", "project/sub/.agents/skills", "more", c.Cwd+"/more")

@@ -2,6 +2,8 @@
 // about them. It does no I/O and knows nothing of files.
 package policy
 
+import "fmt"
+
 // Effect is the answer to a request.
 type Effect string
 
@@ -34,8 +36,24 @@ func (e Effect) Weaker(other Effect) bool {
 	return e == Allow && other.Restricts() || e == Ask && other == Deny
 }
 
+// Outcome says what becomes of a request with the effect.
+func (e Effect) Outcome() string {
+	switch e {
+	case Allow:
+		return "is allowed"
+	case Ask:
+		return "asks first"
+	case Deny:
+		return "is denied"
+	default:
+		return "is undecided"
+	}
+}
+
 // Request is one thing that an agent asks to do.
 type Request struct {
 	Action   string `json:"action"`
 	Resource string `json:"resource"`
 }
+
+func (r Request) String() string { return fmt.Sprintf("%s %q", r.Action, r.Resource) }

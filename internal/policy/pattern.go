@@ -43,6 +43,15 @@ func Compile(text string) *Pattern {
 // IsLiteral reports whether the pattern has no wildcard.
 func (p *Pattern) IsLiteral() bool { return p.wildcards == 0 }
 
+// Prefix returns what every match starts with, as far as that is plain ASCII
+// without a slash, which could also be written as a backslash.
+func (p *Pattern) Prefix() string {
+	if at := strings.IndexFunc(p.prefix, func(r rune) bool { return r == '/' || r >= utf8.RuneSelf }); at >= 0 {
+		return p.prefix[:at]
+	}
+	return p.prefix
+}
+
 // Match reports whether the pattern matches the text.
 func (p *Pattern) Match(text string) bool { return p.match(normalize(text)) }
 

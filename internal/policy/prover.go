@@ -23,12 +23,24 @@ type Prover struct{ run meter }
 // NewProver returns a prover with the budget of a whole run.
 func NewProver() *Prover { return &Prover{meter{runBudget}} }
 
+// Exhausted reports whether the budget has run out, so that answers are missing.
+func (p *Prover) Exhausted() bool { return p.run.exhausted() }
+
+// Spend charges the budget for work done on n rules outside the prover, and
+// reports whether any is left.
+func (p *Prover) Spend(n int) bool { return p.run.spend(n) }
+
 // Decide is Access.Decide within the budget. Past it, the effect is Unknown.
 func (p *Prover) Decide(a Access, r Request) Decision {
 	if decision := a.decide(r.normalized(), &p.run); !p.run.exhausted() {
 		return decision
 	}
 	return Decision{Unknown, NoGate, NoRule}
+}
+
+// Contains is Scope.Contains within the budget. Past it, the answer is no.
+func (p *Prover) Contains(s *Scope, r Request) bool {
+	return p.run.spend(s.Resource.matchCost(r.Resource)) && s.Contains(r)
 }
 
 // Find reports whether the region holds a request, and returns a readable one.

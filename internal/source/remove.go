@@ -113,3 +113,13 @@ func (d *Document) removeLines(item *Node) []Edit {
 	}
 	return []Edit{edit}
 }
+
+// DeleteComment is the edit that removes a comment, and its line if it is alone there.
+func DeleteComment(comment Span) Edit {
+	f := comment.File
+	start := len(strings.TrimRight(f.Text[:comment.Start], " \t"))
+	if line := f.LineAt(comment.Start); line.Start == start && line.End == comment.End && comment.Line() > 1 {
+		start = breakBefore(f.Text, start)
+	}
+	return Delete(f, start, comment.End)
+}

@@ -46,10 +46,10 @@ func characterRepairs(s string) []replacement {
 }
 
 // tabRepairs applies OpenCode's reading of tabs: only the spaces before the
-// first tab indent a line, but a nested block starts where its text does.
+// first tab indent a line, but a new block starts where its text does.
 func tabRepairs(s string) []replacement {
 	var repairs []replacement
-	offset, previous, inList := 0, 0, false
+	offset, previous, inList := 0, -1, false
 	for line := range strings.Lines(s) {
 		content := strings.TrimLeft(line, " \t")
 		spaces, lead := len(line)-len(strings.TrimLeft(line, " ")), len(line)-len(content)

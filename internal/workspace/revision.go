@@ -37,7 +37,7 @@ func OpenRevision(root, name string) (*Tree, error) {
 	r := &revision{dirs: map[string][]child{}, blobs: map[string]string{}, git: gitCommand(root, "cat-file", "--batch")}
 	for line := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
 		meta, path, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(meta); len(fields) == 3 {
+		if fields := strings.Fields(meta); len(fields) == 3 && !strings.HasSuffix(path, "./") { // not root or above
 			r.add(join(root, filepath.FromSlash(path)), fields[0], fields[2])
 		}
 	}

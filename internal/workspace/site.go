@@ -113,10 +113,7 @@ func RealPath(path string) (string, error) {
 	if filepath.IsAbs(real) {
 		return real, nil
 	}
-	cwd, err := os.Getwd()
-	if err == nil {
-		cwd, err = filepath.EvalSymlinks(cwd)
-	}
+	cwd, err := WorkingFolder()
 	return filepath.Join(cwd, real), err
 }
 

@@ -1,0 +1,69 @@
+package analyzers
+
+import (
+	"fmt"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID: "duplicate-rule", Level: finding.Warning,
+		Summary: "The same action and resource twice in one list.",
+		Doc: "Only the last of them counts. If both block a skill, `enable` cannot tell which to remove and refuses. `--fix` " +
+			"removes one of two that have the same effect: the one that `disable` wrote, else the first.",
+	},
+	Bad:  rules("deny shell git push *", "ask shell git push *"),
+	Good: rules("ask shell git push *"),
+	Run:  findDuplicateRules,
+})
+
+func findDuplicateRules(p *Pass) {
+	type key struct {
+		list  *source.Node
+		scope policy.Key
+	}
+	latest := map[key]int{}
+	for i, r := range p.written {
+		if r.Form != host.Listed && r.Form != host.Policy {
+			continue
+		}
+		k := key{r.Item.Parent, r.Key()}
+		if at, twice := latest[k]; twice {
+			p.reportDuplicate(p.written[at], r, p.written[at+1:i])
+		}
+		latest[k] = i
+	}
+}
+
+func (p *Pass) reportDuplicate(earlier, later *host.Rule, between []*host.Rule) {
+	f := finding.Finding{
+		Related: finding.Link(earlier.At(), "first written here"), Subjects: []source.Span{earlier.At()},
+		Message: fmt.Sprintf("%s is written twice", later), Advice: "remove one",
+	}
+	if earlier.Effect == later.Effect {
+		f.Fix = p.removeDuplicate(earlier, later, between)
+	} else {
+		f.Message = fmt.Sprintf("%s repeats a rule that says %s, and OpenCode follows this later one", later, earlier.Effect)
+		f.Advice = "remove the one that you do not mean"
+	}
+	if earlier.Blocks() && later.Blocks() && later.NamesSkill() {
+		f.Message += fmt.Sprintf(", which makes enable refuse %q as ambiguous", later.Resource)
+	}
+	p.ReportRule(later, f)
+}
+
+func (p *Pass) removeDuplicate(earlier, later *host.Rule, between []*host.Rule) *finding.Fix {
+	if p.Origin(later) == host.ByMarker && p.Origin(earlier) != host.ByMarker && undisturbed(later, between) {
+		fix := p.removeOwned(later, true)
+		fix.Unsure = later.Layer.Doc.Root.Incomplete
+		return fix
+	}
+	if fix := p.removeOwned(earlier, true); fix != nil {
+		return fix
+	}
+	return &finding.Fix{Title: "remove the first", Edits: earlier.Layer.Doc.Remove(earlier.Item), Ground: finding.Neutral, Safe: true}
+}

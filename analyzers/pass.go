@@ -1,0 +1,130 @@
+package analyzers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// Pass is one analyzer's look at one setup.
+type Pass struct {
+	*setupView
+	*run
+	analyzer *Analyzer
+}
+
+// setupView is a setup, with what several analyzers work out from it.
+type setupView struct {
+	*host.Setup
+	// written are the rules and policies that files spell out, with no placeholder.
+	written []*host.Rule
+	// ordinary stands for any agent that has no rules of its own.
+	ordinary *host.Agent
+	blockers map[string][]*host.Rule
+	// asked leaves out the requests that the host never makes.
+	asked    policy.Region
+	dead     []deadRule
+	examined bool
+}
+
+func newSetupView(s *host.Setup) *setupView {
+	v := &setupView{Setup: s, ordinary: s.Ordinary(), blockers: s.Blockers(), asked: policy.Outside(s.Generation.NeverAsked()...)}
+	for _, layer := range s.Layers {
+		for _, r := range layer.Rules {
+			if r.Plain() {
+				v.written = append(v.written, r)
+			}
+		}
+	}
+	return v
+}
+
+// Report records a finding. Its level defaults to the rule's.
+func (p *Pass) Report(f finding.Finding) {
+	f.Rule, f.Level = p.analyzer.ID, cmp.Or(f.Level, p.analyzer.Level)
+	p.findings = append(p.findings, &f)
+}
+
+// ReportRule records a finding about a rule, by default at the rule.
+func (p *Pass) ReportRule(r *host.Rule, f finding.Finding) {
+	f.At, f.Subjects = cmp.Or(f.At, r.At()), append(f.Subjects, r.At())
+	f.Detail = r.Agent + " " + r.Action
+	p.Report(f)
+}
+
+// agentOf returns the agent that something is written for. It is nil if that
+// agent does not load.
+func (p *Pass) agentOf(id string) *host.Agent {
+	if id == "" {
+		return p.ordinary
+	}
+	return p.Declared(id)
+}
+
+// decide returns the effect of a request for an agent, and the rule that gives it.
+func (p *Pass) decide(agent *host.Agent, request policy.Request) (policy.Effect, *host.Rule) {
+	decision := p.prover.Decide(agent.Access, request)
+	return decision.Effect, p.Decider(agent, decision)
+}
+
+// misses reports whether a request that the rule was meant for gets another
+// effect, and which. One that a later rule decides would get it anyway.
+func (p *Pass) misses(r *host.Rule, request policy.Request) (policy.Effect, bool) {
+	agent := p.agentOf(r.Agent)
+	if agent == nil {
+		return policy.Unknown, false
+	}
+	decision := p.prover.Decide(agent.Access, request)
+	wrong := decision.Effect.Weaker(r.Effect) || r.Effect == policy.Allow && decision.Effect.Restricts()
+	return decision.Effect, wrong && decision.Gate == policy.NoGate && (r.Form == host.Policy || decision.Index < slices.Index(agent.Rules, r))
+}
+
+// outcome says what becomes of a request, for an agent if one is named.
+func outcome(request policy.Request, effect policy.Effect, agent string) string {
+	text := host.Showable(request).String() + " " + effect.Outcome()
+	if agent != "" {
+		text += fmt.Sprintf(" for agent %q", agent)
+	}
+	return text
+}
+
+// rewrite is the fix that makes a restriction match what it was meant to. What
+// it matched as written is never asked, so may change.
+func rewrite(r *host.Rule, title string, edits []source.Edit) *finding.Fix {
+	if !r.Effect.Restricts() || edits == nil {
+		return nil
+	}
+	return &finding.Fix{Title: title, Edits: edits, Exempt: []*policy.Scope{r.Scope}, Unsure: r.Effect != policy.Deny || r.Form != host.Listed}
+}
+
+// removeOwned is enable's removal of an owned rule and its record, or nil if the
+// rule is not owned. Unless it is safe, the rule's own requests may change.
+func (p *Pass) removeOwned(r *host.Rule, safe bool) *finding.Fix {
+	if p.Origin(r) == host.NotOwned {
+		return nil
+	}
+	fix := finding.Removal(r, "remove the rule that disable wrote")
+	if fix.Safe = safe; !safe {
+		fix.Exempt = []*policy.Scope{r.Scope}
+	}
+	anotherMarked := slices.ContainsFunc(p.blockers[r.ResourceNode.Text], func(other *host.Rule) bool {
+		return other != r && other.Effect == r.Effect && p.Origin(other) == host.ByMarker
+	})
+	if record := p.RecordOf(r); record != nil && !anotherMarked {
+		fix.Title, fix.Edits = fix.Title+", and its record", append(fix.Edits, p.Sidecar.Drop(record)...)
+	}
+	return fix
+}
+
+// undisturbed reports whether no rule in between could give a request of r
+// another effect.
+func undisturbed(r *host.Rule, between []*host.Rule) bool {
+	return !slices.ContainsFunc(between, func(other *host.Rule) bool {
+		return other.Unknown || other.Effect != r.Effect && other.MayOverlap(r.Scope)
+	})
+}

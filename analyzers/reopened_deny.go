@@ -1,0 +1,131 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID: "reopened-deny", Level: finding.Warning, Security: true,
+		Summary: "A deny that a later layer, or an agent, opens again.",
+		Doc: "A project's rules come after the global ones, and an agent's come after both. So a broad allow there undoes " +
+			"every deny that it covers. The finding is at the rule that opens it.\n\n" +
+			"It is a note where that looks deliberate: the rule is narrower than the deny, or it gives one agent a whole " +
+			"tool, one skill or one subagent back.",
+	},
+	Bad: rules("deny shell git push *").with("agents/release.md", `---
+permissions:
+  - { action: shell, resource: "git *", effect: allow }
+---`),
+	Good: rules("deny shell git push *").with("agents/release.md", `---
+permissions:
+  - { action: shell, resource: "git tag *", effect: allow }
+---`),
+	YieldsTo: []string{"duplicate-rule", "shadowed-rule", "unknown-action"},
+	Run:      findReopenedDenies,
+})
+
+// reopening is a deny, and a request of it that a later rule lets through.
+type reopening struct {
+	deny    *host.Rule
+	witness policy.Request
+}
+
+func findReopenedDenies(p *Pass) {
+	top := host.ListOf(p.Top)
+	p.findOpeners(p.Top, 0, top)
+	for _, agent := range p.Agents {
+		if len(agent.Own) > 0 {
+			p.findOpeners(slices.Concat(p.Top, agent.Own), len(p.Top), top)
+		}
+	}
+	for _, r := range p.Overwritten {
+		if winner, request := p.replacement(r); winner != nil && r.Effect == policy.Deny && winner.Layer.Folder != r.Layer.Folder {
+			p.reportOpener(winner, []reopening{{r, request}})
+		}
+	}
+}
+
+// findOpeners compares each group of rules from an index on with all before it.
+func (p *Pass) findOpeners(rules []*host.Rule, from int, top *policy.List) {
+	all := sync.OnceValue(func() *policy.List { return host.Supposing(rules, policy.NoRule, policy.Unknown) })
+	var before *policy.List
+	start := 0
+	for i := max(from, 1); i < len(rules); i++ {
+		opener := rules[i]
+		if previous := rules[i-1]; previous.Agent != opener.Agent || previous.Layer.Folder != opener.Layer.Folder {
+			if start, before = i, nil; i == len(p.Top) {
+				before = top
+			}
+		}
+		if !opener.Plain() || opener.Effect == policy.Deny || !p.prover.Spend(start) {
+			continue
+		}
+		var opened []reopening
+		for d, deny := range rules[:start] {
+			if deny.Effect != policy.Deny || !deny.MayOverlap(opener.Scope) || !deny.Plain() ||
+				deny.Agent == opener.Agent && !p.precedes(deny.Layer, opener.Layer) {
+				continue
+			}
+			if before == nil {
+				before = host.ListOf(rules[:start])
+			}
+			if witness, answer := p.prover.Find(before.DecidedBy(d).And(all().DecidedBy(i)).And(p.asked)); answer == policy.Yes && !p.gated(witness) {
+				opened = append(opened, reopening{deny, witness})
+			}
+		}
+		p.reportOpener(opener, opened)
+	}
+}
+
+func (p *Pass) gated(request policy.Request) bool {
+	return p.prover.Decide(p.ordinary.Access, request).Gate != policy.NoGate
+}
+
+func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
+	f := finding.Finding{Advice: "narrow it, or repeat the deny after it"}
+	if careless := slices.DeleteFunc(slices.Clone(opened), func(o reopening) bool { return p.isDeliberate(opener, o.deny) }); len(careless) > 0 {
+		opened = careless
+	} else if len(opened) > 0 {
+		f.Level = finding.Note
+	} else {
+		return
+	}
+	var repeats []host.Spec
+	for _, o := range opened {
+		if len(f.Related) < 3 {
+			f.Related = append(f.Related, finding.Related{At: o.deny.At(), Message: "denied here"})
+		}
+		if o.deny.ResourceNode != nil && o.deny.Key() != opener.Key() {
+			repeats = append(repeats, host.Spec{Action: o.deny.Action, Resource: o.deny.ResourceNode.Text, Effect: policy.Deny})
+		}
+	}
+	what := opened[0].deny.String()
+	if len(opened) > 1 {
+		what += fmt.Sprintf(" and %d more", len(opened)-1)
+	}
+	f.Message = fmt.Sprintf("%s comes later and reopens %s, so %s", opener, what, outcome(opened[0].witness, opener.Effect, opener.Agent))
+	if opened[0].deny.Key() == opener.Key() {
+		f.Advice = "remove it, unless that is meant"
+	}
+	if f.Level != finding.Note && repeats != nil {
+		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...)}
+	}
+	p.ReportRule(opener, f)
+}
+
+func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
+	if p.prover.Covers(opener.Scope, deny.Scope) != policy.Yes {
+		return true
+	}
+	if opener.Agent == deny.Agent || p.prover.Covers(deny.Scope, opener.Scope) != policy.Yes {
+		return false
+	}
+	return opener.Resource == "*" || opener.Action == host.SkillAction || opener.Action == p.Generation.Subagent
+}

@@ -1,0 +1,69 @@
+package analyzers
+
+import (
+	"fmt"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID: "shadowed-rule", Level: finding.Warning, Security: true,
+		Summary: "A rule that never applies, because later rules cover it and say otherwise.",
+		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It is an " +
+			"error if a deny becomes an allow. `--unsafe-fixes` moves a dead deny after its shadow.\n\n" +
+			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the global `*`.",
+	},
+	Bad:      rules("deny shell git push *", "allow shell git *"),
+	Good:     rules("allow shell git *", "deny shell git push *"),
+	YieldsTo: []string{"duplicate-rule", "id-mismatch", "unknown-action", "wildcard-blocker"},
+	Run:      findShadowedRules,
+})
+
+func findShadowedRules(p *Pass) {
+	for _, dead := range p.deadRules() {
+		r, winner := dead.rule, dead.winner
+		if winner == nil || winner.Effect == r.Effect {
+			continue
+		}
+		f := finding.Finding{
+			Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cover(), outcome(dead.witness, winner.Effect, r.Agent)),
+			Advice:  "move it after that rule, since the last match wins", Related: finding.Link(winner.At(), "this rule wins"),
+		}
+		switch {
+		case winner.Form == host.BuiltIn:
+			f.Advice = "remove it, since no rule can come after that one"
+		case dead.replaced:
+			f.Advice = "remove one of them"
+		case winner.Layer != r.Layer && p.precedes(winner.Layer, r.Layer):
+			f.Advice = "V1 keeps each key where an earlier file put it, so reorder that file, or use a pattern that it does not have"
+		case winner.Layer == r.Layer && winner.Item.Start < r.Item.Start:
+			f.Advice = "OpenCode does not take these two in the order that they are written; put both in one list or object, this one last"
+		case r.Effect == policy.Deny && winner.Layer == r.Layer:
+			f.Fix = moveAfter(r, winner)
+		}
+		if r.Effect == policy.Deny && winner.Effect == policy.Allow {
+			f.Level = finding.Error
+		}
+		p.ReportRule(r, f)
+	}
+}
+
+// moveAfter moves a deny, with the key that holds it if need be, after a later rule.
+func moveAfter(deny, winner *host.Rule) *finding.Fix {
+	item, anchor := deny.Item, winner.Item
+	if item.Parent != anchor.Parent && deny.Form == host.Keyed && winner.Form == host.Keyed {
+		if deny.ResourceNode != nil {
+			item = item.Parent
+		}
+		if winner.ResourceNode != nil {
+			anchor = anchor.Parent
+		}
+	}
+	if item.Parent != anchor.Parent {
+		return nil
+	}
+	return &finding.Fix{Title: "move it after the rule that wins", Edits: deny.Layer.Doc.Move(item, anchor), Unsure: item != deny.Item}
+}

@@ -1,0 +1,59 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/source"
+	"ocvet/internal/spelling"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID: "unknown-agent", Level: finding.Note,
+		Summary: "A rule or key that names an agent which is not there.",
+		Doc: "It covers rules for delegating, `default_agent`, the `agent` of a command, and an entry whose name is a slip " +
+			"for a built-in agent's, which makes a new agent.",
+	},
+	Bad:  config(`{ "default_agent": "paln" }`),
+	Good: config(`{ "default_agent": "plan" }`),
+	Run:  findUnknownAgents,
+})
+
+func findUnknownAgents(p *Pass) {
+	var ids, builtIn []string
+	for _, agent := range p.Agents {
+		if ids = append(ids, agent.ID); agent.BuiltIn {
+			builtIn = append(builtIn, agent.ID)
+		}
+	}
+	check := func(id string, at source.Span) {
+		if p.Agent(id) != nil || slices.Contains(p.Disabled, id) {
+			return
+		}
+		f := finding.Finding{At: at, Message: fmt.Sprintf("%q names no agent that %s", id, p.visible()), Advice: "correct the name, or add the agent"}
+		if meant := spelling.Closest(id, ids); meant != "" {
+			f.Advice = fmt.Sprintf("write %q", meant)
+		}
+		p.Report(f)
+	}
+	for _, r := range p.written {
+		if r.Action == p.Generation.Subagent && r.Scope.Resource.IsLiteral() {
+			check(r.Resource, r.At())
+		}
+	}
+	for _, layer := range p.Layers {
+		for _, name := range layer.AgentNames {
+			check(name.Text, name.Span)
+		}
+	}
+	for _, agent := range p.Agents {
+		if meant := spelling.Closest(agent.ID, builtIn); meant != "" && !agent.BuiltIn {
+			p.Report(finding.Finding{
+				At: agent.At, Message: fmt.Sprintf("%q is a new agent, and changes nothing for the built-in %q", agent.ID, meant),
+				Advice: fmt.Sprintf("if you meant that one, write %q", meant),
+			})
+		}
+	}
+}

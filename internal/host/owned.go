@@ -1,0 +1,110 @@
+package host
+
+import (
+	"slices"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/registry"
+)
+
+// Origin is the evidence that ocvet or the plugin wrote a rule.
+type Origin string
+
+// The origins.
+const (
+	NotOwned  Origin = ""
+	ByMarker  Origin = "marker"
+	BySidecar Origin = "sidecar"
+)
+
+// Blocks reports whether the rule is a top-level deny or ask that names one
+// skill: the only kind that enable removes.
+func (r *Rule) Blocks() bool {
+	return r.Plain() && r.Agent == "" && r.Layer.IsConfig && (r.Form == Listed || r.Form == Keyed) &&
+		r.ResourceNode != nil && r.ResourceNode.Text != "*" && r.Effect.Restricts() && r.Scope.Action.Match(SkillAction)
+}
+
+// BlocksSkills reports whether the rule denies skills by a wildcard.
+func (r *Rule) BlocksSkills() bool {
+	return r.Form != BuiltIn && r.Form != Policy && r.Effect == policy.Deny && !r.Scope.Resource.IsLiteral() && r.Scope.Action.Match(SkillAction) &&
+		(r.Scope.Action.IsLiteral() || r.Resource == "*")
+}
+
+// Origin says how a rule is known to be owned: by its marker, else by a record
+// in the sidecar beside its file.
+func (s *Setup) Origin(r *Rule) Origin {
+	if !r.Blocks() {
+		return NotOwned
+	}
+	if _, marked := r.Marker(); marked {
+		return ByMarker
+	}
+	if s.RecordOf(r) != nil {
+		return BySidecar
+	}
+	return NotOwned
+}
+
+// RecordOf returns the sidecar's record of a rule, or nil.
+func (s *Setup) RecordOf(r *Rule) *registry.Record {
+	if r.Blocks() && r.Layer.Folder == s.ConfigDir.Path {
+		if record := s.Sidecar.Record(r.ResourceNode.Text); record != nil && record.Effect == r.Effect {
+			return record
+		}
+	}
+	return nil
+}
+
+// Configs returns the config files of the global folder, earliest first.
+func (s *Setup) Configs() []*Layer {
+	return slices.DeleteFunc(slices.Clone(s.Layers), func(l *Layer) bool { return !l.IsConfig || l.Folder != s.ConfigDir.Path })
+}
+
+// Config returns the config file of the global folder that has the name, or nil.
+func (s *Setup) Config(name string) *Layer {
+	for _, layer := range s.Configs() {
+		if layer.Entry.Name == name {
+			return layer
+		}
+	}
+	return nil
+}
+
+// Blockers returns, by skill, the rules of the global folder that block it by name.
+func (s *Setup) Blockers() map[string][]*Rule {
+	blockers := map[string][]*Rule{}
+	for _, layer := range s.Configs() {
+		for _, r := range layer.Rules {
+			if r.Blocks() {
+				blockers[r.ResourceNode.Text] = append(blockers[r.ResourceNode.Text], r)
+			}
+		}
+	}
+	return blockers
+}
+
+// StaleRecords returns the records whose rule is gone. One counts only if its
+// file was found, parsed and can be seen whole.
+func (s *Setup) StaleRecords() []*registry.Record {
+	var stale []*registry.Record
+	if len(s.Sidecar.Records) == 0 {
+		return nil
+	}
+	blockers, mistyped := s.Blockers(), map[string]bool{}
+	for _, layer := range s.Configs() {
+		for _, n := range layer.Rejected() {
+			mistyped[n.Get("resource").Str()], mistyped[n.Name()] = true, true
+		}
+	}
+	doubtful := slices.ContainsFunc(s.Top, func(r *Rule) bool {
+		return !r.Plain() && (r.ActionNode == nil || r.ActionNode.Substituted || r.Scope.Action.Match(SkillAction))
+	})
+	for i, record := range s.Sidecar.Records {
+		layer := s.Config(record.FileName)
+		if layer != nil && layer.Doc.Root.Is(source.Object) && len(layer.Doc.Actions) == 0 && !doubtful && blockers[record.ID] == nil && !mistyped[record.ID] {
+			stale = append(stale, &s.Sidecar.Records[i])
+		}
+	}
+	return stale
+}
