@@ -42,6 +42,15 @@ func ByID(id string) *Analyzer {
 	return nil
 }
 
+// Rules returns the descriptions of all analyzers.
+func Rules() []finding.Rule {
+	all := make([]finding.Rule, len(registered))
+	for i, a := range registered {
+		all[i] = a.Rule
+	}
+	return all
+}
+
 // IDs returns the ids of all analyzers.
 func IDs() []string {
 	ids := make([]string, len(registered))

@@ -97,7 +97,7 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 	if len(p.unreadable) > 0 {
 		return breach{p.unreadable[0].Start(), "this folder could not be searched", "make it readable"}
 	}
-	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Agent(id) != nil || slices.Contains(s.Disabled, id) }) {
+	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Agent(id) != nil || s.DisabledAt[id].File != nil }) {
 		return breach{what: "there is no such agent", advice: "correct its name"}
 	}
 	return breach{}

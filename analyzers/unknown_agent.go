@@ -2,7 +2,6 @@ package analyzers
 
 import (
 	"fmt"
-	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/source"
@@ -22,18 +21,18 @@ var _ = register(&Analyzer{
 })
 
 func findUnknownAgents(p *Pass) {
-	var ids, builtIn []string
+	var builtIn []string
 	for _, agent := range p.Agents {
-		if ids = append(ids, agent.ID); agent.BuiltIn {
+		if agent.BuiltIn {
 			builtIn = append(builtIn, agent.ID)
 		}
 	}
 	check := func(id string, at source.Span) {
-		if p.Agent(id) != nil || slices.Contains(p.Disabled, id) {
+		if p.Agent(id) != nil || p.DisabledAt[id].File != nil {
 			return
 		}
 		f := finding.Finding{At: at, Message: fmt.Sprintf("%q names no agent that %s", id, p.visible()), Advice: "correct the name, or add the agent"}
-		if meant := spelling.Closest(id, ids); meant != "" {
+		if meant := spelling.Closest(id, p.AgentIDs()); meant != "" {
 			f.Advice = fmt.Sprintf("write %q", meant)
 		}
 		p.Report(f)

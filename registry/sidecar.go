@@ -49,7 +49,8 @@ type Sidecar struct {
 	// Err says why the file is unreadable. There are then no records.
 	Err error
 
-	byID map[string]int
+	unread bool
+	byID   map[string]int
 }
 
 // ReadSidecar reads the sidecar of a global folder.
@@ -58,7 +59,7 @@ func ReadSidecar(tree *workspace.Tree, dir workspace.Entry) *Sidecar {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Sidecar{File: file}
 	}
-	s := &Sidecar{File: file, Exists: true, Err: err}
+	s := &Sidecar{File: file, Exists: true, Err: err, unread: err != nil}
 	if err != nil {
 		return s
 	}
@@ -89,6 +90,15 @@ func (s *Sidecar) read(doc *source.Document) {
 			})
 		}
 	}
+}
+
+// Irreplaceable returns why a new sidecar must not take this one's place: it is
+// a later tool's, or could not be read and so cannot be backed up.
+func (s *Sidecar) Irreplaceable() error {
+	if errors.Is(s.Err, ErrSidecarVersion) || s.unread || s.File.Template {
+		return cmp.Or(s.Err, errors.New("it is a template"))
+	}
+	return nil
 }
 
 // Record returns the record of a skill, or nil.

@@ -1,2 +1,81 @@
+// Ocvet checks OpenCode configs, proves what each agent may do, and repairs
+// what is safe to repair.
 package main
-func main(){}
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ocvet/internal/report"
+	"ocvet/internal/view"
+)
+
+// version is set by the release build.
+var version string
+
+// The exit codes.
+const (
+	exitClean = iota
+	exitFindings
+	exitTrouble
+	exitNothing
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+// app holds the flags that all commands share, and the exit code.
+type app struct {
+	format, output, host, repo string
+	opener                     view.Opener
+	exit                       int
+}
+
+func run(args []string) int {
+	a := &app{}
+	root := a.commands()
+	root.SetArgs(args)
+	err := root.Execute()
+	if err == nil {
+		return a.exit
+	}
+	complain(err.Error())
+	if errors.Is(err, view.ErrNothing) {
+		return exitNothing
+	}
+	return exitTrouble
+}
+
+func complain(text string) { fmt.Fprintln(os.Stderr, "ocvet: "+report.Harmless(text)) }
+
+func (a *app) commands() *cobra.Command {
+	root := a.checkCommand()
+	root.Use, root.Version = "ocvet [PATH...]", currentVersion()
+	root.Long = "ocvet tells you what OpenCode will really do with your config, proves it, and\nrepairs what is safe to repair. With no command, it runs check.\n\n" + exitCodes
+	root.Example = `  ocvet                                check the repository that you are in
+  ocvet explain shell "git push"       which rule decides a request
+  ocvet audit                          what each agent can do
+  ocvet diff main                      what your changes open up
+  ocvet disable pdf                    hide a skill from the model`
+	root.SilenceUsage, root.SilenceErrors = true, true
+	root.SetVersionTemplate("ocvet {{.Version}}\n")
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
+	root.PersistentFlags().StringVar(&a.host, "host", "auto", "OpenCode's generation: v1, v2 or auto")
+	completeWith(root, "host", "auto", "v1", "v2")
+	root.PersistentPreRunE = a.readShared
+	root.AddCommand(a.checkCommand(), a.explainCommand(), a.auditCommand(), a.diffCommand(), a.rulesCommand(), a.actionCommand())
+	root.AddCommand(a.skillCommands()...)
+	return root
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(strings.TrimPrefix(info.Main.Version, "v"), "dev")
+	}
+	return cmp.Or(version, "dev")
+}

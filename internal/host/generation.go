@@ -24,7 +24,9 @@ type Generation struct {
 	Retired []string
 	// RelativePaths is set if read and edit never see an absolute path.
 	RelativePaths bool
-	Skills        registry.Convention
+	// MergesByKey is set if a key keeps the place that an earlier file gave it.
+	MergesByKey bool
+	Skills      registry.Convention
 	// RulesKey holds the top-level rules in this generation's own dialect.
 	RulesKey string
 	// PlanFiles is a pattern for the files that the plan agent may write.
@@ -54,7 +56,7 @@ var V2 = &Generation{
 
 // V1 is OpenCode 1.
 var V1 = &Generation{
-	Name: "v1", Version: "1.19.5", Shell: "bash", Subagent: "task", Skills: registry.ByName, RulesKey: "permission", RelativePaths: true,
+	Name: "v1", Version: "1.19.5", Shell: "bash", Subagent: "task", Skills: registry.ByName, RulesKey: "permission", RelativePaths: true, MergesByKey: true,
 	PlanFiles: ".opencode/plans/*.md",
 	Actions: []string{
 		"bash", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "task", "skill", "external_directory",

@@ -29,7 +29,7 @@ type Loader struct {
 }
 
 type documentKey struct {
-	path      string
+	path string
 	// asV2 is set where V2 reads the text in its own way.
 	asV2 bool
 }
@@ -96,7 +96,7 @@ func (l *Loader) builder(site *workspace.Site) *builder {
 		fresh.Globals = []workspace.Entry{workspace.At(site.Globals[0].Path)}
 		site = &fresh
 	}
-	return &builder{&Setup{Site: site, loader: l}, l.tree}
+	return &builder{&Setup{Site: site, DisabledAt: map[string]source.Span{}, loader: l}, l.tree}
 }
 
 func (b *builder) load(files []file) {

@@ -108,3 +108,20 @@ func (s *Setup) StaleRecords() []*registry.Record {
 	}
 	return stale
 }
+
+// Untouchable returns the parts of a file that no fix may edit: its policies,
+// and the wildcards that block skills.
+func (l *Layer) Untouchable() []source.Span {
+	var parts []source.Span
+	for _, policies := range []*source.Node{l.Doc.Root.Get("policies"), l.Doc.Root.Get("experimental", "policies")} {
+		if policies != nil {
+			parts = append(parts, policies.Extent())
+		}
+	}
+	for _, r := range l.Rules {
+		if r.BlocksSkills() {
+			parts = append(parts, r.At())
+		}
+	}
+	return parts
+}

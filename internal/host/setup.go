@@ -22,8 +22,8 @@ type Setup struct {
 	// Top holds the top-level rules of all files, in the order that they apply.
 	Top    []*Rule
 	Agents []*Agent
-	// Disabled are the ids of the agents that a file switched off.
-	Disabled []string
+	// DisabledAt holds where a file switched an agent off, by its id.
+	DisabledAt map[string]source.Span
 	// DefaultAgent is the value of default_agent, or nil.
 	DefaultAgent *source.Node
 	// Gates are the policies that deny requests, then those that remove skills.
@@ -68,6 +68,15 @@ func (s *Setup) Agent(id string) *Agent {
 		return s.Agents[at]
 	}
 	return nil
+}
+
+// AgentIDs returns the ids of the agents.
+func (s *Setup) AgentIDs() []string {
+	ids := make([]string, len(s.Agents))
+	for i, agent := range s.Agents {
+		ids[i] = agent.ID
+	}
+	return ids
 }
 
 // Declared returns the agent that is declared under the name, or nil.
@@ -150,6 +159,20 @@ func (s *Setup) Fatal() *Drop {
 		return &s.Drops[at]
 	}
 	return nil
+}
+
+// Bare reports whether the setup has no file at all.
+func (s *Setup) Bare() bool {
+	return len(s.Layers) == 0 && len(s.Drops) == 0 && !s.Sidecar.Exists && !slices.ContainsFunc(s.Skills.Skills, func(skill *registry.Skill) bool { return skill.File != nil })
+}
+
+// Reads reports whether a file, given by its real path, is part of the setup.
+func (s *Setup) Reads(path string) bool {
+	return s.Sidecar.File.Real == path ||
+		slices.ContainsFunc(s.Layers, func(l *Layer) bool { return l.Entry.Real == path }) ||
+		slices.ContainsFunc(s.Drops, func(d Drop) bool { return d.At.File.Real == path }) ||
+		slices.ContainsFunc(s.Skills.Skills, func(skill *registry.Skill) bool { return skill.Entry.Real == path }) ||
+		slices.ContainsFunc(s.Skills.Twins, func(twin registry.Twin) bool { return twin.Loser.Entry.Real == path })
 }
 
 // Live reports whether the setup is this machine's, so that what is not seen is not there.

@@ -64,12 +64,12 @@ func UnknownIn(rules []*Rule) []int {
 	return places
 }
 
-// Gaps returns what leaves the decisions of an agent unknown.
-func (s *Setup) Gaps(agent string) []*Drop {
+// Gaps returns what leaves decisions unknown.
+func (s *Setup) Gaps() []*Drop {
 	var gaps []*Drop
 	for i := range s.Drops {
-		if drop := &s.Drops[i]; drop.Gap && (drop.Agent == "" || drop.Agent == agent) {
-			gaps = append(gaps, drop)
+		if s.Drops[i].Gap {
+			gaps = append(gaps, &s.Drops[i])
 		}
 	}
 	return gaps

@@ -139,7 +139,7 @@ func (b *builder) v1Agents() {
 		agent := b.Agent(d.id)
 		if d.disabled.IsTrue() {
 			b.Agents = slices.DeleteFunc(b.Agents, func(a *Agent) bool { return a == agent })
-			b.Disabled = append(b.Disabled, d.id)
+			b.DisabledAt[d.id] = d.disabled.Extent()
 			continue
 		}
 		if agent == nil {

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,6 +67,20 @@ func Parse(file *source.File, ruleIDs []string) (*Settings, error) {
 		s.Assertions = append(s.Assertions, a)
 	}
 	return s, nil
+}
+
+// ReadPolicy reads a policy file, wherever it is.
+func ReadPolicy(path string, ruleIDs []string) (*Settings, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("the policy %s: %w", path, workspace.Cause(err))
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	absolute = filepath.Join(workspace.At(filepath.Dir(absolute)).Real, filepath.Base(absolute))
+	return Parse(&source.File{Path: absolute, Real: absolute, Text: string(data)}, ruleIDs)
 }
 
 // texts reads a list of strings, or one string.

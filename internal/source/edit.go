@@ -50,3 +50,17 @@ func Apply(text string, edits []Edit) (string, bool) {
 	out.WriteString(text[done:])
 	return out.String(), true
 }
+
+// Joined returns the edits in order, with those that touch made one, so that
+// the order in which another program applies them does not matter.
+func Joined(edits []Edit) []Edit {
+	var joined []Edit
+	for _, edit := range SortEdits(edits) {
+		if last := len(joined) - 1; last >= 0 && joined[last].File == edit.File && joined[last].End == edit.Start {
+			joined[last].End, joined[last].New = edit.End, joined[last].New+edit.New
+		} else {
+			joined = append(joined, edit)
+		}
+	}
+	return joined
+}

@@ -23,6 +23,8 @@ type File struct {
 	Text       string
 	// Template is set for a chezmoi template.
 	Template bool
+	// Partial is set if Text stops where the frontmatter does.
+	Partial bool
 
 	once        sync.Once
 	lineStarts  []int

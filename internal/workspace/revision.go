@@ -24,9 +24,19 @@ type revision struct {
 	replies  *bufio.Reader
 }
 
+func treeID(root, name string) (string, error) {
+	return Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
+}
+
+// IsRevision reports whether the git repository at root has the revision.
+func IsRevision(root, name string) bool {
+	_, err := treeID(root, name)
+	return err == nil
+}
+
 // OpenRevision returns the repo view of a revision of the git repository at root.
 func OpenRevision(root, name string) (*Tree, error) {
-	id, err := Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
+	id, err := treeID(root, name)
 	if err != nil {
 		return nil, fmt.Errorf("%q is neither a folder nor a revision of the repository at %s", name, root)
 	}

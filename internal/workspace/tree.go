@@ -153,6 +153,13 @@ func (t *Tree) child(dir Entry, name string, hops int) Entry {
 	return entry
 }
 
+// At returns the entry at a path from the root, under the names that the repository has.
+func (t *Tree) At(path string) Entry {
+	entry := Entry{Name: filepath.Base(path), Path: filepath.Join(t.Root, path)}
+	entry.Real, entry.Kind = t.resolve(t.Root, path, new(int))
+	return entry
+}
+
 // Find follows a path, as it is once installed, from a folder.
 func (t *Tree) Find(dir Entry, path string) Entry { return t.find(dir, path, 0) }
 
@@ -291,7 +298,7 @@ func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
 		text, err = t.read(e, source.MaxFrontmatterSize+headSize)
 		end, _ = source.FrontmatterEnd(text)
 	}
-	file.Text = strings.Clone(text[:end])
+	file.Text, file.Partial = strings.Clone(text[:end]), true
 	return file, err
 }
 

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"ocvet/analyzers"
+	"ocvet/internal/access"
+	"ocvet/internal/check"
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/pullrequest"
+	"ocvet/internal/report"
+	"ocvet/internal/view"
+	"ocvet/internal/workspace"
+)
+
+// actionCommand is all that action.yml runs. Its inputs come from the
+// environment, so no text of a workflow passes through a shell.
+func (a *app) actionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "github-action", Short: "Run as the GitHub Action", Hidden: true, Args: arguments(0, 0),
+		RunE: func(*cobra.Command, []string) error { return a.action() },
+	}
+}
+
+func (a *app) action() error {
+	path, failOn, generation := cmp.Or(os.Getenv("OCVET_PATH"), "."), cmp.Or(os.Getenv("OCVET_FAIL_ON"), "warning"), cmp.Or(os.Getenv("OCVET_HOST"), "auto")
+	upload := cmp.Or(os.Getenv("OCVET_UPLOAD_SARIF"), "false")
+	if err := cmp.Or(oneOf("fail-on", failOn, failLevels...), oneOf("host", generation, "v1", "v2", "auto"), oneOf("upload-sarif", upload, "true", "false")); err != nil {
+		return err
+	}
+	a.opener.Host = host.Named(generation)
+	dir, err := checkedFolder(path)
+	if err != nil {
+		return err
+	}
+	base := pullrequest.Base(cmp.Or(workspace.GitRoot(dir), dir), os.Getenv)
+	options := check.Options{Opener: a.opener, Paths: []string{path}}
+	if file := os.Getenv("OCVET_POLICY"); file != "" {
+		if options.Policy, err = base.Policy(file, a.opener.RuleIDs); err != nil {
+			return err
+		}
+	}
+	result, err := check.Run(options)
+	if err != nil {
+		return err
+	}
+	if a.exit = exitFor(result, failOn); result.Empty() {
+		a.exit = exitNothing
+		complain(fmt.Sprintf("nothing to check: %v in %s", view.ErrNothing, path))
+	}
+	var changes *access.Diff
+	var diffErr error
+	if base != nil {
+		changes, diffErr = base.Diff(a.opener, dir)
+	}
+	sarifFile, err := filepath.Abs(cmp.Or(os.Getenv("OCVET_SARIF_FILE"), filepath.Join(cmp.Or(os.Getenv("RUNNER_TEMP"), os.TempDir()), "ocvet.sarif")))
+	if err != nil {
+		return err
+	}
+	return errors.Join(writeSARIF(sarifFile, result), writeOutputs(sarifFile, result, changes), writeSummary(result, changes, diffErr),
+		a.print(func(p *report.Printer) error {
+			if p.Annotations(result.Findings, result.Top, failOn == "note"); !result.Empty() {
+				p.Summary(result, true)
+			}
+			return nil
+		}))
+}
+
+// checkedFolder returns the folder that is read for the path input.
+func checkedFolder(path string) (string, error) {
+	resolved, err := workspace.RealPath(path)
+	if err != nil {
+		return "", err
+	}
+	// A pull request could turn the path into a link to other files on the runner.
+	if filepath.IsLocal(path) && !filepath.IsLocal(workspace.FromHere(resolved)) {
+		return "", fmt.Errorf("%s leads out of the workspace", path)
+	}
+	if workspace.At(resolved).Kind != workspace.Dir {
+		return workspace.RepositoryOf(resolved), nil
+	}
+	return resolved, nil
+}
+
+func writeSARIF(path string, result *check.Result) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	// The checkout may hold a link under this name, which must not be followed.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return fmt.Errorf("%s is a link, so no SARIF was written there", path)
+	}
+	return printTo(path, os.O_TRUNC, func(p *report.Printer) error {
+		return p.SARIF(result.Findings, analyzers.Rules(), result.Top, currentVersion())
+	})
+}
+
+func writeOutputs(sarifFile string, result *check.Result, changes *access.Diff) error {
+	return printTo(cmp.Or(os.Getenv("GITHUB_OUTPUT"), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
+		for _, level := range []finding.Level{finding.Error, finding.Warning, finding.Note} {
+			p.Line(fmt.Sprintf("%ss=%d", level, finding.Count(result.Findings, level)))
+		}
+		p.Line(fmt.Sprintf("widened=%t", changes != nil && changes.Widened()))
+		p.Line("sarif-file=" + sarifFile)
+		return nil
+	})
+}
+
+func writeSummary(result *check.Result, changes *access.Diff, diffErr error) error {
+	return printTo(cmp.Or(os.Getenv("GITHUB_STEP_SUMMARY"), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
+		p.JobSummary(result, changes, diffErr)
+		return nil
+	})
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"ocvet/internal/host"
+)
+
+func complete(c *cobra.Command, flag string, with cobra.CompletionFunc) {
+	cobra.CheckErr(c.RegisterFlagCompletionFunc(flag, with))
+}
+
+func completeWith(c *cobra.Command, flag string, choices ...string) {
+	complete(c, flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeActions(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(host.V1.Actions, host.V2.Actions)))), cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeSkills(c *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFromSetup(c, func(s *host.Setup) (ids []string) {
+		for _, skill := range s.Skills.Skills {
+			if len(args) == 0 {
+				ids = append(ids, skill.ID)
+			}
+		}
+		return ids
+	})
+}
+
+func (a *app) completeAgents(c *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFromSetup(c, (*host.Setup).AgentIDs)
+}
+
+// completeFromSetup offers only plain names, since shells expand what they are given.
+func (a *app) completeFromSetup(c *cobra.Command, names func(*host.Setup) []string) ([]string, cobra.ShellCompDirective) {
+	if a.readShared(c, nil) != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	s, _, err := a.setup()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	return slices.DeleteFunc(names(s), func(name string) bool {
+		return strings.ContainsFunc(name, func(r rune) bool {
+			return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("-_./@+", r)
+		})
+	}), cobra.ShellCompDirectiveNoFileComp
+}

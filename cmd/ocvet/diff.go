@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"ocvet/internal/access"
+	"ocvet/internal/report"
+	"ocvet/internal/view"
+	"ocvet/internal/workspace"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	c := a.withFormats(&cobra.Command{
+		Use:   "diff OLD [NEW]",
+		Short: "Show what access changed between two revisions or folders",
+		Long: "Show what access changed between two git revisions or folders. NEW defaults to the\nworking tree. " +
+			"Write ./NAME for a folder that has a revision's name.\n\nIt exits 1 if any access widened, or may have.",
+		Example: "  ocvet diff HEAD\n  ocvet diff main my-branch --format markdown\n  ocvet diff old-dotfiles new-dotfiles",
+		Args:    arguments(1, 2),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.diff(args) },
+	}, "markdown", "sarif", "github")
+	c.Flags().StringVar(&a.repo, "repo", "", "compare this `PATH` of a repository (default: all of the one that you are in)")
+	return c
+}
+
+func (a *app) diff(args []string) error {
+	root, err := workspace.RealPath(cmp.Or(a.repo, "."))
+	if err != nil {
+		return err
+	}
+	if a.repo == "" {
+		root = cmp.Or(workspace.GitRoot(root), root)
+	}
+	sides := []view.Side{view.SideNamed(args[0], root), {Open: workspace.OpenFolder, Dir: root}}
+	if len(args) == 2 {
+		sides[1] = view.SideNamed(args[1], root)
+	}
+	d, err := access.Between(a.opener, sides[0], sides[1])
+	if err != nil {
+		return err
+	}
+	if d.Widened() {
+		a.exit = exitFindings
+	} else if d.Host == nil {
+		a.exit = exitNothing
+	}
+	if a.format == "sarif" {
+		return a.print(func(p *report.Printer) error {
+			return p.SARIF(report.DiffFindings(d), report.DiffRules, workspace.Top(root), currentVersion())
+		})
+	}
+	return answer(a, d, map[string]func(*report.Printer, *access.Diff){
+		"text": (*report.Printer).Diff, "markdown": (*report.Printer).DiffMarkdown,
+		"github": func(p *report.Printer, d *access.Diff) {
+			p.Annotations(report.DiffFindings(d), workspace.Top(root), true)
+		},
+	})
+}

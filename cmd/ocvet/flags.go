@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ocvet/analyzers"
+	"ocvet/internal/host"
+	"ocvet/internal/view"
+)
+
+const formatsKey = "formats"
+
+// oneOf checks the value of a flag that takes one of a few words.
+func oneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s takes %s, not %q", flag, strings.Join(allowed, ", "), value)
+}
+
+// withFormats gives a command --format and --output.
+func (a *app) withFormats(c *cobra.Command, more ...string) *cobra.Command {
+	formats := append([]string{"text", "json"}, more...)
+	c.Annotations = map[string]string{formatsKey: strings.Join(formats, " ")}
+	c.Flags().StringVar(&a.format, "format", "text", "one of "+strings.Join(formats, ", "))
+	c.Flags().StringVarP(&a.output, "output", "o", "", "write to `FILE`, not to standard output")
+	completeWith(c, "format", formats...)
+	return c
+}
+
+func (a *app) readShared(c *cobra.Command, _ []string) error {
+	if formats, has := c.Annotations[formatsKey]; has {
+		if err := oneOf("--format", a.format, strings.Fields(formats)...); err != nil {
+			return err
+		}
+	}
+	a.opener = view.Opener{Host: host.Named(a.host), RuleIDs: analyzers.IDs()}
+	return oneOf("--host", a.host, "v1", "v2", "auto")
+}
+
+// withSetup gives a command --repo and --agent.
+func (a *app) withSetup(c *cobra.Command, agent *string, usage string) {
+	c.Flags().StringVar(&a.repo, "repo", "", "read the setup in the repository at `PATH`, not this machine's")
+	c.Flags().StringVar(agent, "agent", "", usage)
+	complete(c, "agent", a.completeAgents)
+}
+
+// setup opens the one setup that a command works on. The caller may remember
+// the installed version, if it is allowed to write.
+func (a *app) setup() (*host.Setup, *host.Installed, error) {
+	if a.repo != "" {
+		s, err := a.opener.One(a.repo)
+		return s, nil, err
+	}
+	v, err := a.opener.Live()
+	if err != nil {
+		return nil, nil, err
+	}
+	return v.Setups[0], v.Installed, nil
+}
+
+// arguments checks their number, and shows the command's form if it is wrong.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s; put an argument with spaces in quotes", c.UseLine())
+		}
+		return nil
+	}
+}

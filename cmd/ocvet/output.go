@@ -1,0 +1,48 @@
+package main
+
+import (
+	"cmp"
+	"os"
+
+	"golang.org/x/term"
+
+	"ocvet/internal/report"
+)
+
+// print runs a writer on standard output, or on the file of --output.
+func (a *app) print(write func(*report.Printer) error) error {
+	if a.output != "" {
+		return printTo(a.output, os.O_TRUNC, write)
+	}
+	return printOn(os.Stdout, write)
+}
+
+func printOn(file *os.File, write func(*report.Printer) error) error {
+	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+	p := report.New(file, colour)
+	return cmp.Or(write(p), p.Flush())
+}
+
+// printTo opens a file with a mode: os.O_TRUNC or os.O_APPEND.
+func printTo(path string, mode int, write func(*report.Printer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(printOn(file, write), file.Close())
+}
+
+// answer prints a value as JSON, or with the writer for the chosen format.
+func answer[T any](a *app, value *T, writers map[string]func(*report.Printer, *T)) error {
+	return a.print(func(p *report.Printer) error {
+		if a.format == "json" {
+			return report.JSON(p, value)
+		}
+		writers[a.format](p, value)
+		return nil
+	})
+}
+
+func asText[T any](write func(*report.Printer, *T)) map[string]func(*report.Printer, *T) {
+	return map[string]func(*report.Printer, *T){"text": write}
+}

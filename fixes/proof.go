@@ -1,0 +1,129 @@
+package fixes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+)
+
+// proof shows that edits keep to their ground.
+type proof struct {
+	prover *policy.Prover
+	ground finding.Ground
+	exempt []*policy.Scope
+}
+
+// mostUnknown is how many unknown rules a proof will try one by one.
+const mostUnknown = 64
+
+var errUnproven = errors.New("it cannot be proven that access stays as it should")
+
+func (p proof) holds(before, after *host.Setup, edited map[string]bool) error {
+	switch {
+	case after.Generation != before.Generation || len(after.Layers) != len(before.Layers):
+		return errUnproven
+	case after.Fatal() != nil && before.Fatal() == nil:
+		return errors.New("OpenCode would refuse to start")
+	case len(after.Gaps()) > len(before.Gaps()):
+		return errUnproven
+	case p.ground != finding.Narrows && len(after.Agents) != len(before.Agents):
+		return errors.New("an agent would come or go")
+	}
+	p.exempt = slices.Concat(p.exempt, after.Generation.NeverAsked())
+	done := map[[2]*policy.List]bool{}
+	for _, agent := range after.Agents {
+		was := cmp.Or(before.Agent(agent.ID), before.NoAgent(agent.ID))
+		if pair := [2]*policy.List{was.Access.Rules, agent.Access.Rules}; !done[pair] {
+			done[pair] = true
+			if err := p.compare(was.Rules, agent.Rules, was.Access, agent.Access); err != nil {
+				return fmt.Errorf("for agent %q, %w", agent.ID, err)
+			}
+		}
+	}
+	for i, layer := range before.Layers {
+		if p.ground == finding.Neutral && edited[layer.Doc.File.Real] {
+			if err := p.sameAlone(layer, after.Layers[i], after.Generation); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// sameAlone checks that a file says the same by itself, so that no unseen file
+// before or after it can tell the difference.
+func (p proof) sameAlone(before, after *host.Layer, generation *host.Generation) error {
+	if generation.MergesByKey { // where even the place of a dead rule matters
+		if !slices.EqualFunc(before.Rules, after.Rules, sameRule) {
+			return errUnproven
+		}
+		return nil
+	}
+	owners := map[string][2][]*host.Rule{}
+	for side, layer := range []*host.Layer{before, after} {
+		for _, r := range layer.Rules {
+			if lists := owners[r.Agent]; r.Form != host.Policy {
+				lists[side] = append(lists[side], r)
+				owners[r.Agent] = lists
+			}
+		}
+	}
+	for _, lists := range owners {
+		if err := p.compare(lists[0], lists[1], policy.Access{}, policy.Access{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sameRule(a, b *host.Rule) bool {
+	return a.Agent == b.Agent && a.Key() == b.Key() && a.EffectText() == b.EffectText()
+}
+
+// compare diffs two lists with no unknown rule matching, then with each alone at
+// its widest. The last match decides, so that covers every mix of them.
+func (p proof) compare(was, now []*host.Rule, before, after policy.Access) error {
+	was, now = withoutRepeats(was), withoutRepeats(now)
+	unknownWas, unknownNow := host.UnknownIn(was), host.UnknownIn(now)
+	if len(unknownNow) > mostUnknown || !slices.EqualFunc(unknownWas, unknownNow, func(i, j int) bool { return sameRule(was[i], now[j]) }) {
+		return errUnproven
+	}
+	diff := func(i, j int, effect policy.Effect) error {
+		before.Rules, after.Rules = host.Supposing(was, i, effect), host.Supposing(now, j, effect)
+		changes, decided := p.prover.Diff(before, after, policy.DiffOptions{Ignore: p.exempt, Brief: true})
+		for _, change := range changes {
+			if p.ground != finding.Narrows || change.Widens() {
+				return fmt.Errorf("the effect of a %s request would change", change.Action)
+			}
+		}
+		if !decided {
+			return errUnproven
+		}
+		return nil
+	}
+	err := diff(policy.NoRule, policy.NoRule, policy.Unknown)
+	for n, i := range unknownWas {
+		for _, effect := range was[i].Effects() {
+			if err == nil {
+				err = diff(i, unknownNow[n], effect)
+			}
+		}
+	}
+	return err
+}
+
+// withoutRepeats leaves out each rule whose very patterns come again later.
+func withoutRepeats(rules []*host.Rule) []*host.Rule {
+	last := make(map[policy.Key]*host.Rule, len(rules))
+	for _, r := range rules {
+		if !r.Unknown {
+			last[r.Key()] = r
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rules), func(r *host.Rule) bool { return !r.Unknown && last[r.Key()] != r })
+}

@@ -1,0 +1,183 @@
+package access
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
+	"ocvet/internal/view"
+	"ocvet/internal/workspace"
+)
+
+// Change is a request whose effect differs for one agent.
+type Change struct {
+	Agent    string        `json:"agent"`
+	Action   string        `json:"action"`
+	Resource string        `json:"resource"`
+	Before   policy.Effect `json:"before"`
+	After    policy.Effect `json:"after"`
+	Widens   bool          `json:"widens"`
+	Place
+	// Cause says what is at that place, and Setup is the folder of the setup.
+	Cause string      `json:"cause"`
+	Setup string      `json:"setup"`
+	At    source.Span `json:"-"`
+}
+
+// Doubt is something new that could have widened access, for all that can be seen.
+type Doubt struct {
+	Place
+	Message string      `json:"message"`
+	At      source.Span `json:"-"`
+}
+
+// Diff is what changed. Widenings come first.
+type Diff struct {
+	Host      *Host    `json:"host"`
+	Changes   []Change `json:"changes"`
+	Undecided []Doubt  `json:"undecided"`
+}
+
+// Widened reports whether access widened, or may have.
+func (d *Diff) Widened() bool {
+	return len(d.Undecided) > 0 || len(d.Changes) > 0 && d.Changes[0].Widens
+}
+
+// Between finds what changed from one side to another.
+func Between(opener view.Opener, old, current view.Side) (*Diff, error) {
+	pairs, done, err := opener.Compare(old, current)
+	defer done()
+	if err != nil {
+		return nil, err
+	}
+	return Compare(pairs), nil
+}
+
+// Compare finds what changed in each pair of setups.
+func Compare(pairs []view.Pair) *Diff {
+	d := &Diff{Changes: []Change{}, Undecided: []Doubt{}}
+	prover, seen := policy.NewProver(), map[string]bool{}
+	for _, pair := range pairs {
+		d.Host = new(HostOf(pair.After))
+		c := &comparison{Pair: pair, diff: d, prover: prover, seen: seen}
+		c.compareAgents()
+		c.compareRenamedSkills()
+		c.compareUnknowns()
+	}
+	slices.SortStableFunc(d.Changes, func(a, b Change) int {
+		rank := func(c Change) int { return slices.Index([]bool{true, false}, c.Widens) }
+		return cmp.Or(rank(a)-rank(b), strings.Compare(*cmp.Or(a.File, new("")), *cmp.Or(b.File, new(""))), *cmp.Or(a.Line, new(0))-*cmp.Or(b.Line, new(0)))
+	})
+	return d
+}
+
+type comparison struct {
+	view.Pair
+	diff   *Diff
+	prover *policy.Prover
+	seen   map[string]bool
+}
+
+// add records a change, unless a setup that this one is stacked on has it too.
+func (c *comparison) add(agent string, request policy.Request, before, after policy.Effect, at source.Span, cause string) {
+	change := Change{
+		agent, request.Action, request.Resource, before, after, after.Weaker(before),
+		PlaceOf(at, c.After.Live()), cause, workspace.FromHere(c.After.Site.Dir), at,
+	}
+	if key := fmt.Sprint(agent, request, before, after, change.Place); !c.seen[key] {
+		c.seen[key], c.diff.Changes = true, append(c.diff.Changes, change)
+	}
+}
+
+func (c *comparison) doubt(at source.Span, message string) {
+	doubt := Doubt{PlaceOf(at, c.After.Live()), message, at}
+	if key := doubt.String() + message; !c.seen[key] {
+		c.seen[key], c.diff.Undecided = true, append(c.diff.Undecided, doubt)
+	}
+}
+
+func (c *comparison) compareAgents() {
+	agents := slices.Clone(c.After.Agents)
+	for _, agent := range c.Before.Agents {
+		if c.After.Agent(agent.ID) == nil {
+			agents = append(agents, c.After.NoAgent(agent.ID))
+		}
+	}
+	done := map[[2]*policy.List][]policy.Change{}
+	for _, now := range agents {
+		was := cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
+		if was.Internal() && now.Internal() {
+			continue
+		}
+		key := [2]*policy.List{was.Access.Rules, now.Access.Rules}
+		changes, known := done[key]
+		if !known {
+			options := policy.DiffOptions{Actions: c.After.Generation.Actions, Ignore: c.After.Generation.NeverAsked(), Brief: was.Rules == nil || now.Rules == nil}
+			var decided bool
+			if changes, decided = c.prover.Diff(was.Access, now.Access, options); !decided {
+				c.doubt(c.anyPlace(), "the patterns are too tangled to compare in full")
+			}
+			done[key] = changes
+		}
+		for _, change := range changes {
+			old, current := c.Before.Decider(was, change.Before), c.After.Decider(now, change.After)
+			at, cause := c.blame(was, now, old, current, change.ByRemoval)
+			c.add(now.ID, host.Showable(change.Request, old, current), change.Before.Effect, change.After.Effect, at, cause)
+		}
+	}
+}
+
+func (c *comparison) anyPlace() source.Span {
+	for _, layer := range slices.Concat(c.After.Layers, c.Before.Layers) {
+		if len(layer.Rules) > 0 {
+			return layer.Rules[0].At()
+		}
+	}
+	return source.Span{}
+}
+
+// blame returns the line that is responsible for a change, and what is there.
+func (c *comparison) blame(was, now *host.Agent, old, current *host.Rule, byRemoval bool) (source.Span, string) {
+	lost := old.At()
+	if now.Rules == nil {
+		lost = cmp.Or(was.At, lost)
+	}
+	if drop := c.newDrop(lost, now.ID); drop != nil && (byRemoval || current.At().File == nil || now.Rules == nil) {
+		return drop.At, secrets.Mask(drop.Cause)
+	}
+	switch {
+	case was.Rules == nil:
+		return cmp.Or(now.At, c.Before.DisabledAt[now.ID]), "the agent is new"
+	case now.Rules == nil:
+		return cmp.Or(c.After.DisabledAt[now.ID], was.At), "the agent is gone"
+	case lost.File != nil && (byRemoval || current.At().File == nil):
+		if moved := slices.IndexFunc(now.Rules, func(r *host.Rule) bool { return r.Form == old.Form && r.Key() == old.Key() && r.Effect == old.Effect }); moved >= 0 && current.At().File != nil {
+			return now.Rules[moved].At(), fmt.Sprintf("%s now loses to %s", old, current)
+		}
+		return lost, fmt.Sprintf("%s was here, and is gone", old)
+	case current.At().File != nil:
+		return current.At(), current.String() + " now decides"
+	default:
+		return cmp.Or(now.At, was.At, c.anyPlace()), "the built-in rules that apply have changed"
+	}
+}
+
+// newDrop returns the record of why the host now throws away what stood at a place.
+func (c *comparison) newDrop(lost source.Span, agent string) *host.Drop {
+	if lost.File == nil {
+		return nil
+	}
+	path := func(s *host.Setup, file *source.File) string { return strings.TrimPrefix(file.Path, s.Tree().Root) }
+	for i, drop := range c.After.Drops {
+		if (drop.Lost > 0 || drop.Kind <= host.DroppedAgent || drop.Gap) && (drop.Agent == "" || drop.Agent == agent) && path(c.After, drop.At.File) == path(c.Before, lost.File) &&
+			!slices.ContainsFunc(c.Before.Drops, func(old host.Drop) bool { return old.Cause == drop.Cause && old.At.File == lost.File }) {
+			return &c.After.Drops[i]
+		}
+	}
+	return nil
+}

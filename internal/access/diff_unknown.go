@@ -1,0 +1,57 @@
+package access
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
+)
+
+// compareUnknowns reports what cannot be seen, unless it is as it was.
+func (c *comparison) compareUnknowns() {
+	if fatal := c.After.Fatal(); fatal != nil && c.Before.Fatal() == nil {
+		c.doubt(fatal.At, secrets.Mask(fatal.Cause))
+	}
+	key := func(s *host.Setup, drop *host.Drop) string {
+		text := drop.At.Source()
+		if drop.At.File.Template { // any of its text may depend on the data
+			text = drop.At.File.Text
+		}
+		return strings.TrimPrefix(drop.At.File.Path, s.Tree().Root) + "\x00" + drop.Cause + "\x00" + text
+	}
+	known := map[string]bool{}
+	for _, drop := range c.Before.Gaps() {
+		known[key(c.Before, drop)] = true
+	}
+	for _, drop := range c.After.Gaps() {
+		if !known[key(c.After, drop)] {
+			c.doubt(drop.At, "this has changed and cannot be seen in full: "+drop.Cause)
+		}
+	}
+	for _, now := range c.After.Agents {
+		was := cmp.Or(c.Before.Agent(now.ID), c.Before.Ordinary())
+		for _, i := range host.UnknownIn(now.Rules) {
+			if r := now.Rules[i]; r.Effect != policy.Deny && !r.Item.File.Template && !c.stands(was, now, i) {
+				c.doubt(r.At(), fmt.Sprintf("what %s lets through cannot be seen", r))
+			}
+		}
+	}
+}
+
+// stands reports whether an unknown rule was there before, and can decide no
+// request now that it could not then.
+func (c *comparison) stands(was, now *host.Agent, i int) bool {
+	r := now.Rules[i]
+	j := slices.IndexFunc(was.Rules, func(old *host.Rule) bool { return old.Unknown && old.String() == r.String() })
+	if j < 0 || !c.prover.Spend(20*len(now.Rules)) {
+		return false
+	}
+	before, after := was.Access, now.Access
+	before.Rules, after.Rules = host.Supposing(was.Rules, j, policy.Allow), host.Supposing(now.Rules, i, policy.Allow)
+	changes, decided := c.prover.Diff(before, after, policy.DiffOptions{})
+	return decided && !slices.ContainsFunc(changes, func(change policy.Change) bool { return change.Widens() && change.After.Index == i })
+}

@@ -1,0 +1,101 @@
+// Package access answers questions about what agents may do: for one request,
+// for all of them, and across a change.
+package access
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"ocvet/internal/host"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
+	"ocvet/internal/words"
+	"ocvet/internal/workspace"
+)
+
+// Place is a file and a line. Both are null for something built in.
+type Place struct {
+	File *string `json:"file"`
+	Line *int    `json:"line"`
+}
+
+// Path returns a file's path as output gives it: in full in the live view, else
+// from the working folder.
+func Path(file *source.File, live bool) string {
+	if live {
+		return filepath.ToSlash(file.Path)
+	}
+	return workspace.FromHere(file.Path)
+}
+
+// PlaceOf returns where a span starts.
+func PlaceOf(at source.Span, live bool) Place {
+	if at.File == nil {
+		return Place{}
+	}
+	return Place{new(Path(at.File, live)), new(at.Line())}
+}
+
+func (p Place) String() string {
+	if p.File == nil {
+		return "built in"
+	}
+	return *p.File + ":" + strconv.Itoa(*p.Line)
+}
+
+// Rule is a rule or a policy, as output shows it.
+type Rule struct {
+	Action   string `json:"action"`
+	Resource string `json:"resource"`
+	Effect   string `json:"effect"`
+	Place
+}
+
+func ruleOf(s *host.Setup, r *host.Rule) *Rule {
+	if r == nil {
+		return nil
+	}
+	return &Rule{r.Action, r.Resource, r.EffectText(), PlaceOf(r.At(), s.Live())}
+}
+
+func (r *Rule) String() string { return fmt.Sprintf("%s %s %q", r.Effect, r.Action, r.Resource) }
+
+// Host says which generation was modelled, and why.
+type Host struct {
+	Generation string `json:"generation"`
+	Reason     string `json:"reason"`
+}
+
+// HostOf returns the generation of a setup.
+func HostOf(s *host.Setup) Host { return Host{s.Generation.Name, s.Why} }
+
+func (h Host) String() string {
+	return fmt.Sprintf("OpenCode %s: %s", strings.ToUpper(h.Generation), h.Reason)
+}
+
+// Caveats says what makes a setup's answers other than its files suggest: what
+// the host drops with restrictions in it, and what cannot be seen.
+func Caveats(s *host.Setup) []string {
+	caveats := []string{}
+	for _, drop := range s.Drops {
+		if drop.Fatal || drop.Lost > 0 || drop.Gap || drop.Kind == host.DroppedFile || drop.Kind == host.Unseen && !drop.Quiet {
+			cause := drop.Cause
+			if drop.Kind == host.Unseen || drop.Kind == host.Unreadable {
+				cause = "not seen in full: " + cause
+			}
+			caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(drop.At, s.Live()), secrets.Mask(cause)))
+		}
+	}
+	return caveats
+}
+
+// agentNamed returns the agent with the id, or the default one.
+func agentNamed(s *host.Setup, id string) (*host.Agent, error) {
+	agent, found := s.Caller(id)
+	if found || id == "" {
+		return agent, nil
+	}
+	return nil, fmt.Errorf("there is no agent %q; there are %s", id, words.List(s.AgentIDs()))
+}

@@ -1,0 +1,156 @@
+// Package check runs the analyzers over the paths of a command line, and makes
+// the fixes that were asked for.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ocvet/analyzers"
+	"ocvet/fixes"
+	"ocvet/internal/access"
+	"ocvet/internal/baseline"
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/settings"
+	"ocvet/internal/view"
+	"ocvet/internal/workspace"
+)
+
+// Options say what to check.
+type Options struct {
+	view.Opener
+	Paths []string
+	Live  bool
+	// Policy holds assertions that nothing in the repository can switch off.
+	Policy   *settings.Settings
+	Baseline *baseline.Baseline
+	// Fix makes the safe fixes, and Unsafe the others too. With DryRun they are
+	// worked out but not written.
+	Fix, Unsafe, DryRun bool
+}
+
+// Result is what a check found and did.
+type Result struct {
+	Setups   []*host.Setup
+	Findings []*finding.Finding
+	// Baselined counts the findings that the baseline accepts.
+	Baselined int
+	// Top is the folder that paths start from in SARIF, diffs and baselines.
+	Top  string
+	Live bool
+
+	Fixed   []*finding.Finding
+	Changes []fixes.Change
+	// Access is what the fixes change for agents.
+	Access   []access.Change
+	Backups  []string
+	Warnings []string
+}
+
+// Empty reports whether there was nothing to check.
+func (r *Result) Empty() bool { return len(r.Setups) == 0 && len(r.Findings) == 0 }
+
+// Run checks.
+func Run(o Options) (*Result, error) {
+	targets, err := o.targets()
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Live: o.Live}
+	for _, t := range targets {
+		v, err := t.open(o.Opener)
+		if err != nil {
+			return nil, err
+		}
+		r.Top = cmp.Or(r.Top, workspace.Top(t.root))
+		if err := r.check(o, t, v); err != nil {
+			return nil, err
+		}
+	}
+	r.Findings = finding.Sorted(r.Findings)
+	return r, nil
+}
+
+func (r *Result) check(o Options, t target, v *view.View) error {
+	setups, baselined := t.setups(v), 0
+	analyse := func(setups []*host.Setup) []*finding.Finding {
+		found := slices.DeleteFunc(analyzers.Run(setups, v.Unreadable, v.Settings), func(f *finding.Finding) bool {
+			return !t.holds(f) || v.Settings.Excluded(f.At.File.Path)
+		})
+		all := len(found)
+		found = o.Baseline.Filter(found, r.Top)
+		baselined = all - len(found)
+		return found
+	}
+	var findings []*finding.Finding
+	if o.Fix && len(setups) > 0 {
+		repair, err := r.repair(o, setups, analyse)
+		if err != nil {
+			return err
+		}
+		if findings = repair.Left; !o.DryRun && len(repair.Changes) > 0 {
+			setups = repair.Setups
+		}
+	}
+	if !o.Fix || o.DryRun {
+		findings = analyse(setups)
+		fixes.Start(setups...).Vet(findings)
+	}
+	if !o.DryRun {
+		v.Installed.Remember()
+	}
+	r.Setups, r.Findings, r.Baselined = append(r.Setups, setups...), append(r.Findings, findings...), r.Baselined+baselined
+	if o.Policy != nil {
+		r.enforce(o, v, setups)
+	}
+	return nil
+}
+
+func (r *Result) repair(o Options, setups []*host.Setup, analyse func([]*host.Setup) []*finding.Finding) (fixes.Repair, error) {
+	var repair fixes.Repair
+	job := fixes.Job{Setups: setups, Plan: func(current []*host.Setup) *fixes.Draft {
+		if setups, repair = current, fixes.Start(current...).Repair(analyse, o.Unsafe); o.DryRun {
+			return nil
+		}
+		return repair.Draft
+	}}
+	receipt, err := fixes.NewWriter().Commit(job)
+	if err != nil {
+		return repair, fmt.Errorf("nothing was fixed: %w", err)
+	}
+	if receipt.RecordErr != nil {
+		r.Warnings = append(r.Warnings, "the sidecar was not saved: "+receipt.RecordErr.Error())
+	}
+	r.Fixed, r.Changes = append(r.Fixed, repair.Fixed...), append(r.Changes, repair.Changes...)
+	r.Backups = append(r.Backups, slices.Sorted(maps.Values(receipt.Backups))...)
+	if slices.ContainsFunc(repair.Fixed, func(f *finding.Finding) bool { return !f.Fix.Safe }) {
+		pairs := make([]view.Pair, len(setups))
+		for i, before := range setups {
+			pairs[i] = view.Pair{Before: before, After: repair.Setups[i]}
+		}
+		r.Access = append(r.Access, access.Compare(pairs).Changes...)
+	}
+	return repair, nil
+}
+
+// enforce judges the policy on a view of its own, in which the repository's
+// settings can add a global folder but hide nothing.
+func (r *Result) enforce(o Options, v *view.View, checked []*host.Setup) {
+	setups := checked
+	if !o.Live {
+		own := &settings.Settings{Dir: v.Settings.Dir, Host: o.Policy.Host, Globals: slices.Concat(o.Policy.Globals, v.Settings.Globals)}
+		// A global folder that is gone is judged by what is left without it.
+		v, _ = o.Discover(v.Tree.Fresh(), own)
+		if setups = v.Load().Setups; len(setups) == 0 {
+			setups = append(setups, v.Defaults())
+		}
+	}
+	if len(checked) == 0 {
+		r.Setups = append(r.Setups, setups...)
+	}
+	// The policy's finding stands for the same one from the settings.
+	r.Findings = append(analyzers.Enforce(setups, v.Unreadable, o.Policy), r.Findings...)
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"ocvet/analyzers"
+)
+
+// Rules lists the rules.
+func (p *Printer) Rules() {
+	var rows [][]string
+	for _, a := range analyzers.All() {
+		rows = append(rows, []string{a.ID, a.Level.String(), a.Summary})
+	}
+	p.table("", rows)
+	p.line("\nocvet rules ID shows a rule's page.")
+}
+
+// RulePage writes a rule's page, in Markdown that also reads as text.
+func (p *Printer) RulePage(a *analyzers.Analyzer) {
+	p.raw(fmt.Sprintf("# %s\n\n%s Level: %s.\n\n%s\n", a.ID, a.Summary, a.Level, a.Doc))
+	p.example("Bad", a.Bad)
+	p.example("Good", a.Good)
+}
+
+func (p *Printer) example(title string, files analyzers.Example) {
+	p.raw("\n## " + title + "\n")
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		p.raw(fmt.Sprintf("\n`%s`\n\n```%s\n%s```\n", name, strings.TrimPrefix(path.Ext(name), "."), files[name]))
+	}
+}
+
+type jsonRule struct {
+	ID      string            `json:"id"`
+	Level   string            `json:"level"`
+	Summary string            `json:"summary"`
+	Doc     string            `json:"doc"`
+	Bad     analyzers.Example `json:"bad"`
+	Good    analyzers.Example `json:"good"`
+}
+
+// RulesJSON writes rules with their pages.
+func (p *Printer) RulesJSON(chosen []*analyzers.Analyzer) error {
+	var out struct {
+		Rules []jsonRule `json:"rules"`
+	}
+	for _, a := range chosen {
+		out.Rules = append(out.Rules, jsonRule{a.ID, a.Level.String(), a.Summary, a.Doc, a.Bad, a.Good})
+	}
+	return JSON(p, &out)
+}

@@ -1,0 +1,132 @@
+package skills
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"ocvet/fixes"
+	"ocvet/internal/finding"
+	"ocvet/internal/host"
+	"ocvet/internal/linediff"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+	"ocvet/registry"
+)
+
+// Disabling is the answer of disable.
+type Disabling struct {
+	Toggle
+	Effect       policy.Effect `json:"effect"`
+	TargetFile   string        `json:"targetFile,omitempty"`
+	ConfigNotes  []string      `json:"configNotes,omitzero"`
+	CreatedBlock *bool         `json:"createdBlock,omitempty"`
+	Diff         []string      `json:"diff,omitzero"`
+}
+
+// Disable adds a marked rule for a skill to the global config.
+func Disable(setup *host.Setup, q Query, writer *fixes.Writer) *Disabling {
+	d := &Disabling{}
+	d.run(setup, writer, func(setup *host.Setup) (*session, *edit) {
+		*d = Disabling{Effect: q.Effect}
+		s := begin("disable", setup, q, &d.Envelope)
+		return s, d.plan(s, q)
+	})
+	return d
+}
+
+func (d *Disabling) plan(s *session, q Query) *edit {
+	skill, _ := s.resolve(q, true)
+	if skill == nil {
+		return nil
+	}
+	id, effect := skill.ID, d.resolved(s, q, skill.ID)
+	if s.ConfigDir.Path == "" {
+		s.fail(internalError, noGlobalFolder+`; name one under "global" in the settings`)
+		return nil
+	}
+	t := s.target()
+	d.TargetFile, d.ConfigNotes = s.pathOf(t.entry.Path), t.notes
+	var ownedAsk *host.Rule
+	for _, r := range s.Blockers()[id] {
+		if r.Effect == policy.Ask && s.Origin(r) != host.NotOwned {
+			ownedAsk = r
+		}
+	}
+	switch {
+	case effect == policy.Deny:
+		d.Reason, d.Message = "already_disabled", fmt.Sprintf("%q is already disabled for agent %q, by %s", id, s.caller.ID, s.describe(d.Before))
+		if d.Before.Rule == nil || d.Before.Rule.Resource != id {
+			d.Reason = "covered_by_broader_rule"
+		}
+	case ownedAsk != nil && q.Effect == policy.Ask:
+		d.Reason, d.Message = "already_disabled", fmt.Sprintf("%q already has a rule that asks first", id)
+	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
+		s.unparsable(t.layer)
+	case strings.ContainsAny(id, "*?"):
+		s.fail(internalError, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", id))
+	default:
+		e, err := d.draft(s, t, ownedAsk)
+		if err == nil {
+			return e
+		}
+		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; add the rule by hand", d.TargetFile, err))
+	}
+	return nil
+}
+
+func (d *Disabling) draft(s *session, t target, ownedAsk *host.Rule) (*edit, error) {
+	draft := fixes.Start(s.Setup)
+	if t.layer == nil {
+		if t.entry.Kind != workspace.Missing {
+			return nil, errors.New("it cannot be read from the repository")
+		}
+		draft = draft.With(fixes.Change{Old: s.Tree().Stub(t.entry), New: "{}\n", Created: true})
+		if t.layer = draft.Setups[0].Config(t.entry.Name); t.layer == nil {
+			return nil, errors.New("OpenCode would not read it")
+		}
+	}
+	fix := &finding.Fix{Ground: finding.Owned, Rule: ownedAsk, Exempt: []*policy.Scope{policy.NewScope(host.SkillAction, d.ID)}}
+	var added host.Addition
+	var err error
+	if ownedAsk != nil {
+		t.layer, added.Edits, fix.Exempt = ownedAsk.Layer, source.SetText(ownedAsk.EffectNode, string(d.Effect)), []*policy.Scope{ownedAsk.Scope}
+	} else if added, err = s.Generation.AddSkillRule(t.layer.Doc, d.ID, d.Effect); err != nil {
+		return nil, err
+	}
+	fix.Edits = added.Edits
+	if draft, err = draft.Apply(fix); err != nil {
+		return nil, err
+	}
+	file := t.layer.Doc.File
+	d.TargetFile, d.CreatedBlock, d.Diff = s.path(file), &added.CreatedBlock, []string{}
+	for _, line := range linediff.Compare(file, &source.File{Text: draft.Changes[0].New}) {
+		if line.Mark == '+' {
+			d.Diff = append(d.Diff, strings.Trim(s.quoter.Quote(line.Span), "\r\n"+source.BOM))
+		}
+	}
+	verb := map[policy.Effect]string{policy.Deny: "is disabled", policy.Ask: "now asks first"}[d.Effect]
+	if d.Message = fmt.Sprintf("%q %s, by a rule in %s", d.ID, verb, d.TargetFile); d.DryRun {
+		d.Message = fmt.Sprintf("a rule for %q would be written to %s", d.ID, d.TargetFile)
+	}
+	record := registry.Entry{ID: d.ID, Effect: d.Effect, File: filepath.Join(s.ConfigDir.Path, t.layer.Entry.Name),
+		InsertedAt: registry.Timestamp(time.Now()), CreatedBlock: added.CreatedBlock}
+	return &edit{draft: draft, file: file, record: []registry.Entry{record}, effect: d.Effect, verify: d.verify}, nil
+}
+
+func (d *Disabling) verify(v *Verification, blocker string) string {
+	v.Expected = string(d.Effect)
+	if v.OK = v.Actual == v.Expected; d.Effect == policy.Ask {
+		v.OK = v.Count > v.BeforeCount
+	}
+	if v.Actual != v.Expected {
+		return fmt.Sprintf("%s comes later, so for agent %q the effect is still %s; change or move that rule", blocker, v.Caller, v.Actual)
+	}
+	if !v.OK {
+		return "OpenCode would count no new rule, since one of yours already asks"
+	}
+	return ""
+}

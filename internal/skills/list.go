@@ -1,0 +1,208 @@
+package skills
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/access"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
+	"ocvet/internal/words"
+	"ocvet/internal/workspace"
+	"ocvet/registry"
+)
+
+// Listing is the answer of list.
+type Listing struct {
+	Envelope
+	CallerAgent struct {
+		ID       string `json:"id"`
+		Verified bool   `json:"verified"`
+	} `json:"callerAgent"`
+	Summary struct {
+		Total      int `json:"total"`
+		Disabled   int `json:"disabled"`
+		Ask        int `json:"ask"`
+		Diverged   int `json:"diverged"`
+		DerivedIDs int `json:"derivedIds"`
+	} `json:"summary"`
+	Skills          []Row `json:"skills"`
+	RemovedByPolicy []Row `json:"removedByPolicy"`
+	Config          struct {
+		File           *string  `json:"file"`
+		ConfigDir      *string  `json:"configDir"`
+		ConfigDirs     []string `json:"configDirs"`
+		HadPermissions bool     `json:"hadPermissions"`
+		Notes          []string `json:"notes"`
+	} `json:"config"`
+	Sidecar struct {
+		File  *string `json:"file"`
+		OK    bool    `json:"ok"`
+		Error *string `json:"error"`
+	} `json:"sidecar"`
+	Consistency Consistency `json:"consistency"`
+}
+
+// Row describes a skill.
+type Row struct {
+	ID          string  `json:"id"`
+	Name        string  `json:"name"`
+	Autoinvoke  *bool   `json:"autoinvoke"`
+	Source      string  `json:"source"`
+	Scope       string  `json:"scope"`
+	State       string  `json:"state,omitempty"`
+	Path        string  `json:"path"`
+	Description *string `json:"description"`
+	// The place is that of the policy that removes it.
+	*access.Place
+}
+
+// Consistency is where the sidecar, the rules and the registry disagree.
+type Consistency struct {
+	StaleSidecarIDs     []string     `json:"staleSidecarIds"`
+	UnrecordedRules     []Unrecorded `json:"unrecordedRules"`
+	MissingFromRegistry []string     `json:"missingFromRegistry"`
+}
+
+// Unrecorded is a skill rule that the sidecar does not have.
+type Unrecorded struct {
+	Resource string `json:"resource"`
+	Effect   string `json:"effect"`
+}
+
+// List describes every skill, and its state for the caller.
+func List(setup *host.Setup, q Query) *Listing {
+	l := &Listing{Skills: make([]Row, 0, len(setup.Skills.Skills)), RemovedByPolicy: []Row{}}
+	s := begin("list", setup, q, &l.Envelope)
+	l.CallerAgent.ID, l.CallerAgent.Verified = s.caller.ID, s.verified
+	sources, others := s.sources(), s.unlikeCaller()
+	var diverged []string
+	for _, skill := range s.Skills.Skills {
+		row, request := s.row(skill, sources), host.SkillRequest(skill.ID)
+		effect := s.caller.Access.Decide(request).Effect
+		if row.State = state(effect); s.RemovedBy(skill.ID) != nil {
+			row.Place = new(access.PlaceOf(s.RemovedBy(skill.ID).At(), s.Live()))
+			l.RemovedByPolicy = append(l.RemovedByPolicy, row)
+			continue
+		}
+		l.Skills = append(l.Skills, row)
+		if effect == policy.Deny {
+			l.Summary.Disabled++
+		} else if effect == policy.Ask {
+			l.Summary.Ask++
+		}
+		if slices.ContainsFunc(others, func(other policy.Access) bool { return other.Decide(request).Effect != effect }) {
+			diverged = append(diverged, skill.ID)
+		}
+	}
+	if l.Summary.Total, l.Summary.Diverged = len(l.Skills), len(diverged); diverged != nil {
+		s.warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", words.Count(len(diverged), "skill")))
+	}
+	l.describeFiles(s)
+	l.Consistency = s.consistency()
+	return l
+}
+
+// unlikeCaller returns the access of each visible agent whose skill rules are not the caller's.
+func (s *session) unlikeCaller() []policy.Access {
+	skillRules := func(agent *host.Agent) []*host.Rule {
+		return slices.DeleteFunc(slices.Clone(agent.Rules), func(r *host.Rule) bool { return !r.Scope.Action.Match(host.SkillAction) })
+	}
+	var others []policy.Access
+	own := skillRules(s.caller)
+	for _, agent := range s.Agents {
+		if !agent.Hidden && !slices.Equal(skillRules(agent), own) {
+			others = append(others, agent.Access)
+		}
+	}
+	return others
+}
+
+func (l *Listing) describeFiles(s *session) {
+	l.Config.ConfigDirs, l.Config.Notes = []string{}, []string{noGlobalFolder}
+	if l.Sidecar.OK = s.Sidecar.Err == nil; !l.Sidecar.OK {
+		l.Sidecar.Error = new(s.Sidecar.Err.Error())
+	}
+	if s.ConfigDir.Path == "" {
+		return
+	}
+	t := s.target()
+	l.Config.File, l.Config.ConfigDir, l.Config.Notes = new(s.pathOf(t.entry.Path)), new(s.pathOf(s.ConfigDir.Path)), t.notes
+	l.Config.HadPermissions = t.layer != nil && t.layer.Doc.Root.Get(s.Generation.RulesKey) != nil
+	l.Config.ConfigDirs, l.Sidecar.File = []string{*l.Config.ConfigDir}, new(s.path(s.Sidecar.File))
+	for _, layer := range s.Layers {
+		if dir := s.pathOf(layer.Folder); layer.Entry.Real != "" && layer.Folder != layer.Entry.Path && !slices.Contains(l.Config.ConfigDirs, dir) {
+			l.Config.ConfigDirs = append(l.Config.ConfigDirs, dir)
+		}
+	}
+}
+
+func (s *session) consistency() Consistency {
+	c := Consistency{[]string{}, []Unrecorded{}, []string{}}
+	for _, record := range s.StaleRecords() {
+		c.StaleSidecarIDs = append(c.StaleSidecarIDs, record.ID)
+	}
+	for _, record := range s.Sidecar.Records {
+		if s.Skills.ByID(record.ID) == nil {
+			c.MissingFromRegistry = append(c.MissingFromRegistry, record.ID)
+		}
+	}
+	var unrecorded []string
+	for _, r := range s.Top {
+		if r.Action == host.SkillAction && r.Layer.Folder == s.ConfigDir.Path && s.Sidecar.Record(r.Resource) == nil {
+			c.UnrecordedRules, unrecorded = append(c.UnrecordedRules, Unrecorded{r.Resource, r.EffectText()}), append(unrecorded, r.Resource)
+		}
+	}
+	warn := func(text string, ids []string) {
+		if len(ids) > 0 {
+			s.warn(text + words.Quoted(ids))
+		}
+	}
+	warn("the sidecar has a record but no rule for ", c.StaleSidecarIDs)
+	warn("the config has a skill rule but the sidecar no record for ", unrecorded)
+	warn("the sidecar records what is not installed: ", c.MissingFromRegistry)
+	return c
+}
+
+// sourceFolder names the skills under a folder.
+type sourceFolder struct{ name, prefix string }
+
+func (s *session) sources() []sourceFolder {
+	var sources []sourceFolder
+	add := func(name string, parts ...string) {
+		sources = append(sources, sourceFolder{name, strings.TrimSuffix(filepath.Join(parts...), string(filepath.Separator)) + string(filepath.Separator)})
+	}
+	for _, dir := range append([]workspace.Entry{s.ConfigDir}, s.Site.Globals...) {
+		add("config", s.Tree().Child(dir, "skill").Path)
+		add("config", s.Tree().Child(dir, "skills").Path)
+	}
+	for _, home := range s.Site.Homes {
+		add("claude", s.Tree().Child(s.Tree().Child(home, ".claude"), "skills").Path)
+		add("agents", s.Tree().Child(s.Tree().Child(home, ".agents"), "skills").Path)
+	}
+	add("catalog", s.Site.XDG("XDG_CACHE_HOME", ".cache"), "skills")
+	add("project", s.Site.Dir)
+	return sources
+}
+
+func (s *session) row(skill *registry.Skill, sources []sourceFolder) Row {
+	row := Row{ID: skill.ID, Name: skill.Name, Autoinvoke: skill.Autoinvoke, Source: "plugin", Scope: "user", Path: skill.Path}
+	if skill.Project {
+		row.Scope = "project"
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(skill.Description), "\n"); first != "" {
+		row.Description = new(secrets.Mask(strings.TrimSpace(first)))
+	}
+	if skill.File == nil {
+		row.Source = "embedded"
+		return row
+	}
+	if at := slices.IndexFunc(sources, func(source sourceFolder) bool { return strings.HasPrefix(skill.Path, source.prefix) }); at >= 0 {
+		row.Source = sources[at].name
+	}
+	row.Path = s.path(skill.File)
+	return row
+}

@@ -1,0 +1,197 @@
+package skills
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"ocvet/fixes"
+	"ocvet/internal/access"
+	"ocvet/internal/host"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/internal/words"
+	"ocvet/registry"
+)
+
+// Toggle is what the answers of enable and disable share.
+type Toggle struct {
+	Envelope
+	*Resolved
+	Reason  string `json:"reason,omitempty"`
+	Message string `json:"message,omitempty"`
+	Planned bool   `json:"planned,omitempty"`
+	*Written
+	RolledBack bool `json:"rolledBack,omitempty"`
+}
+
+// Resolved is set once the skill is known.
+type Resolved struct {
+	ID          string `json:"id"`
+	DryRun      bool   `json:"dryRun"`
+	CallerAgent string `json:"callerAgent"`
+	Before      Hit    `json:"before"`
+	Changed     bool   `json:"changed"`
+}
+
+// Written is set once the config was written, even if it was then put back.
+type Written struct {
+	Backup       *string      `json:"backup"`
+	SidecarPath  *string      `json:"sidecar"`
+	Verification Verification `json:"verification"`
+}
+
+// Verification is what the files gave when they were read again.
+type Verification struct {
+	OK          bool         `json:"ok"`
+	Via         string       `json:"via"`
+	Caller      string       `json:"caller"`
+	Expected    string       `json:"expected"`
+	Actual      string       `json:"actual"`
+	Effect      string       `json:"effect"`
+	BeforeCount int          `json:"beforeCount"`
+	Count       int          `json:"count"`
+	Diverged    []Divergence `json:"diverged"`
+}
+
+// Divergence is an agent that gets another effect than the caller.
+type Divergence struct {
+	AgentEffect
+	Hidden bool `json:"hidden"`
+	Count  int  `json:"count"`
+}
+
+const noGlobalFolder = "the repository has no global folder"
+
+// edit is one planned change of a rule.
+type edit struct {
+	draft *fixes.Draft
+	// file is the config. record is the sidecar's new entry, if it gets one.
+	file   *source.File
+	record []registry.Entry
+	// effect is that of the rule that is added or removed.
+	effect policy.Effect
+	// verify fills in Expected and OK, and says what went wrong or needs a warning.
+	verify func(v *Verification, blocker string) (problem string)
+}
+
+// run takes a command through the pipeline. plan works on a fresh answer each
+// time that it is called, and returns nil if there is nothing to write.
+func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Setup) (*session, *edit)) {
+	var s *session
+	var e *edit
+	var problem string
+	var recorded bool
+	verify := func(setups []*host.Setup) bool {
+		t.Written = &Written{}
+		t.Verification, problem = s.verify(setups[0], t.ID, e)
+		return t.Verification.OK
+	}
+	receipt, err := writer.Commit(fixes.Job{Setups: []*host.Setup{setup}, Verify: verify, Plan: func(setups []*host.Setup) *fixes.Draft {
+		if s, e = plan(setups[0]); e == nil {
+			return nil
+		}
+		if t.Planned = t.DryRun; t.DryRun {
+			if _, problem := s.verify(e.draft.Setups[0], t.ID, e); problem != "" {
+				s.warn(problem)
+			}
+			return nil
+		}
+		var draft *fixes.Draft
+		draft, recorded = s.withRecord(t.ID, e)
+		return draft
+	}})
+	if t.Written != nil && receipt.Backups[e.file.Real] != "" {
+		t.Backup = new(filepath.ToSlash(receipt.Backups[e.file.Real]))
+	}
+	switch {
+	case errors.Is(err, fixes.ErrVerification) && t.Written != nil:
+		t.Verification.OK, t.RolledBack, t.Message = false, true, ""
+		t.fail("verification_failed", cmp.Or(problem, "the files changed meanwhile; run it again")+". The config is as it was")
+	case err != nil:
+		t.Written, t.Message = nil, ""
+		t.fail(internalError, err.Error())
+	case t.Written != nil:
+		t.finish(s, problem, recorded, receipt)
+	}
+}
+
+func (t *Toggle) finish(s *session, problem string, recorded bool, receipt fixes.Receipt) {
+	t.Changed = true
+	if problem != "" {
+		s.warn(problem)
+	}
+	if receipt.RecordErr != nil {
+		s.warn("the sidecar was not saved: " + receipt.RecordErr.Error())
+	} else if recorded {
+		t.SidecarPath = new(s.path(s.Sidecar.File))
+	}
+	var others []string
+	for _, other := range t.Verification.Diverged {
+		if !other.Hidden {
+			others = append(others, fmt.Sprintf("%s (%s)", other.ID, other.Effect))
+		}
+	}
+	if others != nil {
+		s.warn("other agents differ: " + words.List(others))
+	}
+}
+
+// withRecord adds the sidecar's change to an edit's draft, and reports whether
+// the sidecar will then be right.
+func (s *session) withRecord(id string, e *edit) (*fixes.Draft, bool) {
+	old := s.Sidecar
+	if len(e.record) == 0 && old.Record(id) == nil {
+		return e.draft, old.Err == nil
+	}
+	text, err := old.Rewritten(id, e.record...)
+	if err = cmp.Or(err, old.Irreplaceable()); err != nil {
+		s.warn("the sidecar was not saved: " + err.Error())
+		return e.draft, false
+	}
+	return e.draft.With(fixes.Change{Old: old.File, New: text, Created: !old.Exists, IsRecord: true, Disposable: old.Err == nil}), true
+}
+
+func (s *session) verify(after *host.Setup, id string, e *edit) (Verification, string) {
+	count := func(agent *host.Agent) int {
+		n := 0
+		for _, r := range agent.Rules {
+			if r.Blocks() && r.ResourceNode.Text == id && r.Effect == e.effect {
+				n++
+			}
+		}
+		return n
+	}
+	reread := &session{Setup: after}
+	caller, _ := after.Caller(s.caller.ID)
+	effect, hit := reread.hit(caller, id)
+	v := Verification{
+		Via: "reload", Caller: caller.ID, Actual: string(effect), Effect: string(effect),
+		BeforeCount: count(s.caller), Count: count(caller), Diverged: []Divergence{},
+	}
+	for _, agent := range after.Agents {
+		if own, _ := reread.hit(agent, id); own != effect {
+			v.Diverged = append(v.Diverged, Divergence{AgentEffect{agent.ID, own}, agent.Hidden, count(agent)})
+		}
+	}
+	problem := e.verify(&v, reread.describe(hit))
+	return v, problem
+}
+
+func (t *Toggle) resolved(s *session, q Query, id string) policy.Effect {
+	effect, hit := s.hit(s.caller, id)
+	t.Resolved = &Resolved{ID: id, DryRun: q.DryRun, CallerAgent: s.caller.ID, Before: hit}
+	return effect
+}
+
+// unparsable refuses a config that has no tree to edit.
+func (s *session) unparsable(layer *host.Layer) {
+	code, path, cause := "config_unparsable", s.path(layer.Doc.File), "it holds no object"
+	if err := layer.Doc.Err; err != nil {
+		if path, cause = access.PlaceOf(err.At, s.Live()).String(), err.Cause; !err.Checked() {
+			code = internalError
+		}
+	}
+	s.fail(code, fmt.Sprintf("%s: %s; mend that first, as ocvet check shows", path, cause))
+}

@@ -1,0 +1,57 @@
+package view
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ocvet/internal/host"
+	"ocvet/internal/words"
+	"ocvet/internal/workspace"
+)
+
+// One returns the setup that a path in a repository stands for: the one at or
+// above it, else the only global one.
+func (o Opener) One(path string) (*host.Setup, error) {
+	target, err := workspace.RealPath(path)
+	if err != nil {
+		return nil, err
+	}
+	root := cmp.Or(workspace.GitRoot(target), target)
+	if workspace.At(target).Kind != workspace.Dir {
+		root = workspace.RepositoryOf(target)
+	}
+	v, err := o.Repo(root)
+	if err != nil {
+		return nil, err
+	}
+	var above *host.Setup
+	var below []*host.Setup
+	for _, s := range v.Setups {
+		if _, inside := workspace.Relative(s.Site.Dir, target); inside && (above == nil || len(s.Site.Dir) >= len(above.Site.Dir)) {
+			above = s
+		} else if _, inside := workspace.Relative(target, s.Site.Dir); inside {
+			below = append(below, s)
+		}
+	}
+	globals := slices.DeleteFunc(slices.Clone(below), func(s *host.Setup) bool { return s.Site.Role != workspace.Global })
+	switch {
+	case above != nil && (above.Site.Dir == target || len(below) == 0):
+		return above, nil
+	case len(globals) == 1:
+		return globals[0], nil
+	case len(below) == 1:
+		return below[0], nil
+	case len(below) == 0:
+		return nil, fmt.Errorf("%s: %w", path, ErrNothing)
+	}
+	var dirs []string
+	for _, s := range below {
+		dirs = append(dirs, workspace.FromHere(s.Site.Dir))
+	}
+	return nil, fmt.Errorf("%s holds several setups; give --repo one of %s", path, words.List(dirs))
+}
+
+// ErrNothing is the error of a path that holds no setup.
+var ErrNothing = errors.New("no OpenCode config, agent or skill was found")
