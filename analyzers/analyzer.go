@@ -94,8 +94,9 @@ func (e Example) with(path, text string) Example {
 	return e
 }
 
-func (e Example) withSkill(folder, name string) Example {
-	return e.with("skills/"+folder+"/SKILL.md", "---\nname: "+name+"\ndescription: Reads PDF files.\n---")
+// withSkill adds a skill in the folder pdf.
+func (e Example) withSkill(name string) Example {
+	return e.with("skills/pdf/SKILL.md", "---\nname: "+name+"\ndescription: Reads PDF files.\n---")
 }
 
 func (e Example) withRecord(id string) Example {

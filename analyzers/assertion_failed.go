@@ -80,13 +80,12 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 		return breach{fatal.At, "OpenCode does not start", "mend this first"}
 	}
 	agent := p.Agent(id)
+	var b breach
 	if agent != nil {
-		b, done := judged[agent.Access.Rules]
-		if !done {
-			b = p.prove(a, scope, agent)
-			judged[agent.Access.Rules] = b
+		if _, done := judged[agent.Access.Rules]; !done {
+			judged[agent.Access.Rules] = p.prove(a, scope, agent)
 		}
-		if b.what != "" {
+		if b = judged[agent.Access.Rules]; b.at.File != nil {
 			return b
 		}
 	}
@@ -100,7 +99,7 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Agent(id) != nil || s.DisabledAt[id].File != nil }) {
 		return breach{what: "there is no such agent", advice: "correct its name"}
 	}
-	return breach{}
+	return b
 }
 
 // prove looks for a request that breaks the assertion: first by the rules that
@@ -122,8 +121,11 @@ func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *host.Agen
 				return tooHard
 			}
 			if _, maybe := p.prover.Violates(access, scope, a.Effects); maybe != policy.No {
-				return breach{r.At(), "it rests on this rule, which cannot be seen whole", "write the rule out, or check with --live"}
+				return restsOn(r)
 			}
+		}
+		if answer == policy.Yes && i > violation.Index && r.Reach().Contains(violation.Request) {
+			return restsOn(r)
 		}
 	}
 	if answer == policy.Undecided {
@@ -140,6 +142,10 @@ func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *host.Agen
 	return b
 }
 
+func restsOn(r *host.Rule) breach {
+	return breach{r.At(), "it rests on this rule, which cannot be seen whole", "write the rule out, or check with --live"}
+}
+
 func (p *Pass) reportBreach(a settings.Assertion, b breach, agents []string) {
 	effects := make([]string, len(a.Effects))
 	for i, effect := range a.Effects {
@@ -151,7 +157,7 @@ func (p *Pass) reportBreach(a settings.Assertion, b breach, agents []string) {
 	}
 	f := finding.Finding{
 		At: cmp.Or(b.at, a.At), Advice: b.advice, Detail: demand + strings.Join(agents, " "),
-		Message: fmt.Sprintf("%s, but for %s %s", demand, words.List(agents), b.what),
+		Message: fmt.Sprintf("%s, but for %s, %s", demand, words.List(agents), b.what),
 	}
 	if f.At != a.At {
 		f.Related = finding.Link(a.At, "the assertion")

@@ -14,8 +14,8 @@ var _ = register(&Analyzer{
 		Doc: "In V2 the later source wins: `.claude`, `.agents`, the global folder, `.opencode`, then the `skills` key. In " +
 			"V1 the winner varies from run to run. It is a note if the two have the same text.",
 	},
-	Bad:  Example{}.withSkill("pdf", "pdf").with(".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Fills in forms.\n---"),
-	Good: Example{}.withSkill("pdf", "pdf"),
+	Bad:  Example{}.withSkill("pdf").with(".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Fills in forms.\n---"),
+	Good: Example{}.withSkill("pdf"),
 	Run:  findDuplicateSkills,
 })
 

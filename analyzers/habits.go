@@ -66,11 +66,12 @@ func readHabits(u usage, pattern string) reading {
 		for _, one := range r.meant {
 			wasMinor := r.minor
 			mended := h.mend(u, one, &r)
-			if mended == nil {
+			switch {
+			case mended == nil:
 				mended = []string{one}
-			} else if r.cause != "" {
+			case r.cause != "":
 				r.minor = wasMinor
-			} else {
+			default:
 				r.cause = h.cause
 			}
 			next = append(next, mended...)

@@ -21,8 +21,8 @@ var _ = register(&Analyzer{
 			"uses the other one matches nothing.\n\n" +
 			"It is a warning if the rule allows. A folder and a name that merely differ are a note.",
 	},
-	Bad:  rules("deny skill pdf-tools").withSkill("pdf", "pdf-tools"),
-	Good: rules("deny skill pdf").withSkill("pdf", "pdf"),
+	Bad:  rules("deny skill pdf-tools").withSkill("pdf-tools"),
+	Good: rules("deny skill pdf").withSkill("pdf"),
 	Run:  findIDMismatches,
 })
 

@@ -17,7 +17,7 @@ var _ = register(&Analyzer{
 		Summary: "V1's and V2's keys in one setup, when it is not known which will run it.",
 		Doc: "V2 reads V1's keys, and puts their rules first. V1 refuses to start on `permissions`. Name the generation with " +
 			"`--host` or the `host` setting, or write one dialect.\n\n" +
-			"It is a note if only one of the two holds rules or agents.",
+			"It is a note if only one of the two holds rules or agents, or V1's is in an agent's own file.",
 	},
 	Bad: config(`{
   "permission": { "webfetch": "ask" },
@@ -41,7 +41,7 @@ func findMixedDialect(p *Pass) {
 		Message: fmt.Sprintf("%q is V1's key and %q is V2's: V2 reads both, and %s", v1.Key, v2.Key, onV1),
 		Advice:  `write one dialect, or set "host" in ` + settings.FileName,
 	}
-	if !v1.Access || !v2.Access {
+	if !v1.Access || !v2.Access || v1.At.File.Partial {
 		f.Level = finding.Note
 	}
 	p.Report(f)

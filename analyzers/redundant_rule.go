@@ -49,7 +49,7 @@ func findRedundantRules(p *Pass) {
 func (p *Pass) reportOwnedUnderWildcard(owned *host.Rule, earlier []*host.Rule) {
 	request := owned.Sample()
 	for _, r := range slices.Backward(earlier) {
-		if !r.Unknown && !(r.MayOverlap(owned.Scope) && p.prover.Contains(r.Scope, request)) {
+		if !r.Unknown && (!r.MayOverlap(owned.Scope) || !p.prover.Contains(r.Scope, request)) {
 			continue
 		}
 		// A project's file may be absent, so only the same folder counts.

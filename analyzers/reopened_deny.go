@@ -115,7 +115,7 @@ func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
 		f.Advice = "remove it, unless that is meant"
 	}
 	if f.Level != finding.Note && repeats != nil {
-		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...)}
+		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...), Unsure: opener.Form != host.Listed}
 	}
 	p.ReportRule(opener, f)
 }

@@ -13,6 +13,6 @@ var _ = register(&Analyzer{
 			"is not text. V1 also needs a `name`.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
-	Good: Example{}.withSkill("pdf", "pdf"),
+	Good: Example{}.withSkill("pdf"),
 	Run:  reportDrops(host.DroppedSkill, nil),
 })

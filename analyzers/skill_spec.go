@@ -19,7 +19,7 @@ var _ = register(&Analyzer{
 			"has 1 to 1,024 characters. The model picks a skill by its description.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\n---"),
-	Good: Example{}.withSkill("pdf", "pdf"),
+	Good: Example{}.withSkill("pdf"),
 	Run:  findSpecBreaches,
 })
 

@@ -18,8 +18,8 @@ var _ = register(&Analyzer{
 			"may remove the rule. `--fix` restores it.\n\n" +
 			"In a `.json` file it is a note and is not fixed, since a formatter would strip it again.",
 	},
-	Bad:      rules("deny skill pdf").withSkill("pdf", "pdf").withRecord("pdf"),
-	Good:     rules("deny skill pdf // skill_management").withSkill("pdf", "pdf").withRecord("pdf"),
+	Bad:      rules("deny skill pdf").withSkill("pdf").withRecord("pdf"),
+	Good:     rules("deny skill pdf // skill_management").withSkill("pdf").withRecord("pdf"),
 	YieldsTo: []string{"id-mismatch"},
 	Run:      findStrippedMarkers,
 })

@@ -14,8 +14,8 @@ var _ = register(&Analyzer{
 		Summary: "A rule that names a skill which is not there.",
 		Doc:     "It may be installed elsewhere. In the live view, `--unsafe-fixes` removes such a rule if `disable` wrote it.",
 	},
-	Bad:      rules("deny skill pfd").withSkill("pdf", "pdf"),
-	Good:     rules("deny skill pdf").withSkill("pdf", "pdf"),
+	Bad:      rules("deny skill pfd").withSkill("pdf"),
+	Good:     rules("deny skill pdf").withSkill("pdf"),
 	YieldsTo: []string{"id-mismatch"},
 	Run:      findUnknownSkills,
 })

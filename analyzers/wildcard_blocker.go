@@ -18,8 +18,8 @@ var _ = register(&Analyzer{
 			"wildcard.\n\n" +
 			"It is a warning if the wildcard comes after such a rule and defeats it.",
 	},
-	Bad:      rules("allow skill pdf", "deny skill *").withSkill("pdf", "pdf"),
-	Good:     rules("deny skill *", "allow skill pdf").withSkill("pdf", "pdf"),
+	Bad:      rules("allow skill pdf", "deny skill *").withSkill("pdf"),
+	Good:     rules("deny skill *", "allow skill pdf").withSkill("pdf"),
 	YieldsTo: []string{"duplicate-rule"},
 	Run:      findWildcardBlockers,
 })

@@ -74,7 +74,7 @@ func (a *Audit) Summarise(s *host.Setup) {
 	a.Columns = []Column{{"run", s.Generation.Shell}, {"edit", "edit"}, {"read", "read"}, {"fetch", "webfetch"}, {"delegate", s.Generation.Subagent}, {"load", host.SkillAction}}
 	prover, count := policy.NewProver(), 0
 	var order []*host.Rule
-	users := map[*host.Rule][]string{}
+	users, builtIn := map[*host.Rule][]string{}, map[string]*host.Rule{}
 	for i := range a.Agents {
 		agent := s.Agent(a.Agents[i].ID)
 		if agent.Internal() && len(a.Agents) > 1 {
@@ -84,6 +84,10 @@ func (a *Audit) Summarise(s *host.Setup) {
 		var deciding []*host.Rule
 		a.Agents[i].Cells, deciding = a.summarise(prover, s, agent)
 		for _, r := range deciding {
+			if r.Form == host.BuiltIn { // several agents have their own copy of one
+				builtIn[r.String()] = cmp.Or(builtIn[r.String()], r)
+				r = builtIn[r.String()]
+			}
 			if users[r] == nil {
 				order = append(order, r)
 			}

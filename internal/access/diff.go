@@ -22,6 +22,9 @@ type Change struct {
 	Before   policy.Effect `json:"before"`
 	After    policy.Effect `json:"after"`
 	Widens   bool          `json:"widens"`
+	// Internal is set for an agent that only does OpenCode's chores. Every new
+	// top-level rule reaches those, so their changes are no alarm.
+	Internal bool `json:"internal"`
 	Place
 	// Cause says what is at that place, and Setup is the folder of the setup.
 	Cause string      `json:"cause"`
@@ -45,7 +48,7 @@ type Diff struct {
 
 // Widened reports whether access widened, or may have.
 func (d *Diff) Widened() bool {
-	return len(d.Undecided) > 0 || len(d.Changes) > 0 && d.Changes[0].Widens
+	return len(d.Undecided) > 0 || len(d.Changes) > 0 && d.Changes[0].Widens && !d.Changes[0].Internal
 }
 
 // Between finds what changed from one side to another.
@@ -70,7 +73,9 @@ func Compare(pairs []view.Pair) *Diff {
 		c.compareUnknowns()
 	}
 	slices.SortStableFunc(d.Changes, func(a, b Change) int {
-		rank := func(c Change) int { return slices.Index([]bool{true, false}, c.Widens) }
+		rank := func(c Change) int {
+			return slices.Index([]bool{true, false}, c.Widens) + 2*slices.Index([]bool{false, true}, c.Internal)
+		}
 		return cmp.Or(rank(a)-rank(b), strings.Compare(*cmp.Or(a.File, new("")), *cmp.Or(b.File, new(""))), *cmp.Or(a.Line, new(0))-*cmp.Or(b.Line, new(0)))
 	})
 	return d
@@ -86,13 +91,15 @@ type comparison struct {
 // add records a change, unless a setup that this one is stacked on has it too.
 func (c *comparison) add(agent string, request policy.Request, before, after policy.Effect, at source.Span, cause string) {
 	change := Change{
-		agent, request.Action, request.Resource, before, after, after.Weaker(before),
+		agent, request.Action, request.Resource, before, after, after.Weaker(before), isInternal(c.Before, agent) && isInternal(c.After, agent),
 		PlaceOf(at, c.After.Live()), cause, workspace.FromHere(c.After.Site.Dir), at,
 	}
 	if key := fmt.Sprint(agent, request, before, after, change.Place); !c.seen[key] {
 		c.seen[key], c.diff.Changes = true, append(c.diff.Changes, change)
 	}
 }
+
+func isInternal(s *host.Setup, id string) bool { return s.Agent(id) != nil && s.Agent(id).Internal() }
 
 func (c *comparison) doubt(at source.Span, message string) {
 	doubt := Doubt{PlaceOf(at, c.After.Live()), message, at}
@@ -111,9 +118,6 @@ func (c *comparison) compareAgents() {
 	done := map[[2]*policy.List][]policy.Change{}
 	for _, now := range agents {
 		was := cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
-		if was.Internal() && now.Internal() {
-			continue
-		}
 		key := [2]*policy.List{was.Access.Rules, now.Access.Rules}
 		changes, known := done[key]
 		if !known {

@@ -39,7 +39,7 @@ func (c *comparison) compareRenamedSkills() {
 func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 	for _, now := range c.After.Agents {
 		was := c.Before.Agent(now.ID)
-		if was == nil || now.Internal() {
+		if was == nil {
 			continue
 		}
 		request := host.SkillRequest(renamed.ID)

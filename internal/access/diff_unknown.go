@@ -35,7 +35,7 @@ func (c *comparison) compareUnknowns() {
 	for _, now := range c.After.Agents {
 		was := cmp.Or(c.Before.Agent(now.ID), c.Before.Ordinary())
 		for _, i := range host.UnknownIn(now.Rules) {
-			if r := now.Rules[i]; r.Effect != policy.Deny && !r.Item.File.Template && !c.stands(was, now, i) {
+			if r := now.Rules[i]; r.Effect != policy.Deny && !now.Internal() && !r.Item.File.Template && !c.stands(was, now, i) {
 				c.doubt(r.At(), fmt.Sprintf("what %s lets through cannot be seen", r))
 			}
 		}

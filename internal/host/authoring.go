@@ -115,11 +115,15 @@ func (r *Rule) FollowedBy(specs ...Spec) []source.Edit {
 		switch {
 		case r.Form == Listed:
 			texts = append(texts, spec.listed())
-		case r.Form == Keyed && r.ResourceNode != nil && spec.Action == r.Action && r.Item.Parent.Get(spec.Resource) == nil:
+		case r.Form == Keyed && r.ActionNode != nil && spec.Action == r.Action && (r.ResourceNode == nil || r.Item.Parent.Get(spec.Resource) == nil):
 			texts = append(texts, spec.keyed())
 		default:
 			return nil
 		}
+	}
+	if r.Form == Keyed && r.ResourceNode == nil { // a bare effect has to become an object
+		all := Spec{Resource: "*", Effect: r.Effect}
+		return []source.Edit{{Span: r.EffectNode.Span, New: "{ " + all.keyed() + ", " + strings.Join(texts, ", ") + " }"}}
 	}
 	line := doc.File.LineAt(r.At().Start)
 	lead := doc.File.Text[line.Start:r.At().Start]

@@ -113,7 +113,7 @@ func restriction(n *source.Node) (Meant, bool) {
 	case holder < 0:
 		return meant, n.Is(source.String) && policy.ParseEffect(n.Text).Restricts()
 	}
-	if parts := append(keys[holder+1:], "*", "*"); n.Key != nil {
+	if parts := slices.Concat(keys[holder+1:], []string{"*", "*"}); n.Key != nil {
 		meant.Action, meant.Resource = parts[0], parts[1]
 	}
 	return meant, true

@@ -29,12 +29,12 @@ func FindInstalled() *Installed {
 	if err != nil {
 		return installed
 	}
-	real, _ := filepath.EvalSymlinks(binary) // LookPath has just seen it
-	info, err := os.Stat(real)
+	resolved, _ := filepath.EvalSymlinks(binary) // LookPath has just seen it
+	info, err := os.Stat(resolved)
 	if err != nil {
 		return installed
 	}
-	stamp := fmt.Sprintf("%s %d %d\n", real, info.Size(), info.ModTime().UnixNano())
+	stamp := fmt.Sprintf("%s %d %d\n", resolved, info.Size(), info.ModTime().UnixNano())
 	cacheDir, cacheErr := os.UserCacheDir()
 	cacheFile := filepath.Join(cacheDir, "ocvet", "opencode-version")
 	cached, _ := os.ReadFile(cacheFile) // no cache is a miss

@@ -9,9 +9,14 @@ type Violation struct {
 }
 
 // Violates reports whether some request of the scope gets an effect that is not
-// among the permitted ones. It returns one for the latest rule that gives such
-// an effect.
+// among the permitted ones. It returns such a request.
 func (p *Prover) Violates(a Access, scope *Scope, permitted []Effect) (Violation, Answer) {
+	// The scope's own sample reads best.
+	if sample := scope.Sample(); scope.Action != nil {
+		if decision := p.Decide(a, sample); decision.Effect != Unknown && !slices.Contains(permitted, decision.Effect) {
+			return Violation{sample, decision}, Yes
+		}
+	}
 	verdict := No
 	for _, o := range slices.Backward(a.outcomes(&p.run)) {
 		if slices.Contains(permitted, o.Effect) || !o.scope.MayOverlap(scope) {

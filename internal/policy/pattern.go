@@ -61,9 +61,17 @@ func (p *Pattern) Sample() string {
 		return restore(p.text)
 	}
 	var sample strings.Builder
-	for i, r := range p.text {
+	text := p.text
+	// A star that ends a word at either end is left out: "git commit", not "xgit commitx".
+	if rest := strings.TrimLeft(text, "*"); rest != "" && isLetter(rest[0]) {
+		text = rest
+	}
+	if rest := strings.TrimRight(text, "*"); rest != "" && isLetter(rest[len(rest)-1]) {
+		text = rest
+	}
+	for i, r := range text {
 		switch {
-		case r == '*' && i > 0 && p.text[i-1] == '*':
+		case r == '*' && i > 0 && text[i-1] == '*':
 		case r == '*' || r == '?':
 			sample.WriteByte(filler)
 		default:
@@ -72,6 +80,8 @@ func (p *Pattern) Sample() string {
 	}
 	return restore(sample.String())
 }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func (p *Pattern) match(normalized string) bool {
 	switch {

@@ -42,6 +42,9 @@ func groupChanges(changes []access.Change) []*changeGroup {
 	var groups []*changeGroup
 	byCause, byRequest := map[string]*changeGroup{}, map[string]*changeLine{}
 	for _, c := range changes {
+		if c.Internal {
+			continue
+		}
 		cause := fmt.Sprint(c.Widens, c.Place, c.Cause)
 		if byCause[cause] == nil {
 			byCause[cause] = &changeGroup{first: c, place: c.String(), cause: c.Cause}

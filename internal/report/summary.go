@@ -68,13 +68,7 @@ func checked(r *check.Result) string {
 		if places[host] == nil {
 			hosts = append(hosts, host)
 		}
-		place := fmt.Sprintf("the %s folder %s", s.Site.Role, workspace.FromHere(s.Site.Dir))
-		if s.Site.Role == workspace.Machine {
-			place = "this machine's setup"
-		} else if s.Site.Role == workspace.Defaults {
-			place = "OpenCode's defaults"
-		}
-		if !slices.Contains(places[host], place) {
+		if place := describeSite(s.Site); !slices.Contains(places[host], place) {
 			places[host] = append(places[host], place)
 		}
 	}
@@ -83,6 +77,17 @@ func checked(r *check.Result) string {
 	}
 	c := count(r)
 	return fmt.Sprintf("%s, %s and %s in %s", words.Count(c.Configs, "config"), words.Count(c.Agents, "agent"), words.Count(c.Skills, "skill"), strings.Join(hosts, "; "))
+}
+
+func describeSite(site *workspace.Site) string {
+	switch site.Role {
+	case workspace.Machine:
+		return "this machine's setup"
+	case workspace.Defaults:
+		return "OpenCode's defaults"
+	default:
+		return fmt.Sprintf("the %s folder %s", site.Role, workspace.FromHere(site.Dir))
+	}
 }
 
 func tally(r *check.Result, notesShown bool) string {

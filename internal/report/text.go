@@ -48,7 +48,9 @@ func (p *Printer) finding(f *finding.Finding, live bool) {
 	if f.Advice != "" {
 		p.line("  "+bold+"help:"+plain+" %s", secrets.Mask(f.Advice))
 	}
-	if f.Fix != nil {
+	if f.Fix != nil && f.Fix.Title == f.Advice {
+		p.line("  "+bold+"fix:"+plain+" %s does this", fixFlag(f.Fix))
+	} else if f.Fix != nil {
 		p.line("  "+bold+"fix:"+plain+" %s (%s)", secrets.Mask(f.Fix.Title), fixFlag(f.Fix))
 	}
 	p.line("")

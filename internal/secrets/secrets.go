@@ -66,7 +66,7 @@ func Find(text string) []Match {
 
 func isSecretName(word string) bool {
 	// Most words are turned away by their last letter, which saves the folding.
-	if !strings.Contains("ynthdelsr", string(word[len(word)-1]|0x20)) {
+	if strings.IndexByte("ynthdelsr", word[len(word)-1]|0x20) < 0 {
 		return false
 	}
 	endsWith := func(name string) bool {
@@ -157,7 +157,7 @@ func isStub(value string) bool {
 	return strings.HasPrefix(value, "<") || slices.ContainsFunc(stubWords, func(word string) bool {
 		// A short word turns up in random text by chance, but not between separators.
 		at := strings.Index(lower, word)
-		return at >= 0 && (len(word) > 5 || at == 0 || !('a' <= lower[at-1] && lower[at-1] <= 'z' || '0' <= lower[at-1] && lower[at-1] <= '9'))
+		return at >= 0 && (len(word) > 5 || at == 0 || !isWordByte(lower[at-1]) || strings.IndexByte("_-.", lower[at-1]) >= 0)
 	})
 }
 

@@ -81,8 +81,9 @@ func (d *Disabling) plan(s *session, q Query) *edit {
 func (d *Disabling) draft(s *session, t target, ownedAsk *host.Rule) (*edit, error) {
 	draft := fixes.Start(s.Setup)
 	if t.layer == nil {
-		if t.entry.Kind != workspace.Missing {
-			return nil, errors.New("it cannot be read from the repository")
+		// A file may have come since the setup was read. The writer then asks for a new plan.
+		if t.entry.Kind != workspace.Missing && t.entry.Kind != workspace.File {
+			return nil, errors.New("it is a folder, or git ignores it")
 		}
 		draft = draft.With(fixes.Change{Old: s.Tree().Stub(t.entry), New: "{}\n", Created: true})
 		if t.layer = draft.Setups[0].Config(t.entry.Name); t.layer == nil {

@@ -79,7 +79,7 @@ func List(setup *host.Setup, q Query) *Listing {
 	s := begin("list", setup, q, &l.Envelope)
 	l.CallerAgent.ID, l.CallerAgent.Verified = s.caller.ID, s.verified
 	sources, others := s.sources(), s.unlikeCaller()
-	var diverged []string
+	effects := map[policy.Effect]int{}
 	for _, skill := range s.Skills.Skills {
 		row, request := s.row(skill, sources), host.SkillRequest(skill.ID)
 		effect := s.caller.Access.Decide(request).Effect
@@ -89,17 +89,14 @@ func List(setup *host.Setup, q Query) *Listing {
 			continue
 		}
 		l.Skills = append(l.Skills, row)
-		if effect == policy.Deny {
-			l.Summary.Disabled++
-		} else if effect == policy.Ask {
-			l.Summary.Ask++
-		}
+		effects[effect]++
 		if slices.ContainsFunc(others, func(other policy.Access) bool { return other.Decide(request).Effect != effect }) {
-			diverged = append(diverged, skill.ID)
+			l.Summary.Diverged++
 		}
 	}
-	if l.Summary.Total, l.Summary.Diverged = len(l.Skills), len(diverged); diverged != nil {
-		s.warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", words.Count(len(diverged), "skill")))
+	l.Summary.Total, l.Summary.Disabled, l.Summary.Ask = len(l.Skills), effects[policy.Deny], effects[policy.Ask]
+	if l.Summary.Diverged > 0 {
+		s.warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", words.Count(l.Summary.Diverged, "skill")))
 	}
 	l.describeFiles(s)
 	l.Consistency = s.consistency()

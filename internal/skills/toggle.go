@@ -85,7 +85,7 @@ func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Se
 	var recorded bool
 	verify := func(setups []*host.Setup) bool {
 		t.Written = &Written{}
-		t.Verification, problem = s.verify(setups[0], t.ID, e)
+		t.Verification, problem = s.verify(setups[0], t.ID, e, false)
 		return t.Verification.OK
 	}
 	receipt, err := writer.Commit(fixes.Job{Setups: []*host.Setup{setup}, Verify: verify, Plan: func(setups []*host.Setup) *fixes.Draft {
@@ -93,7 +93,7 @@ func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Se
 			return nil
 		}
 		if t.Planned = t.DryRun; t.DryRun {
-			if _, problem := s.verify(e.draft.Setups[0], t.ID, e); problem != "" {
+			if _, problem := s.verify(e.draft.Setups[0], t.ID, e, true); problem != "" {
 				s.warn(problem)
 			}
 			return nil
@@ -153,7 +153,7 @@ func (s *session) withRecord(id string, e *edit) (*fixes.Draft, bool) {
 	return e.draft.With(fixes.Change{Old: old.File, New: text, Created: !old.Exists, IsRecord: true, Disposable: old.Err == nil}), true
 }
 
-func (s *session) verify(after *host.Setup, id string, e *edit) (Verification, string) {
+func (s *session) verify(after *host.Setup, id string, e *edit, dryRun bool) (Verification, string) {
 	count := func(agent *host.Agent) int {
 		n := 0
 		for _, r := range agent.Rules {
@@ -176,6 +176,13 @@ func (s *session) verify(after *host.Setup, id string, e *edit) (Verification, s
 		}
 	}
 	problem := e.verify(&v, reread.describe(hit))
+	if r := hit.decider; r != nil && (!v.OK || dryRun) { // the file stays as it was, so its old lines count
+		for _, old := range s.caller.Rules {
+			if old.Agent == r.Agent && old.Key() == r.Key() && old.Effect == r.Effect {
+				problem = e.verify(&v, s.describe(Hit{decider: old}))
+			}
+		}
+	}
 	return v, problem
 }
 

@@ -113,9 +113,7 @@ func lex(s string) lexed {
 		switch s[i] {
 		case '"':
 			for i++; i < len(s) && s[i] != '"' && s[i] != '\n'; i++ {
-				if s[i] == hole[0] {
-					out.plain[i] = 'x'
-				} else if s[i] == '\\' && strings.HasPrefix(s[i+1:], hole) {
+				if s[i] == hole[0] || s[i] == '\\' && strings.HasPrefix(s[i+1:], hole) {
 					out.plain[i] = 'x'
 				} else if s[i] == '\\' {
 					i++

@@ -128,7 +128,7 @@ func (n *Node) Entries() []*Node {
 	return entries
 }
 
-// CompareKeys, in a stable sort, puts object keys in JavaScript's order.
+// CompareKeys puts object keys in JavaScript's order, in a stable sort.
 func CompareKeys(a, b string) int { return cmp.Compare(keyRank(a), keyRank(b)) }
 
 func keyRank(key string) uint64 {

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,11 +17,15 @@ func (o Opener) One(path string) (*host.Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := cmp.Or(workspace.GitRoot(target), target)
+	root := target
 	if workspace.At(target).Kind != workspace.Dir {
 		root = workspace.RepositoryOf(target)
 	}
 	v, err := o.Repo(root)
+	// A project inside a repository is stacked on what lies around it.
+	if top := workspace.GitRoot(root); err == nil && len(v.globals()) == 0 && top != "" && top != root {
+		v, err = o.Repo(top)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -66,8 +66,8 @@ func statDisk(path string) (string, Kind) {
 	case err != nil:
 		return path, Special
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
 	}
 	return path, kindOf(info.Mode())
 }

@@ -83,14 +83,14 @@ func mayIgnore(top string) bool {
 
 // WouldCommit reports whether git would put the file in a commit. In the repo
 // view that holds for all that can be seen.
-func (t *Tree) WouldCommit(real string) bool {
+func (t *Tree) WouldCommit(resolved string) bool {
 	if !t.Live() {
 		return true
 	}
-	dir := filepath.Dir(real)
-	if real == "" || GitRoot(dir) == "" {
+	dir := filepath.Dir(resolved)
+	if resolved == "" || GitRoot(dir) == "" {
 		return false
 	}
-	out, err := Git(dir, "ls-files", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+filepath.Base(real))
+	out, err := Git(dir, "ls-files", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+filepath.Base(resolved))
 	return err == nil && out != ""
 }

@@ -106,15 +106,15 @@ func OpenFolder(dir string) (*Tree, error) {
 
 // RealPath returns the absolute path, past any link, of something that exists.
 func RealPath(path string) (string, error) {
-	real, err := filepath.EvalSymlinks(path)
+	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, Cause(err))
 	}
-	if filepath.IsAbs(real) {
-		return real, nil
+	if filepath.IsAbs(resolved) {
+		return resolved, nil
 	}
 	cwd, err := WorkingFolder()
-	return filepath.Join(cwd, real), err
+	return filepath.Join(cwd, resolved), err
 }
 
 // RepositoryOf returns the folder to read for a file: its git repository or,

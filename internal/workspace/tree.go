@@ -202,8 +202,8 @@ func (t *Tree) enter(dir Entry, c child, hops int) Entry {
 		return entry
 	}
 	if c.kind == link {
-		if real, kind := t.resolve(dir.Real, c.name, new(int)); kind == File || kind == Dir || kind == Special {
-			entry.Real, entry.Kind = real, kind
+		if resolved, kind := t.resolve(dir.Real, c.name, new(int)); kind == File || kind == Dir || kind == Special {
+			entry.Real, entry.Kind = resolved, kind
 		} else {
 			entry.Kind = Unknown
 		}

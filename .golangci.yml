@@ -1,0 +1,30 @@
+version: "2"
+
+run:
+  build-tags: [bench]
+
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, revive, unconvert, unparam, usestdlibvars, wastedassign]
+  settings:
+    modernize:
+      # It fires on loops of two or three turns, where += reads better.
+      disable: [stringsbuilder]
+    staticcheck:
+      # The tables of shapes read as a small language.
+      dot-import-whitelist: [ocvet/internal/schema]
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments: [{ allowedPackages: [ocvet/internal/schema] }]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [ocvet]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"ocvet/internal/access"
+	"ocvet/internal/hosttest"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+func TestAuditAndExplainAgreeWithTheHost(t *testing.T) {
+	hosttest.Each(t, "../../testdata/cases/*/*.json", func(t *testing.T, _ string, c *hosttest.Case) {
+		t.Parallel()
+		m := c.LayOut(t)
+		audit := ask[access.Audit](t, m, "audit", "--host", c.Host)
+		if c.Says.Fatal != "" {
+			if !strings.Contains(strings.Join(audit.Warnings, ""), "refuses to start") {
+				t.Errorf("no warning says that the host does not start: %q", audit.Warnings)
+			}
+			return
+		}
+		if len(audit.Agents) != len(c.Says.Agents) {
+			t.Errorf("%d agents, want %d", len(audit.Agents), len(c.Says.Agents))
+		}
+		for _, agent := range audit.Agents {
+			var rules [][3]string
+			for _, r := range agent.Rules {
+				rules = append(rules, [3]string{r.Action, m.Mark(r.Resource), r.Effect})
+			}
+			got, want := hosttest.Comparable(rules), hosttest.Comparable(c.Says.Agents[agent.ID])
+			// A placeholder is shown as it is written, never as its value.
+			if !slices.EqualFunc(got, want, func(a, b string) bool {
+				return a == b || policy.Compile(source.ReplacePlaceholders(a, "*")).Match(b) && source.ReplacePlaceholders(a, "") != a
+			}) {
+				t.Errorf("%s:\n got %q\nwant %q", agent.ID, got, want)
+			}
+		}
+		for i, want := range c.Says.Decisions[:min(len(c.Says.Decisions), 8)] {
+			probe := c.Probes[i]
+			if c.Says.Agents[probe[0]] == nil || probe[1] == "skill" && strings.HasPrefix(c.About, "Random") {
+				continue // explain also counts a policy that removes the skill
+			}
+			if e := ask[access.Explanation](t, m, "explain", probe[1], m.Fill(probe[2]), "--agent", probe[0], "--host", c.Host); string(e.Effect) != want {
+				t.Errorf("%q gives %s, want %s", probe, e.Effect, want)
+			}
+		}
+	})
+}
+
+func TestUsersMistakesAreFound(t *testing.T) {
+	hosttest.Each(t, "../../testdata/cases/users/*.json", func(t *testing.T, _ string, c *hosttest.Case) {
+		m := c.LayOut(t)
+		all := ask[findings](t, m, "check", "--live", "--host", c.Host).Findings
+		for _, f := range all {
+			if f.File == m.Path(c.Expect.File) && f.Line == c.Expect.Line && f.Level != "note" && slices.Contains(c.Expect.Rules, f.Rule) {
+				return
+			}
+		}
+		t.Errorf("want %+v, got %+v", c.Expect, all)
+	})
+}

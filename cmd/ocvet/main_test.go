@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ocvet/internal/hosttest"
+)
+
+var (
+	update = flag.Bool("update", false, "rewrite the rule pages, and the output shown in docs and scripts")
+	must   = hosttest.Must
+)
+
+func TestMain(m *testing.M) {
+	// The stand-in prints no version, so an OpenCode on this machine chooses nothing.
+	testscript.Main(m, map[string]func(){"ocvet": main, "opencode": func() {}})
+}
+
+// isolation keeps a test process from the machine's git settings, and from the
+// second that the race detector waits at each exit.
+var isolation = []string{
+	"GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1",
+	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@localhost", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@localhost",
+}
+
+// result is what a process printed, and its exit code.
+type result struct {
+	out, err string
+	exit     int
+}
+
+func execute(t testing.TB, m hosttest.Machine, program string, args ...string) result {
+	t.Helper()
+	command := exec.Command(program, args...)
+	var out, errOut strings.Builder
+	command.Dir, command.Stdout, command.Stderr = m.Cwd, &out, &errOut
+	command.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH")}, isolation, m.Environ())
+	if err := command.Run(); command.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return result{out.String(), errOut.String(), command.ProcessState.ExitCode()}
+}
+
+func git(t testing.TB, m hosttest.Machine, args ...string) string {
+	t.Helper()
+	r := execute(t, m, "git", args...)
+	if r.exit != 0 {
+		t.Fatalf("git %q: %s", args, r.err)
+	}
+	return strings.TrimSpace(r.out)
+}
+
+// ask runs ocvet with --format json, and decodes its answer.
+func ask[T any](t testing.TB, m hosttest.Machine, args ...string) T {
+	t.Helper()
+	var value T
+	r := execute(t, m, "ocvet", append(args, "--format", "json")...)
+	if err := json.Unmarshal([]byte(r.out), &value); err != nil {
+		t.Fatalf("ocvet %q: %v\n%s%s", args, err, r.out, r.err)
+	}
+	return value
+}
+
+type findings struct {
+	Findings []struct {
+		Rule, Level, File, Message string
+		Line                       int
+	}
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return string(data)
+}
+
+// TestScripts runs the scripts in testdata. "status N ARGS" runs ocvet and checks
+// its exit code. "json PATH VALUE" checks the JSON that it printed.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = slices.Concat(env.Vars, isolation, []string{"HOME=" + env.WorkDir, "G=.config/opencode"})
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": scriptStatus, "json": scriptJSON},
+	})
+}
+
+func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("ocvet", args[1:]...)); ok {
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func scriptJSON(ts *testscript.TestScript, _ bool, args []string) {
+	for i := 0; i < len(args); i += 2 {
+		value := json.RawMessage(ts.ReadFile("stdout"))
+		for key := range strings.SplitSeq(args[i], ".") {
+			var object map[string]json.RawMessage
+			var list []json.RawMessage
+			switch index, _ := strconv.Atoi(key); {
+			case json.Unmarshal(value, &object) == nil:
+				value = object[key]
+			case json.Unmarshal(value, &list) == nil && key == "length":
+				value = []byte(strconv.Itoa(len(list)))
+			case index < len(list):
+				value = list[index]
+			default:
+				value = nil
+			}
+		}
+		var compact bytes.Buffer
+		if json.Compact(&compact, value) != nil || strings.Trim(compact.String(), `"`) != args[i+1] {
+			ts.Fatalf("%s is %s, want %s", args[i], value, args[i+1])
+		}
+	}
+}

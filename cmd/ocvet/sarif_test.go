@@ -1,0 +1,98 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/owenrumney/go-sarif/v2/sarif"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tailscale/hujson"
+
+	"ocvet/analyzers"
+	"ocvet/internal/hosttest"
+	"ocvet/internal/settings"
+	"ocvet/internal/source"
+)
+
+func validate(t *testing.T, schemaPath, text string) error {
+	schema, err := jsonschema.NewCompiler().Compile(schemaPath)
+	must(t, err)
+	value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	must(t, err)
+	return schema.Validate(value)
+}
+
+// sarifOf checks an example, and returns the log and its text.
+func sarifOf(t *testing.T, m hosttest.Machine, args ...string) (*sarif.Run, string) {
+	text := execute(t, m, "ocvet", append(args, "--format", "sarif")...).out
+	log, err := sarif.FromString(text)
+	must(t, err)
+	return log.Runs[0], text
+}
+
+func TestSARIFFitsItsSchema(t *testing.T) {
+	schema := os.Getenv("SARIF_SCHEMA")
+	if schema == "" {
+		t.Skip("set SARIF_SCHEMA to the path of the OASIS schema")
+	}
+	for _, a := range analyzers.All() {
+		m := (&hosttest.Case{Files: a.Bad, Cwd: "."}).LayOut(t)
+		must(t, os.Mkdir(m.Path("empty"), 0o755))
+		for _, args := range [][]string{{"check"}, {"check", "--live"}, {"diff", "empty", "."}} {
+			if _, text := sarifOf(t, m, args...); validate(t, schema, text) != nil {
+				t.Errorf("%s, %q: %v", a.ID, args, validate(t, schema, text))
+			}
+		}
+	}
+}
+
+func TestSARIFForCodeScanning(t *testing.T) {
+	const name, rule = "my é/opencode/opencode.jsonc", `{"action": "shell", "resource": "😀", "effect": "deny"}`
+	text := "\ufeff/* 😀 */ {\"permissions\": [" + rule + ",\r\n" + rule + ",\r\n" + rule + "]}"
+	m := (&hosttest.Case{Files: map[string]string{name: text}, Cwd: "my é", Git: []string{"."}}).LayOut(t)
+	run, _ := sarifOf(t, m)
+	for _, r := range run.Tool.Driver.Rules {
+		if *r.ShortDescription.Text == "" || *r.Help.Text == "" || len(*r.FullDescription.Text) > 1024 {
+			t.Errorf("the rule %s lacks a text", r.ID)
+		}
+	}
+	first := run.Results[0]
+	if uri := *first.Locations[0].PhysicalLocation.ArtifactLocation.URI; uri != "my%20%C3%A9/opencode/opencode.jsonc" ||
+		run.Tool.Driver.Rules[*first.RuleIndex].ID != "duplicate-rule" || !strings.Contains(*first.Message.Text, "](1)") {
+		t.Errorf("the first result is %q at %s", *first.Message.Text, uri)
+	}
+	if removed := first.Fixes[0].ArtifactChanges[0].Replacements[0].DeletedRegion; *removed.StartColumn != 26 || *removed.EndColumn != 26+utf8.RuneCountInString(rule)+1 {
+		t.Errorf("the fix removes columns %d to %d", *removed.StartColumn, *removed.EndColumn)
+	}
+	m.Write(t, name, strings.Replace(text, "{", "{\n\n", 1))
+	moved, _ := sarifOf(t, m)
+	if !maps.Equal(first.PartialFingerprints, moved.Results[0].PartialFingerprints) || maps.Equal(first.PartialFingerprints, run.Results[1].PartialFingerprints) {
+		t.Error("fingerprints must survive moved lines, and differ between results")
+	}
+}
+
+func TestSettingsSchemaAgreesWithTheReader(t *testing.T) {
+	levels := map[string]string{}
+	for _, id := range analyzers.IDs() {
+		levels[id] = "note"
+	}
+	allRules, err := json.Marshal(levels)
+	must(t, err)
+	starter, err := hujson.Standardize([]byte(readFile(t, "../../examples/policy.jsonc")))
+	must(t, err)
+	for text, valid := range map[string]bool{
+		`{"rules": ` + string(allRules) + "}": true, string(starter): true, `{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"]}`: true,
+		`{"rules": {"nope": "off"}}`: false, `{"rules": {"skill-spec": "loud"}}`: false, `{"host": "v3"}`: false, `{"asserts": []}`: false,
+		`{"assert": [{"action": "shell", "resource": "*"}]}`: false, `{"assert": [{"action": "shell", "resource": "*", "effect": []}]}`: false,
+		`{"assert": [{"action": "shell", "resource": "*", "effect": "ask", "agent": "plan"}]}`: false,
+	} {
+		_, readErr := settings.Parse(&source.File{Text: text}, analyzers.IDs())
+		if schemaErr := validate(t, "../../ocvet.schema.json", text); (readErr == nil) != valid || (schemaErr == nil) != valid {
+			t.Errorf("%s: the reader says %v, and the schema %v", text, readErr, schemaErr)
+		}
+	}
+}
