@@ -38,11 +38,14 @@ type reopening struct {
 }
 
 func findReopenedDenies(p *Pass) {
-	top := host.ListOf(p.Top)
-	p.findOpeners(p.Top, 0, top)
+	top, dead := host.ListOf(p.Top), map[*host.Rule]bool{}
+	for _, d := range p.deadRules() {
+		dead[d.rule] = d.winner != nil
+	}
+	p.findOpeners(p.Top, 0, top, dead)
 	for _, agent := range p.Agents {
 		if len(agent.Own) > 0 {
-			p.findOpeners(slices.Concat(p.Top, agent.Own), len(p.Top), top)
+			p.findOpeners(slices.Concat(p.Top, agent.Own), len(p.Top), top, dead)
 		}
 	}
 	for _, r := range p.Overwritten {
@@ -53,7 +56,7 @@ func findReopenedDenies(p *Pass) {
 }
 
 // findOpeners compares each group of rules from an index on with all before it.
-func (p *Pass) findOpeners(rules []*host.Rule, from int, top *policy.List) {
+func (p *Pass) findOpeners(rules []*host.Rule, from int, top *policy.List, dead map[*host.Rule]bool) {
 	all := sync.OnceValue(func() *policy.List { return host.Supposing(rules, policy.NoRule, policy.Unknown) })
 	var before *policy.List
 	start := 0
@@ -64,23 +67,31 @@ func (p *Pass) findOpeners(rules []*host.Rule, from int, top *policy.List) {
 				before = top
 			}
 		}
-		if !opener.Plain() || opener.Effect == policy.Deny || !p.prover.Spend(start) {
+		if !opener.Plain() || opener.Effect == policy.Deny || dead[opener] || !p.prover.Spend(start) {
 			continue
 		}
-		var opened []reopening
-		for d, deny := range rules[:start] {
-			if deny.Effect != policy.Deny || !deny.MayOverlap(opener.Scope) || !deny.Plain() ||
-				deny.Agent == opener.Agent && !p.precedes(deny.Layer, opener.Layer) {
-				continue
+		opened := func(deliberate bool) (found []reopening) {
+			for d, deny := range rules[:start] {
+				if deny.Effect != policy.Deny || !deny.MayOverlap(opener.Scope) || !deny.Plain() || dead[deny] ||
+					deny.Agent == opener.Agent && !p.precedes(deny.Layer, opener.Layer) || p.isDeliberate(opener, deny) != deliberate {
+					continue
+				}
+				if before == nil {
+					before = host.ListOf(rules[:start])
+				}
+				if witness, answer := p.prover.Find(before.DecidedBy(d).And(all().DecidedBy(i)).And(p.asked)); answer == policy.Yes && !p.gated(witness) {
+					if found = append(found, reopening{deny, witness}); deliberate {
+						break // one is enough for a note
+					}
+				}
 			}
-			if before == nil {
-				before = host.ListOf(rules[:start])
-			}
-			if witness, answer := p.prover.Find(before.DecidedBy(d).And(all().DecidedBy(i)).And(p.asked)); answer == policy.Yes && !p.gated(witness) {
-				opened = append(opened, reopening{deny, witness})
-			}
+			return found
 		}
-		p.reportOpener(opener, opened)
+		if careless := opened(false); careless != nil {
+			p.reportOpener(opener, careless)
+		} else if deliberate := opened(true); deliberate != nil {
+			p.reportOpener(opener, deliberate)
+		}
 	}
 }
 
@@ -90,12 +101,8 @@ func (p *Pass) gated(request policy.Request) bool {
 
 func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
 	f := finding.Finding{Advice: "narrow it, or repeat the deny after it"}
-	if careless := slices.DeleteFunc(slices.Clone(opened), func(o reopening) bool { return p.isDeliberate(opener, o.deny) }); len(careless) > 0 {
-		opened = careless
-	} else if len(opened) > 0 {
+	if p.isDeliberate(opener, opened[0].deny) {
 		f.Level = finding.Note
-	} else {
-		return
 	}
 	var repeats []host.Spec
 	for _, o := range opened {

@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -41,7 +42,13 @@ func measure(dir string, tasks ...task) []timing {
 			command := exec.Command(t.args[0], t.args[1:]...)
 			command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_STATE_HOME=" + dir + ".state"}
 			if turn == 0 {
-				out, _ := command.CombinedOutput() // findings are no failure
+				// Only the start is read, since a child's peak memory counts from this process's.
+				file := value(os.Create(dir + ".out"))
+				command.Stdout, command.Stderr = file, file
+				_ = command.Run() // findings are no failure
+				out := make([]byte, min(value(file.Seek(0, io.SeekEnd)), 1<<20))
+				value(file.ReadAt(out, 0))
+				check(file.Close())
 				if code := command.ProcessState.ExitCode(); code != 0 && code != 1 || bytes.Contains(out, []byte("_error]")) {
 					log.Fatalf("%q failed: %.500s", t.args, out)
 				}

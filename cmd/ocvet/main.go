@@ -27,7 +27,14 @@ const (
 	exitNothing
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+// headroom is never touched, so it takes no memory. The collector counts it as
+// live, and so does not run at all in a typical run.
+var headroom []byte
+
+func main() {
+	headroom = make([]byte, 8<<20)
+	os.Exit(run(os.Args[1:]))
+}
 
 // app holds the flags that all commands share, and the exit code.
 type app struct {

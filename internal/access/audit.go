@@ -127,7 +127,7 @@ func (a *Audit) summarise(prover *policy.Prover, s *host.Setup, agent *host.Agen
 			if r.Effect == cells[c].Effect || r.Reach().Action != nil && !r.Reach().Action.Match(column.Action) {
 				continue
 			}
-			if _, answer := prover.Find(region.And(policy.Within(policy.NewScope(column.Action, "*")))); answer != policy.No || r.Unknown {
+			if _, answer := prover.Find(region.And(policy.Within(prover.ActionScope(column.Action)))); answer != policy.No || r.Unknown {
 				cells[c].Exceptions++
 				exception = true
 			}

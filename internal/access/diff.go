@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"ocvet/internal/host"
 	"ocvet/internal/policy"
@@ -64,10 +65,10 @@ func Between(opener view.Opener, old, current view.Side) (*Diff, error) {
 // Compare finds what changed in each pair of setups.
 func Compare(pairs []view.Pair) *Diff {
 	d := &Diff{Changes: []Change{}, Undecided: []Doubt{}}
-	prover, seen := policy.NewProver(), map[string]bool{}
+	provers, seen := [2]*policy.Prover{policy.NewProver(), policy.NewProver()}, map[string]bool{}
 	for _, pair := range pairs {
 		d.Host = new(HostOf(pair.After))
-		c := &comparison{Pair: pair, diff: d, prover: prover, seen: seen}
+		c := &comparison{Pair: pair, diff: d, provers: provers, seen: seen}
 		c.compareAgents()
 		c.compareRenamedSkills()
 		c.compareUnknowns()
@@ -83,9 +84,9 @@ func Compare(pairs []view.Pair) *Diff {
 
 type comparison struct {
 	view.Pair
-	diff   *Diff
-	prover *policy.Prover
-	seen   map[string]bool
+	diff    *Diff
+	provers [2]*policy.Prover
+	seen    map[string]bool
 }
 
 // add records a change, unless a setup that this one is stacked on has it too.
@@ -94,7 +95,7 @@ func (c *comparison) add(agent string, request policy.Request, before, after pol
 		agent, request.Action, request.Resource, before, after, after.Weaker(before), isInternal(c.Before, agent) && isInternal(c.After, agent),
 		PlaceOf(at, c.After.Live()), cause, workspace.FromHere(c.After.Site.Dir), at,
 	}
-	if key := fmt.Sprint(agent, request, before, after, change.Place); !c.seen[key] {
+	if key := strings.Join([]string{agent, request.Action, request.Resource, string(before), string(after), change.String()}, "\x00"); !c.seen[key] {
 		c.seen[key], c.diff.Changes = true, append(c.diff.Changes, change)
 	}
 }
@@ -115,25 +116,60 @@ func (c *comparison) compareAgents() {
 			agents = append(agents, c.After.NoAgent(agent.ID))
 		}
 	}
-	done := map[[2]*policy.List][]policy.Change{}
+	jobs := map[[2]*policy.List]*accessDiff{} // agents with the same rules share one
+	var order []*accessDiff
 	for _, now := range agents {
-		was := cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
-		key := [2]*policy.List{was.Access.Rules, now.Access.Rules}
-		changes, known := done[key]
-		if !known {
-			options := policy.DiffOptions{Actions: c.After.Generation.Actions, Ignore: c.After.Generation.NeverAsked(), Brief: was.Rules == nil || now.Rules == nil}
-			var decided bool
-			if changes, decided = c.prover.Diff(was.Access, now.Access, options); !decided {
-				c.doubt(c.anyPlace(), "the patterns are too tangled to compare in full")
-			}
-			done[key] = changes
+		if was := c.was(now); jobs[listsOf(was, now)] == nil {
+			order = append(order, &accessDiff{was: was, now: now})
+			jobs[listsOf(was, now)] = order[len(order)-1]
 		}
-		for _, change := range changes {
+	}
+	c.diffAll(order)
+	for _, now := range agents {
+		was := c.was(now)
+		job := jobs[listsOf(was, now)]
+		if !job.decided {
+			c.doubt(c.anyPlace(), "the patterns are too tangled to compare in full")
+		}
+		for _, change := range job.changes {
 			old, current := c.Before.Decider(was, change.Before), c.After.Decider(now, change.After)
 			at, cause := c.blame(was, now, old, current, change.ByRemoval)
 			c.add(now.ID, host.Showable(change.Request, old, current), change.Before.Effect, change.After.Effect, at, cause)
 		}
 	}
+}
+
+func (c *comparison) was(now *host.Agent) *host.Agent {
+	return cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
+}
+
+func listsOf(was, now *host.Agent) [2]*policy.List {
+	return [2]*policy.List{was.Access.Rules, now.Access.Rules}
+}
+
+// accessDiff is the comparison of one agent's access.
+type accessDiff struct {
+	was, now *host.Agent
+	changes  []policy.Change
+	decided  bool
+}
+
+// diffAll deals the jobs out to the provers. Their number is fixed, so that the
+// same is decided on every machine.
+func (c *comparison) diffAll(jobs []*accessDiff) {
+	generation := c.After.Generation
+	var all sync.WaitGroup
+	for first, prover := range c.provers {
+		all.Go(func() {
+			options := policy.DiffOptions{Actions: generation.Actions, Ignore: generation.NeverAsked()}
+			for i := first; i < len(jobs); i += len(c.provers) {
+				job := jobs[i]
+				options.Brief = job.was.Rules == nil || job.now.Rules == nil
+				job.changes, job.decided = prover.Diff(job.was.Access, job.now.Access, options)
+			}
+		})
+	}
+	all.Wait()
 }
 
 func (c *comparison) anyPlace() source.Span {

@@ -43,7 +43,7 @@ func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 			continue
 		}
 		request := host.SkillRequest(renamed.ID)
-		before, after := c.prover.Decide(was.Access, host.SkillRequest(old.ID)).Effect, c.prover.Decide(now.Access, request).Effect
+		before, after := c.provers[0].Decide(was.Access, host.SkillRequest(old.ID)).Effect, c.provers[0].Decide(now.Access, request).Effect
 		if before != after {
 			c.add(now.ID, request, before, after, renamed.At(), fmt.Sprintf("this skill was %q, and rules for that id no longer match it", old.ID))
 		}

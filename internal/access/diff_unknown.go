@@ -47,11 +47,11 @@ func (c *comparison) compareUnknowns() {
 func (c *comparison) stands(was, now *host.Agent, i int) bool {
 	r := now.Rules[i]
 	j := slices.IndexFunc(was.Rules, func(old *host.Rule) bool { return old.Unknown && old.String() == r.String() })
-	if j < 0 || !c.prover.Spend(20*len(now.Rules)) {
+	if j < 0 || !c.provers[0].Spend(20*len(now.Rules)) {
 		return false
 	}
 	before, after := was.Access, now.Access
 	before.Rules, after.Rules = host.Supposing(was.Rules, j, policy.Allow), host.Supposing(now.Rules, i, policy.Allow)
-	changes, decided := c.prover.Diff(before, after, policy.DiffOptions{})
+	changes, decided := c.provers[0].Diff(before, after, policy.DiffOptions{})
 	return decided && !slices.ContainsFunc(changes, func(change policy.Change) bool { return change.Widens() && change.After.Index == i })
 }

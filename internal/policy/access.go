@@ -85,14 +85,18 @@ func joined[T *Scope | exclusion](a, b []T) []T {
 
 // outcome is a region whose requests all get the same decision.
 type outcome struct {
-	Region
 	Decision
 	scope *Scope // of the deciding entry
+	// passed are the requests that earlier gates let by, and list holds the entry.
+	passed *Region
+	list   *List
 }
+
+func (o outcome) region() Region { return o.passed.And(o.list.DecidedBy(o.Index)) }
 
 // outcomes splits all requests by the decision that they get.
 func (a Access) outcomes(m *meter) []outcome {
-	var all []outcome
+	all := make([]outcome, 0, len(a.Rules.Rules)+1)
 	passing := []Region{{}} // together, the requests that the gates so far let by
 	for g, gate := range a.Gates {
 		if len(gate.Rules) == 0 {
@@ -108,7 +112,7 @@ func (a Access) outcomes(m *meter) []outcome {
 				if i == NoRule || gate.Rules[i].Effect == Allow {
 					next = append(next, region)
 				} else if gate.Rules[i].Effect == Deny {
-					all = append(all, outcome{region, Decision{Deny, g, i}, gate.Rules[i].Scope})
+					all = append(all, outcome{Decision{Deny, g, i}, gate.Rules[i].Scope, &passed, gate})
 				}
 			}
 		}
@@ -121,11 +125,11 @@ func (a Access) outcomes(m *meter) []outcome {
 				continue
 			}
 		}
-		for _, passed := range passing {
+		for j := range passing {
 			if !m.spend(regionCost) {
 				return nil
 			}
-			all = append(all, outcome{passed.And(a.Rules.DecidedBy(i)), Decision{rule.Effect, NoGate, i}, rule.Scope})
+			all = append(all, outcome{Decision{rule.Effect, NoGate, i}, rule.Scope, &passing[j], a.Rules})
 		}
 	}
 	return all

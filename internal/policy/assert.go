@@ -22,7 +22,7 @@ func (p *Prover) Violates(a Access, scope *Scope, permitted []Effect) (Violation
 		if slices.Contains(permitted, o.Effect) || !o.scope.MayOverlap(scope) {
 			continue
 		}
-		switch request, answer := p.Find(Within(scope).And(o.Region)); answer {
+		switch request, answer := p.Find(Within(scope).And(o.region())); answer {
 		case Yes:
 			return Violation{request, o.Decision}, Yes
 		case Undecided:

@@ -131,23 +131,24 @@ type state struct {
 // search returns the symbols of a shortest such request.
 func (a *automaton) search(m *meter) ([]symbol, Answer) {
 	var queue []*state
-	seen := map[string]bool{}
+	seen := map[string]*[][]int32{}
 	var key []byte
 	var visit func(s *state)
 	visit = func(s *state) {
-		if !m.spend(stateCost + len(s.unwanted)) {
-			return
-		}
 		key = key[:0]
-		for _, positions := range [][]int32{s.wanted, s.unwanted} {
-			for _, position := range positions {
-				key = binary.AppendUvarint(key, uint64(position))
-			}
+		for _, position := range s.wanted {
+			key = binary.AppendUvarint(key, uint64(position))
 		}
-		if seen[string(key)] {
+		rivals := seen[string(key)]
+		if rivals == nil {
+			rivals = new([][]int32)
+			seen[string(key)] = rivals
+		}
+		// A state with fewer unwanted positions can get anywhere that this one can.
+		if !m.spend(stateCost+len(s.unwanted)+len(*rivals)) || slices.ContainsFunc(*rivals, func(set []int32) bool { return isSubset(set, s.unwanted) }) {
 			return
 		}
-		seen[string(key)] = true
+		*rivals = append(*rivals, s.unwanted)
 		queue = append(queue, s)
 		for i, position := range s.wanted {
 			if a.tokens[position].symbol == anyRun {
@@ -173,6 +174,19 @@ func (a *automaton) search(m *meter) ([]symbol, Answer) {
 		return nil, Undecided
 	}
 	return nil, No
+}
+
+// isSubset compares two ascending sets.
+func isSubset(small, large []int32) bool {
+	for _, position := range large {
+		if len(small) == 0 || small[0] < position {
+			break
+		}
+		if small[0] == position {
+			small = small[1:]
+		}
+	}
+	return len(small) == 0
 }
 
 func (a *automaton) accepts(s *state) bool {
@@ -202,6 +216,7 @@ func (a *automaton) step(s *state) *state {
 	for i, position := range s.wanted {
 		t.wanted[i] = a.advance(position)
 	}
+	t.unwanted = make([]int32, 0, len(s.unwanted)+2)
 	for _, position := range s.unwanted {
 		if !a.tokens[position].takes(next) {
 			continue

@@ -33,22 +33,22 @@ type DiffOptions struct {
 // one for each changed entry and direction. It reports false if part of the
 // comparison was undecided.
 func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool) {
-	keptBefore, keptAfter := align(before.Rules.Rules, after.Rules.Rules)
+	keptBefore, keptAfter := p.align(before.Rules.Rules, after.Rules.Rules)
 	sameGates := slices.EqualFunc(before.Gates, after.Gates, func(a, b *List) bool { return sameRules(a.Rules, b.Rules) })
 	if sameGates && !slices.Contains(keptBefore, false) && !slices.Contains(keptAfter, false) && before.Unmatched == after.Unmatched {
 		return nil, true
 	}
 	d := &differ{Prover: p, options: options, decided: true, seen: map[transition]bool{}}
-	d.actions = actionClasses(options.Actions, before.Rules, after.Rules)
-	d.before = side{before, before.outcomes(&p.run), keptBefore, sameGates}
-	d.after = side{after, after.outcomes(&p.run), keptAfter, sameGates}
+	d.actions = p.actionClasses(options.Actions, before.Rules, after.Rules)
+	d.before = newSide(before, &p.run, keptBefore, sameGates)
+	d.after = newSide(after, &p.run, keptAfter, sameGates)
 	if len(options.Ignore) > 0 {
 		d.made = Outside(options.Ignore...)
 	}
 	// Two entries that both sides hold in the same order cannot each win the
 	// same request, so every change involves an entry that was not kept.
-	d.compare(d.after, d.before, false)
-	d.compare(d.before, d.after, true)
+	d.compare(&d.after, &d.before, false)
+	d.compare(&d.before, &d.after, true)
 	return d.changes, d.decided && !p.run.exhausted()
 }
 
@@ -57,9 +57,21 @@ type side struct {
 	outcomes  []outcome
 	keptRules []bool
 	keptGates bool
+	// ranks holds, for each rule, how many kept ones come before it.
+	ranks []int
 }
 
-func (s side) kept(d Decision) bool {
+func newSide(a Access, m *meter, keptRules []bool, keptGates bool) side {
+	s := side{a, a.outcomes(m), keptRules, keptGates, make([]int, len(keptRules)+1)}
+	for i, kept := range keptRules {
+		if s.ranks[i+1] = s.ranks[i]; kept {
+			s.ranks[i+1]++
+		}
+	}
+	return s
+}
+
+func (s *side) kept(d Decision) bool {
 	if d.Gate != NoGate {
 		return s.keptGates
 	}
@@ -89,7 +101,7 @@ type differ struct {
 	decided       bool
 }
 
-func (d *differ) compare(this, other side, thisIsBefore bool) {
+func (d *differ) compare(this, other *side, thisIsBefore bool) {
 	for _, o := range slices.Backward(this.outcomes) {
 		if this.kept(o.Decision) || d.run.exhausted() {
 			continue
@@ -98,16 +110,16 @@ func (d *differ) compare(this, other side, thisIsBefore bool) {
 			if class.name == "" && o.scope.Action != nil && o.scope.Action.IsLiteral() || !o.scope.MayOverlap(class.scope) {
 				continue
 			}
-			region := o.And(class.region).And(d.made)
+			region := o.region().And(class.region).And(d.made)
 			if sample, ok := d.find(region); ok {
-				d.compareRegion(o, class, region, sample, other, thisIsBefore)
+				d.compareRegion(o, class, region, sample, this, other, thisIsBefore)
 			}
 		}
 	}
 }
 
 // compareRegion looks for the effects that the other side gives to a region.
-func (d *differ) compareRegion(o outcome, class actionClass, region Region, sample Request, other side, thisIsBefore bool) {
+func (d *differ) compareRegion(o outcome, class actionClass, region Region, sample Request, this, other *side, thisIsBefore bool) {
 	var reported []bool // the directions that this entry has a change for
 	needed := func(effect Effect) bool {
 		if effect == o.Effect {
@@ -140,6 +152,10 @@ func (d *differ) compareRegion(o outcome, class actionClass, region Region, samp
 	if theirs.Gate == NoGate && theirs.Index != NoRule && d.Covers(other.Rules.Rules[theirs.Index].Scope, o.scope) == Yes {
 		first = theirs.Index
 	}
+	// A kept rule that follows the entry on its own side shares no request with it.
+	follows := func(q Decision) bool {
+		return o.Gate == NoGate && q.Gate == NoGate && other.kept(q) && other.ranks[q.Index] >= this.ranks[max(o.Index, 0)]
+	}
 	for _, effect := range []Effect{Allow, Ask, Deny, Unknown} {
 		if !needed(effect) {
 			continue
@@ -147,11 +163,11 @@ func (d *differ) compareRegion(o outcome, class actionClass, region Region, samp
 		d.run.spend(len(other.outcomes) / 2)
 		for i := range other.outcomes {
 			q := &other.outcomes[i]
-			if q.Effect != effect || q.Gate == NoGate && q.Index < first || !counts(q.Decision) ||
+			if q.Effect != effect || q.Gate == NoGate && q.Index < first || !counts(q.Decision) || follows(q.Decision) ||
 				!q.scope.MayOverlap(o.scope) || !q.scope.MayOverlap(class.scope) {
 				continue
 			}
-			if request, ok := d.find(region.And(q.Region)); ok {
+			if request, ok := d.find(region.And(q.region())); ok {
 				report(request, q.Decision)
 				break
 			}
@@ -165,7 +181,7 @@ func (d *differ) find(region Region) (Request, bool) {
 	return request, answer == Yes
 }
 
-func actionClasses(known []string, lists ...*List) []actionClass {
+func (p *Prover) actionClasses(known []string, lists ...*List) []actionClass {
 	names := slices.Clone(known)
 	for _, list := range lists {
 		for _, rule := range list.Rules {
@@ -180,7 +196,7 @@ func actionClasses(known []string, lists ...*List) []actionClass {
 	for _, name := range names {
 		if !seen[name] {
 			seen[name] = true
-			scope := NewScope(restore(name), "*")
+			scope := p.ActionScope(restore(name))
 			named = append(named, scope)
 			classes = append(classes, actionClass{":" + name, scope, Within(scope)})
 		}
@@ -188,26 +204,16 @@ func actionClasses(known []string, lists ...*List) []actionClass {
 	return append(classes, actionClass{"", Everything, Outside(named...)})
 }
 
-type ruleKey struct {
-	Key
-	Effect
-}
-
 func sameRules(a, b []Rule) bool {
 	return slices.EqualFunc(a, b, func(x, y Rule) bool { return x.Effect == y.Effect && x.Key() == y.Key() })
 }
 
 // align marks the rules of a subsequence that both lists have in common.
-func align(before, after []Rule) (keptBefore, keptAfter []bool) {
-	ids := map[ruleKey]rune{}
+func (p *Prover) align(before, after []Rule) (keptBefore, keptAfter []bool) {
 	encode := func(rules []Rule) []rune {
 		runes := make([]rune, len(rules))
 		for i, rule := range rules {
-			key := ruleKey{rule.Key(), rule.Effect}
-			if ids[key] == 0 {
-				ids[key] = surrogateShift + rune(len(ids))
-			}
-			runes[i] = ids[key]
+			runes[i] = surrogateShift + rune(4*p.number(rule.Scope)+slices.Index(Effects, rule.Effect))
 		}
 		return runes
 	}

@@ -30,7 +30,7 @@ func NewList(rules []Rule) *List { return &List{Rules: rules} }
 // their resource, so a decision looks only at rules that start like the request.
 type bucket struct {
 	latest   map[string]int32 // prefix -> last rule with it
-	earlier  map[int32]int32  // rule -> the one before it with the same prefix
+	earlier  []int32          // rule -> the one before it with the same prefix, or NoRule
 	prefixes []int            // the prefix lengths in use, ascending
 }
 
@@ -49,7 +49,7 @@ func (l *List) last(normalized Request, after int, m *meter) int {
 		if length > len(normalized.Resource) {
 			break
 		}
-		for i, ok := b.latest[normalized.Resource[:length]]; ok && int(i) > best; i, ok = b.earlier[i] {
+		for i, ok := b.latest[normalized.Resource[:length]]; ok && int(i) > best; i = b.earlier[i] {
 			rule := l.Rules[i]
 			if !m.spend(rule.Resource.matchCost(normalized.Resource)) {
 				return NoRule
@@ -71,7 +71,7 @@ func (l *List) bucket(action string, m *meter) *bucket {
 	if b := l.buckets[action]; b != nil {
 		return b
 	}
-	b := &bucket{latest: map[string]int32{}, earlier: map[int32]int32{}}
+	b := &bucket{latest: map[string]int32{}, earlier: make([]int32, len(l.Rules))}
 	for i, rule := range l.Rules {
 		prefix := ""
 		if rule.Action != nil {
@@ -86,8 +86,9 @@ func (l *List) bucket(action string, m *meter) *bucket {
 		if rule.Effect == Unknown {
 			continue
 		}
+		b.earlier[i] = NoRule
 		if previous, ok := b.latest[prefix]; ok {
-			b.earlier[int32(i)] = previous
+			b.earlier[i] = previous
 		} else if at, found := slices.BinarySearch(b.prefixes, len(prefix)); !found {
 			b.prefixes = slices.Insert(b.prefixes, at, len(prefix))
 		}

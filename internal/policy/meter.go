@@ -1,9 +1,9 @@
 package policy
 
 // Work is counted, not timed, so a proof ends the same way on every machine.
-// A unit is about ten nanoseconds.
+// A unit is about five nanoseconds.
 const (
-	runBudget      = 80_000_000
+	runBudget      = 150_000_000
 	questionBudget = 8_000_000
 	stateCost      = 40
 	regionCost     = 10

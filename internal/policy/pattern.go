@@ -127,6 +127,12 @@ func (p *Pattern) compiled() []*glob.Pattern {
 	return globs
 }
 
+// plainlyCovers is a quick test: true means that the pattern matches all that
+// the other does. Its stars then take the other's wildcards as if they were text.
+func (p *Pattern) plainlyCovers(q *Pattern) bool {
+	return p.text == q.text || !strings.Contains(p.text, "?") && p.match(q.text) && p.match(strings.TrimSuffix(q.text, optionalTail))
+}
+
 // mayOverlap is a quick test: false means that no text matches both.
 func (p *Pattern) mayOverlap(q *Pattern) bool {
 	head, tail := min(len(p.prefix), len(q.prefix)), min(len(p.suffix), len(q.suffix))

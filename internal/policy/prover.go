@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,10 +20,34 @@ const (
 
 // Prover answers questions about regions exactly, within one budget of work.
 // It is not safe for concurrent use.
-type Prover struct{ run meter }
+type Prover struct {
+	run meter
+	// searches holds finished ones. Agents share most of their rules, so they
+	// ask the same questions.
+	searches map[string]searched
+	numbers  map[*Scope]int
+	byKey    map[Key]int
+	actions  map[string]*Scope
+}
+
+type searched struct {
+	candidates []Request
+	answer     Answer
+}
 
 // NewProver returns a prover with the budget of a whole run.
-func NewProver() *Prover { return &Prover{meter{runBudget}} }
+func NewProver() *Prover {
+	return &Prover{meter{runBudget}, map[string]searched{}, map[*Scope]int{}, map[Key]int{}, map[string]*Scope{}}
+}
+
+// ActionScope returns all the requests of an action. It is the same scope each
+// time, so that searches about it are remembered.
+func (p *Prover) ActionScope(action string) *Scope {
+	if p.actions[action] == nil {
+		p.actions[action] = NewScope(action, "*")
+	}
+	return p.actions[action]
+}
 
 // Exhausted reports whether the budget has run out, so that answers are missing.
 func (p *Prover) Exhausted() bool { return p.run.exhausted() }
@@ -50,7 +76,7 @@ func (p *Prover) Find(region Region) (Request, Answer) {
 	question := &meter{allowance}
 	defer func() { p.run.spend(allowance - question.left) }()
 
-	request, answer := find(region, question)
+	request, answer := p.find(region, question)
 	if question.exhausted() {
 		return Request{}, Undecided
 	}
@@ -59,6 +85,12 @@ func (p *Prover) Find(region Region) (Request, Answer) {
 
 // Covers reports whether every request of inner is in outer.
 func (p *Prover) Covers(outer, inner *Scope) Answer {
+	if p.run.spend(2*outer.Resource.matchCost(inner.Resource.text)) && outer.plainlyCovers(inner) {
+		return Yes
+	}
+	if sample := inner.Sample(); inner.Action != nil && !p.run.exhausted() && !outer.Contains(sample) {
+		return No
+	}
 	switch _, answer := p.Find(Within(inner).And(Outside(outer))); answer {
 	case Yes:
 		return No
@@ -72,7 +104,7 @@ func (p *Prover) Covers(outer, inner *Scope) Answer {
 // find starts from no exclusions and adds only those that a candidate runs
 // into, which keeps the automaton small however long the lists are. The
 // ordinary matcher has the last word on every witness.
-func find(region Region, m *meter) (Request, Answer) {
+func (p *Prover) find(region Region, m *meter) (Request, Answer) {
 	var unwanted []*Scope
 	holds := func(r Request) bool {
 		r = r.normalized()
@@ -98,13 +130,11 @@ func find(region Region, m *meter) (Request, Answer) {
 	}
 	for m.spend(searchCost) {
 		known := len(unwanted)
-		a := newAutomaton(region.in, unwanted)
-		m.spend(len(a.tokens))
-		symbols, answer := a.search(m)
-		if answer != Yes {
-			return Request{}, answer
+		result := p.search(region.in, unwanted, m)
+		if result.answer != Yes {
+			return Request{}, result.answer
 		}
-		for _, candidate := range spellings(symbols, unwanted) {
+		for _, candidate := range result.candidates {
 			if holds(candidate) {
 				return candidate, Yes
 			}
@@ -114,6 +144,42 @@ func find(region Region, m *meter) (Request, Answer) {
 		}
 	}
 	return Request{}, Undecided
+}
+
+// number returns a small number, the same for all scopes with one key.
+func (p *Prover) number(s *Scope) int {
+	n := p.numbers[s]
+	if n == 0 {
+		n = cmp.Or(p.byKey[s.Key()], len(p.byKey)+1)
+		p.numbers[s], p.byKey[s.Key()] = n, n
+	}
+	return n
+}
+
+// search looks for requests that are in all wanted scopes and in no unwanted one.
+func (p *Prover) search(wanted, unwanted []*Scope, m *meter) searched {
+	for _, outer := range unwanted {
+		for _, inner := range wanted {
+			if m.spend(outer.Resource.matchCost(inner.Resource.text)) && outer.plainlyCovers(inner) {
+				return searched{answer: No}
+			}
+		}
+	}
+	key := binary.AppendUvarint(nil, uint64(len(wanted)))
+	for _, scope := range slices.Concat(wanted, unwanted) {
+		key = binary.AppendUvarint(key, uint64(p.number(scope)))
+	}
+	result, done := p.searches[string(key)]
+	if !done {
+		a := newAutomaton(wanted, unwanted)
+		m.spend(len(a.tokens))
+		var symbols []symbol
+		if symbols, result.answer = a.search(m); result.answer == Yes {
+			result.candidates = spellings(symbols, unwanted)
+		}
+		p.searches[string(key)] = result
+	}
+	return result
 }
 
 // sample is the sample of one scope, with the action that another one names.

@@ -56,6 +56,11 @@ func (s *Scope) MayOverlap(other *Scope) bool {
 	return s.Action.mayOverlap(other.Action) && s.Resource.mayOverlap(other.Resource)
 }
 
+// plainlyCovers is a quick test: true means that all of the other's requests are in the scope.
+func (s *Scope) plainlyCovers(other *Scope) bool {
+	return s.Action != nil && other.Action != nil && s.Action.plainlyCovers(other.Action) && s.Resource.plainlyCovers(other.Resource)
+}
+
 func (s *Scope) contains(normalized Request) bool {
 	if s.Action == nil {
 		return s.Resource.match(normalized.Action + ":" + normalized.Resource)

@@ -21,18 +21,16 @@ type Pair struct{ Before, After *host.Setup }
 // both, and matches their setups by folder.
 func pair(before, after *View) []Pair {
 	if after.choice = before.choice; before.choice.Generation == nil {
-		var dialects host.Dialects
-		for _, v := range []*View{before, after} {
+		var dialects [2]host.Dialects
+		both(before, after, func(side int, v *View) {
 			for _, site := range v.layout.Sites {
-				dialects = dialects.And(v.loader.Dialects(site))
+				dialects[side] = dialects[side].And(v.loader.Dialects(site))
 			}
-		}
-		before.choice, after.choice = dialects.Choose(), dialects.Choose()
+		})
+		before.choice = dialects[0].And(dialects[1]).Choose()
+		after.choice = before.choice
 	}
-	var loading sync.WaitGroup
-	loading.Go(func() { before.Load() })
-	after.Load()
-	loading.Wait()
+	both(before, after, func(_ int, v *View) { v.Load() })
 
 	var pairs []Pair
 	for _, s := range after.Setups {
@@ -44,6 +42,13 @@ func pair(before, after *View) []Pair {
 		}
 	}
 	return pairs
+}
+
+func both(before, after *View, do func(side int, v *View)) {
+	var other sync.WaitGroup
+	other.Go(func() { do(0, before) })
+	do(1, after)
+	other.Wait()
 }
 
 // counterpart returns what OpenCode would load in the place of another view's setup.

@@ -1,12 +1,13 @@
 package workspace
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -30,10 +31,14 @@ func (disk) read(path string, limit int) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }() // nothing was written
-	var text strings.Builder
-	_, err = io.CopyBuffer(&text, io.LimitReader(file, int64(limit)), make([]byte, min(limit, 32<<10)))
-	return text.String(), err
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	_, err = buffer.ReadFrom(io.LimitReader(file, int64(limit)))
+	return buffer.String(), err
 }
+
+var buffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, 2*headSize)) }}
 
 func (disk) close() error { return nil }
 
