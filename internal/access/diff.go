@@ -2,14 +2,12 @@ package access
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"ocvet/internal/host"
 	"ocvet/internal/policy"
-	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 	"ocvet/internal/view"
 	"ocvet/internal/workspace"
@@ -116,18 +114,20 @@ func (c *comparison) compareAgents() {
 			agents = append(agents, c.After.NoAgent(agent.ID))
 		}
 	}
-	jobs := map[[2]*policy.List]*accessDiff{} // agents with the same rules share one
-	var order []*accessDiff
+	shared := map[[2]*policy.List]*accessDiff{} // agents with the same rules share one
+	var jobs, distinct []*accessDiff
 	for _, now := range agents {
-		if was := c.was(now); jobs[listsOf(was, now)] == nil {
-			order = append(order, &accessDiff{was: was, now: now})
-			jobs[listsOf(was, now)] = order[len(order)-1]
+		was := cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
+		key := [2]*policy.List{was.Access.Rules, now.Access.Rules}
+		if shared[key] == nil {
+			shared[key] = &accessDiff{was: was, now: now}
+			distinct = append(distinct, shared[key])
 		}
+		jobs = append(jobs, shared[key])
 	}
-	c.diffAll(order)
-	for _, now := range agents {
-		was := c.was(now)
-		job := jobs[listsOf(was, now)]
+	c.diffAll(distinct)
+	for i, now := range agents {
+		job, was := jobs[i], cmp.Or(c.Before.Agent(now.ID), jobs[i].was)
 		if !job.decided {
 			c.doubt(c.anyPlace(), "the patterns are too tangled to compare in full")
 		}
@@ -137,14 +137,6 @@ func (c *comparison) compareAgents() {
 			c.add(now.ID, host.Showable(change.Request, old, current), change.Before.Effect, change.After.Effect, at, cause)
 		}
 	}
-}
-
-func (c *comparison) was(now *host.Agent) *host.Agent {
-	return cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
-}
-
-func listsOf(was, now *host.Agent) [2]*policy.List {
-	return [2]*policy.List{was.Access.Rules, now.Access.Rules}
 }
 
 // accessDiff is the comparison of one agent's access.
@@ -170,54 +162,4 @@ func (c *comparison) diffAll(jobs []*accessDiff) {
 		})
 	}
 	all.Wait()
-}
-
-func (c *comparison) anyPlace() source.Span {
-	for _, layer := range slices.Concat(c.After.Layers, c.Before.Layers) {
-		if len(layer.Rules) > 0 {
-			return layer.Rules[0].At()
-		}
-	}
-	return source.Span{}
-}
-
-// blame returns the line that is responsible for a change, and what is there.
-func (c *comparison) blame(was, now *host.Agent, old, current *host.Rule, byRemoval bool) (source.Span, string) {
-	lost := old.At()
-	if now.Rules == nil {
-		lost = cmp.Or(was.At, lost)
-	}
-	if drop := c.newDrop(lost, now.ID); drop != nil && (byRemoval || current.At().File == nil || now.Rules == nil) {
-		return drop.At, secrets.Mask(drop.Cause)
-	}
-	switch {
-	case was.Rules == nil:
-		return cmp.Or(now.At, c.Before.DisabledAt[now.ID]), "the agent is new"
-	case now.Rules == nil:
-		return cmp.Or(c.After.DisabledAt[now.ID], was.At), "the agent is gone"
-	case lost.File != nil && (byRemoval || current.At().File == nil):
-		if moved := slices.IndexFunc(now.Rules, func(r *host.Rule) bool { return r.Form == old.Form && r.Key() == old.Key() && r.Effect == old.Effect }); moved >= 0 && current.At().File != nil {
-			return now.Rules[moved].At(), fmt.Sprintf("%s now loses to %s", old, current)
-		}
-		return lost, fmt.Sprintf("%s was here, and is gone", old)
-	case current.At().File != nil:
-		return current.At(), current.String() + " now decides"
-	default:
-		return cmp.Or(now.At, was.At, c.anyPlace()), "the built-in rules that apply have changed"
-	}
-}
-
-// newDrop returns the record of why the host now throws away what stood at a place.
-func (c *comparison) newDrop(lost source.Span, agent string) *host.Drop {
-	if lost.File == nil {
-		return nil
-	}
-	path := func(s *host.Setup, file *source.File) string { return strings.TrimPrefix(file.Path, s.Tree().Root) }
-	for i, drop := range c.After.Drops {
-		if (drop.Lost > 0 || drop.Kind <= host.DroppedAgent || drop.Gap) && (drop.Agent == "" || drop.Agent == agent) && path(c.After, drop.At.File) == path(c.Before, lost.File) &&
-			!slices.ContainsFunc(c.Before.Drops, func(old host.Drop) bool { return old.Cause == drop.Cause && old.At.File == lost.File }) {
-			return &c.After.Drops[i]
-		}
-	}
-	return nil
 }
