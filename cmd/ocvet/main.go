@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -27,13 +28,13 @@ const (
 	exitNothing
 )
 
-// headroom is never touched, so it takes no memory. The collector counts it as
-// live, and so does not run at all in a typical run.
-var headroom []byte
-
 func main() {
-	headroom = make([]byte, 8<<20)
-	os.Exit(run(os.Args[1:]))
+	// It is never touched, so it takes no memory. The collector counts it as
+	// live, and so does not run at all in a typical run.
+	headroom := make([]byte, 8<<20)
+	code := run(os.Args[1:])
+	runtime.KeepAlive(headroom)
+	os.Exit(code)
 }
 
 // app holds the flags that all commands share, and the exit code.
