@@ -159,11 +159,23 @@ func (l *Layer) declare(id string, entry *source.Node, disabledKey string) *decl
 	return d
 }
 
-// apply gives the agent what the declaration says of how it is called.
-func (d *declaration) apply(agent *Agent) {
+// declared adds or updates the agent of a declaration. It returns nil if the
+// declaration takes the agent away.
+func (b *builder) declared(d *declaration) *Agent {
+	agent := b.Agent(d.id)
+	if d.disabled.IsTrue() {
+		b.Agents = slices.DeleteFunc(b.Agents, func(a *Agent) bool { return a == agent })
+		b.DisabledAt[d.id] = d.disabled.Extent()
+		return nil
+	}
+	if agent == nil {
+		agent = &Agent{ID: d.id}
+		b.Agents = append(b.Agents, agent)
+	}
 	agent.At = cmp.Or(agent.At, d.at)
 	if d.hidden != nil {
 		agent.Hidden = d.hidden.IsTrue()
 	}
 	agent.Exposed = agent.Exposed || d.mode != nil && d.mode.Text != "primary"
+	return agent
 }

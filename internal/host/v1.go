@@ -136,17 +136,10 @@ func (b *builder) v1Agents() {
 	}
 	renamed := map[*Agent]string{}
 	for _, d := range b.v1Declarations() {
-		agent := b.Agent(d.id)
-		if d.disabled.IsTrue() {
-			b.Agents = slices.DeleteFunc(b.Agents, func(a *Agent) bool { return a == agent })
-			b.DisabledAt[d.id] = d.disabled.Extent()
+		agent := b.declared(d)
+		if agent == nil {
 			continue
 		}
-		if agent == nil {
-			agent = &Agent{ID: d.id}
-			b.Agents = append(b.Agents, agent)
-		}
-		d.apply(agent)
 		agent.Own, renamed[agent] = d.table.rules(), d.name.Written()
 	}
 	for _, agent := range b.Agents {

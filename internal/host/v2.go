@@ -105,17 +105,10 @@ func (b *builder) v2Agents() {
 	}
 	for _, layer := range b.Layers {
 		for _, d := range layer.agents {
-			agent := b.Agent(d.id)
-			if d.disabled.IsTrue() {
-				b.Agents = slices.DeleteFunc(b.Agents, func(a *Agent) bool { return a == agent })
-				b.DisabledAt[d.id] = d.disabled.Extent()
+			agent := b.declared(d)
+			if agent == nil {
 				continue
 			}
-			if agent == nil {
-				agent = &Agent{ID: d.id}
-				b.Agents = append(b.Agents, agent)
-			}
-			d.apply(agent)
 			agent.Own = slices.Concat(agent.Own, d.table.rules(), d.listed)
 			b.Overwritten = append(b.Overwritten, d.replaced...)
 		}
