@@ -2,7 +2,6 @@ package analyzers
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"ocvet/internal/host"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
-	"ocvet/internal/spelling"
 )
 
 var _ = register(&Analyzer{
@@ -79,7 +77,7 @@ func (p *Pass) isAsked(r *host.Rule, servers []string) bool {
 // it would then match. For a command, the guess is the action as it is.
 func (p *Pass) meantAction(r *host.Rule, servers []string) (string, policy.Request) {
 	g := p.Generation
-	meant := g.Action(spelling.Closest(r.Action, slices.Concat(g.Actions, slices.Sorted(maps.Keys(g.Misnamed)))))
+	meant := g.Meant(r.Action)
 	switch {
 	case slices.Contains(g.Retired, r.Action):
 		return "", policy.Request{}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -59,13 +58,19 @@ func (a *app) action() error {
 	var changes *access.Diff
 	var diffErr error
 	if base != nil {
-		changes, diffErr = base.Diff(a.opener, dir)
+		if changes, diffErr = base.Diff(a.opener, dir); diffErr != nil {
+			complain("access may have widened: " + diffErr.Error())
+		}
 	}
 	sarifFile, err := filepath.Abs(cmp.Or(os.Getenv("OCVET_SARIF_FILE"), filepath.Join(cmp.Or(os.Getenv("RUNNER_TEMP"), os.TempDir()), "ocvet.sarif")))
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeSARIF(sarifFile, result), writeOutputs(sarifFile, result, changes), writeSummary(result, changes, diffErr),
+	if err := writeSARIF(sarifFile, result); err != nil {
+		return err
+	}
+	widened := diffErr != nil || changes != nil && changes.Widened()
+	return errors.Join(writeOutputs(sarifFile, result, widened), writeSummary(result, changes, diffErr),
 		a.print(func(p *report.Printer) error {
 			if p.Annotations(result.Findings, result.Top, failOn == "note"); !result.Empty() {
 				p.Summary(result, true)
@@ -80,9 +85,8 @@ func checkedFolder(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// A pull request could turn the path into a link to other files on the runner.
-	if filepath.IsLocal(path) && !filepath.IsLocal(workspace.FromHere(resolved)) {
-		return "", fmt.Errorf("%s leads out of the workspace", path)
+	if err := refuseLinks(path); err != nil {
+		return "", err
 	}
 	if workspace.At(resolved).Kind != workspace.Dir {
 		return workspace.RepositoryOf(resolved), nil
@@ -90,25 +94,43 @@ func checkedFolder(path string) (string, error) {
 	return resolved, nil
 }
 
-func writeSARIF(path string, result *check.Result) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+// refuseLinks checks a path in the workspace, any part of which a pull request
+// could have turned into a link to somewhere else.
+func refuseLinks(path string) error {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
 		return err
 	}
-	// The checkout may hold a link under this name, which must not be followed.
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return fmt.Errorf("%s is a link, so no SARIF was written there", path)
+	top, err := filepath.Abs(cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."))
+	if err != nil {
+		return err
+	}
+	for part, inside := workspace.Relative(top, absolute); inside && part != "."; part = filepath.Dir(part) {
+		if _, err := os.Readlink(filepath.Join(top, part)); err == nil {
+			return fmt.Errorf("%s is a link; give the Action the path that it leads to", part)
+		}
+	}
+	return nil
+}
+
+func writeSARIF(path string, result *check.Result) error {
+	if err := refuseLinks(path); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
 	}
 	return printTo(path, os.O_TRUNC, func(p *report.Printer) error {
 		return p.SARIF(result.Findings, analyzers.Rules(), result.Top, currentVersion())
 	})
 }
 
-func writeOutputs(sarifFile string, result *check.Result, changes *access.Diff) error {
+func writeOutputs(sarifFile string, result *check.Result, widened bool) error {
 	return printTo(cmp.Or(os.Getenv("GITHUB_OUTPUT"), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
 		for _, level := range []finding.Level{finding.Error, finding.Warning, finding.Note} {
 			p.Line(fmt.Sprintf("%ss=%d", level, finding.Count(result.Findings, level)))
 		}
-		p.Line(fmt.Sprintf("widened=%t", changes != nil && changes.Widened()))
+		p.Line(fmt.Sprintf("widened=%t", widened))
 		p.Line("sarif-file=" + sarifFile)
 		return nil
 	})

@@ -58,12 +58,17 @@ func TestBadInput(t *testing.T) {
 	for c := 'b'; c < 'k'; c++ {
 		aliases += fmt.Sprintf("%c: &%[1]c [%s]\n", c, strings.Repeat(fmt.Sprintf("*%c, ", c-1), 9))
 	}
+	agents := ""
+	for i := range 5000 {
+		agents += fmt.Sprintf(`"a%d": {},`, i)
+	}
 	rule := `{"action": "shell", "resource": "%s", "effect": "deny"},`
 	for want, spoil := range map[string]func(*testing.T, hosttest.Machine){
 		"nests more than":       text(config, strings.Repeat("[", 3_000_000)),
 		"aliases expanded":      text(agent, aliases+"---\n"),
 		"more than 20000 rules": text(config, `{"permissions": [`+strings.Repeat(fmt.Sprintf(rule, "a"), 20_001)+"]}"),
 		"pattern longer than":   text(config, `{"permissions": [`+fmt.Sprintf(rule, strings.Repeat("a", 5000))+"]}"),
+		"more than 1000 agents": text(config, `{"agents": {`+agents+"}}"),
 		"saved as UTF-16":       text(config, "\xff\xfe{\x00}\x00"),
 		"is not allowed here":   text(config, "{\xff}"),
 		"loop of links":         link("opencode.jsonc"),

@@ -29,6 +29,8 @@ type Change struct {
 	Cause string      `json:"cause"`
 	Setup string      `json:"setup"`
 	At    source.Span `json:"-"`
+	// Whole is set if the agent is new or gone.
+	Whole bool `json:"-"`
 }
 
 // Doubt is something new that could have widened access, for all that can be seen.
@@ -67,8 +69,10 @@ func Compare(pairs []view.Pair) *Diff {
 	for _, pair := range pairs {
 		d.Host = new(HostOf(pair.After))
 		c := &comparison{Pair: pair, diff: d, provers: provers, seen: seen}
-		c.compareAgents()
-		c.compareRenamedSkills()
+		if pair.After.Fatal() == nil { // else no request is made at all
+			c.compareAgents()
+			c.compareRenamedSkills()
+		}
 		c.compareUnknowns()
 	}
 	slices.SortStableFunc(d.Changes, func(a, b Change) int {
@@ -91,7 +95,7 @@ type comparison struct {
 func (c *comparison) add(agent string, request policy.Request, before, after policy.Effect, at source.Span, cause string) {
 	change := Change{
 		agent, request.Action, request.Resource, before, after, after.Weaker(before), isInternal(c.Before, agent) && isInternal(c.After, agent),
-		PlaceOf(at, c.After.Live()), cause, workspace.FromHere(c.After.Site.Dir), at,
+		PlaceOf(at, c.After.Live()), cause, workspace.FromHere(c.After.Site.Dir), at, c.Before.Agent(agent) == nil || c.After.Agent(agent) == nil,
 	}
 	if key := strings.Join([]string{agent, request.Action, request.Resource, string(before), string(after), change.String()}, "\x00"); !c.seen[key] {
 		c.seen[key], c.diff.Changes = true, append(c.diff.Changes, change)

@@ -13,7 +13,7 @@ import (
 
 // compareUnknowns reports what cannot be seen, unless it is as it was.
 func (c *comparison) compareUnknowns() {
-	if fatal := c.After.Fatal(); fatal != nil && c.Before.Fatal() == nil {
+	if fatal := c.After.Fatal(); fatal != nil && (c.Before.Fatal() == nil || !sameFiles(c.Before, c.After)) {
 		c.doubt(fatal.At, secrets.Mask(fatal.Cause))
 	}
 	key := func(s *host.Setup, drop *host.Drop) string {
@@ -21,7 +21,7 @@ func (c *comparison) compareUnknowns() {
 		if drop.At.File.Template { // any of its text may depend on the data
 			text = drop.At.File.Text
 		}
-		return strings.TrimPrefix(drop.At.File.Path, s.Tree().Root) + "\x00" + drop.Cause + "\x00" + text
+		return strings.TrimPrefix(drop.At.File.Path, s.Tree().Root) + "\x00" + drop.Cause + "\x00" + text + s.Tree().LinkTarget(drop.At.File.Path)
 	}
 	known := map[string]bool{}
 	for _, drop := range c.Before.Gaps() {
@@ -40,6 +40,10 @@ func (c *comparison) compareUnknowns() {
 			}
 		}
 	}
+}
+
+func sameFiles(a, b *host.Setup) bool {
+	return slices.EqualFunc(a.Layers, b.Layers, func(x, y *host.Layer) bool { return x.Doc.File.Text == y.Doc.File.Text })
 }
 
 // stands reports whether an unknown rule was there before, and can decide no

@@ -43,7 +43,7 @@ func Explain(s *host.Setup, agentID string, typed policy.Request) (*Explanation,
 		return nil, err
 	}
 	e := &Explanation{Agent: agent.ID, Answer: answer(s, agent, typed), HostEffect: policy.Allow, Host: HostOf(s), Warnings: Caveats(s)}
-	if meant := s.Generation.Action(typed.Action); meant != typed.Action {
+	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("OpenCode %s never asks for %q; its action for that is %q", s.Generation, typed.Action, meant))
 		typed.Action = meant
 	}

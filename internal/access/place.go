@@ -78,15 +78,18 @@ func (h Host) String() string {
 // Caveats says what makes a setup's answers other than its files suggest: what
 // the host drops with restrictions in it, and what cannot be seen.
 func Caveats(s *host.Setup) []string {
-	caveats := []string{}
+	caveats, unseen := []string{}, map[*source.File]bool{}
 	for _, drop := range s.Drops {
-		if drop.Fatal || drop.Lost > 0 || drop.Gap || drop.Kind == host.DroppedFile || drop.Kind == host.Unseen && !drop.Quiet {
-			cause := drop.Cause
-			if drop.Kind == host.Unseen || drop.Kind == host.Unreadable {
-				cause = "not seen in full: " + cause
-			}
-			caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(drop.At, s.Live()), secrets.Mask(cause)))
+		cause := drop.Cause
+		switch {
+		case drop.Kind == host.Unseen && (unseen[drop.At.File] || drop.Quiet && !drop.Gap):
+			continue
+		case drop.Kind == host.Unseen || drop.Kind == host.Unreadable:
+			unseen[drop.At.File], cause = true, "not seen in full: "+cause
+		case !drop.Fatal && drop.Lost == 0 && !drop.Gap && drop.Kind != host.DroppedFile:
+			continue
 		}
+		caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(drop.At, s.Live()), secrets.Mask(cause)))
 	}
 	return caveats
 }

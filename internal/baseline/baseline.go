@@ -3,11 +3,9 @@
 package baseline
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,7 +14,10 @@ import (
 	"ocvet/internal/workspace"
 )
 
-const version = 1
+const (
+	version    = 1
+	largestMiB = 32
+)
 
 // Baseline is the file that --write-baseline writes.
 type Baseline struct {
@@ -34,12 +35,12 @@ type Entry struct {
 
 // Read reads a baseline file.
 func Read(path string) (*Baseline, error) {
-	data, err := os.ReadFile(path)
+	file, err := workspace.ReadNamed(path, largestMiB)
 	if err != nil {
-		return nil, fmt.Errorf("the baseline %s: %w", path, workspace.Cause(err))
+		return nil, fmt.Errorf("the baseline %w", err)
 	}
 	b := &Baseline{}
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte(source.BOM)), b) != nil || b.Version != version {
+	if json.Unmarshal([]byte(strings.TrimPrefix(file.Text, source.BOM)), b) != nil || b.Version != version {
 		return nil, fmt.Errorf("%s is not a baseline of version %d; make one with --write-baseline", path, version)
 	}
 	return b, nil

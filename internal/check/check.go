@@ -135,22 +135,3 @@ func (r *Result) repair(o Options, setups []*host.Setup, analyse func([]*host.Se
 	}
 	return repair, nil
 }
-
-// enforce judges the policy on a view of its own, in which the repository's
-// settings can add a global folder but hide nothing.
-func (r *Result) enforce(o Options, v *view.View, checked []*host.Setup) {
-	setups := checked
-	if !o.Live {
-		own := &settings.Settings{Dir: v.Settings.Dir, Host: o.Policy.Host, Globals: slices.Concat(o.Policy.Globals, v.Settings.Globals)}
-		// A global folder that is gone is judged by what is left without it.
-		v, _ = o.Discover(v.Tree.Fresh(), own)
-		if setups = v.Load().Setups; len(setups) == 0 {
-			setups = append(setups, v.Defaults())
-		}
-	}
-	if len(checked) == 0 {
-		r.Setups = append(r.Setups, setups...)
-	}
-	// The policy's finding stands for the same one from the settings.
-	r.Findings = append(analyzers.Enforce(setups, v.Unreadable, o.Policy), r.Findings...)
-}

@@ -1,12 +1,14 @@
 package host
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"ocvet/internal/policy"
+	"ocvet/internal/spelling"
 	"ocvet/registry"
 )
 
@@ -82,9 +84,15 @@ func (g *Generation) Action(name string) string {
 	return name
 }
 
+// Meant returns the action that a name stands for or is a slip for, or "".
+func (g *Generation) Meant(name string) string {
+	return g.Action(spelling.Closest(name, slices.Concat(g.Actions, slices.Sorted(maps.Keys(g.Misnamed)))))
+}
+
 // NeverAsked returns the requests that this generation does not make.
 func (g *Generation) NeverAsked() []*policy.Scope {
-	var scopes []*policy.Scope
+	// No action has a colon, which is what joins it to the resource in a policy.
+	scopes := []*policy.Scope{policy.NewScope("*:*", "*")}
 	for _, name := range []string{"bash", "shell", "task", "subagent", "write", "patch", "apply_patch"} {
 		if g.Misnamed[name] != "" {
 			scopes = append(scopes, policy.NewScope(name, "*"))

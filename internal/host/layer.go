@@ -15,6 +15,9 @@ import (
 const (
 	MaxRules         = 20_000
 	MaxPatternLength = 4096
+	// MaxAgents also bounds a whole setup, and MaxHeldRules the rules of all its agents.
+	MaxAgents    = 1000
+	MaxHeldRules = 1_000_000
 )
 
 // Layer is one file that OpenCode reads: a config, an agent or a command.
@@ -78,6 +81,9 @@ func (l *Layer) readConfig() {
 		return
 	case doc.Root.Kind == source.Opaque:
 		l.unread(doc.Root.Span, workspace.ErrUnknown)
+		return
+	case slices.ContainsFunc(agentKeys, func(key string) bool { return len(doc.Root.Get(key).Entries()) > MaxAgents }):
+		l.refuse(&source.Error{Kind: source.OverLimit, At: doc.File.Start(), Cause: fmt.Sprintf("it has more than %d agents", MaxAgents)})
 		return
 	case doc.Root.Kind != source.Object:
 		l.dropFile(&source.Error{At: doc.Root.Span, Cause: "it holds " + doc.Root.Kind.String() + ", not an object", Advice: "put the settings between { and }"})
@@ -169,7 +175,10 @@ func (l *Layer) withinLimits() {
 	default:
 		return
 	}
-	err := &source.Error{Kind: source.OverLimit, At: l.Rules[at].At(), Cause: cause}
+	l.refuse(&source.Error{Kind: source.OverLimit, At: l.Rules[at].At(), Cause: cause})
+}
+
+func (l *Layer) refuse(err *source.Error) {
 	*l = Layer{Entry: l.Entry, Doc: &source.Document{File: l.Doc.File, Err: err}, Folder: l.Folder, IsConfig: l.IsConfig}
 	l.unread(err.At, err)
 }

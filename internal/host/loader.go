@@ -63,6 +63,8 @@ func (s *Setup) Tree() *workspace.Tree { return s.loader.tree }
 type builder struct {
 	*Setup
 	tree *workspace.Tree
+	// crowded is set once there are too many agents.
+	crowded bool
 }
 
 // Load builds the setup of a site.
@@ -96,7 +98,7 @@ func (l *Loader) builder(site *workspace.Site) *builder {
 		fresh.Globals = []workspace.Entry{workspace.At(site.Globals[0].Path)}
 		site = &fresh
 	}
-	return &builder{&Setup{Site: site, DisabledAt: map[string]source.Span{}, loader: l}, l.tree}
+	return &builder{&Setup{Site: site, DisabledAt: map[string]source.Span{}, loader: l}, l.tree, false}
 }
 
 func (b *builder) load(files []file) {

@@ -85,6 +85,9 @@ func (s *Setup) absolute(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return filepath.Join(s.Site.Home, path[1:])
 	}
+	if inside, ok := workspace.Relative(s.Site.Worktree, path); ok && !s.Live() && s.Site.Role == workspace.Project {
+		return filepath.Join(repoProject, inside)
+	}
 	if _, start := s.folders(); !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {
 		return filepath.Join(start, path)
 	}

@@ -169,6 +169,13 @@ func (b *builder) declared(d *declaration) *Agent {
 		return nil
 	}
 	if agent == nil {
+		if most := min(MaxAgents, MaxHeldRules/(len(b.Top)+1)); len(b.Agents) >= most {
+			if !b.crowded {
+				b.crowded = true
+				b.Drops = append(b.Drops, Drop{Kind: Unreadable, At: d.at, Gap: true, Cause: fmt.Sprintf("this agent and those after it are past the limit of %d for so many rules", most)})
+			}
+			return nil
+		}
 		agent = &Agent{ID: d.id}
 		b.Agents = append(b.Agents, agent)
 	}

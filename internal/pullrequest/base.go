@@ -80,18 +80,26 @@ func (r *Revision) Policy(path string, ruleIDs []string) (*settings.Settings, er
 	if r.err != nil {
 		return nil, r.err
 	}
-	tree, err := workspace.OpenRevision(r.root, r.id)
+	chosen, err := readPolicy(view.Revision(r.id), r.root, relative, ruleIDs)
+	if errors.Is(err, fs.ErrNotExist) {
+		return readPolicy(workspace.OpenFolder, r.root, relative, ruleIDs)
+	} else if err != nil {
+		return nil, fmt.Errorf("in the base revision, %w", err)
+	}
+	return chosen, nil
+}
+
+func readPolicy(open view.Source, root, path string, ruleIDs []string) (*settings.Settings, error) {
+	tree, err := open(root)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = tree.Close() }() // it was only read
-	file, err := tree.Read(tree.At(relative))
-	if errors.Is(err, fs.ErrNotExist) {
-		return settings.ReadPolicy(path, ruleIDs)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s in the base revision: %w", path, err)
+	file, err := tree.Read(tree.At(path))
+	if err != nil {
+		return nil, fmt.Errorf("the policy %s: %w", path, err)
 	}
-	return settings.Parse(file, ruleIDs)
+	return settings.ParsePolicy(file, ruleIDs)
 }
 
 // locate finds a path in the repository. It follows links only above the

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ocvet/internal/access"
@@ -22,13 +23,14 @@ type changeGroup struct {
 
 // changeLine is one change, and the agents that have it.
 type changeLine struct {
-	request       policy.Request
+	// what is a request or, for a whole agent, some actions.
+	what          []string
 	before, after policy.Effect
 	agents        []string
 }
 
 func (l *changeLine) String() string {
-	return fmt.Sprintf("%s: %s → %s for %s", l.request, l.before, l.after, words.List(l.agents))
+	return fmt.Sprintf("%s: %s → %s for %s", strings.Join(l.what, ", "), l.before, l.after, words.List(l.agents))
 }
 
 func (g *changeGroup) direction() string {
@@ -38,6 +40,9 @@ func (g *changeGroup) direction() string {
 	return "narrowed"
 }
 
+// anything is what a witness has in place of a lone star.
+const anything = "x"
+
 func groupChanges(changes []access.Change) []*changeGroup {
 	var groups []*changeGroup
 	byCause, byRequest := map[string]*changeGroup{}, map[string]*changeLine{}
@@ -45,18 +50,33 @@ func groupChanges(changes []access.Change) []*changeGroup {
 		if c.Internal {
 			continue
 		}
-		cause := fmt.Sprint(c.Widens, c.Place, c.Cause)
+		cause := strconv.FormatBool(c.Widens) + c.String() + c.Cause
 		if byCause[cause] == nil {
 			byCause[cause] = &changeGroup{first: c, place: c.String(), cause: c.Cause}
 			groups = append(groups, byCause[cause])
 		}
-		request := policy.Request{Action: c.Action, Resource: c.Resource}
-		key := fmt.Sprint(cause, request, c.Before, c.After)
+		what := policy.Request{Action: c.Action, Resource: c.Resource}.String()
+		key := cause + "\x00" + what + string(c.Before+c.After)
+		if c.Whole {
+			key = cause + "\x00" + c.Agent + string(c.Before+c.After)
+			if c.Resource == anything {
+				what = c.Action
+			}
+			if what == anything {
+				what = "other tools"
+			}
+		}
 		if byRequest[key] == nil {
-			byRequest[key] = &changeLine{request: request, before: c.Before, after: c.After}
+			byRequest[key] = &changeLine{before: c.Before, after: c.After}
 			byCause[cause].lines = append(byCause[cause].lines, byRequest[key])
 		}
-		byRequest[key].agents = append(byRequest[key].agents, c.Agent)
+		line := byRequest[key]
+		if !slices.Contains(line.what, what) {
+			line.what = append(line.what, what)
+		}
+		if !slices.Contains(line.agents, c.Agent) {
+			line.agents = append(line.agents, c.Agent)
+		}
 	}
 	return groups
 }

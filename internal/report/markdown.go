@@ -113,7 +113,7 @@ func (p *Printer) DiffMarkdown(d *access.Diff) {
 				p.line("- … and more, which `ocvet diff` lists.")
 				return
 			}
-			p.line("  - %s: %s → **%s** for %s", code(line.request.String()), string(line.before), string(line.after), codes(line.agents))
+			p.line("  - %s: %s → **%s** for %s", code(strings.Join(line.what, ", ")), string(line.before), string(line.after), codes(line.agents))
 		}
 	}
 }

@@ -131,10 +131,11 @@ func (p *Printer) waysOn(r *check.Result) {
 	if flags != nil {
 		how = " (" + strings.Join(flags, ", ") + ")"
 	}
-	if !slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return !f.Enforced && f.Level > finding.Note }) &&
-		slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return f.Enforced }) {
-		p.line("Fix them: no comment, setting or baseline can switch a policy off.")
-		return
+	enforced := slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return f.Enforced })
+	if !enforced || slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return !f.Enforced && f.Level > finding.Note }) {
+		p.line(`Fix them%s, suppress one with "// ocvet:ignore RULE REASON", or accept all with --write-baseline FILE.`, how)
 	}
-	p.line(`Fix them%s, suppress one with "// ocvet:ignore RULE REASON", or accept all with --write-baseline FILE.`, how)
+	if enforced {
+		p.line("What fails the policy must be fixed: no comment, setting or baseline can switch a policy off.")
+	}
 }

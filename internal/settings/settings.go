@@ -3,7 +3,6 @@ package settings
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,9 +24,11 @@ type Settings struct {
 	// Dir is the folder that paths start from.
 	Dir string
 	// Host is nil for auto.
-	Host       *host.Generation
-	Exclude    []string
-	Globals    []string
+	Host    *host.Generation
+	Exclude []string
+	Globals []string
+	// Exact is set if Globals are all the global folders. Only a policy sets it.
+	Exact      bool
 	Levels     map[string]finding.Level
 	Assertions []Assertion
 }
@@ -71,21 +72,32 @@ func Parse(file *source.File, ruleIDs []string) (*Settings, error) {
 
 // ReadPolicy reads a policy file, wherever it is.
 func ReadPolicy(path string, ruleIDs []string) (*Settings, error) {
-	data, err := os.ReadFile(path)
+	file, err := workspace.ReadNamed(path, source.MaxFileSize>>20)
 	if err != nil {
-		return nil, fmt.Errorf("the policy %s: %w", path, workspace.Cause(err))
+		return nil, fmt.Errorf("the policy %w", err)
 	}
-	absolute, err := filepath.Abs(path)
+	return ParsePolicy(file, ruleIDs)
+}
+
+// ParsePolicy is Parse for a policy, which must assert something.
+func ParsePolicy(file *source.File, ruleIDs []string) (*Settings, error) {
+	s, err := Parse(file, ruleIDs)
 	if err != nil {
 		return nil, err
 	}
-	absolute = filepath.Join(workspace.At(filepath.Dir(absolute)).Real, filepath.Base(absolute))
-	return Parse(&source.File{Path: absolute, Real: absolute, Text: string(data)}, ruleIDs)
+	if len(s.Assertions) == 0 {
+		return nil, &Error{file.Start(), `a policy needs at least one entry under "assert"`}
+	}
+	s.Exact = s.Globals != nil
+	return s, nil
 }
 
 // texts reads a list of strings, or one string.
 func texts(n *source.Node) []string {
-	var all []string
+	if n == nil {
+		return nil
+	}
+	all := []string{}
 	for item := range n.All() {
 		if item.Is(source.String) {
 			all = append(all, item.Text)

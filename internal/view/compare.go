@@ -17,29 +17,29 @@ import (
 // Pair is one setup before and after a change.
 type Pair struct{ Before, After *host.Setup }
 
-// pair loads two views that have only been discovered, with one generation for
-// both, and matches their setups by folder.
+// pair matches the sites of two views by folder, and loads each pair with one generation.
 func pair(before, after *View) []Pair {
-	if after.choice = before.choice; before.choice.Generation == nil {
-		var dialects [2]host.Dialects
-		both(before, after, func(side int, v *View) {
-			for _, site := range v.layout.Sites {
-				dialects[side] = dialects[side].And(v.loader.Dialects(site))
-			}
-		})
-		before.choice = dialects[0].And(dialects[1]).Choose()
-		after.choice = before.choice
+	var sites [][2]*workspace.Site
+	for _, site := range after.layout.Sites {
+		sites = append(sites, [2]*workspace.Site{before.counterpart(after, site), site})
 	}
-	both(before, after, func(_ int, v *View) { v.Load() })
-
-	var pairs []Pair
-	for _, s := range after.Setups {
-		pairs = append(pairs, Pair{before.counterpart(after, s), s})
-	}
-	for _, s := range before.Setups {
-		if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Before == s }) {
-			pairs = append(pairs, Pair{s, after.counterpart(before, s)})
+	for _, site := range before.layout.Sites {
+		if !slices.ContainsFunc(sites, func(pair [2]*workspace.Site) bool { return pair[0] == site }) {
+			sites = append(sites, [2]*workspace.Site{site, after.counterpart(before, site)})
 		}
+	}
+	pairs := make([]Pair, len(sites))
+	for i, two := range sites {
+		two = [2]*workspace.Site{before.stackedLike(after, two[0], two[1]), after.stackedLike(before, two[1], two[0])}
+		choice := before.choice
+		if choice.Generation == nil {
+			var dialects [2]host.Dialects
+			both(before, after, func(side int, v *View) { dialects[side] = v.loader.Dialects(two[side]) })
+			choice = dialects[0].And(dialects[1]).Choose()
+		}
+		var setups [2]*host.Setup
+		both(before, after, func(side int, v *View) { setups[side] = v.loader.Load(two[side], choice) })
+		pairs[i] = Pair{setups[0], setups[1]}
 	}
 	return pairs
 }
@@ -51,26 +51,50 @@ func both(before, after *View, do func(side int, v *View)) {
 	other.Wait()
 }
 
-// counterpart returns what OpenCode would load in the place of another view's setup.
-func (v *View) counterpart(other *View, s *host.Setup) *host.Setup {
-	relative, _ := workspace.Relative(other.Tree.Root, s.Site.Dir)
-	dir := filepath.Join(v.Tree.Root, relative)
-	for _, own := range v.Setups {
-		if own.Site.Dir == dir && own.Site.Role == s.Site.Role {
-			return own
-		}
+// counterpart returns what OpenCode would load in the place of another view's site.
+func (v *View) counterpart(other *View, site *workspace.Site) *workspace.Site {
+	dir := v.samePlace(other, site.Dir)
+	if own := v.siteAt(dir, site.Role); own != nil {
+		return own
 	}
-	if own := v.globals(); s.Site.Role == workspace.Global && len(own) == 1 && len(other.globals()) == 1 {
+	if own := v.globals(); site.Role == workspace.Global && len(own) == 1 && len(other.globals()) == 1 {
 		return own[0] // it has moved
 	}
-	if s.Site.Role == workspace.Project || slices.ContainsFunc(v.Setups, func(own *host.Setup) bool { return own.Site.Dir == dir }) {
-		return v.load(v.layout.SiteAt(dir))
+	if site.Role == workspace.Project || v.siteAt(dir, workspace.Project) != nil {
+		return v.layout.SiteAt(dir)
 	}
-	return v.Defaults()
+	return v.layout.DefaultSite()
 }
 
-func (v *View) globals() []*host.Setup {
-	return slices.DeleteFunc(slices.Clone(v.Setups), func(s *host.Setup) bool { return s.Site.Role != workspace.Global })
+// stackedLike keeps a project on the global folder that it has in the other
+// view. A second global folder hides which is installed, but changes nothing.
+func (v *View) stackedLike(other *View, own, theirs *workspace.Site) *workspace.Site {
+	if own.Role != workspace.Project || len(own.Globals) > 0 || len(theirs.Globals) == 0 {
+		return own
+	}
+	stacked := *own
+	if global := v.siteAt(v.samePlace(other, theirs.Globals[0].Real), workspace.Global); global != nil {
+		stacked.Globals, stacked.Homes = global.Globals, global.Homes
+	}
+	return &stacked
+}
+
+func (v *View) samePlace(other *View, path string) string {
+	relative, _ := workspace.Relative(other.Tree.Root, path)
+	return filepath.Join(v.Tree.Root, relative)
+}
+
+func (v *View) siteAt(dir string, role workspace.Role) *workspace.Site {
+	for _, site := range v.layout.Sites {
+		if site.Dir == dir && site.Role == role {
+			return site
+		}
+	}
+	return nil
+}
+
+func (v *View) globals() []*workspace.Site {
+	return slices.DeleteFunc(slices.Clone(v.layout.Sites), func(site *workspace.Site) bool { return site.Role != workspace.Global })
 }
 
 // Side is a folder, on the disk or in a revision.
@@ -121,7 +145,9 @@ func (o Opener) Compare(old, current Side) (pairs []Pair, done func(), err error
 	var views [2]*View
 	for i, tree := range trees {
 		shared := *chosen[0]
-		shared.Dir, shared.Globals = chosen[i].Dir, slices.Concat(chosen[0].Globals, chosen[1].Globals)
+		if trees[0].Root != tree.Root {
+			shared.Dir = chosen[i].Dir
+		}
 		// A global folder may be on one side only, which is the only error here.
 		views[i], _ = o.Discover(tree, &shared)
 		if unreadable := views[i].Unreadable; len(unreadable) > 0 {

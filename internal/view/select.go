@@ -29,6 +29,9 @@ func (o Opener) One(path string) (*host.Setup, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(v.Unreadable) > 0 {
+		return nil, fmt.Errorf("%s could not be searched", workspace.FromHere(v.Unreadable[0].Path))
+	}
 	var above *host.Setup
 	var below []*host.Setup
 	for _, s := range v.Setups {

@@ -62,13 +62,13 @@ func (o Opener) Read(open Source, dir string) (*workspace.Tree, *settings.Settin
 	}
 	chosen, err := o.settingsIn(tree)
 	if top := workspace.GitRoot(tree.Root); chosen == nil && err == nil && top != "" && top != tree.Root {
-		chosen, err = o.settingsAt(open, top)
+		chosen, err = o.settingsAt(open, top, tree.OnDisk())
 	}
 	return tree, cmp.Or(chosen, &settings.Settings{Dir: tree.Root}), err
 }
 
-func (o Opener) settingsAt(open Source, dir string) (*settings.Settings, error) {
-	if workspace.At(filepath.Join(dir, settings.FileName)).Kind == workspace.Missing {
+func (o Opener) settingsAt(open Source, dir string, onDisk bool) (*settings.Settings, error) {
+	if onDisk && workspace.At(filepath.Join(dir, settings.FileName)).Kind == workspace.Missing {
 		return nil, nil
 	}
 	tree, err := open(dir)
@@ -97,7 +97,7 @@ func (o Opener) settingsIn(tree *workspace.Tree) (*settings.Settings, error) {
 
 // Discover finds the sites of a tree, but does not load them yet.
 func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*View, error) {
-	hints := workspace.Hints{Excluded: chosen.Excluded}
+	hints := workspace.Hints{Exact: chosen.Exact, Excluded: chosen.Excluded}
 	for _, dir := range chosen.Globals {
 		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
 	}
@@ -160,7 +160,7 @@ func (o Opener) LiveWithSettings() (*View, error) {
 		return nil, err
 	}
 	site := v.Setups[0].Site
-	chosen, err := o.settingsAt(workspace.OpenFolder, cmp.Or(site.Worktree, site.Dir))
+	chosen, err := o.settingsAt(workspace.OpenFolder, cmp.Or(site.Worktree, site.Dir), true)
 	v.Settings = cmp.Or(chosen, v.Settings)
 	return v, err
 }

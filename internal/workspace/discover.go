@@ -15,9 +15,7 @@ var ConfigNames = []string{"opencode.json", "opencode.jsonc"}
 
 var (
 	contentFolders = []string{"agent", "agents", "mode", "modes", "skill", "skills", "command", "commands"}
-	// assetFolders are the parts of an OpenCode folder that hold no other setup.
-	assetFolders = append([]string{"themes", "plugin", "plugins", "tool", "tools"}, contentFolders...)
-	programFiles = []string{
+	programFiles   = []string{
 		"go.mod", "Cargo.toml", "pyproject.toml", "setup.py", "requirements.txt", "pom.xml", "build.gradle", "build.gradle.kts",
 		"Gemfile", "composer.json", "CMakeLists.txt", "mix.exs", "Package.swift", "pubspec.yaml", "deno.json", "src",
 	}
@@ -27,6 +25,9 @@ var (
 type Hints struct {
 	// Globals are absolute folders to take as global ones.
 	Globals []string
+	// Exact is set if there are no others. Every other config is then a project's,
+	// and so is the root.
+	Exact bool
 	// Excluded reports whether an absolute path is to be left out. It may be nil.
 	Excluded func(path string) bool
 }
@@ -53,6 +54,8 @@ type folder struct {
 
 // Discover finds the setups of a repository.
 func Discover(t *Tree, hints Hints) (*Layout, error) {
+	// Stow's and chezmoi's names mean nothing in a repository that is only a project.
+	t.plainNames = hints.Exact && len(hints.Globals) == 0
 	w := &walk{Layout: &Layout{tree: t, root: t.rootEntry()}, hints: hints}
 	w.group.SetLimit(Workers())
 	w.visit(&folder{Entry: w.root})
@@ -114,12 +117,12 @@ func (w *walk) visit(dir *folder) {
 		}
 		next := &folder{Entry: w.tree.enter(dir.Entry, c, 0), parent: dir}
 		switch {
-		case next.Kind == Unknown && next.Name == "opencode" && dir.Name == ".config":
+		case next.Kind == Unknown && next.Name == "opencode" && dir.Name == ".config" && !w.hints.Exact:
 			w.record(func() { w.found = append(w.found, next) })
 		case next.Kind != Dir || w.skips(dir, next.Name):
 		case c.kind != Dir:
 			// The walk follows no link, but a link can give a folder its role.
-			if next.Name == "opencode" && w.holdsSetup(next.Entry) {
+			if next.Name == "opencode" && !w.hints.Exact && w.holdsSetup(next.Entry) || slices.Contains(w.hints.Globals, next.Path) {
 				w.record(func() { w.found = append(w.found, next) })
 			}
 		default:
@@ -136,7 +139,7 @@ func marksChezmoi(c child) bool {
 
 func (w *walk) skips(dir *folder, name string) bool {
 	return name == "node_modules" || strings.HasPrefix(name, ".chezmoi") ||
-		(dir.global || dir.Name == ".opencode") && slices.Contains(assetFolders, name) ||
+		(dir.global || dir.Name == ".opencode") && (name == "themes" || slices.Contains(contentFolders, name)) ||
 		(dir.Name == ".claude" || dir.Name == ".agents") && name == "skills"
 }
 
@@ -148,6 +151,7 @@ func (w *walk) classify(dir *folder, children []child) {
 	switch {
 	case slices.Contains(w.hints.Globals, dir.Path):
 		dir.global = true
+	case w.hints.Exact:
 	case dir.Name == "opencode":
 		// A skill or a program may be called opencode too.
 		hasConfig = hasConfig || dir.home() != nil && w.holdsAny(dir.Entry, []string{"config.json"})
@@ -160,11 +164,11 @@ func (w *walk) classify(dir *folder, children []child) {
 	case isRoot:
 		dir.global = hasConfig && !hasDotFolder && w.holdsAny(dir.Entry, contentFolders) && !w.isProgram(dir.Entry)
 	}
-	ownConfig := hasConfig && !dir.global && dir.Name != ".opencode" && !dir.belongsToAnotherProgram()
+	ownConfig := hasConfig && !dir.global && dir.Name != ".opencode" && (w.hints.Exact || !dir.belongsToAnotherProgram())
 	if dir.global {
 		w.record(func() { w.found = append(w.found, dir) })
 	}
-	if ownConfig || hasDotFolder {
+	if ownConfig || hasDotFolder || isRoot && w.hints.Exact && !dir.global && len(w.hints.Globals) < 2 {
 		w.record(func() { w.projects = append(w.projects, dir) })
 	}
 }

@@ -3,12 +3,15 @@ package workspace
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 	"syscall"
+
+	"ocvet/internal/source"
 )
 
 type disk struct{}
@@ -75,4 +78,21 @@ func statDisk(path string) (string, Kind) {
 		path = resolved
 	}
 	return path, kindOf(info.Mode())
+}
+
+// ReadNamed reads a file that the command line names, up to a size in MiB.
+func ReadNamed(path string, mebibytes int) (*source.File, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	absolute = filepath.Join(At(filepath.Dir(absolute)).Real, filepath.Base(absolute))
+	text, err := disk{}.read(path, mebibytes<<20+1)
+	if len(text) > mebibytes<<20 {
+		err = fmt.Errorf("it is larger than %d MiB", mebibytes)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, Cause(err))
+	}
+	return &source.File{Path: absolute, Real: absolute, Text: text}, nil
 }

@@ -58,20 +58,31 @@ func Git(dir string, args ...string) (string, error) {
 	return string(out), nil
 }
 
-// ignoredUnder asks git which untracked files and folders it ignores.
-func ignoredUnder(dir string) (map[string]bool, error) {
+// markedUnder asks git which untracked files and folders it ignores, and which
+// empty folders stand for submodules.
+func markedUnder(dir string) (map[string]Kind, error) {
 	top := GitRoot(dir)
 	if top == "" || !mayIgnore(top) {
 		return nil, nil
 	}
 	out, err := Git(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	ignored := map[string]bool{}
+	marked := map[string]Kind{}
 	for path := range strings.SplitSeq(out, "\x00") {
 		if path != "" {
-			ignored[filepath.Join(dir, path)] = true
+			marked[filepath.Join(dir, path)] = Ignored
 		}
 	}
-	return ignored, err
+	if _, kind := statDisk(join(top, ".gitmodules")); kind == File {
+		paths, _ := Git(top, "config", "--no-includes", "--file", ".gitmodules", "-z", "--get-regexp", `\.path$`) // it fails if there are none
+		for setting := range strings.SplitSeq(paths, "\x00") {
+			if _, path, _ := strings.Cut(setting, "\n"); filepath.IsLocal(path) {
+				if held, err := os.ReadDir(filepath.Join(top, path)); err == nil && len(held) == 0 {
+					marked[filepath.Join(top, path)] = Unknown
+				}
+			}
+		}
+	}
+	return marked, err
 }
 
 // mayIgnore is false for a .git folder that git itself would not accept.

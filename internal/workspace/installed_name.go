@@ -20,6 +20,13 @@ var (
 	chezmoiFilePrefixes = []string{"run_", "remove_", "symlink_", "create_", "modify_", "encrypted_", "private_", "readonly_", "empty_", "executable_"}
 )
 
+func (t *Tree) installedName(dir Entry, c child) installed {
+	if t.plainNames {
+		return installed{name: c.name}
+	}
+	return installedName(dir, c)
+}
+
 // installedName reads a name. A dot_ folder starts a chezmoi source by itself.
 func installedName(dir Entry, c child) installed {
 	if slices.Contains(stowNames, c.name) {

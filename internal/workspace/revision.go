@@ -82,7 +82,12 @@ func (r *revision) add(path, mode, id string) {
 
 func (r *revision) list(dir string) ([]child, error) { return slices.Clone(r.dirs[dir]), nil }
 
-func (r *revision) readlink(path string) (string, error) { return r.read(path, 4096) }
+func (r *revision) readlink(path string) (string, error) {
+	if !slices.Contains(r.dirs[filepath.Dir(path)], child{filepath.Base(path), link}) {
+		return "", fs.ErrInvalid
+	}
+	return r.read(path, 4096)
+}
 
 func (r *revision) read(path string, limit int) (string, error) {
 	id, ok := r.blobs[path]

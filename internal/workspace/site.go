@@ -100,7 +100,7 @@ func OpenFolder(dir string) (*Tree, error) {
 		return nil, fmt.Errorf("%s: %w", dir, Cause(err))
 	}
 	tree := newTree(disk{}, root)
-	tree.ignored, err = ignoredUnder(root)
+	tree.marked, err = markedUnder(root)
 	return tree, err
 }
 

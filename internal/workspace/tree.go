@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,16 +66,27 @@ type Tree struct {
 	// live view.
 	Root string
 
-	store    store
-	ignored  map[string]bool
-	listings *sync.Map // folder -> []child
-	overlay  map[string]string
+	store store
+	// marked holds what git ignores, and the submodules that are not checked out.
+	marked     map[string]Kind
+	listings   *sync.Map // folder -> []child
+	overlay    map[string]string
+	plainNames bool
 }
 
 func newTree(s store, root string) *Tree { return &Tree{Root: root, store: s, listings: &sync.Map{}} }
 
 // Live reports whether the tree is this machine as OpenCode sees it.
 func (t *Tree) Live() bool { return t.Root == "" }
+
+// OnDisk reports whether the tree is a folder, and not a revision.
+func (t *Tree) OnDisk() bool { return t.store == disk{} }
+
+// LinkTarget returns the text of a link, or "" for anything else.
+func (t *Tree) LinkTarget(path string) string {
+	target, _ := t.store.readlink(path) // only a link has one
+	return target
+}
 
 // Close releases what the tree holds open.
 func (t *Tree) Close() error { return t.store.close() }
@@ -88,7 +100,7 @@ func (t *Tree) With(texts map[string]string) *Tree {
 
 // Fresh returns the tree without what it remembers of the disk.
 func (t *Tree) Fresh() *Tree {
-	return &Tree{Root: t.Root, store: t.store, ignored: t.ignored, listings: &sync.Map{}}
+	return &Tree{Root: t.Root, store: t.store, marked: t.marked, listings: &sync.Map{}}
 }
 
 func (t *Tree) listing(dir string) ([]child, error) {
@@ -100,8 +112,10 @@ func (t *Tree) listing(dir string) ([]child, error) {
 		return nil, err
 	}
 	for i := range children {
-		if children[i].name == ".git" || len(t.ignored) > 0 && t.ignored[join(dir, children[i].name)] {
+		if children[i].name == ".git" {
 			children[i].kind = Ignored
+		} else if len(t.marked) > 0 {
+			children[i].kind = cmp.Or(t.marked[join(dir, children[i].name)], children[i].kind)
 		}
 	}
 	t.listings.Store(dir, children)
@@ -140,7 +154,7 @@ func (t *Tree) child(dir Entry, name string, hops int) Entry {
 			entry.Kind = Special
 		}
 		for _, c := range children {
-			if strings.Contains(c.name, strings.TrimPrefix(name, ".")) && installedName(dir, c).name == name {
+			if strings.Contains(c.name, strings.TrimPrefix(name, ".")) && t.installedName(dir, c).name == name {
 				if entry = t.enter(dir, c, hops); entry.Kind != Missing && entry.Kind != Ignored {
 					break
 				}
@@ -208,7 +222,7 @@ func (t *Tree) enter(dir Entry, c child, hops int) Entry {
 			entry.Kind = Unknown
 		}
 	}
-	return t.install(dir, entry, installedName(dir, c), hops)
+	return t.install(dir, entry, t.installedName(dir, c), hops)
 }
 
 const maxLinks = 40
