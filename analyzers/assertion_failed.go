@@ -83,7 +83,7 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 	var b breach
 	if agent != nil {
 		if _, done := judged[agent.Access.Rules]; !done {
-			judged[agent.Access.Rules] = p.prove(a, scope, agent)
+			judged[agent.Access.Rules] = p.proveAsAsked(a, scope, agent)
 		}
 		if b = judged[agent.Access.Rules]; b.at.File != nil {
 			return b
@@ -98,6 +98,25 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 	}
 	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Agent(id) != nil || s.DisabledAt[id].File != nil }) {
 		return breach{what: "there is no such agent", advice: "correct its name"}
+	}
+	return b
+}
+
+// proveAsAsked follows V1, which never asks to read or edit a full path. There
+// the assertion holds by the folder's own request, or by the relative path's.
+func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
+	action, relative := p.Generation.Action(a.Action), relativeForm(a.Resource)
+	if !p.Generation.RelativePaths || action != "read" && action != "edit" || relative == a.Resource {
+		return p.prove(a, scope, agent)
+	}
+	const outside = "external_directory"
+	folder := a.Resource[:strings.LastIndex(a.Resource[:strings.IndexAny(a.Resource+"*", "*?")], "/")] + "/*"
+	if slices.Contains(a.Effects, policy.Deny) && p.prove(a, policy.NewScope(outside, p.Generation.Expand(outside, folder, p.Site.Home)), agent).what == "" {
+		return breach{}
+	}
+	b := p.prove(a, policy.NewScope(action, relative), agent)
+	if b.what != "" {
+		b.advice += fmt.Sprintf(" for %q, since V1 sees only relative paths", relative)
 	}
 	return b
 }

@@ -2,7 +2,6 @@ package analyzers
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ type usage struct {
 	action     string
 	generation *host.Generation
 	effect     policy.Effect
+	markdown   bool
 }
 
 func (u usage) isShell() bool { return u.action == u.generation.Shell }
@@ -30,6 +30,8 @@ type reading struct {
 	cause string
 	// absolute is the pattern as a full path, for a host that sees none.
 	absolute string
+	// action is the one to write it under, and advice what to do, if rewriting it is not enough.
+	action, advice string
 	// bare is set for a command without arguments, and minor if little is missed.
 	bare, minor bool
 }
@@ -46,9 +48,12 @@ var habits = []habit{
 	{"a colon before * is plain text", mendColonStar},
 	{"a regular expression is plain text", mendRegex},
 	{"OpenCode does not expand this variable", mendVariable},
+	{"a comma is plain text", splitAtCommas},
 	{"braces are plain text", expandBraces},
 	{"brackets are plain text", expandBrackets},
 	{"OpenCode never puts ./ before a path", trimDotSlash},
+	{"a path in the project has no / before it", trimRoot},
+	{"OpenCode asks external_directory only about whole folders", moveToRead},
 	{"it names the folder and nothing in it", enterFolder},
 	{"OpenCode V1 sees only paths relative to the git root", makeRelative},
 	{"**/ needs a slash there", addTopLevel},
@@ -88,21 +93,6 @@ func unwrapToolCall(_ usage, pattern string, _ *reading) []string {
 	return nil
 }
 
-// taskRunners have tasks with a colon in their names, such as test:unit.
-var taskRunners = []string{"npm", "pnpm", "yarn", "bun", "deno", "mise", "task", "just", "rake", "rails", "nx", "turbo", "php", "composer", "mvn", "gradle", "./gradlew", "bundle", "make"}
-
-func mendColonStar(u usage, pattern string, _ *reading) []string {
-	command, found := strings.CutSuffix(pattern, ":*")
-	parts := strings.Fields(command)
-	if !found || !u.isShell() || len(parts) == 0 || strings.ContainsAny(command[len(command)-1:], " *") || strings.HasSuffix(command, "http") || strings.HasSuffix(command, "https") {
-		return nil
-	}
-	if len(parts) > 1 && slices.Contains(taskRunners, parts[0]) && !slices.Contains([]string{"run", "install", "publish", "add", "exec", "uninstall"}, parts[len(parts)-1]) {
-		return nil
-	}
-	return []string{command + " *"}
-}
-
 var (
 	regexSign   = regexp.MustCompile(`^\^|[\w*)]\$$|\\s[+*]|\([\w -]+\|[\w |-]+\)|^\.\*\\\.|^(git|npm|docker|kubectl) \w+ ?\.\*$`)
 	regexChoice = regexp.MustCompile(`\((?:\?:)?([^()]*\|[^()]*)\)`)
@@ -124,19 +114,6 @@ func mendRegex(_ usage, pattern string, _ *reading) []string {
 		plain += "*"
 	}
 	return []string{plain}
-}
-
-// mendVariable leaves shell patterns alone, where $NAME matches a command as it is typed.
-func mendVariable(u usage, pattern string, _ *reading) []string {
-	for _, home := range []string{"${HOME}", "${env:HOME}", "%USERPROFILE%", "$env:USERPROFILE"} {
-		if rest, found := strings.CutPrefix(pattern, home); found && u.isPath() {
-			return []string{"~" + rest}
-		}
-	}
-	if !u.isPath() || !strings.Contains(pattern, "$") || strings.HasPrefix(pattern, "$HOME") || !host.ShellVariable.MatchString(pattern) {
-		return nil
-	}
-	return []string{host.ShellVariable.ReplaceAllString(pattern, "{env:$1$2}")}
 }
 
 var braces = regexp.MustCompile(`(^|[^$%])\{([^{}:'"]*,[^{}:'"]*)\}`)
@@ -208,90 +185,23 @@ func expand(pattern string, next func(string) (start, end int, choices []string)
 	return done
 }
 
-func trimDotSlash(u usage, pattern string, _ *reading) []string {
-	if rest, found := strings.CutPrefix(pattern, "./"); found && rest != "" && (u.action == "read" || u.action == "edit") {
-		return []string{rest}
-	}
-	return nil
-}
-
-var knownFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".git", "node_modules", "secrets", ".secrets"}
-
-func enterFolder(u usage, pattern string, _ *reading) []string {
-	switch name := path.Base(pattern); {
-	case !u.isPath() || strings.HasSuffix(pattern, "*") || strings.HasSuffix(pattern, "?"):
-		return nil
-	case strings.HasSuffix(pattern, "/") || slices.Contains(knownFolders, name):
-	case u.action != "external_directory" || strings.Contains(strings.TrimPrefix(name, "."), "."):
-		return nil
-	}
-	return []string{strings.TrimSuffix(pattern, "/") + "/*"}
-}
-
-func makeRelative(u usage, pattern string, r *reading) []string {
-	if !u.generation.RelativePaths || u.action != "read" && u.action != "edit" {
-		return nil
-	}
-	for prefix, relative := range map[string]string{"~/": "*/", "$HOME/": "*/", "/": "*../"} {
-		if rest, found := strings.CutPrefix(pattern, prefix); found {
-			r.absolute = cmp.Or(r.absolute, pattern)
-			if parts := strings.SplitN(rest, "/", 3); prefix == "/" && len(parts) == 3 && (parts[0] == "home" || parts[0] == "Users") {
-				relative, rest = "*/", parts[2]
-			}
-			if strings.Trim(rest, "*/") == "" {
-				return []string{"../*"}
-			}
-			return []string{relative + rest}
-		}
-	}
-	return nil
-}
-
-// homeFolders are hardly ever at the top of a project.
-var homeFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".config", ".local", ".cache", "Library", ".netrc", "id_", ".gcloud", ".password-store"}
-
-func addTopLevel(u usage, pattern string, r *reading) []string {
-	if u.action != "read" && u.action != "edit" {
-		return nil
-	}
-	before, after, found := strings.Cut(pattern, "**/")
-	if !found || after == "" || before != "" && !strings.HasSuffix(before, "/") {
-		return nil
-	}
-	r.minor = u.effect == policy.Allow || slices.ContainsFunc(homeFolders, func(name string) bool { return strings.HasPrefix(after, name) })
-	if strings.HasPrefix(after, "*") { // one star already crosses folders
-		return []string{before + after}
-	}
-	return []string{pattern, before + after}
-}
-
-var bareHost = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*\.[a-z]{2,}(/|\*|$)`)
+var hostOnly = regexp.MustCompile(`^(https?://|domain:)?((\*\.?)?[a-z0-9][a-z0-9.-]*\.[a-z]{2,})(/.*|\*)?$`)
 
 func addScheme(u usage, pattern string, _ *reading) []string {
-	if u.action != "webfetch" || !bareHost.MatchString(pattern) {
+	if u.action != "webfetch" {
 		return nil
 	}
-	if !strings.ContainsAny(pattern, "/*") {
-		pattern += "/*"
-	}
-	return []string{"https://" + pattern, "http://" + pattern}
-}
-
-// completeAlone are commands that do something else when they are bare: they
-// print the environment, or run what is piped in.
-var completeAlone = []string{
-	"env", "printenv", "set", "export", "declare", "history", "sh", "bash", "zsh", "fish", "dash", "python", "python3", "node", "perl", "ruby",
-}
-
-func addArguments(u usage, pattern string, r *reading) []string {
-	parts := strings.Fields(pattern)
-	if !u.isShell() || u.effect == policy.Allow || len(parts) == 0 || strings.HasSuffix(pattern, "*") || strings.HasPrefix(pattern, "*") {
+	match := hostOnly.FindStringSubmatch(pattern)
+	if match == nil {
 		return nil
 	}
-	// A rule that ends in an operand, as rm -rf / does, is about that very command.
-	if last := parts[len(parts)-1]; len(parts) > 1 && strings.ContainsAny(last, "/.~*$?=:") || slices.Contains(completeAlone, pattern) {
+	address, hasScheme := match[2]+cmp.Or(match[4], "/*"), strings.HasPrefix(match[1], "http") || match[3] != ""
+	switch {
+	case !hasScheme:
+		return []string{"https://" + address, "http://" + address}
+	case match[4] == "":
+		return []string{strings.TrimPrefix(match[1], "domain:") + address}
+	default:
 		return nil
 	}
-	r.bare = true
-	return []string{strings.TrimSpace(pattern) + " *"}
 }

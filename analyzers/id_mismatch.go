@@ -3,6 +3,7 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -36,7 +37,7 @@ func findIDMismatches(p *Pass) {
 		return aliases
 	})
 	for _, r := range p.written {
-		if !r.NamesSkill() || p.Skills.ByID(r.Sample().Resource) != nil {
+		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) {
 			continue
 		}
 		if skill := aliases()[strings.ToLower(r.Sample().Resource)]; skill != nil && !skill.Templated && r.Sample().Resource != "" {
@@ -52,6 +53,13 @@ func findIDMismatches(p *Pass) {
 			})
 		}
 	}
+}
+
+// isSkillAnywhere also counts the other setups, as a global rule may be for a project's skill.
+func (p *Pass) isSkillAnywhere(id string) bool {
+	return p.Skills.ByID(id) != nil || slices.ContainsFunc(p.setups, func(s *host.Setup) bool {
+		return s.ConfigDir.Path == p.ConfigDir.Path && s.ConfigDir.Path != "" && s.Skills.ByID(id) != nil
+	})
 }
 
 func (p *Pass) reportMismatch(r *host.Rule, skill *registry.Skill) {
@@ -77,7 +85,9 @@ func (p *Pass) reportMismatch(r *host.Rule, skill *registry.Skill) {
 		f.Level = cmp.Or(f.Level, finding.Warning)
 	}
 	if f.Fix = p.removeOwned(r, false); f.Fix == nil && f.Level != finding.Note {
-		f.Fix = rewrite(r, f.Advice, source.SetText(r.ResourceNode, skill.ID))
+		if f.Fix = correct(r, f.Advice, source.SetText(r.ResourceNode, skill.ID)); f.Fix != nil {
+			f.Fix.Exempt = []*policy.Scope{r.Scope} // no skill has that id
+		}
 	}
 	p.ReportRule(r, f)
 }

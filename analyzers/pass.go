@@ -93,13 +93,12 @@ func outcome(request policy.Request, effect policy.Effect, agent string) string 
 	return text
 }
 
-// rewrite is the fix that makes a restriction match what it was meant to. What
-// it matched as written is never asked, so may change.
-func rewrite(r *host.Rule, title string, edits []source.Edit) *finding.Fix {
+// correct is the fix that makes a restriction match what it was meant to.
+func correct(r *host.Rule, title string, edits []source.Edit) *finding.Fix {
 	if !r.Effect.Restricts() || edits == nil {
 		return nil
 	}
-	return &finding.Fix{Title: title, Edits: edits, Exempt: []*policy.Scope{r.Scope}, Unsure: r.Effect != policy.Deny || r.Form != host.Listed}
+	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || r.Form != host.Listed}
 }
 
 // removeOwned is enable's removal of an owned rule and its record, or nil if the

@@ -34,7 +34,7 @@ func findRedundantRules(p *Pass) {
 			Message: fmt.Sprintf("%s changes nothing: %s with the same effect", r, dead.cover()),
 			Advice:  "remove it", Related: finding.Link(winner.At(), "this rule decides"),
 		}
-		if f.Fix = p.removeOwned(r, true); f.Fix == nil && dead.alone && winner.Layer == r.Layer && r.Form == host.Listed {
+		if f.Fix = p.removeCovered(r, winner); f.Fix == nil && dead.alone && winner.Layer == r.Layer && r.Form == host.Listed {
 			f.Fix = &finding.Fix{Title: "remove it", Edits: r.Layer.Doc.Remove(r.Item), Ground: finding.Neutral}
 		}
 		p.ReportRule(r, f)
@@ -44,6 +44,15 @@ func findRedundantRules(p *Pass) {
 			p.reportOwnedUnderWildcard(r, p.Top[:i])
 		}
 	}
+}
+
+// removeCovered is safe only if no other file can change the cover and leave the
+// rule. In V1 that is least likely for a key of the same object.
+func (p *Pass) removeCovered(owned, cover *host.Rule) *finding.Fix {
+	if p.Generation.MergesByKey && owned.Item.Parent != cover.Item.Parent {
+		return nil
+	}
+	return p.removeOwned(owned, true)
 }
 
 func (p *Pass) reportOwnedUnderWildcard(owned *host.Rule, earlier []*host.Rule) {
@@ -56,7 +65,7 @@ func (p *Pass) reportOwnedUnderWildcard(owned *host.Rule, earlier []*host.Rule) 
 		if r.Plain() && r.Effect == owned.Effect && r.Layer.Folder == owned.Layer.Folder && (r.Key() != owned.Key() || r.Layer != owned.Layer) {
 			p.ReportRule(owned, finding.Finding{
 				Message: fmt.Sprintf("%s changes nothing: %s already gives that effect", owned, r),
-				Advice:  "remove it", Related: finding.Link(r.At(), "this rule would decide"), Fix: p.removeOwned(owned, true),
+				Advice:  "remove it", Related: finding.Link(r.At(), "this rule would decide"), Fix: p.removeCovered(owned, r),
 			})
 		}
 		return

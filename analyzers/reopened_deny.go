@@ -16,8 +16,8 @@ var _ = register(&Analyzer{
 		Summary: "A deny that a later layer, or an agent, opens again.",
 		Doc: "A project's rules come after the global ones, and an agent's come after both. So a broad allow there undoes " +
 			"every deny that it covers. The finding is at the rule that opens it.\n\n" +
-			"It is a note where that looks deliberate: the rule is narrower than the deny, or it gives one agent a whole " +
-			"tool, one skill or one subagent back.",
+			"It is a note where that looks deliberate: the rule does not cover the whole deny, or it gives one agent back a " +
+			"whole tool, one skill, one subagent or one entry of its allow list.",
 	},
 	Bad: rules("deny shell git push *").with("agents/release.md", `---
 permissions:
@@ -134,5 +134,9 @@ func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
 	if opener.Agent == deny.Agent || p.prover.Covers(deny.Scope, opener.Scope) != policy.Yes {
 		return false
 	}
-	return opener.Resource == "*" || opener.Action == host.SkillAction || opener.Action == p.Generation.Subagent
+	// An agent that denies all, and then allows a few, has chosen those few.
+	listsAllowed := p.agentOf(opener.Agent) != nil && slices.ContainsFunc(p.agentOf(opener.Agent).Own, func(own *host.Rule) bool {
+		return own.Effect.Restricts() && own.Resource == "*" && own.MayOverlap(opener.Scope)
+	})
+	return listsAllowed || opener.Resource == "*" || opener.Action == host.SkillAction || opener.Action == p.Generation.Subagent
 }

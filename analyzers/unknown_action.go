@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,13 +48,15 @@ func findUnknownActions(p *Pass) {
 			f.Advice = "unless it is a plugin's tool, correct or remove it"
 		case meant == r.Action:
 			f.Advice = fmt.Sprintf("write it as a pattern under the action %q", request.Action)
+		case strings.ContainsAny(r.Action, "|,"):
+			f.Advice = "write a rule for each action"
 		default:
 			f.Advice = fmt.Sprintf("write %q", meant)
 		}
 		if agent := p.agentOf(r.Agent); meant != "" && agent != nil {
 			if effect, _ := p.decide(agent, request); effect.Weaker(r.Effect) {
 				f.Level, f.Message = finding.Warning, f.Message+", so "+outcome(request, effect, r.Agent)
-				f.Fix = renameAction(r, meant, f.Advice)
+				f.Fix = p.renameAction(r, meant, f.Advice)
 			}
 		}
 		p.ReportRule(r, f)
@@ -64,38 +67,65 @@ var notInToolNames = regexp.MustCompile(`[^\w-]`)
 
 func toolPrefix(server string) string { return notInToolNames.ReplaceAllString(server, "_") + "_" }
 
-// isAsked reports whether the rule's action matches a built-in tool or one of an MCP server.
+// isAsked reports whether the rule's action matches a built-in tool, a custom one or an MCP server's.
 func (p *Pass) isAsked(r *host.Rule, servers []string) bool {
 	action := r.Scope.Action
-	return slices.ContainsFunc(p.Generation.Actions, action.Match) || slices.ContainsFunc(servers, func(server string) bool {
+	isCustom := func(tool string) bool { return action.Match(tool) || strings.HasPrefix(action.Prefix(), tool+"_") }
+	return slices.ContainsFunc(p.Generation.Actions, action.Match) || slices.ContainsFunc(p.Tools, isCustom) || slices.ContainsFunc(servers, func(server string) bool {
 		prefix := toolPrefix(server)
 		return strings.HasPrefix(action.Prefix(), prefix) || !action.IsLiteral() && strings.HasPrefix(prefix, action.Prefix())
 	})
+}
+
+// otherNames are what other programs call OpenCode's actions.
+var otherNames = map[string]string{"fetch": "webfetch", "terminal": "shell", "command": "shell", "exec": "shell", "agent": "subagent"}
+
+// meantTool reads an action as a tool of an MCP server, spelt in another way.
+func meantTool(action string, servers []string) string {
+	for _, name := range []string{action, strings.TrimLeft(strings.TrimPrefix(action, "mcp"), "_.:")} {
+		for _, server := range servers {
+			if len(name) < len(server) || !strings.EqualFold(name[:len(server)], server) {
+				continue
+			}
+			if rest := name[len(server):]; rest == "" || strings.ContainsAny(rest[:1], "_.:/*") {
+				return toolPrefix(server) + cmp.Or(strings.TrimLeft(rest, "_.:/"), "*")
+			}
+		}
+	}
+	return ""
 }
 
 // meantAction guesses what a rule's action should be, and gives a request that
 // it would then match. For a command, the guess is the action as it is.
 func (p *Pass) meantAction(r *host.Rule, servers []string) (string, policy.Request) {
 	g := p.Generation
-	meant := g.Meant(r.Action)
+	first := strings.FieldsFunc(r.Action+"|x", func(c rune) bool { return c == '|' || c == ',' })[0]
+	meant := cmp.Or(g.Meant(first), g.Action(otherNames[strings.ToLower(first)]))
 	switch {
 	case slices.Contains(g.Retired, r.Action):
 		return "", policy.Request{}
-	case slices.Contains(servers, r.Action):
-		meant = toolPrefix(r.Action) + "*"
-	case strings.Contains(strings.TrimSpace(r.Action), " "):
+	case meantTool(r.Action, servers) != "":
+		meant = meantTool(r.Action, servers)
+	case meant == "" && strings.Contains(strings.TrimSpace(r.Action), " "):
 		return r.Action, policy.Request{Action: g.Shell, Resource: r.Sample().Action}
 	}
 	return meant, policy.NewScope(meant, g.Expand(meant, r.Resource, p.Site.Home)).Sample()
 }
 
-func renameAction(r *host.Rule, meant, title string) *finding.Fix {
-	if meant == r.Action || r.Form != host.Listed && r.ActionNode.Parent.Get(meant) != nil {
+// renameAction changes an action that is never asked. Any other may be a tool's
+// that cannot be seen, so that rule stays, and the corrected one follows it.
+func (p *Pass) renameAction(r *host.Rule, meant, title string) *finding.Fix {
+	switch {
+	case meant == r.Action || strings.ContainsAny(r.Action, "|,"):
+		return nil
+	case slices.ContainsFunc(p.Generation.NeverAsked(), func(never *policy.Scope) bool { return never.Contains(r.Sample()) }):
+		if r.Form != host.Listed && r.ActionNode.Parent.Get(meant) != nil {
+			return nil
+		}
+		return correct(r, title, source.SetText(r.ActionNode, meant))
+	case r.Form == host.Listed:
+		return correct(r, fmt.Sprintf("add the same rule for %q", meant), r.FollowedBy(host.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
+	default:
 		return nil
 	}
-	fix := rewrite(r, title, source.SetText(r.ActionNode, meant))
-	if fix != nil {
-		fix.Exempt = []*policy.Scope{policy.NewScope(r.Action, "*")}
-	}
-	return fix
 }

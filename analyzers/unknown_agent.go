@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/source"
@@ -13,7 +14,7 @@ var _ = register(&Analyzer{
 		ID: "unknown-agent", Level: finding.Note,
 		Summary: "A rule or key that names an agent which is not there.",
 		Doc: "It covers rules for delegating, `default_agent`, the `agent` of a command, and an entry whose name is a slip " +
-			"for a built-in agent's, which makes a new agent.",
+			"for a built-in agent's, which makes a new agent. It is a warning if a restriction has an agent's name in the wrong case.",
 	},
 	Bad:  config(`{ "default_agent": "paln" }`),
 	Good: config(`{ "default_agent": "plan" }`),
@@ -27,24 +28,26 @@ func findUnknownAgents(p *Pass) {
 			builtIn = append(builtIn, agent.ID)
 		}
 	}
-	check := func(id string, at source.Span) {
+	check := func(id string, at source.Span, restricts bool) {
 		if p.Agent(id) != nil || p.DisabledAt[id].File != nil {
 			return
 		}
 		f := finding.Finding{At: at, Message: fmt.Sprintf("%q names no agent that %s", id, p.visible()), Advice: "correct the name, or add the agent"}
 		if meant := spelling.Closest(id, p.AgentIDs()); meant != "" {
-			f.Advice = fmt.Sprintf("write %q", meant)
+			if f.Advice = fmt.Sprintf("write %q", meant); restricts && strings.EqualFold(id, meant) {
+				f.Level = finding.Warning
+			}
 		}
 		p.Report(f)
 	}
 	for _, r := range p.written {
 		if r.Action == p.Generation.Subagent && r.Scope.Resource.IsLiteral() {
-			check(r.Resource, r.At())
+			check(r.Resource, r.At(), r.Effect.Restricts())
 		}
 	}
 	for _, layer := range p.Layers {
 		for _, name := range layer.AgentNames {
-			check(name.Text, name.Span)
+			check(name.Text, name.Span, false)
 		}
 	}
 	for _, agent := range p.Agents {

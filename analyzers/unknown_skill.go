@@ -22,7 +22,7 @@ var _ = register(&Analyzer{
 
 func findUnknownSkills(p *Pass) {
 	for _, r := range p.written {
-		if !r.NamesSkill() || p.Skills.ByID(r.Sample().Resource) != nil {
+		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) {
 			continue
 		}
 		f := finding.Finding{Message: fmt.Sprintf("%s names no skill that %s", r, p.visible()), Advice: "correct the id, or remove the rule"}

@@ -34,8 +34,8 @@ var (
 
 func findUnlockedDefaults(p *Pass) {
 	edits, reads := policy.NewScope("edit", "*"), policy.NewScope("read", "*")
-	for _, r := range p.Top {
-		if !r.Plain() || r.Effect == policy.Deny {
+	for i, r := range p.Top {
+		if !r.Plain() || r.Effect == policy.Deny || p.Generation.RelativePaths && relativeForm(r.Resource) != r.Resource {
 			continue
 		}
 		f := finding.Finding{Level: finding.Note}
@@ -43,23 +43,32 @@ func findUnlockedDefaults(p *Pass) {
 		if agents, request := p.unlockedAgents(r, edits); agents != nil {
 			results = append(results, fmt.Sprintf("%s %s for the read-only %s", host.Showable(request), r.Effect.Outcome(), words.List(agents)))
 			advice = append(advice, "deny edit in the rules of "+words.List(agents))
-			if r.Effect == policy.Allow && p.prover.Covers(r.Scope, edits) == policy.Yes {
+			if r.Effect == policy.Allow && p.isBroad(r, "edit") {
 				f.Level, f.Fix = finding.Warning, p.lockAgent(r, agents[0])
 			}
 		}
 		if request, unlocked := p.unlockedEnv(r, reads); unlocked {
 			results = append(results, request.String()+" no longer asks")
 			advice = append(advice, `follow it with rules that ask before reading "*.env" and "*.env.*"`)
-			if p.prover.Covers(r.Scope, reads) == policy.Yes {
+			if p.isBroad(r, "read") {
 				f.Level, f.Fix = finding.Warning, cmp.Or(f.Fix, lockEnv(r))
 			}
 		}
 		if results != nil {
 			f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
-			f.Advice = "remove it, or " + strings.Join(advice, " and ")
+			// After a restriction, the rule is needed.
+			if f.Advice = strings.Join(advice, " and "); undisturbed(r, p.Top[:i]) {
+				f.Advice = "remove it, or " + f.Advice
+			}
 			p.ReportRule(r, f)
 		}
 	}
+}
+
+// isBroad reports whether a rule covers files of any kind, in any folder.
+func (p *Pass) isBroad(r *host.Rule, action string) bool {
+	return p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: "src/main.go"}) &&
+		p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: "docs/guide/index.txt"})
 }
 
 // unlockedAgents returns the read-only agents that the rule lets edit.

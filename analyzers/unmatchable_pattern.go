@@ -1,8 +1,10 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
@@ -41,22 +43,38 @@ var _ = register(&Analyzer{
 var toolCall = regexp.MustCompile(`^([A-Z]\w+|bash|shell)\((.*)\)$`)
 
 func findUnmatchablePatterns(p *Pass) {
-	for _, r := range p.written {
-		if r.Form == host.Policy || p.agentOf(r.Agent) == nil {
-			continue
+	for _, layer := range p.Layers {
+		for _, r := range layer.Rules {
+			pattern, readable := patternOf(r)
+			if !readable || p.agentOf(r.Agent) == nil {
+				continue
+			}
+			action := r.Action
+			if call := toolCall.FindStringSubmatch(action); call != nil {
+				action, pattern = p.Generation.Action(strings.ToLower(call[1])), action
+			} else if action == "*" && homePath.MatchString(pattern) {
+				action = "read"
+			}
+			if !p.reportCompound(r, action, pattern) {
+				p.reportHabits(r, action, pattern)
+			}
 		}
-		action, pattern := r.Action, "*"
-		if r.ResourceNode != nil {
-			pattern = r.ResourceNode.Text
-		}
-		if call := toolCall.FindStringSubmatch(action); call != nil {
-			action, pattern = p.Generation.Action(strings.ToLower(call[1])), action
-		} else if action == "*" && (strings.HasPrefix(pattern, "~/") || strings.HasPrefix(pattern, "$HOME/")) {
-			action = "read"
-		}
-		if !p.reportCompound(r, action, pattern) {
-			p.reportHabits(r, action, pattern)
-		}
+	}
+}
+
+var homePath = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\})/`)
+
+// patternOf returns a rule's pattern, if it is known but for the home folder.
+func patternOf(r *host.Rule) (string, bool) {
+	switch rest, atHome := strings.CutPrefix(r.Resource, "{env:HOME}/"); {
+	case r.Form == host.Policy:
+		return "", false
+	case r.Plain() && r.ResourceNode != nil:
+		return r.ResourceNode.Text, true
+	case r.Plain():
+		return "*", true
+	default:
+		return "~/" + rest, atHome && r.Effect != policy.Unknown && !r.ActionNode.Substituted && source.ReplacePlaceholders(rest, "") == rest
 	}
 }
 
@@ -83,8 +101,8 @@ func (p *Pass) reportCompound(r *host.Rule, action, pattern string) bool {
 		}
 		if r.Effect == policy.Allow {
 			f.Advice = "allow each of the commands"
-		} else if last := parts[len(parts)-1].Resource; strings.Trim(last, "x: ") != "" {
-			f.Advice += fmt.Sprintf(", such as %q", strings.TrimSuffix(strings.Fields(last)[0], "x")+" *")
+		} else if last := strings.Trim(parts[len(parts)-1].Resource, "x "); strings.HasSuffix(last, "sh") && slices.Contains(completeAlone, last) {
+			f.Advice += fmt.Sprintf(", such as %q", last)
 		}
 		p.ReportRule(r, f)
 	}
@@ -92,40 +110,36 @@ func (p *Pass) reportCompound(r *host.Rule, action, pattern string) bool {
 }
 
 func (p *Pass) reportHabits(r *host.Rule, action, pattern string) {
-	reading := readHabits(usage{action, p.Generation, r.Effect}, pattern)
+	reading := readHabits(usage{action, p.Generation, r.Effect, !r.Layer.IsConfig}, pattern)
 	if reading.cause == "" && action != r.Action {
 		reading.cause = "~ expands only when the action is read, edit or external_directory"
 	}
 	if reading.cause == "" {
 		return
 	}
+	action = cmp.Or(reading.action, action)
 	for _, meant := range reading.meant {
-		request := policy.NewScope(action, p.Generation.Expand(action, source.ReplacePlaceholders(meant, "/x"), p.Site.Home)).Sample()
-		shown := request
-		if reading.absolute != "" { // the request is for the file that was written, as the host sees it
-			shown = policy.NewScope(action, p.Generation.Expand(action, reading.absolute, p.Site.Home)).Sample()
-			asked := p.Requests(shown)
-			if request = asked[len(asked)-1]; r.Effect.Restricts() {
-				if gate, _ := p.decide(p.agentOf(r.Agent), asked[0]); !gate.Weaker(r.Effect) {
-					continue
-				}
-			}
-		}
-		effect, missed := p.misses(r, request)
+		request := p.sampleOf(action, cmp.Or(reading.absolute, meant))
+		effect, missed := p.missesAsAsked(r, request, reading.absolute != "")
 		if !missed || reading.bare && p.isException(r, request) {
 			continue
 		}
 		f := finding.Finding{
-			Message: fmt.Sprintf("%s misses its mark: %s, so %s", r, reading.cause, outcome(shown, effect, r.Agent)),
+			Message: fmt.Sprintf("%s misses its mark: %s, so %s", r, reading.cause, outcome(request, effect, r.Agent)),
 			Advice:  "write " + words.Quoted(reading.meant),
 		}
 		if len(reading.meant) > 1 {
 			f.Advice += ", a rule for each"
 		}
-		if action != r.Action {
+		switch {
+		case reading.advice != "":
+			f.Advice = reading.advice
+		case action != r.Action:
 			f.Advice += fmt.Sprintf(" under the action %q", action)
-		} else if r.ResourceNode != nil {
-			f.Fix = respell(r, reading.meant, f.Advice)
+		case reading.absolute != "" && r.Effect.Restricts():
+			f.Advice += ", which also matches that path inside a project"
+		case r.ResourceNode != nil && r.Plain():
+			f.Fix = p.respell(r, reading.meant)
 		}
 		if reading.minor {
 			f.Level = finding.Note
@@ -135,6 +149,25 @@ func (p *Pass) reportHabits(r *host.Rule, action, pattern string) {
 	}
 }
 
+func (p *Pass) sampleOf(action, pattern string) policy.Request {
+	return policy.NewScope(action, p.Generation.Expand(action, source.ReplacePlaceholders(pattern, "x"), p.Site.Home)).Sample()
+}
+
+// missesAsAsked is misses for a request that, if it is for a full path, the host
+// rewrites, and asks external_directory about first.
+func (p *Pass) missesAsAsked(r *host.Rule, request policy.Request, fullPath bool) (policy.Effect, bool) {
+	if !fullPath {
+		return p.misses(r, request)
+	}
+	asked := p.Requests(request)
+	gate, _ := p.decide(p.agentOf(r.Agent), asked[0])
+	effect, missed := p.misses(r, asked[len(asked)-1])
+	if r.Effect.Restricts() && effect.Weaker(gate) {
+		return gate, missed && gate.Weaker(r.Effect)
+	}
+	return effect, missed
+}
+
 // isException reports whether a rule for a bare command follows one for that
 // same command with arguments, which shows that the difference is meant.
 func (p *Pass) isException(r *host.Rule, withArguments policy.Request) bool {
@@ -142,23 +175,21 @@ func (p *Pass) isException(r *host.Rule, withArguments policy.Request) bool {
 	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource)
 }
 
-// respell replaces a rule's pattern with the first of the meant ones, and adds
-// rules for the rest.
-func respell(r *host.Rule, meant []string, title string) *finding.Fix {
-	edits := source.SetText(r.ResourceNode, meant[0])
-	if r.Form == host.Keyed && meant[0] != r.ResourceNode.Text && r.Item.Parent.Get(meant[0]) != nil {
+// respell widens a rule's pattern to the meant one or, since the pattern may
+// match real requests as well, keeps it and adds the meant ones after it.
+func (p *Pass) respell(r *host.Rule, meant []string) *finding.Fix {
+	if len(meant) == 1 && (r.Form == host.Listed || r.Item.Parent.Get(meant[0]) == nil) &&
+		p.prover.Covers(policy.NewScope(r.Action, p.Generation.Expand(r.Action, meant[0], p.Site.Home)), r.Scope) == policy.Yes {
+		return correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
+	}
+	added := slices.DeleteFunc(slices.Clone(meant), func(pattern string) bool { return pattern == r.ResourceNode.Text })
+	specs := make([]host.Spec, len(added))
+	for i, pattern := range added {
+		specs[i] = host.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect}
+	}
+	// What a new placeholder holds cannot be seen, so that could not be proven.
+	if all := strings.Join(added, ""); all == "" || source.ReplacePlaceholders(all, "") != all {
 		return nil
 	}
-	var rest []host.Spec
-	for _, pattern := range meant[1:] {
-		rest = append(rest, host.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect})
-	}
-	if rest != nil {
-		more := r.FollowedBy(rest...)
-		if more == nil || edits == nil {
-			return nil
-		}
-		edits = append(edits, more...)
-	}
-	return rewrite(r, title, edits)
+	return correct(r, "add "+words.Quoted(added), r.FollowedBy(specs...))
 }

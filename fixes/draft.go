@@ -12,7 +12,6 @@ import (
 	"ocvet/internal/host"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
-	"ocvet/registry"
 )
 
 // Change is the new text of one file.
@@ -21,8 +20,8 @@ type Change struct {
 	Old     *source.File
 	New     string
 	Created bool
-	// IsRecord is set for the sidecar. It is written last, and a failure to
-	// write it is only a warning, since the rule's marker is enough.
+	// IsRecord is set for the sidecar of enable and disable. It is written last,
+	// and a failure is only a warning, since the rule's marker is enough.
 	IsRecord bool
 	// Disposable is set if the old text needs no backup.
 	Disposable bool
@@ -107,5 +106,5 @@ func (d *Draft) splice(edits []source.Edit) (Change, error) {
 	if !ok {
 		return Change{}, errors.New("the edits overlap")
 	}
-	return Change{Old: whole, New: text, IsRecord: strings.HasSuffix(whole.Path, registry.SidecarName)}, nil
+	return Change{Old: whole, New: text}, nil
 }

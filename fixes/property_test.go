@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	patterns = []string{"*", "git *", "git push *", "git", "pdf", "docs", "PDF", "gone", "p*", "{env:WORD} *", "*.env", "*.{a,b}", "**/a"}
-	probes   = []string{"", "git", "git x", "git push", "git push x", "pdf", "docs", "px", "rm x", "x", ".env", ".env.example", "x.a", "a", "x/a"}
+	patterns = []string{"*", "git *", "git push *", "git", "pdf", "docs", "PDF", "gone", "p*", "{env:WORD} *", "*.env", "*.{a,b}", "**/a", "secrets", "git:*"}
+	probes   = []string{"", "git", "git x", "git push", "git push x", "pdf", "docs", "px", "rm x", "x", ".env", ".env.example", "x.a", "a", "x/a", "secrets", "git:x", "x.{a,b}"}
 	actions  = []string{"shell", "skill", "skill", "read", "edit", "*", "bash"}
 )
 

@@ -61,6 +61,13 @@ func (w *Writer) replace(path string, old, text *string) error {
 		return err
 	}
 	like, _ := os.Stat(path) // nil for a new file; holds reports any other error
+	if like != nil {         // a rename would get past a file that was made read-only
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		_ = file.Close() // nothing was written
+	}
 	return w.install(path, *text, like, func() error { return holds(path, old) })
 }
 

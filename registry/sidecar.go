@@ -39,6 +39,9 @@ type Record struct {
 	Node     *source.Node
 }
 
+// CreatedBlock reports whether there is a record, and its rule's list was made for it.
+func (r *Record) CreatedBlock() bool { return r != nil && r.Node.Get("createdBlock").IsTrue() }
+
 // Sidecar is the file of records in the global folder.
 type Sidecar struct {
 	File   *source.File

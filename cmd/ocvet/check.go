@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ import (
 	"ocvet/internal/settings"
 	"ocvet/internal/view"
 	"ocvet/internal/words"
+	"ocvet/internal/workspace"
 )
 
 const exitCodes = "Exit codes: 0 clean, 1 findings or a refusal, 2 wrong usage or trouble, 3 nothing to check."
@@ -152,8 +154,17 @@ func (a *app) printFindings(result *check.Result, notes bool) error {
 
 // printPatch keeps standard output to the diff, so that it can be piped.
 func (a *app) printPatch(result *check.Result) error {
+	top := result.Top
+	for _, change := range result.Changes {
+		for _, inside := workspace.Relative(top, change.Old.Real); !inside && top != filepath.Dir(top); _, inside = workspace.Relative(top, change.Old.Real) {
+			top = filepath.Dir(top)
+		}
+	}
+	if top != result.Top {
+		complain("the diff reaches outside this repository, so apply it in " + top)
+	}
 	err := a.print(func(p *report.Printer) error {
-		if !p.Patch(result.Changes, result.Top) {
+		if !p.Patch(result.Changes, top) {
 			complain("the diff masks a secret or a control character, so it will not apply")
 		}
 		return nil

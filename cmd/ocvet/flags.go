@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"ocvet/analyzers"
 	"ocvet/internal/host"
 	"ocvet/internal/view"
+	"ocvet/internal/workspace"
 )
 
 const formatsKey = "formats"
@@ -37,6 +39,10 @@ func (a *app) readShared(c *cobra.Command, _ []string) error {
 		if err := oneOf("--format", a.format, strings.Fields(formats)...); err != nil {
 			return err
 		}
+	}
+	// Found out later, it would hide the answer of a command that has already written.
+	if a.output != "" && workspace.At(filepath.Dir(a.output)).Kind != workspace.Dir {
+		return fmt.Errorf("--output %s: there is no such folder", a.output)
 	}
 	a.opener = view.Opener{Host: host.Named(a.host), RuleIDs: analyzers.IDs()}
 	return oneOf("--host", a.host, "v1", "v2", "auto")

@@ -45,9 +45,8 @@ type Result struct {
 	Fixed   []*finding.Finding
 	Changes []fixes.Change
 	// Access is what the fixes change for agents.
-	Access   []access.Change
-	Backups  []string
-	Warnings []string
+	Access  []access.Change
+	Backups []string
 }
 
 // Empty reports whether there was nothing to check.
@@ -120,9 +119,6 @@ func (r *Result) repair(o Options, setups []*host.Setup, analyse func([]*host.Se
 	receipt, err := fixes.NewWriter().Commit(job)
 	if err != nil {
 		return repair, fmt.Errorf("nothing was fixed: %w", err)
-	}
-	if receipt.RecordErr != nil {
-		r.Warnings = append(r.Warnings, "the sidecar was not saved: "+receipt.RecordErr.Error())
 	}
 	r.Fixed, r.Changes = append(r.Fixed, repair.Fixed...), append(r.Changes, repair.Changes...)
 	r.Backups = append(r.Backups, slices.Sorted(maps.Values(receipt.Backups))...)

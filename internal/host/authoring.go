@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,9 @@ type Addition struct {
 	CreatedBlock bool
 }
 
+// ErrMisshapen is the error of a rules key that no rule can be added to.
+var ErrMisshapen = errors.New("not in a form that OpenCode reads")
+
 // AddSkillRule works out how to add a marked rule for a skill to a config.
 func (g *Generation) AddSkillRule(doc *source.Document, id string, effect policy.Effect) (Addition, error) {
 	spec, marker := Spec{SkillAction, id, effect}, "// "+registry.Marker
@@ -51,7 +55,7 @@ func (g *Generation) AddSkillRule(doc *source.Document, id string, effect policy
 		added.Edits = doc.Append(holder, item)
 	}
 	if added.Edits == nil {
-		return added, fmt.Errorf("its %q is not in the form that OpenCode %s reads", g.RulesKey, g)
+		return added, fmt.Errorf("%q is %w", g.RulesKey, ErrMisshapen)
 	}
 	return added, nil
 }

@@ -119,7 +119,10 @@ var (
 func visibleKeys(doc *source.Document, isConfig bool) []Evidence {
 	var keys []Evidence
 	for _, value := range doc.Root.Entries() {
-		keys = append(keys, Evidence{Key: value.Key.Text, At: value.Head()})
+		// V1's form under V2's key is a slip, and shows neither.
+		if value.Key.Text != V2.RulesKey || !value.Is(source.Object) {
+			keys = append(keys, Evidence{Key: value.Key.Text, At: value.Head()})
+		}
 	}
 	if doc.Err == nil && doc.Hidden.File == nil {
 		return keys

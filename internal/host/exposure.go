@@ -38,6 +38,14 @@ func (b *builder) findCredentialFiles() {
 				return !strings.HasSuffix(e.Name, ".bak")
 			}),
 		}
+		beside, _ := b.tree.List(dir)
+		candidates["a copy of the config, with a key in it"] = slices.DeleteFunc(beside, func(e workspace.Entry) bool {
+			if !strings.HasPrefix(e.Name, "opencode.") || slices.Contains(workspace.ConfigNames, e.Name) {
+				return true
+			}
+			file, _ := b.tree.Read(e) // it is no config, so one that cannot be read is no fault
+			return !slices.ContainsFunc(secrets.Find(file.Text), func(m secrets.Match) bool { return m.Sure })
+		})
 		for holds, entries := range candidates {
 			for _, e := range entries {
 				if e.Kind == workspace.File && b.holdsCredentials(e) && b.tree.WouldCommit(e.Real) {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -148,6 +149,36 @@ func (b *builder) sharedSkillSources(projects []workspace.Entry, hidden bool) []
 		}
 	}
 	return sources
+}
+
+// searchFolders looks at what else the config folders hold: custom tools, and
+// configs under names that OpenCode does not read.
+func (b *builder) searchFolders(folders []registry.Source) {
+	for _, folder := range folders {
+		for _, name := range []string{"tool", "tools"} {
+			entries, _ := b.tree.List(b.tree.Child(folder.Dir, name)) // OpenCode would see none either
+			for _, e := range entries {
+				b.Tools = append(b.Tools, strings.TrimSuffix(e.Name, filepath.Ext(e.Name)))
+			}
+		}
+		b.noteUnreadConfig(b.tree.Child(folder.Dir, "config.json"))
+		b.noteUnreadConfig(b.tree.Child(folder.Dir, "config.jsonc"))
+	}
+	for _, dir := range b.Site.Projects {
+		b.noteUnreadConfig(b.tree.Child(dir, ".opencode.json"))
+	}
+}
+
+// noteUnreadConfig records a file with restrictions in it that is no layer.
+func (b *builder) noteUnreadConfig(e workspace.Entry) {
+	if e.Kind != workspace.File || slices.ContainsFunc(b.Layers, func(l *Layer) bool { return l.Entry.Real == e.Real }) {
+		return
+	}
+	doc := b.loader.document(file{Entry: e}, b.Site, b.Generation)
+	if drop := (Drop{Kind: StrayFile, At: doc.File.Start()}).losing(doc.Root); drop.Lost > 0 {
+		drop.Cause, drop.Advice = fmt.Sprintf("OpenCode %s does not read %s here", b.Generation, e.Name), "move its settings to opencode.json"
+		b.Drops = append(b.Drops, drop)
+	}
 }
 
 // loadSkills fills the registry from the shared folders, the config folders

@@ -1,10 +1,13 @@
 package host
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -49,11 +52,17 @@ func (s *Setup) Origin(r *Rule) Origin {
 // RecordOf returns the sidecar's record of a rule, or nil.
 func (s *Setup) RecordOf(r *Rule) *registry.Record {
 	if r.Blocks() && r.Layer.Folder == s.ConfigDir.Path {
-		if record := s.Sidecar.Record(r.ResourceNode.Text); record != nil && record.Effect == r.Effect {
+		if record := s.Sidecar.Record(r.ResourceNode.Text); record != nil && record.Effect == r.Effect && s.mayBeIn(record, r.Layer) {
 			return record
 		}
 	}
 	return nil
+}
+
+// mayBeIn reports whether a record names a file, or one that it was renamed from.
+func (s *Setup) mayBeIn(record *registry.Record, layer *Layer) bool {
+	return record.FileName == layer.Entry.Name || record.FileName == filepath.Base(layer.Entry.Real) || !strings.Contains(record.FileName, ".json") ||
+		slices.Contains(workspace.ConfigNames, record.FileName) && s.Config(record.FileName) == nil
 }
 
 // Configs returns the config files of the global folder, earliest first.

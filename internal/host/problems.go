@@ -120,6 +120,14 @@ func meantWord(p schema.Problem) string {
 
 func (l *Layer) adviceFor(p schema.Problem) string {
 	switch n := p.Node; {
+	case n.Get("allow").Is(source.Array) || n.Get("deny").Is(source.Array):
+		return `that is Claude Code's form; write a rule for each entry, such as {"action": "shell", "resource": "rm *", "effect": "deny"}`
+	case n.YAML && n.Is(source.String) && strings.Contains(n.Text, ":") && strings.HasPrefix(n.Name(), "permission"):
+		return "put a space after each colon"
+	case n.Name() == "oauth":
+		return "write false, or an object with the client's settings"
+	case p.Want == `"provider/model"`:
+		return "put the provider's id and a slash before the model's"
 	case n.Name() == "permissions" && n.Is(source.Object):
 		return `rename the key to "permission", which takes this form, or write a list`
 	case n.Name() == "permission" && n.Is(source.Array) && l.generation == V2:

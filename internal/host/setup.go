@@ -31,6 +31,8 @@ type Setup struct {
 	// Overwritten are the V1 rules that a later file's key replaced.
 	Overwritten []*Rule
 	Skills      *registry.Registry
+	// Tools are the names of the custom tools' files.
+	Tools []string
 	// ConfigDir is the global folder that holds the sidecar.
 	ConfigDir workspace.Entry
 	Sidecar   *registry.Sidecar

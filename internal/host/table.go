@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
@@ -132,9 +133,24 @@ func (l *Layer) legacyAgent(id string, entry *source.Node) *declaration {
 	tools, drops := l.switched(entry.Get("tools"), id).collapsed()
 	rules, replaced := tools.merged(l.keyed(entry.Get("permission"), id), false)
 	l.Drops = append(l.Drops, drops...)
+	l.noteLooseRules(id, entry)
 	d := l.declare(id, entry, "disable")
 	d.table, d.replaced = rules, replaced
 	return d
+}
+
+// noteLooseRules records rules written beside permission, not in it. OpenCode
+// hands such a key to the model's provider.
+func (l *Layer) noteLooseRules(id string, entry *source.Node) {
+	for _, n := range entry.Entries() {
+		isAction := slices.Contains(l.generation.Actions, l.generation.Action(n.Name()))
+		if isAction && (n.Is(source.Object) || n.Is(source.Bool) || policy.ParseEffect(n.Str()) != policy.Unknown) {
+			l.Drops = append(l.Drops, Drop{
+				Kind: IgnoredKey, At: n.Head(), Unit: n.Extent(), Agent: id, Advice: `move it under "permission"`,
+				Cause: fmt.Sprintf("OpenCode takes %q here for an option of the model, not for a rule", n.Name()),
+			}.losing(n))
+		}
+	}
 }
 
 // declaration is what one file says about one agent.

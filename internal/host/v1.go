@@ -72,6 +72,7 @@ func (b *builder) buildV1() {
 	shared := slices.Clone(b.v1Projects())
 	slices.Reverse(shared)
 	b.loadSkills(b.sharedSkillSources(shared, true), folders)
+	b.searchFolders(folders)
 	b.v1Agents()
 }
 

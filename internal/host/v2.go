@@ -83,9 +83,7 @@ func (b *builder) buildV2() {
 	}
 	b.v2Agents()
 	b.loadSkills(b.sharedSkillSources(b.v2Projects(), false), folders)
-	for _, dir := range b.v2Globals() {
-		b.noteUnreadConfig(b.tree.Child(dir, "config.json"))
-	}
+	b.searchFolders(folders)
 }
 
 func (b *builder) inPolicyOrder(system bool) []*Layer {
@@ -115,18 +113,6 @@ func (b *builder) v2Agents() {
 	}
 	for _, agent := range b.Agents {
 		agent.Rules = slices.Concat(v2Defaults, agent.Rules, b.Top, agent.Own, V2.Closing)
-	}
-}
-
-// noteUnreadConfig records a config.json with rules in it, which only V1 reads.
-func (b *builder) noteUnreadConfig(e workspace.Entry) {
-	if e.Kind != workspace.File {
-		return
-	}
-	doc := b.loader.document(file{Entry: e}, b.Site, V2)
-	if drop := (Drop{Kind: StrayFile, At: doc.File.Start()}).losing(doc.Root); drop.Lost > 0 {
-		drop.Cause, drop.Advice = "OpenCode V2 does not read config.json", "move its settings to opencode.json"
-		b.Drops = append(b.Drops, drop)
 	}
 }
 
@@ -204,7 +190,7 @@ func (l *Layer) v2Agent(id string, entry *source.Node, legacy bool) *declaration
 	}
 	if model := entry.Get("model"); model.Is(source.String) && !model.Unknown && !isLegacyModelID(model.Text) {
 		l.Drops = append(l.Drops, Drop{
-			Kind: InvalidValue, At: model.Span, Agent: id, Advice: `write "provider/model"`,
+			Kind: InvalidValue, At: model.Span, Agent: id, Advice: "put the provider's id and a slash before the model's",
 			Cause: fmt.Sprintf(`OpenCode V2 ignores the model of agent %q: it must be "provider/model"`, id),
 		})
 	}

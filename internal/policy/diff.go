@@ -102,7 +102,12 @@ type differ struct {
 }
 
 func (d *differ) compare(this, other *side, thisIsBefore bool) {
-	for _, o := range slices.Backward(this.outcomes) {
+	// The latest rules say most about a change, and the earliest about the whole.
+	order := slices.Backward(this.outcomes)
+	if d.options.Brief {
+		order = slices.All(this.outcomes)
+	}
+	for _, o := range order {
 		if this.kept(o.Decision) || d.run.exhausted() {
 			continue
 		}

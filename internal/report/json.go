@@ -15,7 +15,6 @@ type jsonResult struct {
 	Fixed         []jsonFinding `json:"fixed"`
 	Setups        []jsonSetup   `json:"setups"`
 	Summary       counts        `json:"summary"`
-	Warnings      []string      `json:"warnings"`
 }
 
 type jsonFinding struct {
@@ -46,7 +45,7 @@ type jsonSetup struct {
 
 // FindingsJSON writes a result as JSON, notes included.
 func (p *Printer) FindingsJSON(r *check.Result) error {
-	out := jsonResult{1, jsonFindings(r.Findings, r.Live), jsonFindings(r.Fixed, r.Live), []jsonSetup{}, count(r), append([]string{}, r.Warnings...)}
+	out := jsonResult{1, jsonFindings(r.Findings, r.Live), jsonFindings(r.Fixed, r.Live), []jsonSetup{}, count(r)}
 	for _, s := range r.Setups {
 		out.Setups = append(out.Setups, jsonSetup{s.Site.Role, access.Path(&source.File{Path: s.Site.Dir}, r.Live), access.HostOf(s)})
 	}

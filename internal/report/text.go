@@ -116,7 +116,6 @@ func (p *Printer) Fixed(r *check.Result, verb string) {
 	for _, backup := range r.Backups {
 		p.line("backup: %s", backup)
 	}
-	p.warnings(r.Warnings)
 	if len(r.Fixed) > 0 {
 		p.line("")
 	}

@@ -24,13 +24,23 @@ const (
 
 var (
 	knownToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|(AKIA|ASIA)[A-Z0-9]{16}$|AIza|hf_|gsk_|xai-|pplx-|nvapi-|` +
+		return regexp.MustCompile(`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-eprs]-|fc-[0-9a-f]{32}$|(AKIA|ASIA)[A-Z0-9]{16}$|AIza|hf_|gsk_|xai-|pplx-|nvapi-|` +
 			`npm_|tvly-|ctx7sk-|lin_api_|ntn_|figd_|sbp_|sntry[su]_|phx_|dop_v1_|eyJ[\w-]+\.eyJ)`)
 	})
+	passwordName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)passw|passphrase|(^|_)pass($|_)`) })
+	// place matches a file or a resource's name, which says where a secret is.
+	place = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(arn:|[A-Za-z]:[\\/])|\.(json|pem|key|p12|pfx|crt|txt|ya?ml|env)$`)
+	})
+	variable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%$)`)
+	})
 	// Names end with one of these, once case and separators are gone.
-	secretNames  = []string{"key", "token", "secret", "password", "passwd", "passphrase", "pwd", "authorization", "credential", "credentials", "cookie", "auth", "bearer"}
-	harmlessKeys = []string{"publickey", "publishablekey", "cachekey", "projectkey", "sortkey", "hotkey", "leaderkey", "oauth"}
-	stubWords    = []string{"your", "xxx", "example", "changeme", "change-me", "placeholder", "redacted", "replace", "dummy", "insert", "here", "todo", "...", "***", "not-needed", "no-key"}
+	secretNames   = []string{"key", "token", "secret", "password", "passwd", "passphrase", "pwd", "authorization", "credential", "credentials", "cookie", "auth", "bearer"}
+	harmlessKeys  = []string{"publickey", "publishablekey", "cachekey", "projectkey", "sortkey", "hotkey", "leaderkey", "gpgkey", "signingkey", "kmskey", "oauth"}
+	secretParts   = []string{"KEY", "KEYS", "TOKEN", "SECRET", "PASS", "PASSWORD", "PAT"}
+	harmlessParts = []string{"PUBLIC", "PUBLISHABLE", "ID", "PATH", "FILE", "DIR", "URL", "NAME", "LIMIT", "GPG", "SIGNING", "KMS"}
+	stubWords     = []string{"your", "xxx", "example", "changeme", "change-me", "placeholder", "redacted", "replace", "dummy", "insert", "here", "todo", "...", "***", "not-needed", "no-key"}
 )
 
 func isWordByte(c byte) bool {
@@ -54,8 +64,12 @@ func Find(text string) []Match {
 			match, found = Match{start, end, looksRandom(word) && !isStub(word)}, looksRandom(word)
 		case strings.HasPrefix(text[end:], "://"):
 			match, found = urlPassword(text, end+len("://"))
-		case isSecretName(word):
+		case isSecretName(word) || isSecretVariable(word):
 			match, found = valueAfter(text, word, end)
+		}
+		// It is only masked, and not if it pins a version, as in plugin#COMMIT.
+		if !found && len(word) >= shortestToken && isJumbled(word) && !strings.HasSuffix(text[:start], "#") && !strings.HasSuffix(text[:start], "@") {
+			match, found = Match{start, end, false}, true
 		}
 		if start = end; found {
 			matches, start = append(matches, match), match.End
@@ -85,6 +99,32 @@ func isSecretName(word string) bool {
 		return true
 	}
 	return slices.ContainsFunc(secretNames, endsWith) && !slices.ContainsFunc(harmlessKeys, endsWith)
+}
+
+// isSecretVariable reports whether any part of a NAME_LIKE_THIS tells of a secret.
+func isSecretVariable(word string) bool {
+	if word[0] > 'Z' || !strings.Contains(word, "_") || strings.ToUpper(word) != word {
+		return false
+	}
+	parts := strings.Split(word, "_")
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(secretParts, part) }) &&
+		!slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(harmlessParts, part) })
+}
+
+// isJumbled reports whether a word has a long run that keeps changing between letters and digits.
+func isJumbled(word string) bool {
+	run, changes := 0, 0
+	for i := range len(word) {
+		if run++; strings.IndexByte("-_.", word[i]) >= 0 {
+			run, changes = 0, 0
+		} else if run > 1 && (word[i] <= '9') != (word[i-1] <= '9') {
+			changes++
+		}
+		if run >= 16 && changes >= 5 {
+			return true
+		}
+	}
+	return false
 }
 
 // valueAfter reads the value in `name": "value`, `name=value`, `--name", "value`
@@ -122,8 +162,9 @@ func valueAfter(text, name string, at int) (Match, bool) {
 	if len(value) < 4 || isReference(value) || slices.Contains([]string{"allow", "deny", "true", "false", "null"}, strings.ToLower(value)) {
 		return Match{}, false
 	}
-	isPassword := strings.Contains(strings.ToLower(name), "pass") && len(value) >= shortestValue && strings.ContainsAny(value, "0123456789!@#%")
-	sure := (looksRandom(value) || isPassword) && !isStub(value) && !strings.ContainsAny(value, " *")
+	isPassword := passwordName().MatchString(name) && len(value) >= shortestValue && strings.ContainsAny(value, "0123456789!@#%")
+	sure := (looksRandom(value) || isPassword) && !isStub(value) && !strings.ContainsAny(value, " *") && !place().MatchString(value) ||
+		strings.HasPrefix(value, "-----BEGIN") && strings.Contains(value, "PRIVATE") && len(value) > 100
 	return Match{start, end, sure}, true
 }
 
@@ -133,7 +174,7 @@ func urlPassword(text string, at int) (Match, bool) {
 		authority = authority[:end]
 	}
 	colon, host := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if colon < 0 || host <= colon+1 || strings.ContainsAny(authority[:host], "{$") {
+	if colon < 0 || host <= colon+1 || strings.Contains(authority[:host], "{") || variable().MatchString(authority[colon+1:host]) {
 		return Match{}, false
 	}
 	user, password := authority[:colon], authority[colon+1:host]
@@ -144,12 +185,12 @@ func urlPassword(text string, at int) (Match, bool) {
 
 // isReference reports whether a value only says where the secret is.
 func isReference(value string) bool {
-	for _, prefix := range []string{"{", "[", "$", "~/", "./", "/", "op://", "http://", "https://", "--"} {
+	for _, prefix := range []string{"{", "[", "~/", "./", "/", "op://", "http://", "https://"} {
 		if strings.HasPrefix(value, prefix) && (prefix != "/" || !strings.ContainsAny(value, "+=") && strings.Count(value, "/") > 1) {
 			return true
 		}
 	}
-	return strings.Contains(value, "{env:") || strings.Contains(value, "{file:") || strings.Contains(value, "{{")
+	return variable().MatchString(value) || strings.HasPrefix(value, "--") && !strings.HasPrefix(value, "---") || strings.Contains(value, "{env:") || strings.Contains(value, "{file:") || strings.Contains(value, "{{")
 }
 
 func isStub(value string) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"ocvet/internal/linediff"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
@@ -56,12 +58,12 @@ func (d *Disabling) plan(s *session, q Query) *edit {
 			ownedAsk = r
 		}
 	}
-	switch {
+	switch denied := s.globalDeny(id); {
 	case effect == policy.Deny:
-		d.Reason, d.Message = "already_disabled", fmt.Sprintf("%q is already disabled for agent %q, by %s", id, s.caller.ID, s.describe(d.Before))
-		if d.Before.Rule == nil || d.Before.Rule.Resource != id {
-			d.Reason = "covered_by_broader_rule"
-		}
+		d.alreadyDenied(d.Before.decider, fmt.Sprintf("%q is already disabled for agent %q, by %s", id, s.caller.ID, s.describe(d.Before)))
+	case q.Effect == policy.Ask && denied != nil: // asking would lift it for other agents or projects
+		d.alreadyDenied(denied, fmt.Sprintf("%q is already disabled by %s, which never becomes ask", id, s.describe(Hit{decider: denied})))
+		s.warn(fmt.Sprintf("agent %q still gets %s, by %s", s.caller.ID, effect, s.describe(d.Before)))
 	case ownedAsk != nil && q.Effect == policy.Ask:
 		d.Reason, d.Message = "already_disabled", fmt.Sprintf("%q already has a rule that asks first", id)
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
@@ -73,9 +75,49 @@ func (d *Disabling) plan(s *session, q Query) *edit {
 		if err == nil {
 			return e
 		}
-		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; add the rule by hand", d.TargetFile, err))
+		if errors.Is(err, host.ErrMisshapen) {
+			s.fail("config_unparsable", fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
+		} else {
+			s.fail(internalError, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
+		}
 	}
 	return nil
+}
+
+func (d *Disabling) alreadyDenied(by *host.Rule, message string) {
+	if d.Reason, d.Message = "already_disabled", message; by == nil || by.Resource != d.ID {
+		d.Reason = "covered_by_broader_rule"
+	}
+}
+
+// globalDeny returns the rule by which the global config alone denies a skill, or nil.
+func (s *session) globalDeny(id string) *host.Rule {
+	for _, r := range slices.Backward(s.Top) {
+		if r.Layer.Folder == s.ConfigDir.Path && r.Contains(host.SkillRequest(id)) {
+			if r.Effect == policy.Deny {
+				return r
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// warnOfSideEffects names what a new rule does beside what was asked.
+func (d *Disabling) warnOfSideEffects(s *session, after *host.Setup) {
+	var lifted []string
+	for _, agent := range after.Agents {
+		now, was := agent.Access.Decide(host.SkillRequest(d.ID)), s.Agent(agent.ID).Access.Decide(host.SkillRequest(d.ID))
+		if !agent.Internal() && now.Effect.Weaker(was.Effect) {
+			lifted = append(lifted, agent.ID)
+		}
+	}
+	if lifted != nil {
+		s.warn(fmt.Sprintf("the rule comes after the built-in deny of %s, which can now ask for the skill too", words.List(lifted)))
+	}
+	if len(after.Blockers()[d.ID]) > 1 {
+		s.warn("another rule names this skill too, so enable will refuse until one of them is removed")
+	}
 }
 
 func (d *Disabling) draft(s *session, t target, ownedAsk *host.Rule) (*edit, error) {
@@ -102,6 +144,7 @@ func (d *Disabling) draft(s *session, t target, ownedAsk *host.Rule) (*edit, err
 	if draft, err = draft.Apply(fix); err != nil {
 		return nil, err
 	}
+	d.warnOfSideEffects(s, draft.Setups[0])
 	file := t.layer.Doc.File
 	d.TargetFile, d.CreatedBlock, d.Diff = s.path(file), &added.CreatedBlock, []string{}
 	for _, line := range linediff.Compare(file, &source.File{Text: draft.Changes[0].New}) {
@@ -114,7 +157,7 @@ func (d *Disabling) draft(s *session, t target, ownedAsk *host.Rule) (*edit, err
 		d.Message = fmt.Sprintf("a rule for %q would be written to %s", d.ID, d.TargetFile)
 	}
 	record := registry.Entry{ID: d.ID, Effect: d.Effect, File: filepath.Join(s.ConfigDir.Path, t.layer.Entry.Name),
-		InsertedAt: registry.Timestamp(time.Now()), CreatedBlock: added.CreatedBlock}
+		InsertedAt: registry.Timestamp(time.Now()), CreatedBlock: added.CreatedBlock || ownedAsk != nil && s.Sidecar.Record(d.ID).CreatedBlock()}
 	return &edit{draft: draft, file: file, record: []registry.Entry{record}, effect: d.Effect, verify: d.verify}, nil
 }
 

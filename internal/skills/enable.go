@@ -67,7 +67,7 @@ func (e *Enabling) plan(s *session, q Query) *edit {
 		for _, r := range candidates {
 			s.Candidates = append(s.Candidates, Candidate{RuleText: s.ruleText(r)})
 		}
-		s.fail("ambiguous_rule", fmt.Sprintf("%d rules block %q; remove all but one, by hand or with ocvet check --live --fix, and run enable again", len(candidates), id))
+		s.fail("ambiguous_rule", fmt.Sprintf("%d rules block %q; remove by hand those that you wrote, and run enable again", len(candidates), id))
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
 		e.CallerHit = callerHit
 		s.unparsable(t.layer)

@@ -139,10 +139,11 @@ func (l *Listing) describeFiles(s *session) {
 
 func (s *session) consistency() Consistency {
 	c := Consistency{[]string{}, []Unrecorded{}, []string{}}
-	for _, record := range s.StaleRecords() {
-		c.StaleSidecarIDs = append(c.StaleSidecarIDs, record.ID)
-	}
+	blockers, allRead := s.Blockers(), !slices.ContainsFunc(s.Configs(), func(l *host.Layer) bool { return !l.Parsed() })
 	for _, record := range s.Sidecar.Records {
+		if blockers[record.ID] == nil && allRead {
+			c.StaleSidecarIDs = append(c.StaleSidecarIDs, record.ID)
+		}
 		if s.Skills.ByID(record.ID) == nil {
 			c.MissingFromRegistry = append(c.MissingFromRegistry, record.ID)
 		}

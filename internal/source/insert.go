@@ -113,15 +113,19 @@ func (d *Document) InsertAfter(item *Node, text, comment string) []Edit {
 	return append(edits, Insert(f, lineEnd, f.EOL()+d.indentAfter(item.Parent, item)+added))
 }
 
-// Move returns the edits that put an item, with the comments on its line,
+// Move returns the edits that put an item, with the comments on its line and above it,
 // after a later one of the same container. It returns none if the layout does
 // not allow that.
 func (d *Document) Move(item, after *Node) []Edit {
 	var removal, insertion []Edit
+	above := d.commentsAbove(item)
 	if item.Parent.Block {
 		lines, ok := d.ownLines(item)
 		if !ok {
 			return nil
+		}
+		if len(above) > 0 {
+			lines.Start = d.File.LineAt(above[0].Start).Start
 		}
 		removal, insertion = []Edit{d.deleteLines(lines)}, d.InsertAfter(after, lines.Source(), "")
 	} else {
@@ -131,12 +135,37 @@ func (d *Document) Move(item, after *Node) []Edit {
 			comments = append(comments, comment.Source())
 		}
 		moved := append(slices.Clone(d.CommentsIn(item.Extent())), trailing...)
-		removal, insertion = d.Remove(item, moved...), d.InsertAfter(after, item.Extent().Source(), strings.Join(comments, " "))
+		text := item.Extent()
+		if len(above) > 0 {
+			text.Start = above[0].Start
+		}
+		removal, insertion = d.Remove(item, moved...), d.InsertAfter(after, text.Source(), strings.Join(comments, " "))
+		for _, comment := range above {
+			removal = append(removal, DeleteComment(comment))
+		}
 	}
 	if removal == nil || insertion == nil {
 		return nil
 	}
 	return append(removal, insertion...)
+}
+
+// commentsAbove returns the comments that have the lines right above an item to themselves.
+func (d *Document) commentsAbove(item *Node) []Span {
+	line := d.File.LineAt(item.Extent().Start)
+	if strings.Trim(d.File.Text[line.Start:item.Extent().Start], " \t-") != "" {
+		return nil
+	}
+	comments := d.CommentsIn(Span{d.File, 0, line.Start})
+	first := len(comments)
+	for ; first > 0; first-- {
+		comment := comments[first-1]
+		if _, leads := d.File.indentAt(comment.Start); !leads || comment.End != breakBefore(d.File.Text, line.Start) {
+			break
+		}
+		line = d.File.LineAt(comment.Start)
+	}
+	return comments[first:]
 }
 
 // Annotate returns the edit that puts a comment right after a JSON item and its comma.
