@@ -1,6 +1,7 @@
 package host
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,9 +66,9 @@ func (b *builder) holdsCredentials(e workspace.Entry) bool {
 	switch {
 	case err != nil || strings.HasSuffix(e.Name, ".bak"):
 		return true
-	case e.Name == "service.json" || e.Template:
-		return len(secrets.Find(file.Text)) > 0
-	default:
-		return strings.Contains(file.Text, ":")
+	default: // people commit such a file with its values blanked, or as a template
+		return filledLogin.MatchString(file.Text) || len(secrets.Find(file.Text)) > 0
 	}
 }
+
+var filledLogin = regexp.MustCompile(`"(refresh|access)"\s*:\s*"\w`)
