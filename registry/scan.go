@@ -100,6 +100,12 @@ func (s search) visitAll(dirs []workspace.Entry, depth int) []findings {
 }
 
 func (s search) visit(dir workspace.Entry, depth int, out *findings) {
+	if s.Convention == ByFolder && depth > 0 { // nothing else in a skill's folder matters
+		if file, found := s.tree.PlainFile(dir, FileName); found {
+			s.load(dir, file, dir.Name, out)
+			return
+		}
+	}
 	entries, err := s.tree.List(dir)
 	if dir.Kind == workspace.Unknown {
 		err = workspace.ErrUnknown

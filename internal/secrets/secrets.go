@@ -143,6 +143,9 @@ func valueAfter(text, name string, at int) (Match, bool) {
 		return Match{}, false
 	}
 	rest = strings.TrimLeft(rest, " \t\r\n")
+	if strings.HasPrefix(rest, `""`) || strings.HasPrefix(rest, "''") {
+		return Match{}, false
+	}
 	stops := " \t\r\n\"'\\&,;}]"
 	if unquoted := strings.TrimLeft(rest, `"'\“`); len(unquoted) < len(rest) {
 		rest, stops = unquoted, "\r\n\""+rest[:1]

@@ -24,7 +24,7 @@ func TestFind(t *testing.T) {
 	for _, text := range []string{
 		`"apiKey": "{env:KEY}"`, `"apiKey": "{file:~/.keys/a1b2c3d4e5f6}"`, `"Authorization": "Bearer ${TOKEN}"`, `"*.key": "deny"`,
 		`"model": "anthropic/claude-sonnet-4-20250514"`, `"task-runner-with-a-long-name"`, `"https://x.test:8080/a@b"`,
-		`"DB_PASSWORD": "%DB_PASSWORD%"`, `"plugin#3f9a1c2b7d4e3f9a1c2b7d4e3f9a1c2b7d4e3f9a"`, `"/tmp/TestSomething3839220495/001"`,
+		`"DB_PASSWORD": "%DB_PASSWORD%"`, `"key": "" }, "b": 1`, `"plugin#3f9a1c2b7d4e3f9a1c2b7d4e3f9a1c2b7d4e3f9a"`, `"/tmp/TestSomething3839220495/001"`,
 	} {
 		if Mask(text) != text {
 			t.Errorf("%s became %s", text, Mask(text))

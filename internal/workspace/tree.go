@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -165,6 +167,20 @@ func (t *Tree) child(dir Entry, name string, hops int) Entry {
 		entry.Kind = File
 	}
 	return entry
+}
+
+// PlainFile finds a regular file of exactly that name without listing its folder,
+// which halves the system calls for a skill. If it reports false, List must say.
+func (t *Tree) PlainFile(dir Entry, name string) (Entry, bool) {
+	// Elsewhere a name in another case would pass.
+	if runtime.GOOS != "linux" || !t.OnDisk() || dir.Kind != Dir {
+		return Entry{}, false
+	}
+	path := join(dir.Real, name)
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || t.marked[path] != Missing {
+		return Entry{}, false
+	}
+	return t.enter(dir, child{name, File}, 0), true
 }
 
 // At returns the entry at a path from the root, under the names that the repository has.
