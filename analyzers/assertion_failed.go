@@ -102,69 +102,6 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 	return b
 }
 
-// proveAsAsked follows V1, which never asks to read or edit a full path. There
-// the assertion holds by the folder's own request, or by the relative path's.
-func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
-	action, relative := p.Generation.Action(a.Action), relativeForm(a.Resource)
-	if !p.Generation.RelativePaths || action != "read" && action != "edit" || relative == a.Resource {
-		return p.prove(a, scope, agent)
-	}
-	const outside = "external_directory"
-	folder := a.Resource[:strings.LastIndex(a.Resource[:strings.IndexAny(a.Resource+"*", "*?")], "/")] + "/*"
-	if slices.Contains(a.Effects, policy.Deny) && p.prove(a, policy.NewScope(outside, p.Generation.Expand(outside, folder, p.Site.Home)), agent).what == "" {
-		return breach{}
-	}
-	b := p.prove(a, policy.NewScope(action, relative), agent)
-	if b.what != "" {
-		b.advice += fmt.Sprintf(" for %q, since V1 sees only relative paths", relative)
-	}
-	return b
-}
-
-// prove looks for a request that breaks the assertion: first by the rules that
-// can be seen, then by each unknown rule at its worst.
-func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
-	tooHard := breach{what: "it is undecided", advice: simplify}
-	access, unknown := agent.Access, host.UnknownIn(agent.Rules)
-	if unknown != nil {
-		access.Rules = host.Supposing(agent.Rules, policy.NoRule, policy.Unknown)
-	}
-	violation, answer := p.prover.Violates(access, scope, a.Effects)
-	for _, i := range unknown {
-		r := agent.Rules[i]
-		for _, effect := range r.Effects() {
-			if answer != policy.No || slices.Contains(a.Effects, effect) || !r.Reach().MayOverlap(scope) {
-				continue
-			}
-			if access.Rules = host.Supposing(agent.Rules, i, effect); !p.prover.Spend(20 * len(agent.Rules)) {
-				return tooHard
-			}
-			if _, maybe := p.prover.Violates(access, scope, a.Effects); maybe != policy.No {
-				return restsOn(r)
-			}
-		}
-		if answer == policy.Yes && i > violation.Index && r.Reach().Contains(violation.Request) {
-			return restsOn(r)
-		}
-	}
-	if answer == policy.Undecided {
-		return tooHard
-	}
-	if answer == policy.No {
-		return breach{}
-	}
-	decider := p.Decider(agent, violation.Decision)
-	b := breach{decider.At(), host.Showable(violation.Request, decider).String() + " " + violation.Effect.Outcome(), fmt.Sprintf("add a rule after this one that says %s", a.Effects[0])}
-	if b.at.File == nil {
-		b.what, b.advice = b.what+" by default", fmt.Sprintf("add a rule that says %s", a.Effects[0])
-	}
-	return b
-}
-
-func restsOn(r *host.Rule) breach {
-	return breach{r.At(), "it rests on this rule, which cannot be seen whole", "write the rule out, or check with --live"}
-}
-
 func (p *Pass) reportBreach(a settings.Assertion, b breach, agents []string) {
 	effects := make([]string, len(a.Effects))
 	for i, effect := range a.Effects {

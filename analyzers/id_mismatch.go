@@ -85,7 +85,7 @@ func (p *Pass) reportMismatch(r *host.Rule, skill *registry.Skill) {
 		f.Level = cmp.Or(f.Level, finding.Warning)
 	}
 	if f.Fix = p.removeOwned(r, false); f.Fix == nil && f.Level != finding.Note {
-		if f.Fix = correct(r, f.Advice, source.SetText(r.ResourceNode, skill.ID)); f.Fix != nil {
+		if f.Fix = p.correct(r, f.Advice, source.SetText(r.ResourceNode, skill.ID)); f.Fix != nil {
 			f.Fix.Exempt = []*policy.Scope{r.Scope} // no skill has that id
 		}
 	}

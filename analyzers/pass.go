@@ -94,11 +94,13 @@ func outcome(request policy.Request, effect policy.Effect, agent string) string 
 }
 
 // correct is the fix that makes a restriction match what it was meant to.
-func correct(r *host.Rule, title string, edits []source.Edit) *finding.Fix {
+func (p *Pass) correct(r *host.Rule, title string, edits []source.Edit) *finding.Fix {
 	if !r.Effect.Restricts() || edits == nil {
 		return nil
 	}
-	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || r.Form != host.Listed}
+	// More of a deny can only narrow, unless its key meets one from another file.
+	merged := r.Form != host.Listed && slices.ContainsFunc(p.written, func(other *host.Rule) bool { return other.Agent == r.Agent && other.Layer != r.Layer })
+	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || merged || r.Form == host.Switched}
 }
 
 // removeOwned is enable's removal of an owned rule and its record, or nil if the

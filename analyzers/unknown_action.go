@@ -122,9 +122,9 @@ func (p *Pass) renameAction(r *host.Rule, meant, title string) *finding.Fix {
 		if r.Form != host.Listed && r.ActionNode.Parent.Get(meant) != nil {
 			return nil
 		}
-		return correct(r, title, source.SetText(r.ActionNode, meant))
+		return p.correct(r, title, source.SetText(r.ActionNode, meant))
 	case r.Form == host.Listed:
-		return correct(r, fmt.Sprintf("add the same rule for %q", meant), r.FollowedBy(host.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
+		return p.correct(r, fmt.Sprintf("add the same rule for %q", meant), r.FollowedBy(host.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
 	default:
 		return nil
 	}

@@ -180,7 +180,7 @@ func (p *Pass) isException(r *host.Rule, withArguments policy.Request) bool {
 func (p *Pass) respell(r *host.Rule, meant []string) *finding.Fix {
 	if len(meant) == 1 && (r.Form == host.Listed || r.Item.Parent.Get(meant[0]) == nil) &&
 		p.prover.Covers(policy.NewScope(r.Action, p.Generation.Expand(r.Action, meant[0], p.Site.Home)), r.Scope) == policy.Yes {
-		return correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
+		return p.correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
 	}
 	added := slices.DeleteFunc(slices.Clone(meant), func(pattern string) bool { return pattern == r.ResourceNode.Text })
 	specs := make([]host.Spec, len(added))
@@ -191,5 +191,5 @@ func (p *Pass) respell(r *host.Rule, meant []string) *finding.Fix {
 	if all := strings.Join(added, ""); all == "" || source.ReplacePlaceholders(all, "") != all {
 		return nil
 	}
-	return correct(r, "add "+words.Quoted(added), r.FollowedBy(specs...))
+	return p.correct(r, "add "+words.Quoted(added), r.FollowedBy(specs...))
 }

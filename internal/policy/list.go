@@ -29,10 +29,13 @@ func NewList(rules []Rule) *List { return &List{Rules: rules} }
 // bucket indexes the rules that can match one action by the literal prefix of
 // their resource, so a decision looks only at rules that start like the request.
 type bucket struct {
-	latest   map[string]int32 // prefix -> last rule with it
-	earlier  []int32          // rule -> the one before it with the same prefix, or NoRule
-	prefixes []int            // the prefix lengths in use, ascending
+	latest   map[string]int // prefix -> its last entry
+	entries  []entry
+	prefixes []int // the prefix lengths in use, ascending
 }
+
+// entry is a rule of a bucket, and the entry before it with the same prefix, or -1.
+type entry struct{ rule, earlier int }
 
 // Last returns the index of the last rule that matches, or NoRule.
 func (l *List) Last(r Request) int { return l.last(r.normalized(), NoRule, nil) }
@@ -49,13 +52,13 @@ func (l *List) last(normalized Request, after int, m *meter) int {
 		if length > len(normalized.Resource) {
 			break
 		}
-		for i, ok := b.latest[normalized.Resource[:length]]; ok && int(i) > best; i = b.earlier[i] {
-			rule := l.Rules[i]
+		for at, ok := b.latest[normalized.Resource[:length]]; ok && at >= 0 && b.entries[at].rule > best; at = b.entries[at].earlier {
+			rule := l.Rules[b.entries[at].rule]
 			if !m.spend(rule.Resource.matchCost(normalized.Resource)) {
 				return NoRule
 			}
 			if rule.contains(normalized) {
-				best = int(i)
+				best = b.entries[at].rule
 			}
 		}
 	}
@@ -71,7 +74,7 @@ func (l *List) bucket(action string, m *meter) *bucket {
 	if b := l.buckets[action]; b != nil {
 		return b
 	}
-	b := &bucket{latest: map[string]int32{}, earlier: make([]int32, len(l.Rules))}
+	b := &bucket{latest: map[string]int{}}
 	for i, rule := range l.Rules {
 		prefix := ""
 		if rule.Action != nil {
@@ -86,13 +89,13 @@ func (l *List) bucket(action string, m *meter) *bucket {
 		if rule.Effect == Unknown {
 			continue
 		}
-		b.earlier[i] = NoRule
+		added := entry{i, -1}
 		if previous, ok := b.latest[prefix]; ok {
-			b.earlier[i] = previous
+			added.earlier = previous
 		} else if at, found := slices.BinarySearch(b.prefixes, len(prefix)); !found {
 			b.prefixes = slices.Insert(b.prefixes, at, len(prefix))
 		}
-		b.latest[prefix] = int32(i)
+		b.latest[prefix], b.entries = len(b.entries), append(b.entries, added)
 	}
 	if l.buckets == nil {
 		l.buckets = map[string]*bucket{}

@@ -90,7 +90,7 @@ func check(out []Problem, n *source.Node, shape *Shape, in Problem) []Problem {
 	switch {
 	case shape.unused != "":
 		return problem(UnusedKey, shape.unused, "")
-	case shape.any:
+	case shape.anything:
 		return out
 	case n.Unknown && (n.Kind != source.String || shape != Text):
 		return problem(Unsure, shape.want, "")

@@ -21,10 +21,10 @@ type Fields map[string]*Shape
 // Shape describes the values that are accepted at one place. Shapes are never
 // changed: each method returns a copy.
 type Shape struct {
-	kind source.Kind
-	any  bool
-	want string
-	test func(text string) bool
+	kind     source.Kind
+	anything bool
+	want     string
+	test     func(text string) bool
 	// words are the accepted texts, if they can be listed.
 	words []string
 
@@ -43,7 +43,7 @@ type Shape struct {
 
 // The plain shapes.
 var (
-	Any      = &Shape{any: true}
+	Any      = &Shape{anything: true}
 	Text     = &Shape{kind: source.String, want: "text"}
 	Bool     = &Shape{kind: source.Bool, want: "true or false"}
 	True     = &Shape{kind: source.Bool, want: "true", test: func(text string) bool { return text == "true" }}
@@ -102,7 +102,7 @@ func Either(shapes ...*Shape) *Shape {
 func Pick(pick func(*source.Node) *Shape) *Shape { return &Shape{pick: pick} }
 
 // Unused accepts anything, and reports that it has no effect, with advice.
-func Unused(advice string) *Shape { return &Shape{any: true, unused: advice} }
+func Unused(advice string) *Shape { return &Shape{anything: true, unused: advice} }
 
 func either(options []string) string {
 	if last := len(options) - 1; last > 0 {

@@ -32,7 +32,7 @@ type Disabling struct {
 // Disable adds a marked rule for a skill to the global config.
 func Disable(setup *host.Setup, q Query, writer *fixes.Writer) *Disabling {
 	d := &Disabling{}
-	d.run(setup, writer, func(setup *host.Setup) (*session, *edit) {
+	d.run(setup, writer, func(setup *host.Setup) (*invocation, *edit) {
 		*d = Disabling{Effect: q.Effect}
 		s := begin("disable", setup, q, &d.Envelope)
 		return s, d.plan(s, q)
@@ -40,7 +40,7 @@ func Disable(setup *host.Setup, q Query, writer *fixes.Writer) *Disabling {
 	return d
 }
 
-func (d *Disabling) plan(s *session, q Query) *edit {
+func (d *Disabling) plan(s *invocation, q Query) *edit {
 	skill, _ := s.resolve(q, true)
 	if skill == nil {
 		return nil
@@ -91,7 +91,7 @@ func (d *Disabling) alreadyDenied(by *host.Rule, message string) {
 }
 
 // globalDeny returns the rule by which the global config alone denies a skill, or nil.
-func (s *session) globalDeny(id string) *host.Rule {
+func (s *invocation) globalDeny(id string) *host.Rule {
 	for _, r := range slices.Backward(s.Top) {
 		if r.Layer.Folder == s.ConfigDir.Path && r.Contains(host.SkillRequest(id)) {
 			if r.Effect == policy.Deny {
@@ -104,7 +104,7 @@ func (s *session) globalDeny(id string) *host.Rule {
 }
 
 // warnOfSideEffects names what a new rule does beside what was asked.
-func (d *Disabling) warnOfSideEffects(s *session, after *host.Setup) {
+func (d *Disabling) warnOfSideEffects(s *invocation, after *host.Setup) {
 	var lifted []string
 	for _, agent := range after.Agents {
 		now, was := agent.Access.Decide(host.SkillRequest(d.ID)), s.Agent(agent.ID).Access.Decide(host.SkillRequest(d.ID))
@@ -120,7 +120,7 @@ func (d *Disabling) warnOfSideEffects(s *session, after *host.Setup) {
 	}
 }
 
-func (d *Disabling) draft(s *session, t target, ownedAsk *host.Rule) (*edit, error) {
+func (d *Disabling) draft(s *invocation, t target, ownedAsk *host.Rule) (*edit, error) {
 	draft := fixes.Start(s.Setup)
 	if t.layer == nil {
 		// A file may have come since the setup was read. The writer then asks for a new plan.

@@ -32,7 +32,7 @@ type Location struct {
 // Enable removes the rule that disable wrote for a skill.
 func Enable(setup *host.Setup, q Query, writer *fixes.Writer) *Enabling {
 	e := &Enabling{}
-	e.run(setup, writer, func(setup *host.Setup) (*session, *edit) {
+	e.run(setup, writer, func(setup *host.Setup) (*invocation, *edit) {
 		*e = Enabling{}
 		s := begin("enable", setup, q, &e.Envelope)
 		return s, e.plan(s, q)
@@ -40,7 +40,7 @@ func Enable(setup *host.Setup, q Query, writer *fixes.Writer) *Enabling {
 	return e
 }
 
-func (e *Enabling) plan(s *session, q Query) *edit {
+func (e *Enabling) plan(s *invocation, q Query) *edit {
 	id, blockers := q.ID, s.Blockers()
 	if !slices.ContainsFunc(blockers[id], func(r *host.Rule) bool { return r.Scope.Resource.IsLiteral() && s.Origin(r) != host.NotOwned }) {
 		skill, _ := s.resolve(q, true)
@@ -91,7 +91,7 @@ func nextStep(blocker *host.Rule, id string) string {
 	}
 }
 
-func (s *session) rulesMatching(id string) []RuleText {
+func (s *invocation) rulesMatching(id string) []RuleText {
 	texts := []RuleText{}
 	for _, r := range slices.Concat(s.caller.Rules, slices.Concat(s.Gates[:]...)) {
 		if r.Form != host.BuiltIn && r.Contains(host.SkillRequest(id)) {
@@ -101,7 +101,7 @@ func (s *session) rulesMatching(id string) []RuleText {
 	return texts
 }
 
-func (e *Enabling) remove(s *session, r *host.Rule) *edit {
+func (e *Enabling) remove(s *invocation, r *host.Rule) *edit {
 	e.Rule = new(s.ruleText(r))
 	switch origin := s.Origin(r); origin {
 	case host.NotOwned:

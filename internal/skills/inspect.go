@@ -94,12 +94,12 @@ func Inspect(setup *host.Setup, q Query) *Inspection {
 	return answer
 }
 
-func (s *session) agentHit(agent *host.Agent, id string) AgentHit {
+func (s *invocation) agentHit(agent *host.Agent, id string) AgentHit {
 	effect, hit := s.hit(agent, id)
 	return AgentHit{AgentEffect{agent.ID, effect}, hit, s.describe(hit)}
 }
 
-func (s *session) derivation(skill *registry.Skill, file string) Derivation {
+func (s *invocation) derivation(skill *registry.Skill, file string) Derivation {
 	d := Derivation{IDSource: "registry", PathField: "path", Dir: path.Dir(file), Base: path.Base(file)}
 	switch {
 	case skill.File == nil:

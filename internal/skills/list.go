@@ -2,17 +2,12 @@ package skills
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"ocvet/internal/access"
 	"ocvet/internal/host"
 	"ocvet/internal/policy"
-	"ocvet/internal/secrets"
 	"ocvet/internal/words"
-	"ocvet/internal/workspace"
-	"ocvet/registry"
 )
 
 // Listing is the answer of list.
@@ -104,7 +99,7 @@ func List(setup *host.Setup, q Query) *Listing {
 }
 
 // unlikeCaller returns the access of each visible agent whose skill rules are not the caller's.
-func (s *session) unlikeCaller() []policy.Access {
+func (s *invocation) unlikeCaller() []policy.Access {
 	skillRules := func(agent *host.Agent) []*host.Rule {
 		return slices.DeleteFunc(slices.Clone(agent.Rules), func(r *host.Rule) bool { return !r.Scope.Action.Match(host.SkillAction) })
 	}
@@ -118,7 +113,7 @@ func (s *session) unlikeCaller() []policy.Access {
 	return others
 }
 
-func (l *Listing) describeFiles(s *session) {
+func (l *Listing) describeFiles(s *invocation) {
 	l.Config.ConfigDirs, l.Config.Notes = []string{}, []string{noGlobalFolder}
 	if l.Sidecar.OK = s.Sidecar.Err == nil; !l.Sidecar.OK {
 		l.Sidecar.Error = new(s.Sidecar.Err.Error())
@@ -137,7 +132,7 @@ func (l *Listing) describeFiles(s *session) {
 	}
 }
 
-func (s *session) consistency() Consistency {
+func (s *invocation) consistency() Consistency {
 	c := Consistency{[]string{}, []Unrecorded{}, []string{}}
 	blockers, allRead := s.Blockers(), !slices.ContainsFunc(s.Configs(), func(l *host.Layer) bool { return !l.Parsed() })
 	for _, record := range s.Sidecar.Records {
@@ -163,44 +158,4 @@ func (s *session) consistency() Consistency {
 	warn("the config has a skill rule but the sidecar no record for ", unrecorded)
 	warn("the sidecar records what is not installed: ", c.MissingFromRegistry)
 	return c
-}
-
-// sourceFolder names the skills under a folder.
-type sourceFolder struct{ name, prefix string }
-
-func (s *session) sources() []sourceFolder {
-	var sources []sourceFolder
-	add := func(name string, parts ...string) {
-		sources = append(sources, sourceFolder{name, strings.TrimSuffix(filepath.Join(parts...), string(filepath.Separator)) + string(filepath.Separator)})
-	}
-	for _, dir := range append([]workspace.Entry{s.ConfigDir}, s.Site.Globals...) {
-		add("config", s.Tree().Child(dir, "skill").Path)
-		add("config", s.Tree().Child(dir, "skills").Path)
-	}
-	for _, home := range s.Site.Homes {
-		add("claude", s.Tree().Child(s.Tree().Child(home, ".claude"), "skills").Path)
-		add("agents", s.Tree().Child(s.Tree().Child(home, ".agents"), "skills").Path)
-	}
-	add("catalog", s.Site.XDG("XDG_CACHE_HOME", ".cache"), "skills")
-	add("project", s.Site.Dir)
-	return sources
-}
-
-func (s *session) row(skill *registry.Skill, sources []sourceFolder) Row {
-	row := Row{ID: skill.ID, Name: skill.Name, Autoinvoke: skill.Autoinvoke, Source: "plugin", Scope: "user", Path: skill.Path}
-	if skill.Project {
-		row.Scope = "project"
-	}
-	if first, _, _ := strings.Cut(strings.TrimSpace(skill.Description), "\n"); first != "" {
-		row.Description = new(secrets.Mask(strings.TrimSpace(first)))
-	}
-	if skill.File == nil {
-		row.Source = "embedded"
-		return row
-	}
-	if at := slices.IndexFunc(sources, func(source sourceFolder) bool { return strings.HasPrefix(skill.Path, source.prefix) }); at >= 0 {
-		row.Source = sources[at].name
-	}
-	row.Path = s.path(skill.File)
-	return row
 }

@@ -78,8 +78,8 @@ type edit struct {
 
 // run takes a command through the pipeline. plan works on a fresh answer each
 // time that it is called, and returns nil if there is nothing to write.
-func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Setup) (*session, *edit)) {
-	var s *session
+func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Setup) (*invocation, *edit)) {
+	var s *invocation
 	var e *edit
 	var problem string
 	var recorded bool
@@ -117,7 +117,7 @@ func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Se
 	}
 }
 
-func (t *Toggle) finish(s *session, problem string, recorded bool, receipt fixes.Receipt) {
+func (t *Toggle) finish(s *invocation, problem string, recorded bool, receipt fixes.Receipt) {
 	t.Changed = true
 	if problem != "" {
 		s.warn(problem)
@@ -140,7 +140,7 @@ func (t *Toggle) finish(s *session, problem string, recorded bool, receipt fixes
 
 // withRecord adds the sidecar's change to an edit's draft, and reports whether
 // the sidecar will then be right.
-func (s *session) withRecord(id string, e *edit) (*fixes.Draft, bool) {
+func (s *invocation) withRecord(id string, e *edit) (*fixes.Draft, bool) {
 	old := s.Sidecar
 	if len(e.record) == 0 && old.Record(id) == nil {
 		return e.draft, old.Err == nil
@@ -153,7 +153,7 @@ func (s *session) withRecord(id string, e *edit) (*fixes.Draft, bool) {
 	return e.draft.With(fixes.Change{Old: old.File, New: text, Created: !old.Exists, IsRecord: true, Disposable: old.Err == nil}), true
 }
 
-func (s *session) verify(after *host.Setup, id string, e *edit, dryRun bool) (Verification, string) {
+func (s *invocation) verify(after *host.Setup, id string, e *edit, dryRun bool) (Verification, string) {
 	count := func(agent *host.Agent) int {
 		n := 0
 		for _, r := range agent.Rules {
@@ -163,7 +163,7 @@ func (s *session) verify(after *host.Setup, id string, e *edit, dryRun bool) (Ve
 		}
 		return n
 	}
-	reread := &session{Setup: after}
+	reread := &invocation{Setup: after}
 	caller, _ := after.Caller(s.caller.ID)
 	effect, hit := reread.hit(caller, id)
 	v := Verification{
@@ -186,14 +186,14 @@ func (s *session) verify(after *host.Setup, id string, e *edit, dryRun bool) (Ve
 	return v, problem
 }
 
-func (t *Toggle) resolved(s *session, q Query, id string) policy.Effect {
+func (t *Toggle) resolved(s *invocation, q Query, id string) policy.Effect {
 	effect, hit := s.hit(s.caller, id)
 	t.Resolved = &Resolved{ID: id, DryRun: q.DryRun, CallerAgent: s.caller.ID, Before: hit}
 	return effect
 }
 
 // unparsable refuses a config that has no tree to edit.
-func (s *session) unparsable(layer *host.Layer) {
+func (s *invocation) unparsable(layer *host.Layer) {
 	code, path, cause := "config_unparsable", s.path(layer.Doc.File), "it holds no object"
 	if err := layer.Doc.Err; err != nil {
 		if path, cause = access.PlaceOf(err.At, s.Live()).String(), err.Cause; !err.Checked() {

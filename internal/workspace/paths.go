@@ -2,9 +2,12 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"ocvet/internal/source"
@@ -51,4 +54,23 @@ func FromTop(top string, file *source.File) string {
 		path = relative
 	}
 	return filepath.ToSlash(path)
+}
+
+// Cause strips the path from an error, for a message that names the file itself.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// Relative returns the path from a folder to something at or below it.
+func Relative(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// join is filepath.Join for a clean folder and one name, without the cleaning.
+func join(dir, name string) string {
+	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
 }

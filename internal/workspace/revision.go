@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -20,6 +21,8 @@ type revision struct {
 
 	mu       sync.Mutex
 	git      *exec.Cmd
+	named    map[string][]string // name -> the ids of the files that have it, until their heads are read
+	heads    map[string]string
 	requests io.WriteCloser
 	replies  *bufio.Reader
 }
@@ -44,7 +47,8 @@ func OpenRevision(root, name string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &revision{dirs: map[string][]child{}, blobs: map[string]string{}, git: gitCommand(root, "cat-file", "--batch")}
+	r := &revision{dirs: map[string][]child{}, blobs: map[string]string{},
+		named: map[string][]string{}, heads: map[string]string{}, git: gitCommand(root, "cat-file", "--batch")}
 	for line := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
 		meta, path, _ := strings.Cut(line, "\t")
 		if fields := strings.Fields(meta); len(fields) == 3 && !strings.HasSuffix(path, "./") { // not root or above
@@ -77,7 +81,9 @@ func (r *revision) add(path, mode, id string) {
 	}
 	dir := filepath.Dir(path)
 	r.dirs[dir] = append(r.dirs[dir], child{filepath.Base(path), kind})
-	r.blobs[path] = id
+	if r.blobs[path] = id; kind == File && strings.HasSuffix(path, ".md") {
+		r.named[filepath.Base(path)] = append(r.named[filepath.Base(path)], id)
+	}
 }
 
 func (r *revision) list(dir string) ([]child, error) { return slices.Clone(r.dirs[dir]), nil }
@@ -96,16 +102,48 @@ func (r *revision) read(path string, limit int) (string, error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if limit == headSize {
+		if err := r.readHeads(filepath.Base(path)); err != nil {
+			return "", err
+		}
+		if head, ok := r.heads[id]; ok {
+			return head, nil
+		}
+	}
 	if _, err := io.WriteString(r.requests, id+"\n"); err != nil {
 		return "", err
 	}
+	return r.reply(id, limit)
+}
+
+// readHeads reads the start of all files with a name in one go. Skills share
+// theirs, and asking for each in turn takes four times as long.
+func (r *revision) readHeads(name string) error {
+	ids := r.named[name]
+	if delete(r.named, name); len(ids) < 2 {
+		return nil
+	}
+	go func() { _, _ = io.WriteString(r.requests, strings.Join(ids, "\n")+"\n") }() // a failure shows as a missing reply
+	for _, id := range ids {
+		if head, err := r.reply(id, headSize); err == nil {
+			r.heads[id] = head
+		} else if !errors.Is(err, errNoContents) {
+			return err
+		}
+	}
+	return nil
+}
+
+var errNoContents = errors.New("git does not have its contents")
+
+func (r *revision) reply(id string, limit int) (string, error) {
 	header, err := r.replies.ReadString('\n')
 	if err != nil {
 		return "", err
 	}
-	var size int
-	if _, err := fmt.Sscanf(strings.TrimPrefix(header, id), " blob %d", &size); err != nil {
-		return "", errors.New("git does not have its contents")
+	size, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(header, id+" blob")))
+	if err != nil {
+		return "", errNoContents
 	}
 	text := make([]byte, min(size, limit))
 	if _, err := io.ReadFull(r.replies, text); err != nil {

@@ -4,9 +4,6 @@ package workspace
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"ocvet/internal/source"
 )
 
 // Kind says what an entry is, once links are followed.
@@ -279,91 +274,4 @@ func (t *Tree) resolve(dir, path string, followed *int) (string, Kind) {
 		}
 	}
 	return dir, kind
-}
-
-// Display returns the path that findings give for an entry: the file in the
-// repository, or the path that OpenCode opens.
-func (t *Tree) Display(e Entry) string {
-	if t.Live() || e.Kind == Special {
-		return e.Path
-	}
-	return e.Real
-}
-
-// Stub returns a file with no text, for a finding about an entry that was not read.
-func (t *Tree) Stub(e Entry) *source.File {
-	return &source.File{Path: t.Display(e), Real: e.Real, Template: e.Template}
-}
-
-// The reasons that a file is not read.
-var (
-	ErrUnknown  = errors.New("it leads outside the repository, or its text is known only once installed")
-	errSpecial  = errors.New("it is not a regular file that can be opened: a pipe, a device or a loop of links")
-	errTooLarge = fmt.Errorf("it is larger than %d MiB", source.MaxFileSize>>20)
-)
-
-// Read returns a file's text. With an error, the file is there but empty.
-func (t *Tree) Read(e Entry) (*source.File, error) {
-	file := t.Stub(e)
-	text, err := t.read(e, source.MaxFileSize+1)
-	if len(text) > source.MaxFileSize {
-		return file, errTooLarge
-	}
-	file.Text = text
-	return file, err
-}
-
-// headSize holds nearly every frontmatter.
-const headSize = 2048
-
-// ReadFrontmatter is Read for a Markdown file, without the body.
-func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
-	if e.Template {
-		return t.Read(e)
-	}
-	file := t.Stub(e)
-	text, err := t.read(e, headSize)
-	end, complete := source.FrontmatterEnd(text)
-	if !complete && len(text) == headSize {
-		text, err = t.read(e, source.MaxFrontmatterSize+headSize)
-		end, _ = source.FrontmatterEnd(text)
-	}
-	file.Text, file.Partial = strings.Clone(text[:end]), true
-	return file, err
-}
-
-func (t *Tree) read(e Entry, limit int) (string, error) {
-	if text, ok := t.overlay[e.Real]; ok {
-		return text[:min(limit, len(text))], nil
-	}
-	switch e.Kind {
-	case File:
-		text, err := t.store.read(e.Real, limit)
-		return text, Cause(err)
-	case Missing:
-		return "", fs.ErrNotExist
-	case Unknown, Ignored:
-		return "", ErrUnknown
-	default:
-		return "", errSpecial
-	}
-}
-
-// Cause strips the path from an error, for a message that names the file itself.
-func Cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
-// Relative returns the path from a folder to something at or below it.
-func Relative(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && filepath.IsLocal(rel)
-}
-
-// join is filepath.Join for a clean folder and one name, without the cleaning.
-func join(dir, name string) string {
-	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
 }

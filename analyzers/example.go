@@ -1,0 +1,50 @@
+package analyzers
+
+import (
+	"strings"
+
+	"ocvet/registry"
+)
+
+// Example is a small repository: the text of each file, by path.
+type Example map[string]string
+
+const exampleFolder = ".config/opencode/"
+
+// config is an example with a global config.
+func config(text string) Example { return Example{exampleFolder + "opencode.jsonc": text + "\n"} }
+
+// rules is an example whose config lists rules, each given as "EFFECT ACTION
+// RESOURCE" with an optional comment.
+func rules(specs ...string) Example {
+	lines := make([]string, len(specs))
+	for i, spec := range specs {
+		spec, comment, commented := strings.Cut(spec, " // ")
+		parts := strings.SplitN(spec, " ", 3)
+		if lines[i] = `    { "action": "` + parts[1] + `", "resource": "` + parts[2] + `", "effect": "` + parts[0] + `" }`; i < len(specs)-1 {
+			lines[i] += ","
+		}
+		if commented {
+			lines[i] += " // " + comment
+		}
+	}
+	return config("{\n  \"permissions\": [\n" + strings.Join(lines, "\n") + "\n  ]\n}")
+}
+
+// with adds a file. Its path starts from the global folder, unless it starts with a dot.
+func (e Example) with(path, text string) Example {
+	if !strings.HasPrefix(path, ".") {
+		path = exampleFolder + path
+	}
+	e[path] = text + "\n"
+	return e
+}
+
+// withSkill adds a skill in the folder pdf.
+func (e Example) withSkill(name string) Example {
+	return e.with("skills/pdf/SKILL.md", "---\nname: "+name+"\ndescription: Reads PDF files.\n---")
+}
+
+func (e Example) withRecord(id string) Example {
+	return e.with(registry.SidecarName, `{ "version": 1, "rules": [{ "id": "`+id+`", "effect": "deny", "file": "opencode.jsonc" }] }`)
+}

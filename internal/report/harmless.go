@@ -1,0 +1,58 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// isActive reports whether a character could steer a terminal, or reorder what it shows.
+func isActive(r rune) bool {
+	return r < ' ' || r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == utf8.RuneError)
+}
+
+// Harmless escapes what a terminal or a CI runner would take for a command.
+func Harmless(text string) string {
+	if strings.ContainsFunc(text, isActive) {
+		var out strings.Builder
+		for _, r := range text {
+			if isActive(r) {
+				out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			} else {
+				out.WriteRune(r)
+			}
+		}
+		text = out.String()
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, "::", `\::`, 1)
+	}
+	return strings.ReplaceAll(text, "##[", `##\[`)
+}
+
+// JSON writes a value as one indented object.
+func JSON[T any](p *Printer, value *T) error {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// Both can stand only inside strings, where an escape means the same.
+	text := bytes.ReplaceAll(buffer.Bytes(), []byte("##["), []byte(`##\u005b`))
+	for {
+		at := bytes.IndexFunc(text, func(r rune) bool { return r != '\n' && isActive(r) })
+		if at < 0 {
+			_, err := p.out.Write(text)
+			return err
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		p.raw(fmt.Sprintf(`%s\u%04x`, text[:at], r))
+		text = text[at+size:]
+	}
+}

@@ -1,0 +1,51 @@
+package skills
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/secrets"
+	"ocvet/internal/workspace"
+	"ocvet/registry"
+)
+
+// sourceFolder names the skills under a folder.
+type sourceFolder struct{ name, prefix string }
+
+func (s *invocation) sources() []sourceFolder {
+	var sources []sourceFolder
+	add := func(name string, parts ...string) {
+		sources = append(sources, sourceFolder{name, strings.TrimSuffix(filepath.Join(parts...), string(filepath.Separator)) + string(filepath.Separator)})
+	}
+	for _, dir := range append([]workspace.Entry{s.ConfigDir}, s.Site.Globals...) {
+		add("config", s.Tree().Child(dir, "skill").Path)
+		add("config", s.Tree().Child(dir, "skills").Path)
+	}
+	for _, home := range s.Site.Homes {
+		add("claude", s.Tree().Child(s.Tree().Child(home, ".claude"), "skills").Path)
+		add("agents", s.Tree().Child(s.Tree().Child(home, ".agents"), "skills").Path)
+	}
+	add("catalog", s.Site.XDG("XDG_CACHE_HOME", ".cache"), "skills")
+	add("project", s.Site.Dir)
+	return sources
+}
+
+func (s *invocation) row(skill *registry.Skill, sources []sourceFolder) Row {
+	row := Row{ID: skill.ID, Name: skill.Name, Autoinvoke: skill.Autoinvoke, Source: "plugin", Scope: "user", Path: skill.Path}
+	if skill.Project {
+		row.Scope = "project"
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(skill.Description), "\n"); first != "" {
+		row.Description = new(secrets.Mask(strings.TrimSpace(first)))
+	}
+	if skill.File == nil {
+		row.Source = "embedded"
+		return row
+	}
+	if at := slices.IndexFunc(sources, func(source sourceFolder) bool { return strings.HasPrefix(skill.Path, source.prefix) }); at >= 0 {
+		row.Source = sources[at].name
+	}
+	row.Path = s.path(skill.File)
+	return row
+}
