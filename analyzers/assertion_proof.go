@@ -13,8 +13,9 @@ import (
 // proveAsAsked follows V1, which never asks to read or edit a full path. There
 // the assertion holds by the folder's own request, or by the relative path's.
 func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
-	action, relative := p.Generation.Action(a.Action), relativeForm(a.Resource)
-	if !p.Generation.RelativePaths || action != "read" && action != "edit" || relative == a.Resource {
+	action := p.Generation.Action(a.Action)
+	rest, full := belowRoot(a.Resource, p.Site.Home)
+	if !p.Generation.RelativePaths || action != "read" && action != "edit" || !full {
 		return p.prove(a, scope, agent)
 	}
 	const outside = "external_directory"
@@ -22,11 +23,18 @@ func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *ho
 	if slices.Contains(a.Effects, policy.Deny) && p.prove(a, policy.NewScope(outside, p.Generation.Expand(outside, folder, p.Site.Home)), agent).what == "" {
 		return breach{}
 	}
-	b := p.prove(a, policy.NewScope(action, relative), agent)
-	if b.what != "" {
-		b.advice += fmt.Sprintf(" for %q, since V1 sees only relative paths", relative)
+	// The git root may be beside the folder, farther off or just above it. Outside git it is /.
+	forms := []string{"../", "../*/", ""}
+	if rest != a.Resource[1:] {
+		forms = append(forms, "home/*/", "Users/*/")
 	}
-	return b
+	for _, form := range forms {
+		if b := p.prove(a, policy.NewScope(action, form+rest), agent); b.what != "" {
+			b.advice += fmt.Sprintf(" for %q, and one for %q, since V1 sees only relative paths", "*/"+rest, rest)
+			return b
+		}
+	}
+	return breach{}
 }
 
 // prove looks for a request that breaks the assertion: first by the rules that

@@ -25,6 +25,9 @@ func reportDrops(kind host.DropKind, adjust func(f *finding.Finding, lost bool))
 				At: drop.At, Message: drop.Cause + loss, Advice: drop.Advice, Related: finding.Link(drop.Related, drop.RelatedNote),
 				Subjects: []source.Span{cmp.Or(drop.Unit, drop.At)}, Detail: drop.Cause,
 			}
+			if kind == host.DroppedRule {
+				f.Evidence = f.Subjects
+			}
 			if drop.Fatal {
 				f.Level = finding.Error
 			} else if drop.Minor && loss == "" {

@@ -17,6 +17,7 @@ type usage struct {
 	action     string
 	generation *host.Generation
 	effect     policy.Effect
+	home       string
 	markdown   bool
 }
 

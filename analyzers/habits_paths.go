@@ -75,8 +75,8 @@ func moveToRead(u usage, pattern string, r *reading) []string {
 		return nil
 	}
 	r.action, r.absolute = "read", pattern
-	if u.generation.RelativePaths {
-		return []string{relativeForm(pattern)}
+	if u.action = "read"; u.generation.RelativePaths {
+		return makeRelative(u, pattern, r)
 	}
 	return []string{pattern}
 }
@@ -96,32 +96,29 @@ func makeRelative(u usage, pattern string, r *reading) []string {
 	if !u.generation.RelativePaths || u.action != "read" && u.action != "edit" {
 		return nil
 	}
-	relative := relativeForm(pattern)
-	if relative == pattern {
+	rest, full := belowRoot(pattern, u.home)
+	if !full {
 		return nil
 	}
-	if r.absolute = cmp.Or(r.absolute, pattern); u.effect == policy.Allow && strings.HasPrefix(relative, "*/") {
-		relative = "../*" + relative[len("*/"):] // an allow must not reach into the project
+	switch r.absolute = cmp.Or(r.absolute, pattern); {
+	case strings.Trim(rest, "*/") == "":
+		return []string{"../*"}
+	case u.effect == policy.Allow: // which must not reach into the project
+		return []string{"../*" + rest}
+	default:
+		return []string{"*/" + rest, rest}
 	}
-	return []string{relative}
 }
 
 var homeFolder = regexp.MustCompile(`^(~|\$HOME|/(home|Users)/[^/]+)/`)
 
-// relativeForm returns a pattern for how V1 sees a full path, from any project.
-func relativeForm(pattern string) string {
-	relative, rest := "*../", strings.TrimPrefix(pattern, "/")
-	if home := homeFolder.FindString(pattern); home != "" {
-		relative, rest = "*/", pattern[len(home):]
+// belowRoot returns the part of a full path that V1 sees from a typical project:
+// what follows the home folder, or else the root.
+func belowRoot(pattern, home string) (rest string, full bool) {
+	if rest, full = strings.CutPrefix(pattern, home+"/"); full {
+		return rest, true
 	}
-	switch {
-	case rest == pattern:
-		return pattern
-	case strings.Trim(rest, "*/") == "":
-		return "../*"
-	default:
-		return relative + rest
-	}
+	return strings.CutPrefix(homeFolder.ReplaceAllString(pattern, "/"), "/")
 }
 
 // homeFolders are hardly ever at the top of a project.

@@ -106,7 +106,7 @@ func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
 	}
 	var repeats []host.Spec
 	for _, o := range opened {
-		if len(f.Related) < 3 {
+		if f.Evidence = append(f.Evidence, o.deny.At()); len(f.Related) < 3 {
 			f.Related = append(f.Related, finding.Related{At: o.deny.At(), Message: "denied here"})
 		}
 		if o.deny.ResourceNode != nil && o.deny.Key() != opener.Key() {

@@ -35,7 +35,7 @@ var (
 func findUnlockedDefaults(p *Pass) {
 	edits, reads := policy.NewScope("edit", "*"), policy.NewScope("read", "*")
 	for i, r := range p.Top {
-		if !r.Plain() || r.Effect == policy.Deny || p.Generation.RelativePaths && relativeForm(r.Resource) != r.Resource {
+		if _, full := belowRoot(r.Resource, p.Site.Home); !r.Plain() || r.Effect == policy.Deny || full && p.Generation.RelativePaths {
 			continue
 		}
 		f := finding.Finding{Level: finding.Note}

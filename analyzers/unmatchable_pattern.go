@@ -29,7 +29,7 @@ var _ = register(&Analyzer{
 			"| `terraform` | It matches only the bare command | `terraform *` |\n" +
 			"| `./x`, `x/` | Paths are cleaned, and name files | `x`, `x/*` |\n" +
 			"| `**/.env` | It needs a slash, so misses the top level | `.env` as well |\n" +
-			"| `~/x/*` for `read` or `edit` in V1 | V1 sees paths relative to the git root | `*/x/*` |\n" +
+			"| `~/x/*` for `read` or `edit` in V1 | V1 sees paths relative to the git root | `*/x/*` and `x/*` |\n" +
 			"| `~/x` for `external_directory` | The request is always `FOLDER/*` | `~/x/*` |\n" +
 			"| `example.com/*` for `webfetch` | The request is a whole URL | `https://example.com/*` |",
 	},
@@ -110,7 +110,7 @@ func (p *Pass) reportCompound(r *host.Rule, action, pattern string) bool {
 }
 
 func (p *Pass) reportHabits(r *host.Rule, action, pattern string) {
-	reading := readHabits(usage{action, p.Generation, r.Effect, !r.Layer.IsConfig}, pattern)
+	reading := readHabits(usage{action, p.Generation, r.Effect, p.Site.Home, !r.Layer.IsConfig}, pattern)
 	if reading.cause == "" && action != r.Action {
 		reading.cause = "~ expands only when the action is read, edit or external_directory"
 	}
@@ -137,7 +137,7 @@ func (p *Pass) reportHabits(r *host.Rule, action, pattern string) {
 		case action != r.Action:
 			f.Advice += fmt.Sprintf(" under the action %q", action)
 		case reading.absolute != "" && r.Effect.Restricts():
-			f.Advice += ", which also matches that path inside a project"
+			f.Advice += "; these also match that path inside a project"
 		case r.ResourceNode != nil && r.Plain():
 			f.Fix = p.respell(r, reading.meant)
 		}

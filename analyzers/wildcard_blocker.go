@@ -57,7 +57,7 @@ func (p *Pass) reportDefeat(wildcard *host.Rule, exact []*host.Rule) {
 	p.ReportRule(wildcard, f)
 }
 
-// blockedBy returns the installed skills whose request the rule decides.
+// blockedBy returns the installed skills that the rule blocks.
 func (p *Pass) blockedBy(r *host.Rule) []string {
 	agent := p.agentOf(r.Agent)
 	if agent == nil {
@@ -66,7 +66,8 @@ func (p *Pass) blockedBy(r *host.Rule) []string {
 	var ids []string
 	for _, skill := range p.Skills.StartingWith(r.Scope.Resource.Prefix()) {
 		if request := host.SkillRequest(skill.ID); skill.File != nil && p.prover.Contains(r.Scope, request) {
-			if _, decider := p.decide(agent, request); decider == r {
+			// It would still block a skill once enable had removed that skill's own rule.
+			if effect, decider := p.decide(agent, request); decider == r || effect == policy.Deny && decider != nil && decider.Blocks() && decider.NamesSkill() {
 				ids = append(ids, skill.ID)
 			}
 		}

@@ -31,8 +31,10 @@ func (p proof) holds(before, after *host.Setup, edited map[string]bool) error {
 		return errors.New("OpenCode would refuse to start")
 	case len(after.Gaps()) > len(before.Gaps()):
 		return errUnproven
-	case p.ground != finding.Narrows && len(after.Agents) != len(before.Agents):
+	case len(after.Agents) != len(before.Agents):
 		return errors.New("an agent would come or go")
+	case rejections(after) > rejections(before):
+		return errors.New("OpenCode would reject more than it does")
 	}
 	p.exempt = slices.Concat(p.exempt, after.Generation.NeverAsked())
 	done := map[[2]*policy.List]bool{}
@@ -53,6 +55,16 @@ func (p proof) holds(before, after *host.Setup, edited map[string]bool) error {
 		}
 	}
 	return nil
+}
+
+func rejections(s *host.Setup) int {
+	count := 0
+	for _, drop := range s.Drops {
+		if drop.Kind <= host.InvalidValue {
+			count++
+		}
+	}
+	return count
 }
 
 // sameAlone checks that a file says the same by itself, so that no unseen file

@@ -51,6 +51,8 @@ type Finding struct {
 	Subjects []source.Span
 	// Detail tells apart findings of one rule on the same text. It holds no position.
 	Detail string
+	// Evidence is other text that makes it this finding and not another.
+	Evidence []source.Span
 	// Enforced is set if nothing in the repository may switch the finding off.
 	Enforced bool
 }

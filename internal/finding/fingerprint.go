@@ -26,12 +26,16 @@ func (q Quoter) Quote(at source.Span) string {
 // Fingerprint identifies a finding in a file by what it points at, not by
 // where, so it survives moved lines and a formatter.
 func (q Quoter) Fingerprint(f *Finding, path string) string {
+	quoted := q.Quote(f.At)
+	for _, at := range f.Evidence {
+		quoted += q.Quote(at)
+	}
 	text := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == ',' {
 			return -1
 		}
 		return r
-	}, q.Quote(f.At))
+	}, quoted)
 	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Level.String(), path, f.Detail, text}, "\x00")))
 	return hex.EncodeToString(sum[:8])
 }

@@ -160,7 +160,7 @@ func (l *Layer) ignored(p schema.Problem, drop Drop) Drop {
 	switch {
 	case p.Kind == schema.UnusedKey:
 		drop.Advice, drop.Minor = p.Want, drop.Lost == 0 && !strings.HasPrefix(p.Want, "write")
-	case meant == "agent":
+	case meant == "agent" && n.Parent.Parent != nil:
 		drop.Advice = `move the entry from "agents" to "agent"`
 	case meant == "permissions" && !n.Is(source.Array):
 		drop.Advice = `write the rules as a "permissions" list of {action, resource, effect}`

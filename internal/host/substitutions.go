@@ -71,7 +71,7 @@ func (l *Layer) noteShellVariable(n *source.Node) {
 }
 
 // findMissingInstructions records instruction files that are not there. A
-// relative one in a global config is looked for in each project, so is no fault.
+// relative one in a global config is looked for in each project.
 func (b *builder) findMissingInstructions() {
 	for _, layer := range b.Layers {
 		global := slices.ContainsFunc(slices.Concat(b.Site.Globals, b.v2Globals()), func(dir workspace.Entry) bool { return dir.Path == layer.Folder })
@@ -92,7 +92,10 @@ func (b *builder) findMissingInstructions() {
 			}
 			if global && !anchored {
 				beside := slices.ContainsFunc(b.Site.Globals, func(dir workspace.Entry) bool { return b.tree.Find(dir, path).Kind == workspace.File })
-				if drop.Minor = true; beside && filepath.Base(path) != "AGENTS.md" {
+				// A name such as CONTRIBUTING.md or .cursorrules is for the projects that have it.
+				name := strings.TrimSuffix(filepath.Base(path), ".md")
+				drop.Minor = drop.Minor || !beside && (name == strings.ToUpper(name) || strings.HasPrefix(filepath.Clean(path), "."))
+				if beside && filepath.Base(path) != "AGENTS.md" {
 					drop.Cause = fmt.Sprintf("OpenCode looks for %q in each project, not beside this config", n.Written())
 					drop.Advice = fmt.Sprintf("write %q", "~/.config/opencode/"+strings.TrimPrefix(n.Written(), "./"))
 				} else if beside {

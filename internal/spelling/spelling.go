@@ -24,15 +24,16 @@ func Closest(word string, candidates []string) string {
 	case len(word) >= 4:
 		allowed = 1
 	}
-	best := ""
+	best, bestScore := "", 0
 	for _, candidate := range candidates {
 		folded := fold(candidate)
 		distance := levenshtein.ComputeDistance(word, folded)
 		if distance == 2 && swapped(word, folded) {
 			distance = 1
 		}
-		if distance <= allowed {
-			best, allowed = candidate, distance-1
+		// Of two that are as close, a swap or a wrong letter is likelier than a lost one.
+		if score := 2*distance + min(1, max(len(word)-len(folded), len(folded)-len(word))); distance <= allowed && (best == "" || score < bestScore) {
+			best, bestScore = candidate, score
 		}
 	}
 	return best
