@@ -62,3 +62,35 @@ func TestUsersMistakesAreFound(t *testing.T) {
 		t.Errorf("want %+v, got %+v", c.Expect, all)
 	})
 }
+
+// After the advice is followed, the finding is gone and the request is stopped.
+func TestUsersAdviceWorks(t *testing.T) {
+	followed := map[string][2]string{
+		"agent-catch-all-last":       {"", ""},
+		"agent-duplicate-key":        {"", ""},
+		"agent-unquoted-star":        {"*: deny", `"*": deny`},
+		"command-without-wildcard":   {"", ""},
+		"global-allow-unlocks-plan":  {"", ""},
+		"home-path-edit-deny":        {`"~/ledger/*": "deny"`, `"*/ledger/*": "deny", "ledger/*": "deny"`},
+		"shell-style-variable":       {"", ""},
+		"v1-object-under-plural-key": {`"permissions"`, `"permission"`},
+		"write-action-inert":         {"", ""},
+	}
+	for name, edit := range followed {
+		hosttest.Each(t, "../../testdata/cases/users/"+name+".json", func(t *testing.T, _ string, c *hosttest.Case) {
+			m := c.LayOut(t)
+			if m.Write(t, c.Expect.File, strings.Replace(c.Files[c.Expect.File], edit[0], edit[1], 1)); edit[0] == "" {
+				execute(t, m, "ocvet", "--live", "--host", c.Host, "--unsafe-fixes")
+			}
+			for _, f := range ask[findings](t, m, "--live", "--host", c.Host).Findings {
+				if slices.Contains(c.Expect.Rules, f.Rule) && f.Level != "note" {
+					t.Errorf("there is still %+v", f)
+				}
+			}
+			probe := c.Probes[0]
+			if e := ask[access.Explanation](t, m, "explain", probe[1], m.Fill(probe[2]), "--agent", probe[0], "--host", c.Host); e.Effect != policy.Deny {
+				t.Errorf("%q gives %s", probe, e.Effect)
+			}
+		})
+	}
+}
