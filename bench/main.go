@@ -128,6 +128,9 @@ func (b bench) proofs() {
 			task{diff, func() { write(config, strings.Join(lines, "\n")) }})
 		fmt.Printf("| %d | %s | %s | %s | %t |\n", rules, t[0], t[1], t[2], slices.ContainsFunc(t, func(t timing) bool { return t.undecided }))
 	}
+	old, current := b.tree("old", size{30, 700, 20}), b.tree("new", size{31, 700, 20})
+	unrelated := measure(b.dir, task{args: []string{b.ocvet, "diff", old, current}})[0]
+	fmt.Printf("| 700, against 700 others | | | %s | %t |\n", unrelated, unrelated.undecided)
 	dir := b.tree("tangled", size{30, 30, 20})
 	commit(dir)
 	config := filepath.Join(dir, global, "opencode.jsonc")

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -43,12 +44,12 @@ func measure(dir string, tasks ...task) []timing {
 			command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_STATE_HOME=" + dir + ".state"}
 			if turn == 0 {
 				// Only the start is read, since a child's peak memory counts from this process's.
-				file := value(os.Create(dir + ".out"))
+				file := value(os.CreateTemp("", "ocvet-output"))
 				command.Stdout, command.Stderr = file, file
 				_ = command.Run() // findings are no failure
 				out := make([]byte, min(value(file.Seek(0, io.SeekEnd)), 1<<20))
 				value(file.ReadAt(out, 0))
-				check(file.Close())
+				check(errors.Join(file.Close(), os.Remove(file.Name())))
 				if code := command.ProcessState.ExitCode(); code != 0 && code != 1 || bytes.Contains(out, []byte("_error]")) {
 					log.Fatalf("%q failed: %.500s", t.args, out)
 				}
