@@ -131,6 +131,11 @@ func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
 	if p.prover.Covers(opener.Scope, deny.Scope) != policy.Yes {
 		return true
 	}
+	if agent := p.agentOf(opener.Agent); agent != nil { // which may have said the deny again in its own words
+		if effect, decider := p.decide(agent, deny.Sample()); effect == policy.Deny && decider != nil && decider != deny && decider.Agent == opener.Agent {
+			return true
+		}
+	}
 	if opener.Agent == deny.Agent || p.prover.Covers(deny.Scope, opener.Scope) != policy.Yes {
 		return false
 	}

@@ -47,17 +47,20 @@ func (l *List) last(normalized Request, after int, m *meter) int {
 		return NoRule
 	}
 	b := l.bucket(normalized.Action, m)
-	best := after
+	best, letters := after, lettersOf(normalized.Resource, false)
 	for _, length := range b.prefixes {
 		if length > len(normalized.Resource) {
 			break
 		}
 		for at, ok := b.latest[normalized.Resource[:length]]; ok && at >= 0 && b.entries[at].rule > best; at = b.entries[at].earlier {
 			rule := l.Rules[b.entries[at].rule]
+			if rule.Action != nil && rule.Resource.letters&^letters != 0 && m.spend(1) {
+				continue
+			}
 			if !m.spend(rule.Resource.matchCost(normalized.Resource)) {
 				return NoRule
 			}
-			if rule.contains(normalized) {
+			if rule.Action == nil && rule.contains(normalized) || rule.Action != nil && rule.Resource.match(normalized.Resource) {
 				best = b.entries[at].rule
 			}
 		}
@@ -97,9 +100,27 @@ func (l *List) bucket(action string, m *meter) *bucket {
 		}
 		b.latest[prefix], b.entries = len(b.entries), append(b.entries, added)
 	}
+	b.skipRepeats(l.Rules)
 	if l.buckets == nil {
 		l.buckets = map[string]*bucket{}
 	}
 	l.buckets[action] = b
 	return b
+}
+
+// skipRepeats unlinks each rule with no prefix whose pattern comes again later.
+// Those are the rules that every request is tried against.
+func (b *bucket) skipRepeats(rules []Rule) {
+	at, ok := b.latest[""]
+	if !ok || b.entries[at].earlier < 0 {
+		return
+	}
+	seen := map[Key]bool{rules[b.entries[at].rule].Key(): true}
+	for next := b.entries[at].earlier; next >= 0; next = b.entries[at].earlier {
+		if key := rules[b.entries[next].rule].Key(); seen[key] {
+			b.entries[at].earlier = b.entries[next].earlier
+		} else {
+			seen[key], at = true, next
+		}
+	}
 }

@@ -25,7 +25,9 @@ type Pattern struct {
 	text           string // normalized
 	prefix, suffix string // what every match starts and ends with
 	wildcards      int
-	globs          atomic.Pointer[[]*glob.Pattern]
+	// letters has a bit for each byte that a match must hold, so most texts fail at once.
+	letters uint64
+	globs   atomic.Pointer[[]*glob.Pattern]
 }
 
 // Compile reads a pattern. Every text is a valid one.
@@ -35,9 +37,19 @@ func Compile(text string) *Pattern {
 	if first := strings.IndexAny(text, wildcards); first >= 0 {
 		p.wildcards = strings.Count(text, "*") + strings.Count(text, "?")
 		p.prefix = text[:min(first, len(strings.TrimSuffix(text, optionalTail)))]
+		p.letters = lettersOf(strings.TrimSuffix(text, optionalTail), true)
 		p.suffix = text[strings.LastIndexAny(text, wildcards)+1:]
 	}
 	return p
+}
+
+func lettersOf(text string, isPattern bool) (bits uint64) {
+	for i := range len(text) {
+		if c := text[i]; !isPattern || c != '*' && c != '?' {
+			bits |= 1 << (c % 64)
+		}
+	}
+	return bits
 }
 
 // IsLiteral reports whether the pattern has no wildcard.
