@@ -82,6 +82,14 @@ func Must(t testing.TB, err error) {
 	}
 }
 
+// NeedGit skips the test on a machine without git.
+func NeedGit(t testing.TB) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("it needs git")
+	}
+}
+
 // Machine is a case laid out on disk.
 type Machine struct {
 	Home, Cwd string
@@ -104,6 +112,7 @@ func (c *Case) LayOut(t testing.TB) Machine {
 		Must(t, os.Symlink(target, m.Path(name)))
 	}
 	for _, repo := range c.Git {
+		NeedGit(t)
 		Must(t, exec.Command("git", "init", "-q", m.Path(repo)).Run())
 	}
 	for name, value := range c.Env {

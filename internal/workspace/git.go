@@ -66,6 +66,9 @@ func markedUnder(dir string) (map[string]Kind, error) {
 		return nil, nil
 	}
 	out, err := Git(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if errors.Is(err, exec.ErrNotFound) { // with no git to ask, nothing is left out
+		return nil, nil
+	}
 	marked := map[string]Kind{}
 	for path := range strings.SplitSeq(out, "\x00") {
 		if path != "" {
