@@ -37,6 +37,9 @@ type reopening struct {
 	witness policy.Request
 }
 
+// Past so many denies, repeating them is not the evident fix.
+const mostRepeats = 50
+
 func findReopenedDenies(p *Pass) {
 	top, dead := host.ListOf(p.Top), map[*host.Rule]bool{}
 	for _, d := range p.deadRules() {
@@ -121,7 +124,7 @@ func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
 	if opened[0].deny.Key() == opener.Key() {
 		f.Advice = "remove it, unless that is meant"
 	}
-	if f.Level != finding.Note && repeats != nil {
+	if f.Level != finding.Note && repeats != nil && len(repeats) <= mostRepeats {
 		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...), Unsure: opener.Form != host.Listed}
 	}
 	p.ReportRule(opener, f)

@@ -32,6 +32,8 @@ func main() {
 	// It is never touched, so it takes no memory. The collector counts it as
 	// live, and so does not run at all in a typical run.
 	headroom := make([]byte, 8<<20)
+	// Past this the collector works harder, so that a huge input fits a small machine.
+	debug.SetMemoryLimit(200 << 20)
 	code := run(os.Args[1:])
 	runtime.KeepAlive(headroom)
 	os.Exit(code)
