@@ -12,7 +12,7 @@ import (
 // Analyzer is a rule: its description, its examples and its check.
 type Analyzer struct {
 	finding.Rule
-	// Bad gives a finding of this rule, and Good gives none of any rule.
+	// Bad gives a finding of this rule, and Good at most another rule's notes.
 	Bad, Good Example
 	// YieldsTo are the more specific rules. Their findings hide this rule's on
 	// the same subject.

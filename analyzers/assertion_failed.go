@@ -40,8 +40,7 @@ type breach struct {
 
 func findFailedAssertions(p *Pass) {
 	for _, a := range p.settings.Assertions {
-		action := p.Generation.Action(a.Action)
-		scope := policy.NewScope(action, p.Generation.Expand(action, a.Resource, p.Site.Home))
+		scope := p.Scope(p.Generation.Action(a.Action), a.Resource)
 		var order []breach
 		agents := map[breach][]string{}
 		judged := map[*policy.List]breach{}
@@ -96,7 +95,7 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 	if len(p.unreadable) > 0 {
 		return breach{p.unreadable[0].Start(), "this folder could not be searched", "make it readable"}
 	}
-	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Agent(id) != nil || s.DisabledAt[id].File != nil }) {
+	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Knows(id) }) {
 		return breach{what: "there is no such agent", advice: "correct its name"}
 	}
 	return b

@@ -15,12 +15,11 @@ import (
 func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
 	action := p.Generation.Action(a.Action)
 	rest, full := belowRoot(a.Resource, p.Site.Home)
-	if !p.Generation.RelativePaths || action != "read" && action != "edit" || !full {
+	if !p.Generation.RelativePaths || !host.IsFileAction(action) || !full {
 		return p.prove(a, scope, agent)
 	}
-	const outside = "external_directory"
 	folder := a.Resource[:strings.LastIndex(a.Resource[:strings.IndexAny(a.Resource+"*", "*?")], "/")] + "/*"
-	if slices.Contains(a.Effects, policy.Deny) && p.prove(a, policy.NewScope(outside, p.Generation.Expand(outside, folder, p.Site.Home)), agent).what == "" {
+	if slices.Contains(a.Effects, policy.Deny) && p.prove(a, p.Scope("external_directory", folder), agent).what == "" {
 		return breach{}
 	}
 	// The git root may be beside the folder, farther off or just above it. Outside git it is /.

@@ -6,7 +6,6 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/host"
-	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
@@ -70,8 +69,7 @@ func (p *Pass) loss(drop *host.Drop) string {
 		if agent == nil {
 			continue
 		}
-		action := p.Generation.Action(meant.Action)
-		request := policy.NewScope(action, p.Generation.Expand(action, meant.Resource, p.Site.Home)).Sample()
+		request := p.Scope(p.Generation.Action(meant.Action), meant.Resource).Sample()
 		if effect, _ := p.decide(agent, request); effect.Weaker(meant.Effect) {
 			return count + ": " + outcome(request, effect, id) + ")"
 		}

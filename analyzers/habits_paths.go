@@ -50,7 +50,7 @@ func splitAtCommas(u usage, pattern string, _ *reading) []string {
 }
 
 func trimDotSlash(u usage, pattern string, _ *reading) []string {
-	if rest, found := strings.CutPrefix(pattern, "./"); found && rest != "" && (u.action == "read" || u.action == "edit") {
+	if rest, found := strings.CutPrefix(pattern, "./"); found && rest != "" && host.IsFileAction(u.action) {
 		return []string{rest}
 	}
 	return nil
@@ -62,7 +62,7 @@ var knownFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docke
 func trimRoot(u usage, pattern string, _ *reading) []string {
 	rest, rooted := strings.CutPrefix(pattern, "/")
 	first, _, _ := strings.Cut(rest, "/")
-	if rooted && (u.action == "read" || u.action == "edit") && (strings.HasPrefix(first, ".env") || slices.Contains(knownFolders, first)) {
+	if rooted && host.IsFileAction(u.action) && (strings.HasPrefix(first, ".env") || slices.Contains(knownFolders, first)) {
 		return []string{rest}
 	}
 	return nil
@@ -93,7 +93,7 @@ func enterFolder(u usage, pattern string, r *reading) []string {
 }
 
 func makeRelative(u usage, pattern string, r *reading) []string {
-	if !u.generation.RelativePaths || u.action != "read" && u.action != "edit" {
+	if !u.generation.RelativePaths || !host.IsFileAction(u.action) {
 		return nil
 	}
 	rest, full := belowRoot(pattern, u.home)
@@ -125,7 +125,7 @@ func belowRoot(pattern, home string) (rest string, full bool) {
 var homeFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".config", ".local", ".cache", "Library", ".netrc", "id_", ".gcloud", ".password-store"}
 
 func addTopLevel(u usage, pattern string, r *reading) []string {
-	if u.action != "read" && u.action != "edit" {
+	if !host.IsFileAction(u.action) {
 		return nil
 	}
 	before, after, found := strings.Cut(pattern, "**/")

@@ -44,10 +44,10 @@ func addArguments(u usage, pattern string, r *reading) []string {
 	if !u.isShell() || u.effect == policy.Allow || len(parts) == 0 || strings.HasSuffix(pattern, "*") || strings.HasPrefix(pattern, "*") {
 		return nil
 	}
-	// A rule that ends in an operand, as rm -rf / does, is about that very command.
 	if strings.HasSuffix(pattern, "=") {
 		return []string{pattern + "*"}
 	}
+	// A rule that ends in an operand, as rm -rf / does, is about that very command.
 	if last := parts[len(parts)-1]; len(parts) > 1 && strings.ContainsAny(last, "/.~*$?=:") || slices.Contains(completeAlone, pattern) {
 		return nil
 	}

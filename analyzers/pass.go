@@ -50,9 +50,9 @@ func (p *Pass) Report(f finding.Finding) {
 	p.findings = append(p.findings, &f)
 }
 
-// ReportRule records a finding about a rule, by default at the rule.
+// ReportRule records a finding about a rule, at the rule.
 func (p *Pass) ReportRule(r *host.Rule, f finding.Finding) {
-	f.At, f.Subjects = cmp.Or(f.At, r.At()), append(f.Subjects, r.At())
+	f.At, f.Subjects = r.At(), append(f.Subjects, r.At())
 	f.Detail = r.Agent + " " + r.Action
 	p.Report(f)
 }
@@ -70,18 +70,6 @@ func (p *Pass) agentOf(id string) *host.Agent {
 func (p *Pass) decide(agent *host.Agent, request policy.Request) (policy.Effect, *host.Rule) {
 	decision := p.prover.Decide(agent.Access, request)
 	return decision.Effect, p.Decider(agent, decision)
-}
-
-// misses reports whether a request that the rule was meant for gets another
-// effect, and which. One that a later rule decides would get it anyway.
-func (p *Pass) misses(r *host.Rule, request policy.Request) (policy.Effect, bool) {
-	agent := p.agentOf(r.Agent)
-	if agent == nil {
-		return policy.Unknown, false
-	}
-	decision := p.prover.Decide(agent.Access, request)
-	wrong := decision.Effect.Weaker(r.Effect) || r.Effect == policy.Allow && decision.Effect.Restricts()
-	return decision.Effect, wrong && decision.Gate == policy.NoGate && (r.Form == host.Policy || decision.Index < slices.Index(agent.Rules, r))
 }
 
 // outcome says what becomes of a request, for an agent if one is named.

@@ -134,7 +134,8 @@ func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
 	if p.prover.Covers(opener.Scope, deny.Scope) != policy.Yes {
 		return true
 	}
-	if agent := p.agentOf(opener.Agent); agent != nil { // which may have said the deny again in its own words
+	agent := p.agentOf(opener.Agent)
+	if agent != nil { // which may have said the deny again in its own words
 		if effect, decider := p.decide(agent, deny.Sample()); effect == policy.Deny && decider != nil && decider != deny && decider.Agent == opener.Agent {
 			return true
 		}
@@ -143,7 +144,7 @@ func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
 		return false
 	}
 	// An agent that denies all, and then allows a few, has chosen those few.
-	listsAllowed := p.agentOf(opener.Agent) != nil && slices.ContainsFunc(p.agentOf(opener.Agent).Own, func(own *host.Rule) bool {
+	listsAllowed := agent != nil && slices.ContainsFunc(agent.Own, func(own *host.Rule) bool {
 		return own.Effect.Restricts() && own.Resource == "*" && own.MayOverlap(opener.Scope)
 	})
 	return listsAllowed || opener.Resource == "*" || opener.Action == host.SkillAction || opener.Action == p.Generation.Subagent

@@ -16,15 +16,15 @@ import (
 func Run(setups []*host.Setup, unreadable []*source.File, chosen *settings.Settings) []*finding.Finding {
 	r := newRun(setups, chosen, unreadable)
 	for _, setup := range setups {
-		from := len(r.findings)
+		view, from := newSetupView(setup), len(r.findings)
 		for _, a := range registered {
 			if a.Run != nil && chosen.Levels[a.ID] != finding.Off {
-				a.Run(r.pass(a, setup))
+				a.Run(&Pass{view, r, a})
 			}
 		}
 		r.findings = append(r.findings[:from], mostSpecific(r.findings[from:])...)
 		if r.prover.Exhausted() {
-			reportExhausted(r.pass(undecided, setup))
+			reportExhausted(&Pass{view, r, undecided})
 		}
 	}
 	r.suppress()
@@ -41,7 +41,7 @@ func Run(setups []*host.Setup, unreadable []*source.File, chosen *settings.Setti
 func Enforce(setups []*host.Setup, unreadable []*source.File, enforced *settings.Settings) []*finding.Finding {
 	r := newRun(setups, enforced, unreadable)
 	for _, setup := range setups {
-		assertionFailed.Run(r.pass(assertionFailed, setup))
+		assertionFailed.Run(&Pass{newSetupView(setup), r, assertionFailed})
 	}
 	for _, f := range r.findings {
 		f.Enforced = true
@@ -58,21 +58,13 @@ type run struct {
 	findings   []*finding.Finding
 	// covered remembers the dead rules of lists that several setups have.
 	covered map[coverKey][]deadRule
-	views   map[*host.Setup]*setupView
 }
 
 func newRun(setups []*host.Setup, chosen *settings.Settings, unreadable []*source.File) *run {
 	return &run{
 		setups: setups, settings: chosen, unreadable: unreadable, prover: policy.NewProver(),
-		covered: map[coverKey][]deadRule{}, views: map[*host.Setup]*setupView{},
+		covered: map[coverKey][]deadRule{},
 	}
-}
-
-func (r *run) pass(a *Analyzer, setup *host.Setup) *Pass {
-	if r.views[setup] == nil {
-		r.views[setup] = newSetupView(setup)
-	}
-	return &Pass{r.views[setup], r, a}
 }
 
 // mostSpecific drops each finding whose subject a more specific rule reports. A

@@ -101,15 +101,15 @@ func (p *Pass) meantAction(r *host.Rule, servers []string) (string, policy.Reque
 	g := p.Generation
 	first := strings.FieldsFunc(r.Action+"|x", func(c rune) bool { return c == '|' || c == ',' })[0]
 	meant := cmp.Or(g.Meant(first), g.Action(otherNames[strings.ToLower(first)]))
-	switch {
+	switch tool := meantTool(r.Action, servers); {
 	case slices.Contains(g.Retired, r.Action):
 		return "", policy.Request{}
-	case meantTool(r.Action, servers) != "":
-		meant = meantTool(r.Action, servers)
+	case tool != "":
+		meant = tool
 	case meant == "" && strings.Contains(strings.TrimSpace(r.Action), " "):
 		return r.Action, policy.Request{Action: g.Shell, Resource: r.Sample().Action}
 	}
-	return meant, policy.NewScope(meant, g.Expand(meant, r.Resource, p.Site.Home)).Sample()
+	return meant, p.Scope(meant, r.Resource).Sample()
 }
 
 // renameAction changes an action that is never asked. Any other may be a tool's

@@ -29,7 +29,7 @@ func findUnknownAgents(p *Pass) {
 		}
 	}
 	check := func(id string, at source.Span, restricts bool) {
-		if p.Agent(id) != nil || p.DisabledAt[id].File != nil {
+		if p.Knows(id) {
 			return
 		}
 		f := finding.Finding{At: at, Message: fmt.Sprintf("%q names no agent that %s", id, p.visible()), Advice: "correct the name, or add the agent"}

@@ -35,7 +35,7 @@ var (
 func findUnlockedDefaults(p *Pass) {
 	edits, reads := policy.NewScope("edit", "*"), policy.NewScope("read", "*")
 	for i, r := range p.Top {
-		if _, full := belowRoot(r.Resource, p.Site.Home); !r.Plain() || r.Effect == policy.Deny || full && p.Generation.RelativePaths {
+		if !r.Plain() || r.Effect == policy.Deny || p.Generation.RelativePaths && isFullPath(r.Resource, p.Site.Home) {
 			continue
 		}
 		f := finding.Finding{Level: finding.Note}
@@ -63,6 +63,11 @@ func findUnlockedDefaults(p *Pass) {
 			p.ReportRule(r, f)
 		}
 	}
+}
+
+func isFullPath(pattern, home string) bool {
+	_, full := belowRoot(pattern, home)
+	return full
 }
 
 // isBroad reports whether a rule covers files of any kind, in any folder.

@@ -150,7 +150,16 @@ func (p *Pass) reportHabits(r *host.Rule, action, pattern string) {
 }
 
 func (p *Pass) sampleOf(action, pattern string) policy.Request {
-	return policy.NewScope(action, p.Generation.Expand(action, source.ReplacePlaceholders(pattern, "x"), p.Site.Home)).Sample()
+	return p.Scope(action, source.ReplacePlaceholders(pattern, "x")).Sample()
+}
+
+// misses reports whether a request that the rule was meant for gets another
+// effect, and which. One that a later rule decides would get it anyway.
+func (p *Pass) misses(r *host.Rule, request policy.Request) (policy.Effect, bool) {
+	agent := p.agentOf(r.Agent)
+	decision := p.prover.Decide(agent.Access, request)
+	wrong := decision.Effect.Weaker(r.Effect) || r.Effect == policy.Allow && decision.Effect.Restricts()
+	return decision.Effect, wrong && decision.Gate == policy.NoGate && decision.Index < slices.Index(agent.Rules, r)
 }
 
 // missesAsAsked is misses for a request that, if it is for a full path, the host
@@ -179,7 +188,7 @@ func (p *Pass) isException(r *host.Rule, withArguments policy.Request) bool {
 // match real requests as well, keeps it and adds the meant ones after it.
 func (p *Pass) respell(r *host.Rule, meant []string) *finding.Fix {
 	if len(meant) == 1 && (r.Form == host.Listed || r.Item.Parent.Get(meant[0]) == nil) &&
-		p.prover.Covers(policy.NewScope(r.Action, p.Generation.Expand(r.Action, meant[0], p.Site.Home)), r.Scope) == policy.Yes {
+		p.prover.Covers(p.Scope(r.Action, meant[0]), r.Scope) == policy.Yes {
 		return p.correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
 	}
 	added := slices.DeleteFunc(slices.Clone(meant), func(pattern string) bool { return pattern == r.ResourceNode.Text })

@@ -1,7 +1,6 @@
 package fixes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -39,7 +38,7 @@ func (p proof) holds(before, after *host.Setup, edited map[string]bool) error {
 	p.exempt = slices.Concat(p.exempt, after.Generation.NeverAsked())
 	done := map[[2]*policy.List]bool{}
 	for _, agent := range after.Agents {
-		was := cmp.Or(before.Agent(agent.ID), before.NoAgent(agent.ID))
+		was := before.AgentOrNone(agent.ID)
 		if pair := [2]*policy.List{was.Access.Rules, agent.Access.Rules}; !done[pair] {
 			done[pair] = true
 			if err := p.compare(was.Rules, agent.Rules, was.Access, agent.Access); err != nil {

@@ -88,10 +88,7 @@ func checkedFolder(path string) (string, error) {
 	if err := refuseLinks(path); err != nil {
 		return "", err
 	}
-	if workspace.At(resolved).Kind != workspace.Dir {
-		return workspace.RepositoryOf(resolved), nil
-	}
-	return resolved, nil
+	return workspace.FolderFor(resolved), nil
 }
 
 // refuseLinks checks a path in the workspace, any part of which a pull request

@@ -26,15 +26,18 @@ func (c *comparison) blame(was, now *host.Agent, old, current *host.Rule, byRemo
 	if now.Rules == nil {
 		lost = cmp.Or(was.At, lost)
 	}
-	if drop := c.newDrop(lost, now.ID); drop != nil && (byRemoval || current.At().File == nil || now.Rules == nil) {
-		return drop.At, secrets.Mask(drop.Cause)
+	byLoss := byRemoval || current.At().File == nil
+	if byLoss || now.Rules == nil {
+		if drop := c.newDrop(lost, now.ID); drop != nil {
+			return drop.At, secrets.Mask(drop.Cause)
+		}
 	}
 	switch {
 	case was.Rules == nil:
 		return cmp.Or(now.At, c.Before.DisabledAt[now.ID]), "the agent is new"
 	case now.Rules == nil:
 		return cmp.Or(c.After.DisabledAt[now.ID], was.At), "the agent is gone"
-	case lost.File != nil && (byRemoval || current.At().File == nil):
+	case lost.File != nil && byLoss:
 		if moved := slices.IndexFunc(now.Rules, func(r *host.Rule) bool { return r.Form == old.Form && r.Key() == old.Key() && r.Effect == old.Effect }); moved >= 0 && current.At().File != nil {
 			return now.Rules[moved].At(), fmt.Sprintf("%s now loses to %s", old, current)
 		}
@@ -46,14 +49,18 @@ func (c *comparison) blame(was, now *host.Agent, old, current *host.Rule, byRemo
 	}
 }
 
+// pathInTree is the same for one file on both sides of a comparison.
+func pathInTree(s *host.Setup, file *source.File) string {
+	return strings.TrimPrefix(file.Path, s.Tree().Root)
+}
+
 // newDrop returns the record of why the host now throws away what stood at a place.
 func (c *comparison) newDrop(lost source.Span, agent string) *host.Drop {
 	if lost.File == nil {
 		return nil
 	}
-	path := func(s *host.Setup, file *source.File) string { return strings.TrimPrefix(file.Path, s.Tree().Root) }
 	for i, drop := range c.After.Drops {
-		if (drop.Lost > 0 || drop.Kind <= host.DroppedAgent || drop.Gap) && (drop.Agent == "" || drop.Agent == agent) && path(c.After, drop.At.File) == path(c.Before, lost.File) &&
+		if (drop.Lost > 0 || drop.Kind <= host.DroppedAgent || drop.Gap) && (drop.Agent == "" || drop.Agent == agent) && pathInTree(c.After, drop.At.File) == pathInTree(c.Before, lost.File) &&
 			!slices.ContainsFunc(c.Before.Drops, func(old host.Drop) bool { return old.Cause == drop.Cause && old.At.File == lost.File }) {
 			return &c.After.Drops[i]
 		}

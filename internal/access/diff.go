@@ -75,13 +75,20 @@ func Compare(pairs []view.Pair) *Diff {
 		}
 		c.compareUnknowns()
 	}
-	slices.SortStableFunc(d.Changes, func(a, b Change) int {
-		rank := func(c Change) int {
-			return slices.Index([]bool{true, false}, c.Widens) + 2*slices.Index([]bool{false, true}, c.Internal)
-		}
-		return cmp.Or(rank(a)-rank(b), strings.Compare(*cmp.Or(a.File, new("")), *cmp.Or(b.File, new(""))), *cmp.Or(a.Line, new(0))-*cmp.Or(b.Line, new(0)))
-	})
+	slices.SortStableFunc(d.Changes, func(a, b Change) int { return cmp.Or(a.rank()-b.rank(), a.compare(b.Place)) })
 	return d
+}
+
+// rank puts widenings before narrowings, and internal agents last.
+func (c Change) rank() int {
+	rank := 0
+	if !c.Widens {
+		rank++
+	}
+	if c.Internal {
+		rank += 2
+	}
+	return rank
 }
 
 type comparison struct {
@@ -121,7 +128,7 @@ func (c *comparison) compareAgents() {
 	shared := map[[2]*policy.List]*accessDiff{} // agents with the same rules share one
 	var jobs, distinct []*accessDiff
 	for _, now := range agents {
-		was := cmp.Or(c.Before.Agent(now.ID), c.Before.NoAgent(now.ID))
+		was := c.Before.AgentOrNone(now.ID)
 		key := [2]*policy.List{was.Access.Rules, now.Access.Rules}
 		if shared[key] == nil {
 			shared[key] = &accessDiff{was: was, now: now}

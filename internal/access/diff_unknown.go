@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocvet/internal/host"
 	"ocvet/internal/policy"
@@ -21,7 +20,7 @@ func (c *comparison) compareUnknowns() {
 		if drop.At.File.Template { // any of its text may depend on the data
 			text = drop.At.File.Text
 		}
-		return strings.TrimPrefix(drop.At.File.Path, s.Tree().Root) + "\x00" + drop.Cause + "\x00" + text + s.Tree().LinkTarget(drop.At.File.Path)
+		return pathInTree(s, drop.At.File) + "\x00" + drop.Cause + "\x00" + text + s.Tree().LinkTarget(drop.At.File.Path)
 	}
 	known := map[string]bool{}
 	for _, drop := range c.Before.Gaps() {
@@ -32,8 +31,9 @@ func (c *comparison) compareUnknowns() {
 			c.doubt(drop.At, "this has changed and cannot be seen in full: "+drop.Cause)
 		}
 	}
+	ordinary := c.Before.Ordinary()
 	for _, now := range c.After.Agents {
-		was := cmp.Or(c.Before.Agent(now.ID), c.Before.Ordinary())
+		was := cmp.Or(c.Before.Agent(now.ID), ordinary)
 		for _, i := range host.UnknownIn(now.Rules) {
 			if r := now.Rules[i]; r.Effect != policy.Deny && !now.Internal() && !r.Item.File.Template && !c.stands(was, now, i) {
 				c.doubt(r.At(), fmt.Sprintf("what %s lets through cannot be seen", r))

@@ -3,6 +3,7 @@
 package access
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -43,6 +44,20 @@ func (p Place) String() string {
 		return "built in"
 	}
 	return *p.File + ":" + strconv.Itoa(*p.Line)
+}
+
+// compare orders places by file and line, with what is built in first.
+func (p Place) compare(other Place) int {
+	switch {
+	case p.File != nil && other.File != nil:
+		return cmp.Or(strings.Compare(*p.File, *other.File), *p.Line-*other.Line)
+	case p.File != nil:
+		return 1
+	case other.File != nil:
+		return -1
+	default:
+		return 0
+	}
 }
 
 // Rule is a rule or a policy, as output shows it.

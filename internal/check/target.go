@@ -31,9 +31,9 @@ func (o Options) targets() ([]target, error) {
 		if err != nil {
 			return nil, err
 		}
-		t := target{root: resolved}
-		if workspace.At(resolved).Kind != workspace.Dir {
-			t = target{root: workspace.RepositoryOf(resolved), files: []string{resolved}}
+		t := target{root: workspace.FolderFor(resolved)}
+		if t.root != resolved {
+			t.files = []string{resolved}
 		}
 		switch at := slices.IndexFunc(targets, func(other target) bool { return other.root == t.root }); {
 		case at < 0:

@@ -29,7 +29,7 @@ type Fix struct {
 	// Rule is the owned rule that it removes or changes.
 	Rule *host.Rule
 	// Exempt are the requests that may get any effect: those of an owned rule,
-	// or those that a mistaken pattern named and that are never made.
+	// or those for an id that no skill has.
 	Exempt []*policy.Scope
 	// Comments are the ones that it takes out.
 	Comments []source.Span

@@ -112,6 +112,9 @@ func (g *Generation) migrate(key string) string {
 // PathActions are the actions whose resource is a path.
 var PathActions = []string{"read", "edit", "external_directory"}
 
+// IsFileAction reports whether an action's resource is the path of one file.
+func IsFileAction(action string) bool { return action == "read" || action == "edit" }
+
 // Expand replaces a leading ~ or $HOME in a pattern, where this generation does.
 func (g *Generation) Expand(action, pattern, home string) string {
 	if !strings.HasPrefix(pattern, "~") && !strings.HasPrefix(pattern, "$HOME") || g == V2 && !slices.Contains(PathActions, action) {

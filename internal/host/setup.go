@@ -72,6 +72,17 @@ func (s *Setup) Agent(id string) *Agent {
 	return nil
 }
 
+// AgentOrNone returns the agent with the id or, if there is none, NoAgent.
+func (s *Setup) AgentOrNone(id string) *Agent {
+	if agent := s.Agent(id); agent != nil {
+		return agent
+	}
+	return s.NoAgent(id)
+}
+
+// Knows reports whether an agent has the id, even one that is switched off.
+func (s *Setup) Knows(id string) bool { return s.Agent(id) != nil || s.DisabledAt[id].File != nil }
+
 // AgentIDs returns the ids of the agents.
 func (s *Setup) AgentIDs() []string {
 	ids := make([]string, len(s.Agents))
@@ -131,6 +142,11 @@ func (s *Setup) Decider(agent *Agent, d policy.Decision) *Rule {
 	default:
 		return agent.Rules[d.Index]
 	}
+}
+
+// Scope returns the requests that a rule would match here, with ~ read as the host reads it.
+func (s *Setup) Scope(action, pattern string) *policy.Scope {
+	return policy.NewScope(action, s.Generation.Expand(action, pattern, s.Site.Home))
 }
 
 // SkillAction is the action of a request to load a skill.

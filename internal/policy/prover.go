@@ -40,8 +40,7 @@ func NewProver() *Prover {
 	return &Prover{meter{runBudget}, map[string]searched{}, map[*Scope]int{}, map[Key]int{}, map[string]*Scope{}}
 }
 
-// ActionScope returns all the requests of an action. It is the same scope each
-// time, so that searches about it are remembered.
+// ActionScope returns all the requests of an action. The scope is compiled once.
 func (p *Prover) ActionScope(action string) *Scope {
 	if p.actions[action] == nil {
 		p.actions[action] = NewScope(action, "*")

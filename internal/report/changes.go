@@ -16,9 +16,8 @@ import (
 
 // changeGroup is the changes that one line causes, in one direction.
 type changeGroup struct {
-	first        access.Change
-	place, cause string
-	lines        []*changeLine
+	first access.Change
+	lines []*changeLine
 }
 
 // changeLine is one change, and the agents that have it.
@@ -52,7 +51,7 @@ func groupChanges(changes []access.Change) []*changeGroup {
 		}
 		cause := strconv.FormatBool(c.Widens) + c.String() + c.Cause
 		if byCause[cause] == nil {
-			byCause[cause] = &changeGroup{first: c, place: c.String(), cause: c.Cause}
+			byCause[cause] = &changeGroup{first: c}
 			groups = append(groups, byCause[cause])
 		}
 		what := policy.Request{Action: c.Action, Resource: c.Resource}.String()
@@ -81,9 +80,9 @@ func groupChanges(changes []access.Change) []*changeGroup {
 	return groups
 }
 
-func diffSummary(d *access.Diff) string {
+func diffSummary(d *access.Diff, groups []*changeGroup) string {
 	places := map[string]int{}
-	for _, group := range groupChanges(d.Changes) {
+	for _, group := range groups {
 		places[group.direction()]++
 	}
 	var parts []string
@@ -106,15 +105,16 @@ func (p *Printer) Diff(d *access.Diff) {
 	for _, doubt := range d.Undecided {
 		p.line(bold+"%s: "+yellow+"undecided:"+plain+" %s\n", doubt.String(), doubt.Message)
 	}
-	for _, group := range groupChanges(d.Changes) {
+	groups := groupChanges(d.Changes)
+	for _, group := range groups {
 		style := map[bool]string{true: red, false: green}[group.first.Widens]
-		p.line(bold+"%s: "+style+"%s:"+plain+" %s", group.place, group.direction(), group.cause)
+		p.line(bold+"%s: "+style+"%s:"+plain+" %s", group.first.String(), group.direction(), group.first.Cause)
 		for _, line := range group.lines {
 			p.line("  %s", line.String())
 		}
 		p.line("")
 	}
-	p.line("%s", diffSummary(d))
+	p.line("%s", diffSummary(d, groups))
 }
 
 // DiffRules describe a diff's findings, for SARIF.
@@ -140,7 +140,7 @@ func DiffFindings(d *access.Diff) []*finding.Finding {
 		for i, line := range group.lines {
 			lines[i] = line.String()
 		}
-		add("access-"+group.direction(), group.first.At, group.cause+"; "+strings.Join(lines, "; "))
+		add("access-"+group.direction(), group.first.At, group.first.Cause+"; "+strings.Join(lines, "; "))
 	}
 	return findings
 }

@@ -56,7 +56,8 @@ func (p *Printer) JobSummary(r *check.Result, changes *access.Diff, diffErr erro
 		p.line("## Findings\n\nThere is nothing to check.")
 		return
 	}
-	p.line("## Findings\n\nChecked %s: **%s**.\n", code(checked(r)), tally(r, true))
+	c := count(r)
+	p.line("## Findings\n\nChecked %s: **%s**.\n", code(checked(r, c)), c.tally(true))
 	for i, f := range worstFirst(r.Findings) {
 		if f.Level == finding.Note && !analyzers.LeavesGap(f) {
 			continue
@@ -94,7 +95,8 @@ func (p *Printer) AuditMarkdown(a *access.Audit) {
 
 // DiffMarkdown writes a diff for a pull request.
 func (p *Printer) DiffMarkdown(d *access.Diff) {
-	p.line("## Access changes\n\n%s", diffSummary(d))
+	groups := groupChanges(d.Changes)
+	p.line("## Access changes\n\n%s", diffSummary(d, groups))
 	if len(d.Undecided) > 0 {
 		p.line("\n### Undecided\n")
 	}
@@ -102,12 +104,12 @@ func (p *Printer) DiffMarkdown(d *access.Diff) {
 		p.line("- %s: %s", code(doubt.String()), code(doubt.Message))
 	}
 	heading, listed := "", 0
-	for _, group := range groupChanges(d.Changes) {
+	for _, group := range groups {
 		if group.direction() != heading {
 			heading = group.direction()
 			p.line("\n### %s\n", strings.ToUpper(heading[:1])+heading[1:])
 		}
-		p.line("- %s: %s", code(group.place), code(group.cause))
+		p.line("- %s: %s", code(group.first.String()), code(group.first.Cause))
 		for _, line := range group.lines {
 			if listed++; listed > mostListed {
 				p.line("- … and more, which `ocvet diff` lists.")

@@ -16,7 +16,8 @@ import (
 
 // Summary says in one line what was checked, as what, and what was found.
 func (p *Printer) Summary(r *check.Result, notesShown bool) {
-	p.line("Checked %s: "+bold+"%s"+plain+".", checked(r), tally(r, notesShown))
+	c := count(r)
+	p.line("Checked %s: "+bold+"%s"+plain+".", checked(r, c), c.tally(notesShown))
 }
 
 // counts are the numbers of a run.
@@ -60,7 +61,7 @@ func count(r *check.Result) counts {
 	return c
 }
 
-func checked(r *check.Result) string {
+func checked(r *check.Result, c counts) string {
 	var hosts []string
 	places := map[string][]string{}
 	for _, s := range r.Setups {
@@ -75,7 +76,6 @@ func checked(r *check.Result) string {
 	for i, host := range hosts {
 		hosts[i] = words.List(places[host]) + " as " + host
 	}
-	c := count(r)
 	return fmt.Sprintf("%s, %s and %s in %s", words.Count(c.Configs, "config"), words.Count(c.Agents, "agent"), words.Count(c.Skills, "skill"), strings.Join(hosts, "; "))
 }
 
@@ -90,8 +90,7 @@ func describeSite(site *workspace.Site) string {
 	}
 }
 
-func tally(r *check.Result, notesShown bool) string {
-	c := count(r)
+func (c counts) tally(notesShown bool) string {
 	var parts []string
 	add := func(n int, text string) {
 		if n > 0 {

@@ -78,8 +78,9 @@ func List(setup *host.Setup, q Query) *Listing {
 	for _, skill := range s.Skills.Skills {
 		row, request := s.row(skill, sources), host.SkillRequest(skill.ID)
 		effect := s.caller.Access.Decide(request).Effect
-		if row.State = state(effect); s.RemovedBy(skill.ID) != nil {
-			row.Place = new(access.PlaceOf(s.RemovedBy(skill.ID).At(), s.Live()))
+		row.State = state(effect)
+		if remover := s.RemovedBy(skill.ID); remover != nil {
+			row.Place = new(access.PlaceOf(remover.At(), s.Live()))
 			l.RemovedByPolicy = append(l.RemovedByPolicy, row)
 			continue
 		}

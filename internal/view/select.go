@@ -17,10 +17,7 @@ func (o Opener) One(path string) (*host.Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := target
-	if workspace.At(target).Kind != workspace.Dir {
-		root = workspace.RepositoryOf(target)
-	}
+	root := workspace.FolderFor(target)
 	v, err := o.Repo(root)
 	// A project inside a repository is stacked on what lies around it.
 	if top := workspace.GitRoot(root); err == nil && len(v.globals()) == 0 && top != "" && top != root {

@@ -117,10 +117,13 @@ func RealPath(path string) (string, error) {
 	return filepath.Join(cwd, resolved), err
 }
 
-// RepositoryOf returns the folder to read for a file: its git repository or,
-// outside git, the least that holds its setup.
-func RepositoryOf(file string) string {
-	dir := filepath.Dir(file)
+// FolderFor returns the folder to read for a real path. For a file, that is its
+// git repository or, outside git, the least that holds its setup.
+func FolderFor(resolved string) string {
+	if At(resolved).Kind == Dir {
+		return resolved
+	}
+	dir := filepath.Dir(resolved)
 	if top := GitRoot(dir); top != "" {
 		return top
 	}
