@@ -15,7 +15,7 @@ import (
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
 	"ocvet/internal/hosttest"
-	"ocvet/internal/view"
+	"ocvet/internal/session"
 )
 
 // lint checks a repository and returns "FILE:LINE LEVEL RULE" for each finding,
@@ -23,7 +23,7 @@ import (
 func lint(t *testing.T, files map[string]string) []string {
 	t.Helper()
 	home := (&hosttest.Case{Files: files, Cwd: "."}).LayOut(t).Home
-	result, err := check.Run(check.Options{Opener: view.Opener{RuleIDs: analyzers.IDs()}, Paths: []string{home}})
+	result, err := check.Run(check.Options{Opener: session.Opener{RuleIDs: analyzers.IDs()}, Paths: []string{home}})
 	hosttest.Must(t, err)
 	var lines []string
 	for _, f := range result.Findings {

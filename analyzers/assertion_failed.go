@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
@@ -89,13 +89,13 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 		}
 	}
 	// What is unseen of one agent may bring that agent back, or into being.
-	if at := slices.IndexFunc(p.Drops, func(d host.Drop) bool { return d.Gap && (d.Agent == "" || d.Agent == id || len(a.Agents) == 0) }); at >= 0 {
+	if at := slices.IndexFunc(p.Drops, func(d opencode.Drop) bool { return d.Gap && (d.Agent == "" || d.Agent == id || len(a.Agents) == 0) }); at >= 0 {
 		return breach{p.Drops[at].At, "it rests on something unknown: " + p.Drops[at].Cause, unseen}
 	}
 	if len(p.unreadable) > 0 {
 		return breach{p.unreadable[0].Start(), "this folder could not be searched", "make it readable"}
 	}
-	if id != "*" && !slices.ContainsFunc(p.setups, func(s *host.Setup) bool { return s.Knows(id) }) {
+	if id != "*" && !slices.ContainsFunc(p.setups, func(s *opencode.Setup) bool { return s.Knows(id) }) {
 		return breach{what: "there is no such agent", advice: "correct its name"}
 	}
 	return b

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/settings"
 )
 
 // proveAsAsked follows V1, which never asks to read or edit a full path. There
 // the assertion holds by the folder's own request, or by the relative path's.
-func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
+func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *opencode.Agent) breach {
 	action := p.Generation.Action(a.Action)
 	rest, full := belowRoot(a.Resource, p.Site.Home)
-	if !p.Generation.RelativePaths || !host.IsFileAction(action) || !full {
+	if !p.Generation.RelativePaths || !opencode.IsFileAction(action) || !full {
 		return p.prove(a, scope, agent)
 	}
 	folder := a.Resource[:strings.LastIndex(a.Resource[:strings.IndexAny(a.Resource+"*", "*?")], "/")] + "/*"
@@ -38,11 +38,11 @@ func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *ho
 
 // prove looks for a request that breaks the assertion: first by the rules that
 // can be seen, then by each unknown rule at its worst.
-func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *host.Agent) breach {
+func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *opencode.Agent) breach {
 	tooHard := breach{what: "it is undecided", advice: simplify}
-	access, unknown := agent.Access, host.UnknownIn(agent.Rules)
+	access, unknown := agent.Access, opencode.UnknownIn(agent.Rules)
 	if unknown != nil {
-		access.Rules = host.Supposing(agent.Rules, policy.NoRule, policy.Unknown)
+		access.Rules = opencode.Supposing(agent.Rules, policy.NoRule, policy.Unknown)
 	}
 	violation, answer := p.prover.Violates(access, scope, a.Effects)
 	for _, i := range unknown {
@@ -51,7 +51,7 @@ func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *host.Agen
 			if answer != policy.No || slices.Contains(a.Effects, effect) || !r.Reach().MayOverlap(scope) {
 				continue
 			}
-			if access.Rules = host.Supposing(agent.Rules, i, effect); !p.prover.Spend(20 * len(agent.Rules)) {
+			if access.Rules = opencode.Supposing(agent.Rules, i, effect); !p.prover.Spend(20 * len(agent.Rules)) {
 				return tooHard
 			}
 			if _, maybe := p.prover.Violates(access, scope, a.Effects); maybe != policy.No {
@@ -69,13 +69,13 @@ func (p *Pass) prove(a settings.Assertion, scope *policy.Scope, agent *host.Agen
 		return breach{}
 	}
 	decider := p.Decider(agent, violation.Decision)
-	b := breach{decider.At(), host.Showable(violation.Request, decider).String() + " " + violation.Effect.Outcome(), fmt.Sprintf("add a rule after this one that says %s", a.Effects[0])}
+	b := breach{decider.At(), opencode.Showable(violation.Request, decider).String() + " " + violation.Effect.Outcome(), fmt.Sprintf("add a rule after this one that says %s", a.Effects[0])}
 	if b.at.File == nil {
 		b.what, b.advice = b.what+" by default", fmt.Sprintf("add a rule that says %s", a.Effects[0])
 	}
 	return b
 }
 
-func restsOn(r *host.Rule) breach {
+func restsOn(r *opencode.Rule) breach {
 	return breach{r.At(), "it rests on this rule, which cannot be seen whole", "write the rule out, or check with --live"}
 }

@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -16,5 +16,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  config(`{ "provider": { "openai": { "options": { "apiKey": "${OPENAI_API_KEY}" } } } }`),
 	Good: config(`{ "provider": { "openai": { "options": { "apiKey": "{env:OPENAI_API_KEY}" } } } }`),
-	Run:  reportDrops(host.BadSubstitution, nil),
+	Run:  reportDrops(opencode.BadSubstitution, nil),
 })

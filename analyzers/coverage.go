@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
 // deadRule is a rule that decides no request.
 type deadRule struct {
-	rule *host.Rule
+	rule *opencode.Rule
 	// winner decides the witness in its place. It is nil if it is undecided
 	// whether the rule is dead.
-	winner  *host.Rule
+	winner  *opencode.Rule
 	witness policy.Request
 	// alone is set if the winner covers it without help, and replaced if the
 	// winner's key took the place of its own.
@@ -24,7 +24,7 @@ func (d deadRule) cover() string {
 	switch {
 	case d.replaced:
 		return fmt.Sprintf("%s replaces it", d.winner)
-	case d.winner.Form == host.BuiltIn:
+	case d.winner.Form == opencode.BuiltIn:
 		return fmt.Sprintf("OpenCode's own %s comes last and covers it", d.winner)
 	case d.alone:
 		return fmt.Sprintf("%s comes later and covers it", d.winner)
@@ -35,7 +35,7 @@ func (d deadRule) cover() string {
 
 // coverKey identifies a run of rules that several setups can share.
 type coverKey struct {
-	first, last *host.Rule
+	first, last *opencode.Rule
 	length      int
 }
 
@@ -58,14 +58,14 @@ func (p *Pass) deadRules() []deadRule {
 	return p.dead
 }
 
-func (p *Pass) examine(owned []*host.Rule) {
+func (p *Pass) examine(owned []*opencode.Rule) {
 	done := map[string]bool{}
 	for first, r := range owned {
 		if done[r.Layer.Folder] {
 			continue
 		}
 		done[r.Layer.Folder] = true
-		rivals := slices.DeleteFunc(slices.Clone(owned[first:]), func(other *host.Rule) bool {
+		rivals := slices.DeleteFunc(slices.Clone(owned[first:]), func(other *opencode.Rule) bool {
 			return other.Layer.Folder != r.Layer.Folder && !p.precedes(other.Layer, r.Layer)
 		})
 		key := coverKey{r, rivals[len(rivals)-1], len(rivals)}
@@ -77,8 +77,8 @@ func (p *Pass) examine(owned []*host.Rule) {
 }
 
 // deadAmong examines the rules that are in the same folder as the first.
-func (p *Pass) deadAmong(rules []*host.Rule) []deadRule {
-	list := host.ListOf(rules)
+func (p *Pass) deadAmong(rules []*opencode.Rule) []deadRule {
+	list := opencode.ListOf(rules)
 	for i, r := range rules {
 		if r.Substituted || r.Unknown { // on another machine it may cover nothing
 			list.Rules[i].Effect = policy.Unknown
@@ -87,7 +87,7 @@ func (p *Pass) deadAmong(rules []*host.Rule) []deadRule {
 	var dead []deadRule
 	for i, r := range rules {
 		// Switching a tool on says that it is there, and permission rules then refine it.
-		if !r.Plain() || r.Layer.Folder != rules[0].Layer.Folder || r.Form == host.Switched && r.Effect == policy.Allow {
+		if !r.Plain() || r.Layer.Folder != rules[0].Layer.Folder || r.Form == opencode.Switched && r.Effect == policy.Allow {
 			continue
 		}
 		switch coverage := p.prover.Coverage(list, i); {
@@ -105,7 +105,7 @@ func (p *Pass) deadAmong(rules []*host.Rule) []deadRule {
 
 // replacement returns the rule that gives a weaker effect to the requests of one
 // that was overwritten, if there is such a rule.
-func (p *Pass) replacement(r *host.Rule) (*host.Rule, policy.Request) {
+func (p *Pass) replacement(r *opencode.Rule) (*opencode.Rule, policy.Request) {
 	if agent := p.agentOf(r.Agent); agent != nil && r.Plain() {
 		if effect, winner := p.decide(agent, r.Sample()); effect.Weaker(r.Effect) && winner != nil && winner.Plain() && winner.Agent == r.Agent {
 			return winner, r.Sample()
@@ -115,6 +115,6 @@ func (p *Pass) replacement(r *host.Rule) (*host.Rule, policy.Request) {
 }
 
 // precedes reports whether one file loads before another, and in another folder.
-func (p *Pass) precedes(a, b *host.Layer) bool {
+func (p *Pass) precedes(a, b *opencode.Layer) bool {
 	return a.Folder != b.Folder && slices.Index(p.Layers, a) < slices.Index(p.Layers, b)
 }

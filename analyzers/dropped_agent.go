@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -22,5 +22,5 @@ permission:
   bash:
     "*": deny
 ---`),
-	Run: reportDrops(host.DroppedAgent, nil),
+	Run: reportDrops(opencode.DroppedAgent, nil),
 })

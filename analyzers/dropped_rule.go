@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -14,5 +14,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  rules("Deny shell git push *"),
 	Good: rules("deny shell git push *"),
-	Run:  reportDrops(host.DroppedRule, nil),
+	Run:  reportDrops(opencode.DroppedRule, nil),
 })

@@ -5,14 +5,14 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
 
 // reportDrops returns the check that reports the host's records of one kind.
 // adjust, if given, has the last word on each finding.
-func reportDrops(kind host.DropKind, adjust func(f *finding.Finding, lost bool)) func(*Pass) {
+func reportDrops(kind opencode.DropKind, adjust func(f *finding.Finding, lost bool)) func(*Pass) {
 	return func(p *Pass) {
 		for i := range p.Drops {
 			drop := &p.Drops[i]
@@ -24,7 +24,7 @@ func reportDrops(kind host.DropKind, adjust func(f *finding.Finding, lost bool))
 				At: drop.At, Message: drop.Cause + loss, Advice: drop.Advice, Related: finding.Link(drop.Related, drop.RelatedNote),
 				Subjects: []source.Span{cmp.Or(drop.Unit, drop.At)}, Detail: drop.Cause,
 			}
-			if kind == host.DroppedRule {
+			if kind == opencode.DroppedRule {
 				f.Evidence = f.Subjects
 			}
 			if drop.Fatal {
@@ -54,7 +54,7 @@ func errorIfLost(f *finding.Finding, lost bool) {
 
 // loss says which restrictions go with a drop. It is empty if there are none,
 // or if other rules keep them all in force.
-func (p *Pass) loss(drop *host.Drop) string {
+func (p *Pass) loss(drop *opencode.Drop) string {
 	if drop.Lost == 0 {
 		return ""
 	}

@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -17,5 +17,5 @@ var _ = register(&Analyzer{
   "permissions": [{ "action": "webfetch", "resource": "*", "effect": "ask" }]
 }`),
 	Good: rules("deny shell git push *", "ask webfetch *"),
-	Run:  reportDrops(host.DuplicateKey, errorIfLost),
+	Run:  reportDrops(opencode.DuplicateKey, errorIfLost),
 })

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -28,7 +28,7 @@ func findDuplicateRules(p *Pass) {
 	}
 	latest := map[key]int{}
 	for i, r := range p.written {
-		if r.Form != host.Listed && r.Form != host.Policy {
+		if r.Form != opencode.Listed && r.Form != opencode.Policy {
 			continue
 		}
 		k := key{r.Item.Parent, r.Key()}
@@ -39,7 +39,7 @@ func findDuplicateRules(p *Pass) {
 	}
 }
 
-func (p *Pass) reportDuplicate(earlier, later *host.Rule, between []*host.Rule) {
+func (p *Pass) reportDuplicate(earlier, later *opencode.Rule, between []*opencode.Rule) {
 	f := finding.Finding{
 		Related: finding.Link(earlier.At(), "first written here"), Subjects: []source.Span{earlier.At()},
 		Message: fmt.Sprintf("%s is written twice", later), Advice: "remove one",
@@ -56,8 +56,8 @@ func (p *Pass) reportDuplicate(earlier, later *host.Rule, between []*host.Rule) 
 	p.ReportRule(later, f)
 }
 
-func (p *Pass) removeDuplicate(earlier, later *host.Rule, between []*host.Rule) *finding.Fix {
-	if p.Origin(later) == host.ByMarker && p.Origin(earlier) != host.ByMarker && undisturbed(later, between) {
+func (p *Pass) removeDuplicate(earlier, later *opencode.Rule, between []*opencode.Rule) *finding.Fix {
+	if p.Origin(later) == opencode.ByMarker && p.Origin(earlier) != opencode.ByMarker && undisturbed(later, between) {
 		fix := p.removeOwned(later, true)
 		fix.Unsure = later.Layer.Doc.Root.Incomplete
 		return fix

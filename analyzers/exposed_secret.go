@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -15,5 +15,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  config(`{ "provider": { "openai": { "options": { "apiKey": "a1b2c3d4e5f6a7b8c9d0" } } } }`),
 	Good: config(`{ "provider": { "openai": { "options": { "apiKey": "{env:OPENAI_API_KEY}" } } } }`),
-	Run:  reportDrops(host.Exposed, nil),
+	Run:  reportDrops(opencode.Exposed, nil),
 })

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -15,14 +15,14 @@ import (
 // usage is where a pattern stands.
 type usage struct {
 	action     string
-	generation *host.Generation
+	generation *opencode.Generation
 	effect     policy.Effect
 	home       string
 	markdown   bool
 }
 
 func (u usage) isShell() bool { return u.action == u.generation.Shell }
-func (u usage) isPath() bool  { return slices.Contains(host.PathActions, u.action) }
+func (u usage) isPath() bool  { return slices.Contains(opencode.PathActions, u.action) }
 
 // reading is what a pattern was meant to be.
 type reading struct {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -24,7 +24,7 @@ func mendVariable(u usage, pattern string, r *reading) []string {
 		return nil
 	}
 	mended := projectVariable.ReplaceAllString(homeVariable.ReplaceAllString(pattern, "~"), "")
-	mended = windowsVariable.ReplaceAllString(host.ShellVariable.ReplaceAllString(mended, "{env:$1$2}"), "{env:$1}")
+	mended = windowsVariable.ReplaceAllString(opencode.ShellVariable.ReplaceAllString(mended, "{env:$1$2}"), "{env:$1}")
 	if u.markdown {
 		mended = strings.Replace(mended, "{env:HOME}/", "~/", 1)
 		if source.ReplacePlaceholders(mended, "") != mended {
@@ -50,7 +50,7 @@ func splitAtCommas(u usage, pattern string, _ *reading) []string {
 }
 
 func trimDotSlash(u usage, pattern string, _ *reading) []string {
-	if rest, found := strings.CutPrefix(pattern, "./"); found && rest != "" && host.IsFileAction(u.action) {
+	if rest, found := strings.CutPrefix(pattern, "./"); found && rest != "" && opencode.IsFileAction(u.action) {
 		return []string{rest}
 	}
 	return nil
@@ -62,7 +62,7 @@ var knownFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docke
 func trimRoot(u usage, pattern string, _ *reading) []string {
 	rest, rooted := strings.CutPrefix(pattern, "/")
 	first, _, _ := strings.Cut(rest, "/")
-	if rooted && host.IsFileAction(u.action) && (strings.HasPrefix(first, ".env") || slices.Contains(knownFolders, first)) {
+	if rooted && opencode.IsFileAction(u.action) && (strings.HasPrefix(first, ".env") || slices.Contains(knownFolders, first)) {
 		return []string{rest}
 	}
 	return nil
@@ -93,7 +93,7 @@ func enterFolder(u usage, pattern string, r *reading) []string {
 }
 
 func makeRelative(u usage, pattern string, r *reading) []string {
-	if !u.generation.RelativePaths || !host.IsFileAction(u.action) {
+	if !u.generation.RelativePaths || !opencode.IsFileAction(u.action) {
 		return nil
 	}
 	rest, full := belowRoot(pattern, u.home)
@@ -125,7 +125,7 @@ func belowRoot(pattern, home string) (rest string, full bool) {
 var homeFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".config", ".local", ".cache", "Library", ".netrc", "id_", ".gcloud", ".password-store"}
 
 func addTopLevel(u usage, pattern string, r *reading) []string {
-	if !host.IsFileAction(u.action) {
+	if !opencode.IsFileAction(u.action) {
 		return nil
 	}
 	before, after, found := strings.Cut(pattern, "**/")

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/registry"
@@ -57,12 +57,12 @@ func findIDMismatches(p *Pass) {
 
 // isSkillAnywhere also counts the other setups, as a global rule may be for a project's skill.
 func (p *Pass) isSkillAnywhere(id string) bool {
-	return p.Skills.ByID(id) != nil || slices.ContainsFunc(p.setups, func(s *host.Setup) bool {
+	return p.Skills.ByID(id) != nil || slices.ContainsFunc(p.setups, func(s *opencode.Setup) bool {
 		return s.ConfigDir.Path == p.ConfigDir.Path && s.ConfigDir.Path != "" && s.Skills.ByID(id) != nil
 	})
 }
 
-func (p *Pass) reportMismatch(r *host.Rule, skill *registry.Skill) {
+func (p *Pass) reportMismatch(r *opencode.Rule, skill *registry.Skill) {
 	why := "its folder"
 	if strings.EqualFold(r.Sample().Resource, skill.ID) {
 		why = "its exact case"
@@ -74,9 +74,9 @@ func (p *Pass) reportMismatch(r *host.Rule, skill *registry.Skill) {
 		Advice:  fmt.Sprintf("write %q", skill.ID), Related: finding.Link(skill.At(), "the skill"),
 	}
 	if agent := p.agentOf(r.Agent); agent != nil {
-		effect, decider := p.decide(agent, host.SkillRequest(skill.ID))
+		effect, decider := p.decide(agent, opencode.SkillRequest(skill.ID))
 		if effect != r.Effect {
-			f.Message += ", so " + outcome(host.SkillRequest(skill.ID), effect, r.Agent)
+			f.Message += ", so " + outcome(opencode.SkillRequest(skill.ID), effect, r.Agent)
 		} else if decider != nil && decider.NamesSkill() { // both names are written, to be safe
 			f.Level, f.Advice = finding.Note, "another rule names it rightly, so remove this one"
 		}

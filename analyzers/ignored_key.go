@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -15,5 +15,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  config(`{ "permissions": { "bash": { "git push *": "deny" } } }`),
 	Good: rules("deny shell git push *"),
-	Run:  reportDrops(host.IgnoredKey, errorIfLost),
+	Run:  reportDrops(opencode.IgnoredKey, errorIfLost),
 })

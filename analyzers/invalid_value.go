@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -13,5 +13,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  config(`{ "mcp": { "docs": { "type": "local", "command": "docs-server --stdio" } } }`),
 	Good: config(`{ "mcp": { "docs": { "type": "local", "command": ["docs-server", "--stdio"] } } }`),
-	Run:  reportDrops(host.InvalidValue, nil),
+	Run:  reportDrops(opencode.InvalidValue, nil),
 })

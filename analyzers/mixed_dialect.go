@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 )
@@ -33,7 +33,7 @@ func findMixedDialect(p *Pass) {
 		return
 	}
 	onV1 := fmt.Sprintf("V1 does not follow all of %q", v2.Key)
-	if v2.Key == host.V2.RulesKey && strings.Contains(filepath.Base(v2.At.File.Path), ".json") {
+	if v2.Key == opencode.V2.RulesKey && strings.Contains(filepath.Base(v2.At.File.Path), ".json") {
 		onV1 = "V1 refuses to start"
 	}
 	f := finding.Finding{

@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
 
@@ -26,9 +26,9 @@ func findUnchecked(p *Pass) {
 	noted := map[*source.File]bool{}
 	for _, drop := range p.Drops {
 		switch {
-		case drop.Kind == host.Unreadable:
+		case drop.Kind == opencode.Unreadable:
 			p.Report(finding.Finding{At: drop.At, Level: finding.Error, Message: "this was not checked: " + drop.Cause})
-		case drop.Kind == host.Unseen && !noted[drop.At.File] && (!drop.Quiet || drop.Agent == ""):
+		case drop.Kind == opencode.Unseen && !noted[drop.At.File] && (!drop.Quiet || drop.Agent == ""):
 			noted[drop.At.File] = true
 			p.Report(finding.Finding{At: drop.At, Message: "this was not checked in full: " + drop.Cause})
 		}

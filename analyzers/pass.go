@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -20,19 +20,19 @@ type Pass struct {
 
 // setupView is a setup, with what several analyzers work out from it.
 type setupView struct {
-	*host.Setup
+	*opencode.Setup
 	// written are the rules and policies that files spell out, with no placeholder.
-	written []*host.Rule
+	written []*opencode.Rule
 	// ordinary stands for any agent that has no rules of its own.
-	ordinary *host.Agent
-	blockers map[string][]*host.Rule
+	ordinary *opencode.Agent
+	blockers map[string][]*opencode.Rule
 	// asked leaves out the requests that the host never makes.
 	asked    policy.Region
 	dead     []deadRule
 	examined bool
 }
 
-func newSetupView(s *host.Setup) *setupView {
+func newSetupView(s *opencode.Setup) *setupView {
 	v := &setupView{Setup: s, ordinary: s.Ordinary(), blockers: s.Blockers(), asked: policy.Outside(s.Generation.NeverAsked()...)}
 	for _, layer := range s.Layers {
 		for _, r := range layer.Rules {
@@ -51,7 +51,7 @@ func (p *Pass) Report(f finding.Finding) {
 }
 
 // ReportRule records a finding about a rule, at the rule.
-func (p *Pass) ReportRule(r *host.Rule, f finding.Finding) {
+func (p *Pass) ReportRule(r *opencode.Rule, f finding.Finding) {
 	f.At, f.Subjects = r.At(), append(f.Subjects, r.At())
 	f.Detail = r.Agent + " " + r.Action
 	p.Report(f)
@@ -59,7 +59,7 @@ func (p *Pass) ReportRule(r *host.Rule, f finding.Finding) {
 
 // agentOf returns the agent that something is written for. It is nil if that
 // agent does not load.
-func (p *Pass) agentOf(id string) *host.Agent {
+func (p *Pass) agentOf(id string) *opencode.Agent {
 	if id == "" {
 		return p.ordinary
 	}
@@ -67,14 +67,14 @@ func (p *Pass) agentOf(id string) *host.Agent {
 }
 
 // decide returns the effect of a request for an agent, and the rule that gives it.
-func (p *Pass) decide(agent *host.Agent, request policy.Request) (policy.Effect, *host.Rule) {
+func (p *Pass) decide(agent *opencode.Agent, request policy.Request) (policy.Effect, *opencode.Rule) {
 	decision := p.prover.Decide(agent.Access, request)
 	return decision.Effect, p.Decider(agent, decision)
 }
 
 // outcome says what becomes of a request, for an agent if one is named.
 func outcome(request policy.Request, effect policy.Effect, agent string) string {
-	text := host.Showable(request).String() + " " + effect.Outcome()
+	text := opencode.Showable(request).String() + " " + effect.Outcome()
 	if agent != "" {
 		text += fmt.Sprintf(" for agent %q", agent)
 	}
@@ -82,27 +82,27 @@ func outcome(request policy.Request, effect policy.Effect, agent string) string 
 }
 
 // correct is the fix that makes a restriction match what it was meant to.
-func (p *Pass) correct(r *host.Rule, title string, edits []source.Edit) *finding.Fix {
+func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *finding.Fix {
 	if !r.Effect.Restricts() || edits == nil {
 		return nil
 	}
 	// More of a deny can only narrow, unless its key meets one from another file.
-	merged := r.Form != host.Listed && slices.ContainsFunc(p.written, func(other *host.Rule) bool { return other.Agent == r.Agent && other.Layer != r.Layer })
-	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || merged || r.Form == host.Switched}
+	merged := r.Form != opencode.Listed && slices.ContainsFunc(p.written, func(other *opencode.Rule) bool { return other.Agent == r.Agent && other.Layer != r.Layer })
+	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || merged || r.Form == opencode.Switched}
 }
 
 // removeOwned is enable's removal of an owned rule and its record, or nil if the
 // rule is not owned. Unless it is safe, the rule's own requests may change.
-func (p *Pass) removeOwned(r *host.Rule, safe bool) *finding.Fix {
-	if p.Origin(r) == host.NotOwned {
+func (p *Pass) removeOwned(r *opencode.Rule, safe bool) *finding.Fix {
+	if p.Origin(r) == opencode.NotOwned {
 		return nil
 	}
 	fix := finding.Removal(r, "remove the rule that disable wrote")
 	if fix.Safe = safe; !safe {
 		fix.Exempt = []*policy.Scope{r.Scope}
 	}
-	anotherMarked := slices.ContainsFunc(p.blockers[r.ResourceNode.Text], func(other *host.Rule) bool {
-		return other != r && other.Effect == r.Effect && p.Origin(other) == host.ByMarker
+	anotherMarked := slices.ContainsFunc(p.blockers[r.ResourceNode.Text], func(other *opencode.Rule) bool {
+		return other != r && other.Effect == r.Effect && p.Origin(other) == opencode.ByMarker
 	})
 	if record := p.RecordOf(r); record != nil && !anotherMarked {
 		fix.Title, fix.Edits = fix.Title+", and its record", append(fix.Edits, p.Sidecar.Drop(record)...)
@@ -112,8 +112,8 @@ func (p *Pass) removeOwned(r *host.Rule, safe bool) *finding.Fix {
 
 // undisturbed reports whether no rule in between could give a request of r
 // another effect.
-func undisturbed(r *host.Rule, between []*host.Rule) bool {
-	return !slices.ContainsFunc(between, func(other *host.Rule) bool {
+func undisturbed(r *opencode.Rule, between []*opencode.Rule) bool {
+	return !slices.ContainsFunc(between, func(other *opencode.Rule) bool {
 		return other.Unknown || other.Effect != r.Effect && other.MayOverlap(r.Scope)
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -24,23 +24,23 @@ var _ = register(&Analyzer{
 })
 
 func findRedundantRules(p *Pass) {
-	covered := map[*host.Rule]bool{}
+	covered := map[*opencode.Rule]bool{}
 	for _, dead := range p.deadRules() {
 		r, winner := dead.rule, dead.winner
-		if covered[r] = true; winner == nil || winner.Effect != r.Effect || winner.Form == host.BuiltIn || r.Form == host.Switched {
+		if covered[r] = true; winner == nil || winner.Effect != r.Effect || winner.Form == opencode.BuiltIn || r.Form == opencode.Switched {
 			continue
 		}
 		f := finding.Finding{
 			Message: fmt.Sprintf("%s changes nothing: %s with the same effect", r, dead.cover()),
 			Advice:  "remove it", Related: finding.Link(winner.At(), "this rule decides"),
 		}
-		if f.Fix = p.removeCovered(r, winner); f.Fix == nil && dead.alone && winner.Layer == r.Layer && r.Form == host.Listed {
+		if f.Fix = p.removeCovered(r, winner); f.Fix == nil && dead.alone && winner.Layer == r.Layer && r.Form == opencode.Listed {
 			f.Fix = &finding.Fix{Title: "remove it", Edits: r.Layer.Doc.Remove(r.Item), Ground: finding.Neutral}
 		}
 		p.ReportRule(r, f)
 	}
 	for i, r := range p.Top {
-		if !covered[r] && r.NamesSkill() && p.Origin(r) != host.NotOwned {
+		if !covered[r] && r.NamesSkill() && p.Origin(r) != opencode.NotOwned {
 			p.reportOwnedUnderWildcard(r, p.Top[:i])
 		}
 	}
@@ -48,14 +48,14 @@ func findRedundantRules(p *Pass) {
 
 // removeCovered is safe only if no other file can change the cover and leave the
 // rule. In V1 that is least likely for a key of the same object.
-func (p *Pass) removeCovered(owned, cover *host.Rule) *finding.Fix {
+func (p *Pass) removeCovered(owned, cover *opencode.Rule) *finding.Fix {
 	if p.Generation.MergesByKey && owned.Item.Parent != cover.Item.Parent {
 		return nil
 	}
 	return p.removeOwned(owned, true)
 }
 
-func (p *Pass) reportOwnedUnderWildcard(owned *host.Rule, earlier []*host.Rule) {
+func (p *Pass) reportOwnedUnderWildcard(owned *opencode.Rule, earlier []*opencode.Rule) {
 	request := owned.Sample()
 	for _, r := range slices.Backward(earlier) {
 		if !r.Unknown && (!r.MayOverlap(owned.Scope) || !p.prover.Contains(r.Scope, request)) {

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -33,7 +33,7 @@ permissions:
 
 // reopening is a deny, and a request of it that a later rule lets through.
 type reopening struct {
-	deny    *host.Rule
+	deny    *opencode.Rule
 	witness policy.Request
 }
 
@@ -41,7 +41,7 @@ type reopening struct {
 const mostRepeats = 50
 
 func findReopenedDenies(p *Pass) {
-	top, dead := host.ListOf(p.Top), map[*host.Rule]bool{}
+	top, dead := opencode.ListOf(p.Top), map[*opencode.Rule]bool{}
 	for _, d := range p.deadRules() {
 		dead[d.rule] = d.winner != nil
 	}
@@ -59,8 +59,8 @@ func findReopenedDenies(p *Pass) {
 }
 
 // findOpeners compares each group of rules from an index on with all before it.
-func (p *Pass) findOpeners(rules []*host.Rule, from int, top *policy.List, dead map[*host.Rule]bool) {
-	all := sync.OnceValue(func() *policy.List { return host.Supposing(rules, policy.NoRule, policy.Unknown) })
+func (p *Pass) findOpeners(rules []*opencode.Rule, from int, top *policy.List, dead map[*opencode.Rule]bool) {
+	all := sync.OnceValue(func() *policy.List { return opencode.Supposing(rules, policy.NoRule, policy.Unknown) })
 	var before *policy.List
 	start := 0
 	for i := max(from, 1); i < len(rules); i++ {
@@ -80,7 +80,7 @@ func (p *Pass) findOpeners(rules []*host.Rule, from int, top *policy.List, dead 
 					continue
 				}
 				if before == nil {
-					before = host.ListOf(rules[:start])
+					before = opencode.ListOf(rules[:start])
 				}
 				if witness, answer := p.prover.Find(before.DecidedBy(d).And(all().DecidedBy(i)).And(p.asked)); answer == policy.Yes && !p.gated(witness) {
 					if found = append(found, reopening{deny, witness}); deliberate {
@@ -102,18 +102,18 @@ func (p *Pass) gated(request policy.Request) bool {
 	return p.prover.Decide(p.ordinary.Access, request).Gate != policy.NoGate
 }
 
-func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
+func (p *Pass) reportOpener(opener *opencode.Rule, opened []reopening) {
 	f := finding.Finding{Advice: "narrow it, or repeat the deny after it"}
 	if p.isDeliberate(opener, opened[0].deny) {
 		f.Level = finding.Note
 	}
-	var repeats []host.Spec
+	var repeats []opencode.Spec
 	for _, o := range opened {
 		if f.Evidence = append(f.Evidence, o.deny.At()); len(f.Related) < 3 {
 			f.Related = append(f.Related, finding.Related{At: o.deny.At(), Message: "denied here"})
 		}
 		if o.deny.ResourceNode != nil && o.deny.Key() != opener.Key() {
-			repeats = append(repeats, host.Spec{Action: o.deny.Action, Resource: o.deny.ResourceNode.Text, Effect: policy.Deny})
+			repeats = append(repeats, opencode.Spec{Action: o.deny.Action, Resource: o.deny.ResourceNode.Text, Effect: policy.Deny})
 		}
 	}
 	what := opened[0].deny.String()
@@ -125,12 +125,12 @@ func (p *Pass) reportOpener(opener *host.Rule, opened []reopening) {
 		f.Advice = "remove it, unless that is meant"
 	}
 	if f.Level != finding.Note && repeats != nil && len(repeats) <= mostRepeats {
-		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...), Unsure: opener.Form != host.Listed}
+		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...), Unsure: opener.Form != opencode.Listed}
 	}
 	p.ReportRule(opener, f)
 }
 
-func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
+func (p *Pass) isDeliberate(opener, deny *opencode.Rule) bool {
 	if p.prover.Covers(opener.Scope, deny.Scope) != policy.Yes {
 		return true
 	}
@@ -144,8 +144,8 @@ func (p *Pass) isDeliberate(opener, deny *host.Rule) bool {
 		return false
 	}
 	// An agent that denies all, and then allows a few, has chosen those few.
-	listsAllowed := agent != nil && slices.ContainsFunc(agent.Own, func(own *host.Rule) bool {
+	listsAllowed := agent != nil && slices.ContainsFunc(agent.Own, func(own *opencode.Rule) bool {
 		return own.Effect.Restricts() && own.Resource == "*" && own.MayOverlap(opener.Scope)
 	})
-	return listsAllowed || opener.Resource == "*" || opener.Action == host.SkillAction || opener.Action == p.Generation.Subagent
+	return listsAllowed || opener.Resource == "*" || opener.Action == opencode.SkillAction || opener.Action == p.Generation.Subagent
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
@@ -13,7 +13,7 @@ import (
 
 // Run checks setups, and returns the findings that are neither switched off nor
 // suppressed. unreadable are folders that could not be searched for setups.
-func Run(setups []*host.Setup, unreadable []*source.File, chosen *settings.Settings) []*finding.Finding {
+func Run(setups []*opencode.Setup, unreadable []*source.File, chosen *settings.Settings) []*finding.Finding {
 	r := newRun(setups, chosen, unreadable)
 	for _, setup := range setups {
 		view, from := newSetupView(setup), len(r.findings)
@@ -38,7 +38,7 @@ func Run(setups []*host.Setup, unreadable []*source.File, chosen *settings.Setti
 }
 
 // Enforce judges setups by the assertions of a policy, and by nothing else.
-func Enforce(setups []*host.Setup, unreadable []*source.File, enforced *settings.Settings) []*finding.Finding {
+func Enforce(setups []*opencode.Setup, unreadable []*source.File, enforced *settings.Settings) []*finding.Finding {
 	r := newRun(setups, enforced, unreadable)
 	for _, setup := range setups {
 		assertionFailed.Run(&Pass{newSetupView(setup), r, assertionFailed})
@@ -51,7 +51,7 @@ func Enforce(setups []*host.Setup, unreadable []*source.File, enforced *settings
 
 // run is what the passes over all setups share.
 type run struct {
-	setups     []*host.Setup
+	setups     []*opencode.Setup
 	settings   *settings.Settings
 	unreadable []*source.File
 	prover     *policy.Prover
@@ -60,7 +60,7 @@ type run struct {
 	covered map[coverKey][]deadRule
 }
 
-func newRun(setups []*host.Setup, chosen *settings.Settings, unreadable []*source.File) *run {
+func newRun(setups []*opencode.Setup, chosen *settings.Settings, unreadable []*source.File) *run {
 	return &run{
 		setups: setups, settings: chosen, unreadable: unreadable, prover: policy.NewProver(),
 		covered: map[coverKey][]deadRule{},

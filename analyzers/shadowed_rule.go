@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -33,7 +33,7 @@ func findShadowedRules(p *Pass) {
 			Advice:  "move it after that rule, since the last match wins", Related: finding.Link(winner.At(), "this rule wins"),
 		}
 		switch {
-		case winner.Form == host.BuiltIn:
+		case winner.Form == opencode.BuiltIn:
 			f.Advice = "remove it, since no rule can come after that one"
 		case dead.replaced:
 			f.Advice = "remove one of them"
@@ -52,9 +52,9 @@ func findShadowedRules(p *Pass) {
 }
 
 // moveAfter moves a deny, with the key that holds it if need be, after a later rule.
-func moveAfter(deny, winner *host.Rule) *finding.Fix {
+func moveAfter(deny, winner *opencode.Rule) *finding.Fix {
 	item, anchor := deny.Item, winner.Item
-	if item.Parent != anchor.Parent && deny.Form == host.Keyed && winner.Form == host.Keyed {
+	if item.Parent != anchor.Parent && deny.Form == opencode.Keyed && winner.Form == opencode.Keyed {
 		if deny.ResourceNode != nil {
 			item = item.Parent
 		}

@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -14,5 +14,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
-	Run:  reportDrops(host.DroppedSkill, nil),
+	Run:  reportDrops(opencode.DroppedSkill, nil),
 })

@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -15,5 +15,5 @@ var _ = register(&Analyzer{
 	},
 	Bad:  Example{}.with("agents/README.md", "My agents."),
 	Good: config("{}").with("README.md", "My agents."),
-	Run:  reportDrops(host.StrayFile, nil),
+	Run:  reportDrops(opencode.StrayFile, nil),
 })

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/registry"
 )
@@ -27,7 +27,7 @@ var _ = register(&Analyzer{
 func findStrippedMarkers(p *Pass) {
 	for _, r := range p.written {
 		// With several, it is not known which of them the record is about.
-		if p.Origin(r) != host.BySidecar || len(p.blockers[r.ResourceNode.Text]) > 1 {
+		if p.Origin(r) != opencode.BySidecar || len(p.blockers[r.ResourceNode.Text]) > 1 {
 			continue
 		}
 		f := finding.Finding{

@@ -2,7 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 var _ = register(&Analyzer{
@@ -21,5 +21,5 @@ var _ = register(&Analyzer{
   "share": "disabled",
   "permissions": [{ "action": "shell", "resource": "git push *", "effect": "deny" }]
 }`),
-	Run: reportDrops(host.DroppedFile, nil),
+	Run: reportDrops(opencode.DroppedFile, nil),
 })

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -35,7 +35,7 @@ func findUnknownActions(p *Pass) {
 		servers = append(servers, layer.Servers...)
 	}
 	for _, r := range p.written {
-		if r.Form == host.Policy || r.ActionNode == nil || toolCall.MatchString(r.Action) || p.isAsked(r, servers) {
+		if r.Form == opencode.Policy || r.ActionNode == nil || toolCall.MatchString(r.Action) || p.isAsked(r, servers) {
 			continue
 		}
 		f := finding.Finding{Level: finding.Note, Message: fmt.Sprintf("%s matches nothing: OpenCode %s has no action %q", r, p.Generation, r.Action)}
@@ -68,7 +68,7 @@ var notInToolNames = regexp.MustCompile(`[^\w-]`)
 func toolPrefix(server string) string { return notInToolNames.ReplaceAllString(server, "_") + "_" }
 
 // isAsked reports whether the rule's action matches a built-in tool, a custom one or an MCP server's.
-func (p *Pass) isAsked(r *host.Rule, servers []string) bool {
+func (p *Pass) isAsked(r *opencode.Rule, servers []string) bool {
 	action := r.Scope.Action
 	isCustom := func(tool string) bool { return action.Match(tool) || strings.HasPrefix(action.Prefix(), tool+"_") }
 	return slices.ContainsFunc(p.Generation.Actions, action.Match) || slices.ContainsFunc(p.Tools, isCustom) || slices.ContainsFunc(servers, func(server string) bool {
@@ -97,7 +97,7 @@ func meantTool(action string, servers []string) string {
 
 // meantAction guesses what a rule's action should be, and gives a request that
 // it would then match. For a command, the guess is the action as it is.
-func (p *Pass) meantAction(r *host.Rule, servers []string) (string, policy.Request) {
+func (p *Pass) meantAction(r *opencode.Rule, servers []string) (string, policy.Request) {
 	g := p.Generation
 	first := strings.FieldsFunc(r.Action+"|x", func(c rune) bool { return c == '|' || c == ',' })[0]
 	meant := cmp.Or(g.Meant(first), g.Action(otherNames[strings.ToLower(first)]))
@@ -114,17 +114,17 @@ func (p *Pass) meantAction(r *host.Rule, servers []string) (string, policy.Reque
 
 // renameAction changes an action that is never asked. Any other may be a tool's
 // that cannot be seen, so that rule stays, and the corrected one follows it.
-func (p *Pass) renameAction(r *host.Rule, meant, title string) *finding.Fix {
+func (p *Pass) renameAction(r *opencode.Rule, meant, title string) *finding.Fix {
 	switch {
 	case meant == r.Action || strings.ContainsAny(r.Action, "|,"):
 		return nil
 	case slices.ContainsFunc(p.Generation.NeverAsked(), func(never *policy.Scope) bool { return never.Contains(r.Sample()) }):
-		if r.Form != host.Listed && r.ActionNode.Parent.Get(meant) != nil {
+		if r.Form != opencode.Listed && r.ActionNode.Parent.Get(meant) != nil {
 			return nil
 		}
 		return p.correct(r, title, source.SetText(r.ActionNode, meant))
-	case r.Form == host.Listed:
-		return p.correct(r, fmt.Sprintf("add the same rule for %q", meant), r.FollowedBy(host.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
+	case r.Form == opencode.Listed:
+		return p.correct(r, fmt.Sprintf("add the same rule for %q", meant), r.FollowedBy(opencode.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
 	default:
 		return nil
 	}

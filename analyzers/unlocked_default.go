@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/words"
 )
@@ -41,7 +41,7 @@ func findUnlockedDefaults(p *Pass) {
 		f := finding.Finding{Level: finding.Note}
 		var results, advice []string
 		if agents, request := p.unlockedAgents(r, edits); agents != nil {
-			results = append(results, fmt.Sprintf("%s %s for the read-only %s", host.Showable(request), r.Effect.Outcome(), words.List(agents)))
+			results = append(results, fmt.Sprintf("%s %s for the read-only %s", opencode.Showable(request), r.Effect.Outcome(), words.List(agents)))
 			advice = append(advice, "deny edit in the rules of "+words.List(agents))
 			if r.Effect == policy.Allow && p.isBroad(r, "edit") {
 				f.Level, f.Fix = finding.Warning, p.lockAgent(r, agents[0])
@@ -71,13 +71,13 @@ func isFullPath(pattern, home string) bool {
 }
 
 // isBroad reports whether a rule covers files of any kind, in any folder.
-func (p *Pass) isBroad(r *host.Rule, action string) bool {
+func (p *Pass) isBroad(r *opencode.Rule, action string) bool {
 	return p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: "src/main.go"}) &&
 		p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: "docs/guide/index.txt"})
 }
 
 // unlockedAgents returns the read-only agents that the rule lets edit.
-func (p *Pass) unlockedAgents(r *host.Rule, edits *policy.Scope) ([]string, policy.Request) {
+func (p *Pass) unlockedAgents(r *opencode.Rule, edits *policy.Scope) ([]string, policy.Request) {
 	if !r.MayOverlap(edits) {
 		return nil, policy.Request{}
 	}
@@ -96,7 +96,7 @@ func (p *Pass) unlockedAgents(r *host.Rule, edits *policy.Scope) ([]string, poli
 	return unlocked, request
 }
 
-func (p *Pass) unlockedEnv(r *host.Rule, reads *policy.Scope) (policy.Request, bool) {
+func (p *Pass) unlockedEnv(r *opencode.Rule, reads *policy.Scope) (policy.Request, bool) {
 	if r.Effect == policy.Allow && r.MayOverlap(reads) && !strings.Contains(r.Resource, ".env") {
 		for _, name := range envFiles {
 			request := policy.Request{Action: "read", Resource: name}
@@ -108,23 +108,23 @@ func (p *Pass) unlockedEnv(r *host.Rule, reads *policy.Scope) (policy.Request, b
 	return policy.Request{}, false
 }
 
-func (p *Pass) lockAgent(r *host.Rule, id string) *finding.Fix {
-	if slices.ContainsFunc(p.Agent(id).Own, func(own *host.Rule) bool { return own.Scope.Action.Match("edit") }) {
+func (p *Pass) lockAgent(r *opencode.Rule, id string) *finding.Fix {
+	if slices.ContainsFunc(p.Agent(id).Own, func(own *opencode.Rule) bool { return own.Scope.Action.Match("edit") }) {
 		return nil
 	}
-	title, deny := fmt.Sprintf("give %s its edit deny back", id), host.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
+	title, deny := fmt.Sprintf("give %s its edit deny back", id), opencode.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
 	fix := &finding.Fix{Title: title, Edits: r.Layer.AddAgentRules(id, deny), Unsure: true}
 	if id != "plan" {
 		return fix
 	}
-	plans := host.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
+	plans := opencode.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
 	return &finding.Fix{Title: title, Edits: r.Layer.AddAgentRules(id, deny, plans), Unsure: true, Fallback: fix}
 }
 
-func lockEnv(r *host.Rule) *finding.Fix {
+func lockEnv(r *opencode.Rule) *finding.Fix {
 	return &finding.Fix{Title: "ask before reading .env files", Unsure: true, Edits: r.FollowedBy(
-		host.Spec{Action: "read", Resource: "*.env", Effect: policy.Ask},
-		host.Spec{Action: "read", Resource: "*.env.*", Effect: policy.Ask},
-		host.Spec{Action: "read", Resource: "*.env.example", Effect: policy.Allow},
+		opencode.Spec{Action: "read", Resource: "*.env", Effect: policy.Ask},
+		opencode.Spec{Action: "read", Resource: "*.env.*", Effect: policy.Ask},
+		opencode.Spec{Action: "read", Resource: "*.env.example", Effect: policy.Allow},
 	)}
 }

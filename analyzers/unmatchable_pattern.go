@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -65,9 +65,9 @@ func findUnmatchablePatterns(p *Pass) {
 var homePath = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\})/`)
 
 // patternOf returns a rule's pattern, if it is known but for the home folder.
-func patternOf(r *host.Rule) (string, bool) {
+func patternOf(r *opencode.Rule) (string, bool) {
 	switch rest, atHome := strings.CutPrefix(r.Resource, "{env:HOME}/"); {
-	case r.Form == host.Policy:
+	case r.Form == opencode.Policy:
 		return "", false
 	case r.Plain() && r.ResourceNode != nil:
 		return r.ResourceNode.Text, true
@@ -79,7 +79,7 @@ func patternOf(r *host.Rule) (string, bool) {
 }
 
 // reportCompound reports a shell pattern that spans several commands.
-func (p *Pass) reportCompound(r *host.Rule, action, pattern string) bool {
+func (p *Pass) reportCompound(r *opencode.Rule, action, pattern string) bool {
 	if action != p.Generation.Shell || !strings.ContainsAny(pattern, "|&;") || isRegex(pattern) {
 		return false
 	}
@@ -109,7 +109,7 @@ func (p *Pass) reportCompound(r *host.Rule, action, pattern string) bool {
 	return true
 }
 
-func (p *Pass) reportHabits(r *host.Rule, action, pattern string) {
+func (p *Pass) reportHabits(r *opencode.Rule, action, pattern string) {
 	reading := readHabits(usage{action, p.Generation, r.Effect, p.Site.Home, !r.Layer.IsConfig}, pattern)
 	if reading.cause == "" && action != r.Action {
 		reading.cause = "~ expands only when the action is read, edit or external_directory"
@@ -155,7 +155,7 @@ func (p *Pass) sampleOf(action, pattern string) policy.Request {
 
 // misses reports whether a request that the rule was meant for gets another
 // effect, and which. One that a later rule decides would get it anyway.
-func (p *Pass) misses(r *host.Rule, request policy.Request) (policy.Effect, bool) {
+func (p *Pass) misses(r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
 	agent := p.agentOf(r.Agent)
 	decision := p.prover.Decide(agent.Access, request)
 	wrong := decision.Effect.Weaker(r.Effect) || r.Effect == policy.Allow && decision.Effect.Restricts()
@@ -164,7 +164,7 @@ func (p *Pass) misses(r *host.Rule, request policy.Request) (policy.Effect, bool
 
 // missesAsAsked is misses for a request that, if it is for a full path, the host
 // rewrites, and asks external_directory about first.
-func (p *Pass) missesAsAsked(r *host.Rule, request policy.Request, fullPath bool) (policy.Effect, bool) {
+func (p *Pass) missesAsAsked(r *opencode.Rule, request policy.Request, fullPath bool) (policy.Effect, bool) {
 	if !fullPath {
 		return p.misses(r, request)
 	}
@@ -179,22 +179,22 @@ func (p *Pass) missesAsAsked(r *host.Rule, request policy.Request, fullPath bool
 
 // isException reports whether a rule for a bare command follows one for that
 // same command with arguments, which shows that the difference is meant.
-func (p *Pass) isException(r *host.Rule, withArguments policy.Request) bool {
+func (p *Pass) isException(r *opencode.Rule, withArguments policy.Request) bool {
 	_, decider := p.decide(p.agentOf(r.Agent), withArguments)
 	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource)
 }
 
 // respell widens a rule's pattern to the meant one or, since the pattern may
 // match real requests as well, keeps it and adds the meant ones after it.
-func (p *Pass) respell(r *host.Rule, meant []string) *finding.Fix {
-	if len(meant) == 1 && (r.Form == host.Listed || r.Item.Parent.Get(meant[0]) == nil) &&
+func (p *Pass) respell(r *opencode.Rule, meant []string) *finding.Fix {
+	if len(meant) == 1 && (r.Form == opencode.Listed || r.Item.Parent.Get(meant[0]) == nil) &&
 		p.prover.Covers(p.Scope(r.Action, meant[0]), r.Scope) == policy.Yes {
 		return p.correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
 	}
 	added := slices.DeleteFunc(slices.Clone(meant), func(pattern string) bool { return pattern == r.ResourceNode.Text })
-	specs := make([]host.Spec, len(added))
+	specs := make([]opencode.Spec, len(added))
 	for i, pattern := range added {
-		specs[i] = host.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect}
+		specs[i] = opencode.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect}
 	}
 	// What a new placeholder holds cannot be seen, so that could not be proven.
 	if all := strings.Join(added, ""); all == "" || source.ReplacePlaceholders(all, "") != all {

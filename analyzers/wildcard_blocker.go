@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -25,7 +25,7 @@ var _ = register(&Analyzer{
 })
 
 func findWildcardBlockers(p *Pass) {
-	defeated := map[*host.Rule][]*host.Rule{}
+	defeated := map[*opencode.Rule][]*opencode.Rule{}
 	for _, dead := range p.deadRules() {
 		if dead.winner != nil && dead.rule.NamesSkill() && dead.rule.Effect != policy.Deny && dead.winner.BlocksSkills() {
 			defeated[dead.winner] = append(defeated[dead.winner], dead.rule)
@@ -46,7 +46,7 @@ func findWildcardBlockers(p *Pass) {
 	}
 }
 
-func (p *Pass) reportDefeat(wildcard *host.Rule, exact []*host.Rule) {
+func (p *Pass) reportDefeat(wildcard *opencode.Rule, exact []*opencode.Rule) {
 	f := finding.Finding{Level: finding.Warning, Subjects: []source.Span{wildcard.At()}, Advice: "move the wildcard above the rules that name a skill"}
 	var ids []string
 	for _, r := range exact {
@@ -58,14 +58,14 @@ func (p *Pass) reportDefeat(wildcard *host.Rule, exact []*host.Rule) {
 }
 
 // blockedBy returns the installed skills that the rule blocks.
-func (p *Pass) blockedBy(r *host.Rule) []string {
+func (p *Pass) blockedBy(r *opencode.Rule) []string {
 	agent := p.agentOf(r.Agent)
 	if agent == nil {
 		return nil
 	}
 	var ids []string
 	for _, skill := range p.Skills.StartingWith(r.Scope.Resource.Prefix()) {
-		if request := host.SkillRequest(skill.ID); skill.File != nil && p.prover.Contains(r.Scope, request) {
+		if request := opencode.SkillRequest(skill.ID); skill.File != nil && p.prover.Contains(r.Scope, request) {
 			// It would still block a skill once enable had removed that skill's own rule.
 			if effect, decider := p.decide(agent, request); decider == r || effect == policy.Deny && decider != nil && decider.Blocks() && decider.NamesSkill() {
 				ids = append(ids, skill.ID)

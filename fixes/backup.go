@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/registry"
 )
 
 // backUp copies a file's old text to a private folder that git ignores, and
 // keeps only that copy.
-func (w *Writer) backUp(c Change, setup *host.Setup) (string, error) {
+func (w *Writer) backUp(c Change, setup *opencode.Setup) (string, error) {
 	dir := filepath.Join(w.StateDir, "backups", pathKey(c.Old.Real))
 	if setup.Live() && filepath.Dir(c.Old.Path) == setup.ConfigDir.Path {
 		dir = filepath.Join(setup.ConfigDir.Path, registry.BackupFolder)

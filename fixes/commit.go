@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/workspace"
 )
 
@@ -48,12 +48,12 @@ func (w *Writer) before(step string) error {
 
 // Job is one run's work on some setups.
 type Job struct {
-	Setups []*host.Setup
+	Setups []*opencode.Setup
 	// Plan returns the draft to write, or nil. It is called again if another
 	// process gets in first.
-	Plan func([]*host.Setup) *Draft
+	Plan func([]*opencode.Setup) *Draft
 	// Verify, if set, judges the setups as they are read back from the disk.
-	Verify func([]*host.Setup) bool
+	Verify func([]*opencode.Setup) bool
 }
 
 // Receipt says what a commit did.
@@ -91,7 +91,9 @@ func (w *Writer) Commit(job Job) (Receipt, error) {
 	return Receipt{}, nil
 }
 
-func reread(setups []*host.Setup) []*host.Setup { return host.Reload(setups, setups[0].Tree().Fresh()) }
+func reread(setups []*opencode.Setup) []*opencode.Setup {
+	return opencode.Reload(setups, setups[0].Tree().Fresh())
+}
 
 // oldText is nil for a file that was not there.
 func (c Change) oldText() *string {
@@ -142,8 +144,8 @@ func (w *Writer) write(job Job, draft *Draft) (Receipt, error) {
 	return receipt, nil
 }
 
-func sameAgents(a, b *host.Setup) bool {
-	return slices.EqualFunc(a.Agents, b.Agents, func(x, y *host.Agent) bool { return x.ID == y.ID && slices.EqualFunc(x.Rules, y.Rules, sameRule) })
+func sameAgents(a, b *opencode.Setup) bool {
+	return slices.EqualFunc(a.Agents, b.Agents, func(x, y *opencode.Agent) bool { return x.ID == y.ID && slices.EqualFunc(x.Rules, y.Rules, sameRule) })
 }
 
 func (w *Writer) rollBack(written []Change) error {

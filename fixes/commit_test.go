@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"ocvet/internal/host"
 	"ocvet/internal/hosttest"
+	"ocvet/internal/opencode"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 // commit fixes a machine's configs, with a hook before each step.
 func commit(t testing.TB, m hosttest.Machine, at func(step string) error) (Receipt, error) {
 	w := &Writer{StateDir: m.Path("state"), at: at}
-	return w.Commit(Job{Setups: []*host.Setup{load(t, m, host.V2)}, Plan: func(setups []*host.Setup) *Draft {
+	return w.Commit(Job{Setups: []*opencode.Setup{load(t, m, opencode.V2)}, Plan: func(setups []*opencode.Setup) *Draft {
 		return Start(setups...).Repair(analyse, false).Draft
 	}})
 }

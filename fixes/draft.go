@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -29,13 +29,13 @@ type Change struct {
 
 // Draft is setups as they would be after some edits. It is never changed.
 type Draft struct {
-	Setups []*host.Setup
+	Setups []*opencode.Setup
 	// Changes are sorted by path.
 	Changes []Change
 }
 
 // Start returns the draft with no edits. The setups must share a tree.
-func Start(setups ...*host.Setup) *Draft { return &Draft{Setups: setups} }
+func Start(setups ...*opencode.Setup) *Draft { return &Draft{Setups: setups} }
 
 func (d *Draft) tree() *workspace.Tree { return d.Setups[0].Tree() }
 
@@ -59,7 +59,7 @@ func (d *Draft) reloaded(changes []Change) *Draft {
 	for _, change := range changes {
 		texts[change.Old.Real] = change.New
 	}
-	return &Draft{host.Reload(d.Setups, d.tree().With(texts)), changes}
+	return &Draft{opencode.Reload(d.Setups, d.tree().With(texts)), changes}
 }
 
 // Apply returns the draft with the fixes made, or the guard's reason to refuse

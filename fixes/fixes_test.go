@@ -7,8 +7,8 @@ import (
 
 	"ocvet/analyzers"
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
 	"ocvet/internal/hosttest"
+	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -19,13 +19,13 @@ var must = hosttest.Must
 const configName = ".config/opencode/opencode.jsonc"
 
 // load returns the live setup of a scratch machine.
-func load(t testing.TB, m hosttest.Machine, generation *host.Generation) *host.Setup {
+func load(t testing.TB, m hosttest.Machine, generation *opencode.Generation) *opencode.Setup {
 	tree, site, err := workspace.OpenMachine(m.Cwd, m.Getenv)
 	must(t, err)
-	return host.NewLoader(tree).Load(site, host.Choice{Generation: generation})
+	return opencode.NewLoader(tree).Load(site, opencode.Choice{Generation: generation})
 }
 
-func analyse(setups []*host.Setup) []*finding.Finding {
+func analyse(setups []*opencode.Setup) []*finding.Finding {
 	return analyzers.Run(setups, nil, &settings.Settings{})
 }
 
@@ -46,7 +46,7 @@ func TestGuardRefuses(t *testing.T) {
   ],
   "policies": [{ "action": "tool.use", "resource": "webfetch:*", "effect": "allow" }]
 }`
-	s := load(t, (&hosttest.Case{Files: map[string]string{configName: text}}).LayOut(t), host.V2)
+	s := load(t, (&hosttest.Case{Files: map[string]string{configName: text}}).LayOut(t), opencode.V2)
 	doc, rules := s.Layers[0].Doc, s.Top
 	for reason, fix := range map[string]*finding.Fix{
 		"would change":          {Ground: finding.Narrows, Edits: doc.Remove(rules[0].Item)},

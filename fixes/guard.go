@@ -7,20 +7,20 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
 // guard decides whether edits to some setups may be made.
 type guard struct {
-	setups []*host.Setup
+	setups []*opencode.Setup
 	// protected holds, for each file that may be edited, the parts that may not.
 	protected map[string][]source.Span
 	docs      map[string]*source.Document
 }
 
-func newGuard(setups []*host.Setup) *guard {
+func newGuard(setups []*opencode.Setup) *guard {
 	g := &guard{setups, map[string][]source.Span{}, documents(setups)}
 	for _, s := range setups {
 		for _, layer := range s.Layers {
@@ -31,7 +31,7 @@ func newGuard(setups []*host.Setup) *guard {
 }
 
 // documents returns the files that edits can be made in, by real path.
-func documents(setups []*host.Setup) map[string]*source.Document {
+func documents(setups []*opencode.Setup) map[string]*source.Document {
 	docs := map[string]*source.Document{}
 	for _, s := range setups {
 		for _, layer := range s.Layers {
@@ -50,7 +50,7 @@ func (g *guard) admit(fix *finding.Fix) error {
 	if len(fix.Edits) == 0 {
 		return errors.New("the file's layout has no place for the edit")
 	}
-	if fix.Ground == finding.Owned && fix.Rule != nil && !slices.ContainsFunc(g.setups, func(s *host.Setup) bool { return s.Origin(fix.Rule) != host.NotOwned }) {
+	if fix.Ground == finding.Owned && fix.Rule != nil && !slices.ContainsFunc(g.setups, func(s *opencode.Setup) bool { return s.Origin(fix.Rule) != opencode.NotOwned }) {
 		return errors.New("the rule is not one that disable wrote")
 	}
 	for _, edit := range fix.Edits {
@@ -72,7 +72,7 @@ func (g *guard) admit(fix *finding.Fix) error {
 }
 
 // compare holds the checks on the setups as the edits leave them.
-func (g *guard) compare(after []*host.Setup, fixes []*finding.Fix) error {
+func (g *guard) compare(after []*opencode.Setup, fixes []*finding.Fix) error {
 	var exempt []*policy.Scope
 	mayGo, edited := map[string]int{}, map[string]bool{}
 	for _, fix := range fixes {

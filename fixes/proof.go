@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -22,7 +22,7 @@ const mostUnknown = 64
 
 var errUnproven = errors.New("it cannot be proven that access stays as it should")
 
-func (p proof) holds(before, after *host.Setup, edited map[string]bool) error {
+func (p proof) holds(before, after *opencode.Setup, edited map[string]bool) error {
 	switch {
 	case after.Generation != before.Generation || len(after.Layers) != len(before.Layers):
 		return errUnproven
@@ -56,10 +56,10 @@ func (p proof) holds(before, after *host.Setup, edited map[string]bool) error {
 	return nil
 }
 
-func rejections(s *host.Setup) int {
+func rejections(s *opencode.Setup) int {
 	count := 0
 	for _, drop := range s.Drops {
-		if drop.Kind <= host.InvalidValue {
+		if drop.Kind <= opencode.InvalidValue {
 			count++
 		}
 	}
@@ -68,17 +68,17 @@ func rejections(s *host.Setup) int {
 
 // sameAlone checks that a file says the same by itself, so that no unseen file
 // before or after it can tell the difference.
-func (p proof) sameAlone(before, after *host.Layer, generation *host.Generation) error {
+func (p proof) sameAlone(before, after *opencode.Layer, generation *opencode.Generation) error {
 	if generation.MergesByKey { // where even the place of a dead rule matters
 		if !slices.EqualFunc(before.Rules, after.Rules, sameRule) {
 			return errUnproven
 		}
 		return nil
 	}
-	owners := map[string][2][]*host.Rule{}
-	for side, layer := range []*host.Layer{before, after} {
+	owners := map[string][2][]*opencode.Rule{}
+	for side, layer := range []*opencode.Layer{before, after} {
 		for _, r := range layer.Rules {
-			if lists := owners[r.Agent]; r.Form != host.Policy {
+			if lists := owners[r.Agent]; r.Form != opencode.Policy {
 				lists[side] = append(lists[side], r)
 				owners[r.Agent] = lists
 			}
@@ -92,20 +92,20 @@ func (p proof) sameAlone(before, after *host.Layer, generation *host.Generation)
 	return nil
 }
 
-func sameRule(a, b *host.Rule) bool {
+func sameRule(a, b *opencode.Rule) bool {
 	return a.Agent == b.Agent && a.Key() == b.Key() && a.EffectText() == b.EffectText()
 }
 
 // compare diffs two lists with no unknown rule matching, then with each alone at
 // its widest. The last match decides, so that covers every mix of them.
-func (p proof) compare(was, now []*host.Rule, before, after policy.Access) error {
+func (p proof) compare(was, now []*opencode.Rule, before, after policy.Access) error {
 	was, now = withoutRepeats(was), withoutRepeats(now)
-	unknownWas, unknownNow := host.UnknownIn(was), host.UnknownIn(now)
+	unknownWas, unknownNow := opencode.UnknownIn(was), opencode.UnknownIn(now)
 	if len(unknownNow) > mostUnknown || !slices.EqualFunc(unknownWas, unknownNow, func(i, j int) bool { return sameRule(was[i], now[j]) }) {
 		return errUnproven
 	}
 	diff := func(i, j int, effect policy.Effect) error {
-		before.Rules, after.Rules = host.Supposing(was, i, effect), host.Supposing(now, j, effect)
+		before.Rules, after.Rules = opencode.Supposing(was, i, effect), opencode.Supposing(now, j, effect)
 		changes, decided := p.prover.Diff(before, after, policy.DiffOptions{Ignore: p.exempt, Brief: true})
 		for _, change := range changes {
 			if p.ground != finding.Narrows || change.Widens() {
@@ -129,12 +129,12 @@ func (p proof) compare(was, now []*host.Rule, before, after policy.Access) error
 }
 
 // withoutRepeats leaves out each rule whose very patterns come again later.
-func withoutRepeats(rules []*host.Rule) []*host.Rule {
-	last := make(map[policy.Key]*host.Rule, len(rules))
+func withoutRepeats(rules []*opencode.Rule) []*opencode.Rule {
+	last := make(map[policy.Key]*opencode.Rule, len(rules))
 	for _, r := range rules {
 		if !r.Unknown {
 			last[r.Key()] = r
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(rules), func(r *host.Rule) bool { return !r.Unknown && last[r.Key()] != r })
+	return slices.DeleteFunc(slices.Clone(rules), func(r *opencode.Rule) bool { return !r.Unknown && last[r.Key()] != r })
 }

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
 	"ocvet/internal/hosttest"
-	"ocvet/internal/layouts"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/scramble"
 	"ocvet/internal/source"
 	"ocvet/registry"
 )
@@ -25,26 +25,26 @@ var (
 
 // randomTree returns a machine whose config has duplicates, dead rules, and owned
 // ones with and without their marker, in a random layout.
-func randomTree(t *testing.T, rng *rand.Rand, generation *host.Generation) hosttest.Machine {
+func randomTree(t *testing.T, rng *rand.Rand, generation *opencode.Generation) hosttest.Machine {
 	pick := func(options ...string) string { return options[rng.IntN(len(options))] }
 	rules := func(n int) string {
 		var items []string
 		for range rng.IntN(n) {
 			item := fmt.Sprintf(`{"action": %q, "resource": %q, "effect": %q}`, pick(actions...), pick(patterns...), pick("allow", "ask", "deny", "deny", "deny", "Deny"))
-			if generation == host.V1 {
+			if generation == opencode.V1 {
 				item = fmt.Sprintf(`%q: {%q: "deny", %q: %q}`, pick(actions...), pick(patterns...), pick(patterns...), pick("allow", "ask", "deny"))
 			}
 			if items = append(items, item); rng.IntN(4) == 0 {
 				items = append(items, pick(items...))
 			}
 		}
-		if generation == host.V1 {
+		if generation == opencode.V1 {
 			return `"permission": {` + strings.Join(items, ", ") + "}"
 		}
 		return `"permissions": [` + strings.Join(items, ", ") + "]"
 	}
-	holder := map[*host.Generation]string{host.V1: "agent", host.V2: "agents"}[generation]
-	text := layouts.Scramble(rng, fmt.Sprintf(`{"username": "{env:WORD}", %s, %q: {"own": {%s}}, "share": "disabled"}`, rules(10), holder, rules(4)))
+	holder := map[*opencode.Generation]string{opencode.V1: "agent", opencode.V2: "agents"}[generation]
+	text := scramble.JSON(rng, fmt.Sprintf(`{"username": "{env:WORD}", %s, %q: {"own": {%s}}, "share": "disabled"}`, rules(10), holder, rules(4)))
 	if rng.IntN(2) == 0 {
 		text = regexp.MustCompile(`"pdf", "effect": "deny"\}`).ReplaceAllString(text, "$0 /* "+registry.Marker+" */")
 	}
@@ -58,7 +58,7 @@ func randomTree(t *testing.T, rng *rand.Rand, generation *host.Generation) hostt
 }
 
 // compareDecisions calls a function for each probe whose effect differs.
-func compareDecisions(t *testing.T, before, after *host.Setup, differs func(request policy.Request, was, now policy.Effect)) {
+func compareDecisions(t *testing.T, before, after *opencode.Setup, differs func(request policy.Request, was, now policy.Effect)) {
 	if !slices.Equal(before.AgentIDs(), after.AgentIDs()) {
 		t.Fatalf("the agents were %q and are %q", before.AgentIDs(), after.AgentIDs())
 	}
@@ -74,14 +74,14 @@ func compareDecisions(t *testing.T, before, after *host.Setup, differs func(requ
 	}
 }
 
-func eachTree(t *testing.T, unsafe bool, check func(t *testing.T, before *host.Setup, repair Repair)) {
+func eachTree(t *testing.T, unsafe bool, check func(t *testing.T, before *opencode.Setup, repair Repair)) {
 	fixed, trees := 0, 300
 	if testing.Short() {
 		trees = 30
 	}
 	for seed := range trees {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			generation := []*host.Generation{host.V2, host.V2, host.V1}[seed%3]
+			generation := []*opencode.Generation{opencode.V2, opencode.V2, opencode.V1}[seed%3]
 			before := load(t, randomTree(t, rand.New(rand.NewPCG(uint64(seed), 1)), generation), generation)
 			repair := Start(before).Repair(analyse, unsafe)
 			fixed += len(repair.Fixed)
@@ -107,7 +107,7 @@ func eachTree(t *testing.T, unsafe bool, check func(t *testing.T, before *host.S
 }
 
 func TestSafeFixes(t *testing.T) {
-	eachTree(t, false, func(t *testing.T, before *host.Setup, repair Repair) {
+	eachTree(t, false, func(t *testing.T, before *opencode.Setup, repair Repair) {
 		compareDecisions(t, before, repair.Setups[0], func(request policy.Request, was, now policy.Effect) {
 			t.Errorf("%s went from %s to %s", request, was, now)
 		})
@@ -140,7 +140,7 @@ func isSubsequence(part, whole string) bool {
 }
 
 func TestUnsafeFixesNeverWiden(t *testing.T) {
-	eachTree(t, true, func(t *testing.T, before *host.Setup, repair Repair) {
+	eachTree(t, true, func(t *testing.T, before *opencode.Setup, repair Repair) {
 		compareDecisions(t, before, repair.Setups[0], func(request policy.Request, was, now policy.Effect) {
 			if now.Weaker(was) && !slices.ContainsFunc(repair.Fixed, func(f *finding.Finding) bool { return f.Fix.Rule != nil && f.Fix.Rule.Contains(request) }) {
 				t.Errorf("%s went from %s to %s", request, was, now)

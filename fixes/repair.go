@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
 
@@ -65,7 +65,7 @@ type Repair struct {
 }
 
 // Repair makes fixes and looks again, until nothing changes.
-func (d *Draft) Repair(analyse func([]*host.Setup) []*finding.Finding, unsafe bool) Repair {
+func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsafe bool) Repair {
 	r := Repair{Draft: d, trials: max(repairBudget/d.trialCost(), leastTrials)}
 	for {
 		r.Left = analyse(r.Setups)

@@ -13,10 +13,10 @@ import (
 	"ocvet/internal/access"
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/pullrequest"
 	"ocvet/internal/report"
-	"ocvet/internal/view"
+	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
 
@@ -35,7 +35,7 @@ func (a *app) action() error {
 	if err := cmp.Or(oneOf("fail-on", failOn, failLevels...), oneOf("host", generation, "v1", "v2", "auto"), oneOf("upload-sarif", upload, "true", "false")); err != nil {
 		return err
 	}
-	a.opener.Host = host.Named(generation)
+	a.opener.Host = opencode.Named(generation)
 	dir, err := checkedFolder(path)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func (a *app) action() error {
 	}
 	if a.exit = exitFor(result, failOn); result.Empty() {
 		a.exit = exitNothing
-		complain(fmt.Sprintf("nothing to check: %v in %s", view.ErrNothing, path))
+		complain(fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, path))
 	}
 	var changes *access.Diff
 	var diffErr error

@@ -15,8 +15,8 @@ import (
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
 	"ocvet/internal/report"
+	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/view"
 	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
@@ -120,9 +120,9 @@ func exitFor(result *check.Result, failOn string) int {
 }
 
 func (a *app) nothingToCheck(f *checkFlags, result *check.Result) error {
-	text := fmt.Sprintf("nothing to check: %v in %s", view.ErrNothing, words.List(f.Paths))
+	text := fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, words.List(f.Paths))
 	if f.Live {
-		text = fmt.Sprintf("nothing to check: %v on this machine", view.ErrNothing)
+		text = fmt.Sprintf("nothing to check: %v on this machine", session.ErrNothing)
 	} else if !f.allowEmpty {
 		text += `; name an unusual folder under "global" in ` + settings.FileName
 	}

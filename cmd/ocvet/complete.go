@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 )
 
 func complete(c *cobra.Command, flag string, with cobra.CompletionFunc) {
@@ -22,11 +22,11 @@ func completeActions(_ *cobra.Command, args []string, _ string) ([]string, cobra
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(host.V1.Actions, host.V2.Actions)))), cobra.ShellCompDirectiveNoFileComp
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(opencode.V1.Actions, opencode.V2.Actions)))), cobra.ShellCompDirectiveNoFileComp
 }
 
 func (a *app) completeSkills(c *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFromSetup(c, func(s *host.Setup) (ids []string) {
+	return a.completeFromSetup(c, func(s *opencode.Setup) (ids []string) {
 		for _, skill := range s.Skills.Skills {
 			if len(args) == 0 {
 				ids = append(ids, skill.ID)
@@ -37,11 +37,11 @@ func (a *app) completeSkills(c *cobra.Command, args []string, _ string) ([]strin
 }
 
 func (a *app) completeAgents(c *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFromSetup(c, (*host.Setup).AgentIDs)
+	return a.completeFromSetup(c, (*opencode.Setup).AgentIDs)
 }
 
 // completeFromSetup offers only plain names, since shells expand what they are given.
-func (a *app) completeFromSetup(c *cobra.Command, names func(*host.Setup) []string) ([]string, cobra.ShellCompDirective) {
+func (a *app) completeFromSetup(c *cobra.Command, names func(*opencode.Setup) []string) ([]string, cobra.ShellCompDirective) {
 	if a.readShared(c, nil) != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

@@ -7,7 +7,7 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/report"
-	"ocvet/internal/view"
+	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
 
@@ -33,9 +33,9 @@ func (a *app) diff(args []string) error {
 	if a.repo == "" {
 		root = cmp.Or(workspace.GitRoot(root), root)
 	}
-	sides := []view.Side{view.SideNamed(args[0], root), {Open: workspace.OpenFolder, Dir: root}}
+	sides := []session.Side{session.SideNamed(args[0], root), {Open: workspace.OpenFolder, Dir: root}}
 	if len(args) == 2 {
-		sides[1] = view.SideNamed(args[1], root)
+		sides[1] = session.SideNamed(args[1], root)
 	}
 	d, err := access.Between(a.opener, sides[0], sides[1])
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ocvet/analyzers"
-	"ocvet/internal/host"
-	"ocvet/internal/view"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
 
@@ -44,7 +44,7 @@ func (a *app) readShared(c *cobra.Command, _ []string) error {
 	if a.output != "" && workspace.At(filepath.Dir(a.output)).Kind != workspace.Dir {
 		return fmt.Errorf("--output %s: there is no such folder", a.output)
 	}
-	a.opener = view.Opener{Host: host.Named(a.host), RuleIDs: analyzers.IDs()}
+	a.opener = session.Opener{Host: opencode.Named(a.host), RuleIDs: analyzers.IDs()}
 	return oneOf("--host", a.host, "v1", "v2", "auto")
 }
 
@@ -57,7 +57,7 @@ func (a *app) withSetup(c *cobra.Command, agent *string, usage string) {
 
 // setup opens the one setup that a command works on. The caller may remember
 // the installed version, if it is allowed to write.
-func (a *app) setup() (*host.Setup, *host.Installed, error) {
+func (a *app) setup() (*opencode.Setup, *opencode.Installed, error) {
 	if a.repo != "" {
 		s, err := a.opener.One(a.repo)
 		return s, nil, err

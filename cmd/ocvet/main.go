@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ocvet/internal/report"
-	"ocvet/internal/view"
+	"ocvet/internal/session"
 )
 
 // version is set by the release build.
@@ -42,7 +42,7 @@ func main() {
 // app holds the flags that all commands share, and the exit code.
 type app struct {
 	format, output, host, repo string
-	opener                     view.Opener
+	opener                     session.Opener
 	exit                       int
 }
 
@@ -55,7 +55,7 @@ func run(args []string) int {
 		return a.exit
 	}
 	complain(err.Error())
-	if errors.Is(err, view.ErrNothing) {
+	if errors.Is(err, session.ErrNothing) {
 		return exitNothing
 	}
 	return exitTrouble

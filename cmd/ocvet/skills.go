@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ocvet/fixes"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/report"
 	"ocvet/internal/skills"
@@ -15,22 +15,22 @@ import (
 func (a *app) skillCommands() []*cobra.Command {
 	q, effect := skills.Query{}, ""
 	list := a.skillCommand(&q, "list", "List the skills and their state", "  ocvet list\n  ocvet list --agent plan --format json",
-		func(s *host.Setup) (*skills.Envelope, error) {
+		func(s *opencode.Setup) (*skills.Envelope, error) {
 			l := skills.List(s, q)
 			return &l.Envelope, answer(a, l, asText((*report.Printer).Listing))
 		})
 	inspect := a.skillCommand(&q, "inspect ID", "Show one skill, and what each agent gets for it", "  ocvet inspect pdf\n  ocvet inspect --name \"PDF tools\"",
-		func(s *host.Setup) (*skills.Envelope, error) {
+		func(s *opencode.Setup) (*skills.Envelope, error) {
 			i := skills.Inspect(s, q)
 			return &i.Envelope, answer(a, i, asText((*report.Printer).Inspection))
 		})
 	enable := a.skillCommand(&q, "enable ID", "Remove the rule that disable wrote for a skill", "  ocvet enable pdf\n  ocvet enable pdf --dry-run",
-		func(s *host.Setup) (*skills.Envelope, error) {
+		func(s *opencode.Setup) (*skills.Envelope, error) {
 			e := skills.Enable(s, q, fixes.NewWriter())
 			return &e.Envelope, answer(a, e, asText((*report.Printer).Enabling))
 		})
 	disable := a.skillCommand(&q, "disable ID", "Deny a skill, with a marked rule in the global config", "  ocvet disable pdf\n  ocvet disable pdf --effect ask",
-		func(s *host.Setup) (*skills.Envelope, error) {
+		func(s *opencode.Setup) (*skills.Envelope, error) {
 			d := skills.Disable(s, q, fixes.NewWriter())
 			return &d.Envelope, answer(a, d, asText((*report.Printer).Disabling))
 		})
@@ -47,7 +47,7 @@ func (a *app) skillCommands() []*cobra.Command {
 	return []*cobra.Command{list, inspect, enable, disable}
 }
 
-func (a *app) skillCommand(q *skills.Query, use, short, example string, do func(*host.Setup) (*skills.Envelope, error)) *cobra.Command {
+func (a *app) skillCommand(q *skills.Query, use, short, example string, do func(*opencode.Setup) (*skills.Envelope, error)) *cobra.Command {
 	c := a.withFormats(&cobra.Command{Use: use, Short: short, Example: example, Args: arguments(0, 1), ValidArgsFunction: a.completeSkills})
 	c.RunE = func(c *cobra.Command, args []string) error {
 		q.ID, a.exit = cmp.Or(args...), exitFindings

@@ -3,7 +3,7 @@ package access
 import (
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -43,12 +43,12 @@ type Group struct {
 }
 
 // Rules lists each agent's rules, or one agent's.
-func Rules(s *host.Setup, agentID string) (*Audit, error) {
+func Rules(s *opencode.Setup, agentID string) (*Audit, error) {
 	a := &Audit{Host: HostOf(s), Agents: []AgentAudit{}, Policies: []*Rule{}, Warnings: Caveats(s)}
 	if _, err := agentNamed(s, agentID); err != nil {
 		return nil, err
 	}
-	shown := map[*host.Rule]*Rule{}
+	shown := map[*opencode.Rule]*Rule{}
 	for _, agent := range s.Agents {
 		if agentID != "" && agent.ID != agentID {
 			continue

@@ -4,26 +4,26 @@ import (
 	"cmp"
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
 // Summarise works out the table, and the rules that decide it.
-func (a *Audit) Summarise(s *host.Setup) {
-	a.Columns = []Column{{"run", s.Generation.Shell}, {"edit", "edit"}, {"read", "read"}, {"fetch", "webfetch"}, {"delegate", s.Generation.Subagent}, {"load", host.SkillAction}}
+func (a *Audit) Summarise(s *opencode.Setup) {
+	a.Columns = []Column{{"run", s.Generation.Shell}, {"edit", "edit"}, {"read", "read"}, {"fetch", "webfetch"}, {"delegate", s.Generation.Subagent}, {"load", opencode.SkillAction}}
 	prover, count := policy.NewProver(), 0
-	var order []*host.Rule
-	users, builtIn := map[*host.Rule][]string{}, map[string]*host.Rule{}
+	var order []*opencode.Rule
+	users, builtIn := map[*opencode.Rule][]string{}, map[string]*opencode.Rule{}
 	for i := range a.Agents {
 		agent := s.Agent(a.Agents[i].ID)
 		if agent.Internal() && len(a.Agents) > 1 {
 			continue
 		}
 		count++
-		var deciding []*host.Rule
+		var deciding []*opencode.Rule
 		a.Agents[i].Cells, deciding = a.summarise(prover, s, agent)
 		for _, r := range deciding {
-			if r.Form == host.BuiltIn { // several agents have their own copy of one
+			if r.Form == opencode.BuiltIn { // several agents have their own copy of one
 				builtIn[r.String()] = cmp.Or(builtIn[r.String()], r)
 				r = builtIn[r.String()]
 			}
@@ -52,15 +52,15 @@ func (a *Audit) Summarise(s *host.Setup) {
 
 // summarise returns an agent's cells, and in order the rules that decide some
 // request of it, but for built-in ones that the table already shows.
-func (a *Audit) summarise(prover *policy.Prover, s *host.Setup, agent *host.Agent) ([]Cell, []*host.Rule) {
+func (a *Audit) summarise(prover *policy.Prover, s *opencode.Setup, agent *opencode.Agent) ([]Cell, []*opencode.Rule) {
 	cells := make([]Cell, len(a.Columns))
 	for c, column := range a.Columns {
 		// Only a catch-all matches a character that no pattern has.
 		cells[c].Effect = prover.Decide(agent.Access, policy.Request{Action: column.Action, Resource: "\uffff"}).Effect
 	}
-	var deciding []*host.Rule
+	var deciding []*opencode.Rule
 	asked := policy.Outside(s.Generation.NeverAsked()...)
-	note := func(r *host.Rule, region policy.Region) {
+	note := func(r *opencode.Rule, region policy.Region) {
 		exception := false
 		for c, column := range a.Columns {
 			if r.Effect == cells[c].Effect || r.Reach().Action != nil && !r.Reach().Action.Match(column.Action) {
@@ -71,7 +71,7 @@ func (a *Audit) summarise(prover *policy.Prover, s *host.Setup, agent *host.Agen
 				exception = true
 			}
 		}
-		if !exception && r.Form != host.BuiltIn {
+		if !exception && r.Form != opencode.BuiltIn {
 			_, answer := prover.Find(region.And(asked))
 			exception = answer != policy.No || r.Unknown
 		}
@@ -95,7 +95,7 @@ func (a *Audit) summarise(prover *policy.Prover, s *host.Setup, agent *host.Agen
 }
 
 // gated reports whether policies deny all that a rule would let through.
-func gated(prover *policy.Prover, s *host.Setup, agent *host.Agent, r *host.Rule) bool {
+func gated(prover *policy.Prover, s *opencode.Setup, agent *opencode.Agent, r *opencode.Rule) bool {
 	if r.Effect == policy.Deny || len(s.Gates[0])+len(s.Gates[1]) == 0 {
 		return false
 	}

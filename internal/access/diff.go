@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/session"
 	"ocvet/internal/source"
-	"ocvet/internal/view"
 	"ocvet/internal/workspace"
 )
 
@@ -53,7 +53,7 @@ func (d *Diff) Widened() bool {
 }
 
 // Between finds what changed from one side to another.
-func Between(opener view.Opener, old, current view.Side) (*Diff, error) {
+func Between(opener session.Opener, old, current session.Side) (*Diff, error) {
 	pairs, done, err := opener.Compare(old, current)
 	defer done()
 	if err != nil {
@@ -63,7 +63,7 @@ func Between(opener view.Opener, old, current view.Side) (*Diff, error) {
 }
 
 // Compare finds what changed in each pair of setups.
-func Compare(pairs []view.Pair) *Diff {
+func Compare(pairs []session.Pair) *Diff {
 	d := &Diff{Changes: []Change{}, Undecided: []Doubt{}}
 	provers, seen := [2]*policy.Prover{policy.NewProver(), policy.NewProver()}, map[string]bool{}
 	for _, pair := range pairs {
@@ -92,7 +92,7 @@ func (c Change) rank() int {
 }
 
 type comparison struct {
-	view.Pair
+	session.Pair
 	diff    *Diff
 	provers [2]*policy.Prover
 	seen    map[string]bool
@@ -109,7 +109,9 @@ func (c *comparison) add(agent string, request policy.Request, before, after pol
 	}
 }
 
-func isInternal(s *host.Setup, id string) bool { return s.Agent(id) != nil && s.Agent(id).Internal() }
+func isInternal(s *opencode.Setup, id string) bool {
+	return s.Agent(id) != nil && s.Agent(id).Internal()
+}
 
 func (c *comparison) doubt(at source.Span, message string) {
 	doubt := Doubt{PlaceOf(at, c.After.Live()), message, at}
@@ -145,14 +147,14 @@ func (c *comparison) compareAgents() {
 		for _, change := range job.changes {
 			old, current := c.Before.Decider(was, change.Before), c.After.Decider(now, change.After)
 			at, cause := c.blame(was, now, old, current, change.ByRemoval)
-			c.add(now.ID, host.Showable(change.Request, old, current), change.Before.Effect, change.After.Effect, at, cause)
+			c.add(now.ID, opencode.Showable(change.Request, old, current), change.Before.Effect, change.After.Effect, at, cause)
 		}
 	}
 }
 
 // accessDiff is the comparison of one agent's access.
 type accessDiff struct {
-	was, now *host.Agent
+	was, now *opencode.Agent
 	changes  []policy.Change
 	decided  bool
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/registry"
 )
 
@@ -44,7 +44,7 @@ const (
 )
 
 // traits are what a skill is known again by: its names, and the lines of its body.
-func traits(s *host.Setup, skill *registry.Skill) []string {
+func traits(s *opencode.Setup, skill *registry.Skill) []string {
 	all := []string{nameTrait + "folder " + skill.Folder, nameTrait + "name " + skill.Name, nameTrait + "about " + cmp.Or(skill.Description, skill.Path)}
 	_, body, _ := strings.Cut(s.SkillText(skill), "\n---")
 	for line := range strings.Lines(body) {
@@ -74,8 +74,8 @@ func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 		if was == nil {
 			continue
 		}
-		request := host.SkillRequest(renamed.ID)
-		before, after := c.provers[0].Decide(was.Access, host.SkillRequest(old.ID)).Effect, c.provers[0].Decide(now.Access, request).Effect
+		request := opencode.SkillRequest(renamed.ID)
+		before, after := c.provers[0].Decide(was.Access, opencode.SkillRequest(old.ID)).Effect, c.provers[0].Decide(now.Access, request).Effect
 		if before != after {
 			c.add(now.ID, request, before, after, renamed.At(), fmt.Sprintf("this is the skill %q under another id, which its rules do not match", old.ID))
 		}
@@ -83,7 +83,7 @@ func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 	// A rule that was renamed along with its skill changes nothing that exists.
 	c.diff.Changes = slices.DeleteFunc(c.diff.Changes, func(change Change) bool {
 		was, now := c.Before.Agent(change.Agent), c.After.Agent(change.Agent)
-		return change.Action == host.SkillAction && (change.Resource == old.ID && c.After.Skills.ByID(old.ID) == nil || change.Resource == renamed.ID) && was != nil && now != nil &&
-			was.Access.Decide(host.SkillRequest(old.ID)).Effect == now.Access.Decide(host.SkillRequest(renamed.ID)).Effect
+		return change.Action == opencode.SkillAction && (change.Resource == old.ID && c.After.Skills.ByID(old.ID) == nil || change.Resource == renamed.ID) && was != nil && now != nil &&
+			was.Access.Decide(opencode.SkillRequest(old.ID)).Effect == now.Access.Decide(opencode.SkillRequest(renamed.ID)).Effect
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/secrets"
 )
@@ -15,7 +15,7 @@ func (c *comparison) compareUnknowns() {
 	if fatal := c.After.Fatal(); fatal != nil && (c.Before.Fatal() == nil || !sameFiles(c.Before, c.After)) {
 		c.doubt(fatal.At, secrets.Mask(fatal.Cause))
 	}
-	key := func(s *host.Setup, drop *host.Drop) string {
+	key := func(s *opencode.Setup, drop *opencode.Drop) string {
 		text := drop.At.Source()
 		if drop.At.File.Template { // any of its text may depend on the data
 			text = drop.At.File.Text
@@ -34,7 +34,7 @@ func (c *comparison) compareUnknowns() {
 	ordinary := c.Before.Ordinary()
 	for _, now := range c.After.Agents {
 		was := cmp.Or(c.Before.Agent(now.ID), ordinary)
-		for _, i := range host.UnknownIn(now.Rules) {
+		for _, i := range opencode.UnknownIn(now.Rules) {
 			if r := now.Rules[i]; r.Effect != policy.Deny && !now.Internal() && !r.Item.File.Template && !c.stands(was, now, i) {
 				c.doubt(r.At(), fmt.Sprintf("what %s lets through cannot be seen", r))
 			}
@@ -42,20 +42,20 @@ func (c *comparison) compareUnknowns() {
 	}
 }
 
-func sameFiles(a, b *host.Setup) bool {
-	return slices.EqualFunc(a.Layers, b.Layers, func(x, y *host.Layer) bool { return x.Doc.File.Text == y.Doc.File.Text })
+func sameFiles(a, b *opencode.Setup) bool {
+	return slices.EqualFunc(a.Layers, b.Layers, func(x, y *opencode.Layer) bool { return x.Doc.File.Text == y.Doc.File.Text })
 }
 
 // stands reports whether an unknown rule was there before, and can decide no
 // request now that it could not then.
-func (c *comparison) stands(was, now *host.Agent, i int) bool {
+func (c *comparison) stands(was, now *opencode.Agent, i int) bool {
 	r := now.Rules[i]
-	j := slices.IndexFunc(was.Rules, func(old *host.Rule) bool { return old.Unknown && old.String() == r.String() })
+	j := slices.IndexFunc(was.Rules, func(old *opencode.Rule) bool { return old.Unknown && old.String() == r.String() })
 	if j < 0 || !c.provers[0].Spend(20*len(now.Rules)) {
 		return false
 	}
 	before, after := was.Access, now.Access
-	before.Rules, after.Rules = host.Supposing(was.Rules, j, policy.Allow), host.Supposing(now.Rules, i, policy.Allow)
+	before.Rules, after.Rules = opencode.Supposing(was.Rules, j, policy.Allow), opencode.Supposing(now.Rules, i, policy.Allow)
 	changes, decided := c.provers[0].Diff(before, after, policy.DiffOptions{})
 	return decided && !slices.ContainsFunc(changes, func(change policy.Change) bool { return change.Widens() && change.After.Index == i })
 }

@@ -3,7 +3,7 @@ package access
 import (
 	"fmt"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -37,7 +37,7 @@ func (e *Explanation) Rewritten() bool {
 }
 
 // Explain decides a request for an agent, by default the config's own.
-func Explain(s *host.Setup, agentID string, typed policy.Request) (*Explanation, error) {
+func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanation, error) {
 	agent, err := agentNamed(s, agentID)
 	if err != nil {
 		return nil, err
@@ -56,10 +56,10 @@ func Explain(s *host.Setup, agentID string, typed policy.Request) (*Explanation,
 	return e, nil
 }
 
-func answer(s *host.Setup, agent *host.Agent, request policy.Request) Answer {
+func answer(s *opencode.Setup, agent *opencode.Agent, request policy.Request) Answer {
 	decision := agent.Access.Decide(request)
 	decider := s.Decider(agent, decision)
-	a := Answer{request.Action, host.Shown(request.Resource), decision.Effect, ruleOf(s, decider), []*Rule{}, []*Rule{}}
+	a := Answer{request.Action, opencode.Shown(request.Resource), decision.Effect, ruleOf(s, decider), []*Rule{}, []*Rule{}}
 	for i, r := range agent.Rules {
 		switch {
 		case r.Unknown && decision.Gate == policy.NoGate && i >= decision.Index && r.Reach().Contains(request):

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -68,7 +68,7 @@ type Rule struct {
 	Place
 }
 
-func ruleOf(s *host.Setup, r *host.Rule) *Rule {
+func ruleOf(s *opencode.Setup, r *opencode.Rule) *Rule {
 	if r == nil {
 		return nil
 	}
@@ -84,7 +84,7 @@ type Host struct {
 }
 
 // HostOf returns the generation of a setup.
-func HostOf(s *host.Setup) Host { return Host{s.Generation.Name, s.Why} }
+func HostOf(s *opencode.Setup) Host { return Host{s.Generation.Name, s.Why} }
 
 func (h Host) String() string {
 	return fmt.Sprintf("OpenCode %s: %s", strings.ToUpper(h.Generation), h.Reason)
@@ -92,16 +92,16 @@ func (h Host) String() string {
 
 // Caveats says what makes a setup's answers other than its files suggest: what
 // the host drops with restrictions in it, and what cannot be seen.
-func Caveats(s *host.Setup) []string {
+func Caveats(s *opencode.Setup) []string {
 	caveats, unseen := []string{}, map[*source.File]bool{}
 	for _, drop := range s.Drops {
 		cause := drop.Cause
 		switch {
-		case drop.Kind == host.Unseen && (unseen[drop.At.File] || drop.Quiet && !drop.Gap):
+		case drop.Kind == opencode.Unseen && (unseen[drop.At.File] || drop.Quiet && !drop.Gap):
 			continue
-		case drop.Kind == host.Unseen || drop.Kind == host.Unreadable:
+		case drop.Kind == opencode.Unseen || drop.Kind == opencode.Unreadable:
 			unseen[drop.At.File], cause = true, "not seen in full: "+cause
-		case !drop.Fatal && drop.Lost == 0 && !drop.Gap && drop.Kind != host.DroppedFile:
+		case !drop.Fatal && drop.Lost == 0 && !drop.Gap && drop.Kind != opencode.DroppedFile:
 			continue
 		}
 		caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(drop.At, s.Live()), secrets.Mask(cause)))
@@ -110,7 +110,7 @@ func Caveats(s *host.Setup) []string {
 }
 
 // agentNamed returns the agent with the id, or the default one.
-func agentNamed(s *host.Setup, id string) (*host.Agent, error) {
+func agentNamed(s *opencode.Setup, id string) (*opencode.Agent, error) {
 	agent, found := s.Caller(id)
 	if found || id == "" {
 		return agent, nil

@@ -13,15 +13,15 @@ import (
 	"ocvet/internal/access"
 	"ocvet/internal/baseline"
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/view"
 	"ocvet/internal/workspace"
 )
 
 // Options say what to check.
 type Options struct {
-	view.Opener
+	session.Opener
 	Paths []string
 	Live  bool
 	// Policy holds assertions that nothing in the repository can switch off.
@@ -34,7 +34,7 @@ type Options struct {
 
 // Result is what a check found and did.
 type Result struct {
-	Setups   []*host.Setup
+	Setups   []*opencode.Setup
 	Findings []*finding.Finding
 	// Baselined counts the findings that the baseline accepts.
 	Baselined int
@@ -73,9 +73,9 @@ func Run(o Options) (*Result, error) {
 	return r, nil
 }
 
-func (r *Result) check(o Options, t target, v *view.View) error {
+func (r *Result) check(o Options, t target, v *session.View) error {
 	setups, baselined := t.setups(v), 0
-	analyse := func(setups []*host.Setup) []*finding.Finding {
+	analyse := func(setups []*opencode.Setup) []*finding.Finding {
 		found := slices.DeleteFunc(analyzers.Run(setups, v.Unreadable, v.Settings), func(f *finding.Finding) bool {
 			return !t.holds(f) || v.Settings.Excluded(f.At.File.Path)
 		})
@@ -108,9 +108,9 @@ func (r *Result) check(o Options, t target, v *view.View) error {
 	return nil
 }
 
-func (r *Result) repair(o Options, setups []*host.Setup, analyse func([]*host.Setup) []*finding.Finding) (fixes.Repair, error) {
+func (r *Result) repair(o Options, setups []*opencode.Setup, analyse func([]*opencode.Setup) []*finding.Finding) (fixes.Repair, error) {
 	var repair fixes.Repair
-	job := fixes.Job{Setups: setups, Plan: func(current []*host.Setup) *fixes.Draft {
+	job := fixes.Job{Setups: setups, Plan: func(current []*opencode.Setup) *fixes.Draft {
 		if setups, repair = current, fixes.Start(current...).Repair(analyse, o.Unsafe); o.DryRun {
 			return nil
 		}
@@ -123,9 +123,9 @@ func (r *Result) repair(o Options, setups []*host.Setup, analyse func([]*host.Se
 	r.Fixed, r.Changes = append(r.Fixed, repair.Fixed...), append(r.Changes, repair.Changes...)
 	r.Backups = append(r.Backups, slices.Sorted(maps.Values(receipt.Backups))...)
 	if slices.ContainsFunc(repair.Fixed, func(f *finding.Finding) bool { return !f.Fix.Safe }) {
-		pairs := make([]view.Pair, len(setups))
+		pairs := make([]session.Pair, len(setups))
 		for i, before := range setups {
-			pairs[i] = view.Pair{Before: before, After: repair.Setups[i]}
+			pairs[i] = session.Pair{Before: before, After: repair.Setups[i]}
 		}
 		r.Access = append(r.Access, access.Compare(pairs).Changes...)
 	}

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"ocvet/analyzers"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
-	"ocvet/internal/view"
 )
 
 // enforce judges the policy on views of its own, which no setting of the
 // repository can narrow.
-func (r *Result) enforce(o Options, v *view.View, checked []*host.Setup) {
+func (r *Result) enforce(o Options, v *session.View, checked []*opencode.Setup) {
 	setups, unreadable := checked, v.Unreadable
 	if !o.Live {
 		setups, unreadable = o.policySetups(v, o.Policy.Globals)
@@ -23,7 +23,7 @@ func (r *Result) enforce(o Options, v *view.View, checked []*host.Setup) {
 		}
 	}
 	for _, s := range setups {
-		if !slices.ContainsFunc(checked, func(other *host.Setup) bool { return other.Generation == s.Generation }) {
+		if !slices.ContainsFunc(checked, func(other *opencode.Setup) bool { return other.Generation == s.Generation }) {
 			r.Setups = append(r.Setups, s)
 		}
 	}
@@ -31,7 +31,7 @@ func (r *Result) enforce(o Options, v *view.View, checked []*host.Setup) {
 	r.Findings = append(analyzers.Enforce(setups, unreadable, o.Policy), r.Findings...)
 }
 
-func (o Options) policySetups(checked *view.View, globals []string) ([]*host.Setup, []*source.File) {
+func (o Options) policySetups(checked *session.View, globals []string) ([]*opencode.Setup, []*source.File) {
 	own := &settings.Settings{Dir: checked.Settings.Dir, Host: o.Policy.Host, Globals: globals, Exact: o.Policy.Exact}
 	v, gone := o.Discover(checked.Tree.Fresh(), own)
 	setups := v.Load().Setups

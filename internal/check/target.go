@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/view"
 	"ocvet/internal/workspace"
 )
 
@@ -47,7 +47,7 @@ func (o Options) targets() ([]target, error) {
 	return targets, nil
 }
 
-func (t target) open(o view.Opener) (*view.View, error) {
+func (t target) open(o session.Opener) (*session.View, error) {
 	if t.live {
 		return o.LiveWithSettings()
 	}
@@ -56,8 +56,8 @@ func (t target) open(o view.Opener) (*view.View, error) {
 
 // setups returns those that load the target's files. Where there is none but
 // there are assertions, they are judged on OpenCode's defaults.
-func (t target) setups(v *view.View) []*host.Setup {
-	setups := slices.DeleteFunc(slices.Clone(v.Setups), func(s *host.Setup) bool {
+func (t target) setups(v *session.View) []*opencode.Setup {
+	setups := slices.DeleteFunc(slices.Clone(v.Setups), func(s *opencode.Setup) bool {
 		if t.files == nil || slices.Contains(t.files, filepath.Join(v.Settings.Dir, settings.FileName)) {
 			return s.Bare() && len(v.Settings.Assertions) == 0
 		}

@@ -1,7 +1,7 @@
 package finding
 
 import (
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -27,7 +27,7 @@ type Fix struct {
 	// Safe is set if --fix alone makes it.
 	Safe bool
 	// Rule is the owned rule that it removes or changes.
-	Rule *host.Rule
+	Rule *opencode.Rule
 	// Exempt are the requests that may get any effect: those of an owned rule,
 	// or those for an id that no skill has.
 	Exempt []*policy.Scope
@@ -40,7 +40,7 @@ type Fix struct {
 }
 
 // Removal is the fix that takes out an owned rule, as enable does.
-func Removal(rule *host.Rule, title string) *Fix {
+func Removal(rule *opencode.Rule, title string) *Fix {
 	edits, comments := rule.Removal()
 	return &Fix{Title: title, Edits: edits, Ground: Owned, Rule: rule, Comments: comments}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/workspace"
 )
@@ -20,11 +20,11 @@ func TestRecordedCases(t *testing.T) {
 	})
 }
 
-func load(t *testing.T, c *Case, m Machine) *host.Setup {
+func load(t *testing.T, c *Case, m Machine) *opencode.Setup {
 	t.Helper()
 	tree, site, err := workspace.OpenMachine(m.Cwd, m.Getenv)
 	Must(t, err)
-	return host.NewLoader(tree).Load(site, host.Choice{Generation: host.Named(c.Host)})
+	return opencode.NewLoader(tree).Load(site, opencode.Choice{Generation: opencode.Named(c.Host)})
 }
 
 // compare fails the test wherever the model differs from what the host said.
@@ -48,12 +48,12 @@ func compare(t *testing.T, c *Case, m Machine) {
 		}
 	}
 	compareCalls(t, c, m, setup)
-	if setup.Generation == host.V2 {
+	if setup.Generation == opencode.V2 {
 		compareLog(t, c, m, setup)
 	}
 }
 
-func compareAgents(t *testing.T, c *Case, m Machine, setup *host.Setup) {
+func compareAgents(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	t.Helper()
 	got := map[string][][3]string{}
 	for _, agent := range setup.Agents {
@@ -77,11 +77,11 @@ func compareAgents(t *testing.T, c *Case, m Machine, setup *host.Setup) {
 	}
 }
 
-func compareSkills(t *testing.T, c *Case, m Machine, setup *host.Setup) {
+func compareSkills(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	t.Helper()
 	got := map[string]Skill{}
 	for _, skill := range setup.Skills.Skills {
-		if setup.Generation == host.V1 {
+		if setup.Generation == opencode.V1 {
 			got[skill.ID] = Skill{Path: m.Mark(skill.Path)}
 		} else if setup.RemovedBy(skill.ID) == nil {
 			got[skill.ID] = Skill{skill.Name, m.Mark(skill.Path), skill.Autoinvoke}
@@ -89,7 +89,7 @@ func compareSkills(t *testing.T, c *Case, m Machine, setup *host.Setup) {
 	}
 	// Between twins, V1's winner varies from run to run.
 	for _, twin := range setup.Skills.Twins {
-		if path := m.Mark(twin.Loser.Path); setup.Generation == host.V1 && c.Says.Skills[twin.Loser.ID].Path == path {
+		if path := m.Mark(twin.Loser.Path); setup.Generation == opencode.V1 && c.Says.Skills[twin.Loser.ID].Path == path {
 			got[twin.Loser.ID] = Skill{Path: path}
 		}
 	}
@@ -97,7 +97,7 @@ func compareSkills(t *testing.T, c *Case, m Machine, setup *host.Setup) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		// A file that links lead to twice may be named by either path.
 		said := c.Says.Skills[id]
-		if said.Path != "" && workspace.At(m.Fill(said.Path)).Real == workspace.At(m.Fill(got[id].Path)).Real && setup.Generation == host.V1 {
+		if said.Path != "" && workspace.At(m.Fill(said.Path)).Real == workspace.At(m.Fill(got[id].Path)).Real && setup.Generation == opencode.V1 {
 			continue
 		}
 		if !reflect.DeepEqual(got[id], said) {
@@ -108,7 +108,7 @@ func compareSkills(t *testing.T, c *Case, m Machine, setup *host.Setup) {
 
 // compareCalls checks the tools that V1 really ran against the requests that
 // the model says they make.
-func compareCalls(t *testing.T, c *Case, m Machine, setup *host.Setup) {
+func compareCalls(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	t.Helper()
 	for i, call := range c.Calls {
 		var agent, tool string
@@ -126,7 +126,7 @@ func compareCalls(t *testing.T, c *Case, m Machine, setup *host.Setup) {
 
 // compareLog checks that the model and V2 reject the same parts of each config,
 // down to the second level.
-func compareLog(t *testing.T, c *Case, m Machine, setup *host.Setup) {
+func compareLog(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	t.Helper()
 	place := func(file, path string) string {
 		parts := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune("$.[]", r) })
@@ -145,7 +145,7 @@ func compareLog(t *testing.T, c *Case, m Machine, setup *host.Setup) {
 		for _, rejected := range layer.Rejected() {
 			got[place(m.Mark(layer.Entry.Path), rejected.Path())] = true
 		}
-		if slices.ContainsFunc(layer.Drops, func(d host.Drop) bool { return d.Kind == host.DroppedFile }) {
+		if slices.ContainsFunc(layer.Drops, func(d opencode.Drop) bool { return d.Kind == opencode.DroppedFile }) {
 			got[place(m.Mark(layer.Entry.Path), "")] = true
 		}
 	}

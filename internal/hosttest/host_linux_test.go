@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -25,7 +25,7 @@ var (
 const ocvetVariable = "OCVET_BINARY"
 
 func TestRealHost(t *testing.T) {
-	generation := host.Named(*hostName)
+	generation := opencode.Named(*hostName)
 	if generation == nil {
 		t.Skip("needs npm; run with -host v1 or -host v2")
 	}
@@ -89,7 +89,7 @@ func testToggle(t *testing.T, binary string) {
 		answer := ask(t, binary, c, m)
 		got := ""
 		for _, rule := range answer.Agents["build"] {
-			if policy.NewScope(rule[0], rule[1]).Contains(host.SkillRequest("pdf")) {
+			if policy.NewScope(rule[0], rule[1]).Contains(opencode.SkillRequest("pdf")) {
 				got = rule[2]
 			}
 		}

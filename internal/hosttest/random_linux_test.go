@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ocvet/internal/layouts"
+	"ocvet/internal/scramble"
 	"ocvet/internal/source"
 )
 
@@ -140,7 +140,7 @@ func (g *generator) config() string {
 		members = append(members, g.some(70, `"permissions": `+g.rules())...)
 		members = append(members, g.some(20, `"policies": `+g.policies(), `"experimental": {"policies": `+g.policies()+`}`, `"username": "{file:gone}"`)...)
 	}
-	text := layouts.Scramble(g.Rand, "{"+strings.Join(members, ", ")+"}")
+	text := scramble.JSON(g.Rand, "{"+strings.Join(members, ", ")+"}")
 	if g.fault() {
 		return g.pick("", "[]", "// nothing\n", strings.Replace(text, ",", "", 1), strings.Replace(text, `"`, "'", 2), text+"}", strings.Replace(text, ":", ": {env:UNSET},", 1))
 	}

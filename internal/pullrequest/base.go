@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"ocvet/internal/access"
+	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/view"
 	"ocvet/internal/workspace"
 )
 
@@ -60,11 +60,11 @@ func Base(root string, env func(string) string) *Revision {
 }
 
 // Diff compares a folder of the checkout with the same folder in the base.
-func (r *Revision) Diff(opener view.Opener, dir string) (*access.Diff, error) {
+func (r *Revision) Diff(opener session.Opener, dir string) (*access.Diff, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	return access.Between(opener, view.Side{Open: view.Revision(r.id), Dir: dir}, view.Side{Open: workspace.OpenFolder, Dir: dir})
+	return access.Between(opener, session.Side{Open: session.Revision(r.id), Dir: dir}, session.Side{Open: workspace.OpenFolder, Dir: dir})
 }
 
 // Policy reads a policy file: from the base if the file lies in the repository,
@@ -80,7 +80,7 @@ func (r *Revision) Policy(path string, ruleIDs []string) (*settings.Settings, er
 	if r.err != nil {
 		return nil, r.err
 	}
-	chosen, err := readPolicy(view.Revision(r.id), r.root, relative, ruleIDs)
+	chosen, err := readPolicy(session.Revision(r.id), r.root, relative, ruleIDs)
 	if errors.Is(err, fs.ErrNotExist) {
 		return readPolicy(workspace.OpenFolder, r.root, relative, ruleIDs)
 	} else if err != nil {
@@ -89,7 +89,7 @@ func (r *Revision) Policy(path string, ruleIDs []string) (*settings.Settings, er
 	return chosen, nil
 }
 
-func readPolicy(open view.Source, root, path string, ruleIDs []string) (*settings.Settings, error) {
+func readPolicy(open session.Source, root, path string, ruleIDs []string) (*settings.Settings, error) {
 	tree, err := open(root)
 	if err != nil {
 		return nil, err

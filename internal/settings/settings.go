@@ -10,7 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -24,7 +24,7 @@ type Settings struct {
 	// Dir is the folder that paths start from.
 	Dir string
 	// Host is nil for auto.
-	Host    *host.Generation
+	Host    *opencode.Generation
 	Exclude []string
 	Globals []string
 	// Exact is set if Globals are all the global folders. Only a policy sets it.
@@ -54,7 +54,7 @@ func Parse(file *source.File, ruleIDs []string) (*Settings, error) {
 	}
 	root := doc.Root
 	s := &Settings{
-		Dir: filepath.Dir(file.Path), Host: host.Named(root.Get("host").Str()),
+		Dir: filepath.Dir(file.Path), Host: opencode.Named(root.Get("host").Str()),
 		Exclude: texts(root.Get("exclude")), Globals: texts(root.Get("global")), Levels: map[string]finding.Level{},
 	}
 	for _, level := range root.Get("rules").Entries() {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
@@ -43,7 +43,7 @@ func validate(root *source.Node, ruleIDs []string) error {
 	if problems := schema.Check(root, shape(ruleIDs)).Problems; len(problems) > 0 {
 		return describe(problems[0])
 	}
-	actions := slices.Concat(host.V1.Actions, host.V2.Actions)
+	actions := slices.Concat(opencode.V1.Actions, opencode.V2.Actions)
 	for _, assertion := range root.Get("assert").Elements() {
 		for _, list := range []*source.Node{assertion.Get("effect"), assertion.Get("agents")} {
 			if list.Is(source.Array) && len(list.Items) == 0 {
@@ -51,8 +51,8 @@ func validate(root *source.Node, ruleIDs []string) error {
 			}
 		}
 		for _, pattern := range []*source.Node{assertion.Get("action"), assertion.Get("resource")} {
-			if len(pattern.Text) > host.MaxPatternLength {
-				return &Error{pattern.Span, fmt.Sprintf("this pattern is longer than %d bytes", host.MaxPatternLength)}
+			if len(pattern.Text) > opencode.MaxPatternLength {
+				return &Error{pattern.Span, fmt.Sprintf("this pattern is longer than %d bytes", opencode.MaxPatternLength)}
 			}
 		}
 		action := assertion.Get("action")

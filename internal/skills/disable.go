@@ -10,8 +10,8 @@ import (
 
 	"ocvet/fixes"
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
 	"ocvet/internal/linediff"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -30,9 +30,9 @@ type Disabling struct {
 }
 
 // Disable adds a marked rule for a skill to the global config.
-func Disable(setup *host.Setup, q Query, writer *fixes.Writer) *Disabling {
+func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
 	d := &Disabling{}
-	d.run(setup, writer, func(setup *host.Setup) (*invocation, *edit) {
+	d.run(setup, writer, func(setup *opencode.Setup) (*invocation, *edit) {
 		*d = Disabling{Effect: q.Effect}
 		s := begin("disable", setup, q, &d.Envelope)
 		return s, d.plan(s, q)
@@ -52,9 +52,9 @@ func (d *Disabling) plan(s *invocation, q Query) *edit {
 	}
 	t := s.target()
 	d.TargetFile, d.ConfigNotes = s.pathOf(t.entry.Path), t.notes
-	var ownedAsk *host.Rule
+	var ownedAsk *opencode.Rule
 	for _, r := range s.Blockers()[id] {
-		if r.Effect == policy.Ask && s.Origin(r) != host.NotOwned {
+		if r.Effect == policy.Ask && s.Origin(r) != opencode.NotOwned {
 			ownedAsk = r
 		}
 	}
@@ -75,7 +75,7 @@ func (d *Disabling) plan(s *invocation, q Query) *edit {
 		if err == nil {
 			return e
 		}
-		if errors.Is(err, host.ErrMisshapen) {
+		if errors.Is(err, opencode.ErrMisshapen) {
 			s.fail("config_unparsable", fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
 		} else {
 			s.fail(internalError, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
@@ -84,16 +84,16 @@ func (d *Disabling) plan(s *invocation, q Query) *edit {
 	return nil
 }
 
-func (d *Disabling) alreadyDenied(by *host.Rule, message string) {
+func (d *Disabling) alreadyDenied(by *opencode.Rule, message string) {
 	if d.Reason, d.Message = "already_disabled", message; by == nil || by.Resource != d.ID {
 		d.Reason = "covered_by_broader_rule"
 	}
 }
 
 // globalDeny returns the rule by which the global config alone denies a skill, or nil.
-func (s *invocation) globalDeny(id string) *host.Rule {
+func (s *invocation) globalDeny(id string) *opencode.Rule {
 	for _, r := range slices.Backward(s.Top) {
-		if r.Layer.Folder == s.ConfigDir.Path && r.Contains(host.SkillRequest(id)) {
+		if r.Layer.Folder == s.ConfigDir.Path && r.Contains(opencode.SkillRequest(id)) {
 			if r.Effect == policy.Deny {
 				return r
 			}
@@ -104,10 +104,10 @@ func (s *invocation) globalDeny(id string) *host.Rule {
 }
 
 // warnOfSideEffects names what a new rule does beside what was asked.
-func (d *Disabling) warnOfSideEffects(s *invocation, after *host.Setup) {
+func (d *Disabling) warnOfSideEffects(s *invocation, after *opencode.Setup) {
 	var lifted []string
 	for _, agent := range after.Agents {
-		now, was := agent.Access.Decide(host.SkillRequest(d.ID)), s.Agent(agent.ID).Access.Decide(host.SkillRequest(d.ID))
+		now, was := agent.Access.Decide(opencode.SkillRequest(d.ID)), s.Agent(agent.ID).Access.Decide(opencode.SkillRequest(d.ID))
 		if !agent.Internal() && now.Effect.Weaker(was.Effect) {
 			lifted = append(lifted, agent.ID)
 		}
@@ -120,7 +120,7 @@ func (d *Disabling) warnOfSideEffects(s *invocation, after *host.Setup) {
 	}
 }
 
-func (d *Disabling) draft(s *invocation, t target, ownedAsk *host.Rule) (*edit, error) {
+func (d *Disabling) draft(s *invocation, t target, ownedAsk *opencode.Rule) (*edit, error) {
 	draft := fixes.Start(s.Setup)
 	if t.layer == nil {
 		// A file may have come since the setup was read. The writer then asks for a new plan.
@@ -132,8 +132,8 @@ func (d *Disabling) draft(s *invocation, t target, ownedAsk *host.Rule) (*edit, 
 			return nil, errors.New("OpenCode would not read it")
 		}
 	}
-	fix := &finding.Fix{Ground: finding.Owned, Rule: ownedAsk, Exempt: []*policy.Scope{policy.NewScope(host.SkillAction, d.ID)}}
-	var added host.Addition
+	fix := &finding.Fix{Ground: finding.Owned, Rule: ownedAsk, Exempt: []*policy.Scope{policy.NewScope(opencode.SkillAction, d.ID)}}
+	var added opencode.Addition
 	var err error
 	if ownedAsk != nil {
 		t.layer, added.Edits, fix.Exempt = ownedAsk.Layer, source.SetText(ownedAsk.EffectNode, string(d.Effect)), []*policy.Scope{ownedAsk.Scope}

@@ -6,7 +6,7 @@ import (
 
 	"ocvet/fixes"
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -25,14 +25,14 @@ type Enabling struct {
 
 // Location says how the rule is known to be owned.
 type Location struct {
-	How    host.Origin `json:"how"`
-	Origin string      `json:"origin"`
+	How    opencode.Origin `json:"how"`
+	Origin string          `json:"origin"`
 }
 
 // Enable removes the rule that disable wrote for a skill.
-func Enable(setup *host.Setup, q Query, writer *fixes.Writer) *Enabling {
+func Enable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Enabling {
 	e := &Enabling{}
-	e.run(setup, writer, func(setup *host.Setup) (*invocation, *edit) {
+	e.run(setup, writer, func(setup *opencode.Setup) (*invocation, *edit) {
 		*e = Enabling{}
 		s := begin("enable", setup, q, &e.Envelope)
 		return s, e.plan(s, q)
@@ -42,7 +42,7 @@ func Enable(setup *host.Setup, q Query, writer *fixes.Writer) *Enabling {
 
 func (e *Enabling) plan(s *invocation, q Query) *edit {
 	id, blockers := q.ID, s.Blockers()
-	if !slices.ContainsFunc(blockers[id], func(r *host.Rule) bool { return r.Scope.Resource.IsLiteral() && s.Origin(r) != host.NotOwned }) {
+	if !slices.ContainsFunc(blockers[id], func(r *opencode.Rule) bool { return r.Scope.Resource.IsLiteral() && s.Origin(r) != opencode.NotOwned }) {
 		skill, _ := s.resolve(q, true)
 		if skill == nil {
 			return nil
@@ -50,7 +50,7 @@ func (e *Enabling) plan(s *invocation, q Query) *edit {
 		id = skill.ID
 	}
 	effect, t := e.resolved(s, q, id), s.target()
-	layers := []*host.Layer{t.layer}
+	layers := []*opencode.Layer{t.layer}
 	if e.TargetFiles = []string{}; s.ConfigDir.Path != "" {
 		e.TargetFiles = append(e.TargetFiles, s.pathOf(t.entry.Path))
 	}
@@ -58,7 +58,7 @@ func (e *Enabling) plan(s *invocation, q Query) *edit {
 		layers = append(layers, s.Config(record.FileName))
 		e.TargetFiles = append(e.TargetFiles, s.path(layers[1].Doc.File))
 	}
-	candidates := slices.DeleteFunc(blockers[id], func(r *host.Rule) bool { return !slices.Contains(layers, r.Layer) })
+	candidates := slices.DeleteFunc(blockers[id], func(r *opencode.Rule) bool { return !slices.Contains(layers, r.Layer) })
 	callerHit := fmt.Sprintf("agent %q gets %s from %s", s.caller.ID, effect, s.describe(e.Before))
 	switch {
 	case len(candidates) == 1:
@@ -80,11 +80,11 @@ func (e *Enabling) plan(s *invocation, q Query) *edit {
 	return nil
 }
 
-func nextStep(blocker *host.Rule, id string) string {
+func nextStep(blocker *opencode.Rule, id string) string {
 	switch {
-	case blocker == nil || blocker.Form == host.BuiltIn:
+	case blocker == nil || blocker.Form == opencode.BuiltIn:
 		return "that is OpenCode's own doing, so try another agent with --agent"
-	case blocker.Form == host.Policy || blocker.Resource == id:
+	case blocker.Form == opencode.Policy || blocker.Resource == id:
 		return "edit that by hand"
 	default:
 		return fmt.Sprintf("add a rule that allows the skill %q after it", id)
@@ -94,23 +94,23 @@ func nextStep(blocker *host.Rule, id string) string {
 func (s *invocation) rulesMatching(id string) []RuleText {
 	texts := []RuleText{}
 	for _, r := range slices.Concat(s.caller.Rules, slices.Concat(s.Gates[:]...)) {
-		if r.Form != host.BuiltIn && r.Contains(host.SkillRequest(id)) {
+		if r.Form != opencode.BuiltIn && r.Contains(opencode.SkillRequest(id)) {
 			texts = append(texts, s.ruleText(r))
 		}
 	}
 	return texts
 }
 
-func (e *Enabling) remove(s *invocation, r *host.Rule) *edit {
+func (e *Enabling) remove(s *invocation, r *opencode.Rule) *edit {
 	e.Rule = new(s.ruleText(r))
 	switch origin := s.Origin(r); origin {
-	case host.NotOwned:
+	case opencode.NotOwned:
 		s.fail("unverifiable_origin", fmt.Sprintf("the rule that blocks %q has no marker and no record, so it was written by hand; remove it by hand", e.ID))
 		return nil
-	case host.BySidecar:
+	case opencode.BySidecar:
 		e.Location = &Location{origin, "the sidecar has a record with this id and effect"}
 		s.warn("the rule's marker is gone, so only the sidecar shows who wrote it")
-	case host.ByMarker:
+	case opencode.ByMarker:
 		e.Location = &Location{origin, "the rule has the marker comment"}
 	}
 	fix := finding.Removal(r, "")

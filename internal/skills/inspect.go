@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/registry"
 )
@@ -64,7 +64,7 @@ type AgentHit struct {
 }
 
 // Inspect says all that is known of one skill.
-func Inspect(setup *host.Setup, q Query) *Inspection {
+func Inspect(setup *opencode.Setup, q Query) *Inspection {
 	answer := &Inspection{}
 	s := begin("inspect", setup, q, &answer.Envelope)
 	skill, matchedBy := s.resolve(q, false)
@@ -94,7 +94,7 @@ func Inspect(setup *host.Setup, q Query) *Inspection {
 	return answer
 }
 
-func (s *invocation) agentHit(agent *host.Agent, id string) AgentHit {
+func (s *invocation) agentHit(agent *opencode.Agent, id string) AgentHit {
 	effect, hit := s.hit(agent, id)
 	return AgentHit{AgentEffect{agent.ID, effect}, hit, s.describe(hit)}
 }

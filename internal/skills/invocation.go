@@ -7,7 +7,7 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/finding"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -16,14 +16,14 @@ import (
 
 // invocation is one command's look at a setup.
 type invocation struct {
-	*host.Setup
+	*opencode.Setup
 	*Envelope
-	caller   *host.Agent
+	caller   *opencode.Agent
 	verified bool
 	quoter   finding.Quoter
 }
 
-func begin(action string, setup *host.Setup, q Query, answer *Envelope) *invocation {
+func begin(action string, setup *opencode.Setup, q Query, answer *Envelope) *invocation {
 	*answer = Envelope{SchemaVersion: 1, Action: action, OK: true, Warnings: access.Caveats(setup), Host: new(access.HostOf(setup))}
 	s := &invocation{Setup: setup, Envelope: answer, quoter: finding.Quoter{}}
 	if s.caller, s.verified = setup.Caller(q.Agent); !s.verified {
@@ -39,11 +39,11 @@ func (s *invocation) path(file *source.File) string { return access.Path(file, s
 
 func (s *invocation) pathOf(path string) string { return s.path(&source.File{Path: path}) }
 
-func (s *invocation) hit(agent *host.Agent, id string) (policy.Effect, Hit) {
-	decision := agent.Access.Decide(host.SkillRequest(id))
+func (s *invocation) hit(agent *opencode.Agent, id string) (policy.Effect, Hit) {
+	decision := agent.Access.Decide(opencode.SkillRequest(id))
 	hit := Hit{Index: decision.Index, decider: s.Decider(agent, decision)}
 	if r := hit.decider; r != nil {
-		if hit.Rule = (&HitRule{r.Action, r.Resource, r.EffectText()}); r.Agent != "" || r.Form == host.Policy {
+		if hit.Rule = (&HitRule{r.Action, r.Resource, r.EffectText()}); r.Agent != "" || r.Form == opencode.Policy {
 			hit.Place = new(access.PlaceOf(r.At(), s.Live()))
 		}
 	}
@@ -60,7 +60,7 @@ func (s *invocation) describe(hit Hit) string {
 		return "no rule"
 	}
 	kind := "the rule"
-	if r.Form == host.Policy {
+	if r.Form == opencode.Policy {
 		kind = "the policy"
 	} else if r.Agent != "" {
 		kind = "the agent's own rule"
@@ -68,7 +68,7 @@ func (s *invocation) describe(hit Hit) string {
 	return fmt.Sprintf("%s %s (%s)", kind, r, access.PlaceOf(r.At(), s.Live()))
 }
 
-func (s *invocation) ruleText(r *host.Rule) RuleText {
+func (s *invocation) ruleText(r *opencode.Rule) RuleText {
 	at := r.At()
 	lines := source.Span{File: at.File, Start: at.File.LineAt(at.Start).Start, End: at.File.LineAt(at.End).End}
 	return RuleText{s.path(at.File), at.Line(), strings.TrimSpace(s.quoter.Quote(lines))}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ocvet/internal/access"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/words"
 )
@@ -69,14 +69,14 @@ type Unrecorded struct {
 }
 
 // List describes every skill, and its state for the caller.
-func List(setup *host.Setup, q Query) *Listing {
+func List(setup *opencode.Setup, q Query) *Listing {
 	l := &Listing{Skills: make([]Row, 0, len(setup.Skills.Skills)), RemovedByPolicy: []Row{}}
 	s := begin("list", setup, q, &l.Envelope)
 	l.CallerAgent.ID, l.CallerAgent.Verified = s.caller.ID, s.verified
 	sources, others := s.sources(), s.unlikeCaller()
 	effects := map[policy.Effect]int{}
 	for _, skill := range s.Skills.Skills {
-		row, request := s.row(skill, sources), host.SkillRequest(skill.ID)
+		row, request := s.row(skill, sources), opencode.SkillRequest(skill.ID)
 		effect := s.caller.Access.Decide(request).Effect
 		row.State = state(effect)
 		if remover := s.RemovedBy(skill.ID); remover != nil {
@@ -101,8 +101,8 @@ func List(setup *host.Setup, q Query) *Listing {
 
 // unlikeCaller returns the access of each visible agent whose skill rules are not the caller's.
 func (s *invocation) unlikeCaller() []policy.Access {
-	skillRules := func(agent *host.Agent) []*host.Rule {
-		return slices.DeleteFunc(slices.Clone(agent.Rules), func(r *host.Rule) bool { return !r.Scope.Action.Match(host.SkillAction) })
+	skillRules := func(agent *opencode.Agent) []*opencode.Rule {
+		return slices.DeleteFunc(slices.Clone(agent.Rules), func(r *opencode.Rule) bool { return !r.Scope.Action.Match(opencode.SkillAction) })
 	}
 	var others []policy.Access
 	own := skillRules(s.caller)
@@ -135,7 +135,7 @@ func (l *Listing) describeFiles(s *invocation) {
 
 func (s *invocation) consistency() Consistency {
 	c := Consistency{[]string{}, []Unrecorded{}, []string{}}
-	blockers, allRead := s.Blockers(), !slices.ContainsFunc(s.Configs(), func(l *host.Layer) bool { return !l.Parsed() })
+	blockers, allRead := s.Blockers(), !slices.ContainsFunc(s.Configs(), func(l *opencode.Layer) bool { return !l.Parsed() })
 	for _, record := range s.Sidecar.Records {
 		if blockers[record.ID] == nil && allRead {
 			c.StaleSidecarIDs = append(c.StaleSidecarIDs, record.ID)
@@ -146,7 +146,7 @@ func (s *invocation) consistency() Consistency {
 	}
 	var unrecorded []string
 	for _, r := range s.Top {
-		if r.Action == host.SkillAction && r.Layer.Folder == s.ConfigDir.Path && s.Sidecar.Record(r.Resource) == nil {
+		if r.Action == opencode.SkillAction && r.Layer.Folder == s.ConfigDir.Path && s.Sidecar.Record(r.Resource) == nil {
 			c.UnrecordedRules, unrecorded = append(c.UnrecordedRules, Unrecorded{r.Resource, r.EffectText()}), append(unrecorded, r.Resource)
 		}
 	}

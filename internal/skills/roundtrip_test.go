@@ -5,20 +5,20 @@ import (
 	"testing"
 
 	"ocvet/fixes"
-	"ocvet/internal/host"
 	"ocvet/internal/hosttest"
-	"ocvet/internal/layouts"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/scramble"
 	"ocvet/internal/workspace"
 )
 
-var configs = map[*host.Generation][]string{
-	host.V2: {
+var configs = map[*opencode.Generation][]string{
+	opencode.V2: {
 		`{}`, `{"model": "{env:MODEL}", "snapshots": {env:FLAG}}`, `{"permission": {"bash": "ask"}}`,
 		`{"permissions": [{"action": "shell", "resource": "{env:MODEL}", "effect": "ask"}], "share": "disabled"}`,
 		`{"permissions": [{"action": "skill", "resource": "*", "effect": "ask"}, {"action": "skill", "resource": "pdf", "effect": "allow"}]}`,
 	},
-	host.V1: {
+	opencode.V1: {
 		`{}`, `{"model": "{env:MODEL}"}`, `{"permission": "ask"}`, `{"permission": {"bash": "ask"}}`, `{"permission": {"skill": "allow", "bash": "ask"}}`,
 		`{"permission": {"skill": {"*": "allow"}}}`, `{"permission": {"*": "ask", "skill": {"pdf": "allow", "other": "deny"}}}`,
 	},
@@ -35,13 +35,13 @@ func TestDisableThenEnableGivesTheSameBytes(t *testing.T) {
 		seeds = 24
 	}
 	for seed := range seeds {
-		rng, generation := rand.New(rand.NewPCG(uint64(seed), 2)), []*host.Generation{host.V2, host.V1}[seed%2]
-		original := layouts.Scramble(rng, configs[generation][rng.IntN(len(configs[generation]))])
+		rng, generation := rand.New(rand.NewPCG(uint64(seed), 2)), []*opencode.Generation{opencode.V2, opencode.V1}[seed%2]
+		original := scramble.JSON(rng, configs[generation][rng.IntN(len(configs[generation]))])
 		m.Write(t, name, original)
-		load := func() *host.Setup {
+		load := func() *opencode.Setup {
 			tree, site, err := workspace.OpenMachine(m.Cwd, m.Getenv)
 			hosttest.Must(t, err)
-			return host.NewLoader(tree).Load(site, host.Choice{Generation: generation})
+			return opencode.NewLoader(tree).Load(site, opencode.Choice{Generation: generation})
 		}
 		ids := []string{"pdf", "docs"}[:1+rng.IntN(2)]
 		for _, id := range ids {

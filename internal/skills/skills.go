@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 
 	"ocvet/internal/access"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -74,7 +74,7 @@ type Hit struct {
 	Rule  *HitRule `json:"rule"`
 	// The place is given for a policy or an agent's own rule, which enable cannot remove.
 	*access.Place
-	decider *host.Rule
+	decider *opencode.Rule
 }
 
 // HitRule is a rule without its place.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -13,7 +13,7 @@ import (
 type target struct {
 	entry workspace.Entry
 	// layer is nil if the file is not there yet.
-	layer *host.Layer
+	layer *opencode.Layer
 	notes []string
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"ocvet/fixes"
 	"ocvet/internal/access"
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -78,17 +78,17 @@ type edit struct {
 
 // run takes a command through the pipeline. plan works on a fresh answer each
 // time that it is called, and returns nil if there is nothing to write.
-func (t *Toggle) run(setup *host.Setup, writer *fixes.Writer, plan func(*host.Setup) (*invocation, *edit)) {
+func (t *Toggle) run(setup *opencode.Setup, writer *fixes.Writer, plan func(*opencode.Setup) (*invocation, *edit)) {
 	var s *invocation
 	var e *edit
 	var problem string
 	var recorded bool
-	verify := func(setups []*host.Setup) bool {
+	verify := func(setups []*opencode.Setup) bool {
 		t.Written = &Written{}
 		t.Verification, problem = s.verify(setups[0], t.ID, e, false)
 		return t.Verification.OK
 	}
-	receipt, err := writer.Commit(fixes.Job{Setups: []*host.Setup{setup}, Verify: verify, Plan: func(setups []*host.Setup) *fixes.Draft {
+	receipt, err := writer.Commit(fixes.Job{Setups: []*opencode.Setup{setup}, Verify: verify, Plan: func(setups []*opencode.Setup) *fixes.Draft {
 		if s, e = plan(setups[0]); e == nil {
 			return nil
 		}
@@ -153,8 +153,8 @@ func (s *invocation) withRecord(id string, e *edit) (*fixes.Draft, bool) {
 	return e.draft.With(fixes.Change{Old: old.File, New: text, Created: !old.Exists, IsRecord: true, Disposable: old.Err == nil}), true
 }
 
-func (s *invocation) verify(after *host.Setup, id string, e *edit, dryRun bool) (Verification, string) {
-	count := func(agent *host.Agent) int {
+func (s *invocation) verify(after *opencode.Setup, id string, e *edit, dryRun bool) (Verification, string) {
+	count := func(agent *opencode.Agent) int {
 		n := 0
 		for _, r := range agent.Rules {
 			if r.Blocks() && r.ResourceNode.Text == id && r.Effect == e.effect {
@@ -193,7 +193,7 @@ func (t *Toggle) resolved(s *invocation, q Query, id string) policy.Effect {
 }
 
 // unparsable refuses a config that has no tree to edit.
-func (s *invocation) unparsable(layer *host.Layer) {
+func (s *invocation) unparsable(layer *opencode.Layer) {
 	code, path, cause := "config_unparsable", s.path(layer.Doc.File), "it holds no object"
 	if err := layer.Doc.Err; err != nil {
 		if path, cause = access.PlaceOf(err.At, s.Live()).String(), err.Cause; !err.Checked() {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ocvet/internal/layouts"
+	"ocvet/internal/scramble"
 )
 
 var unseen = Substitutions{Env: func(string) (string, State) { return "", Unseen }, File: func(string) (string, State) { return "", Unseen }}
@@ -82,7 +82,7 @@ func checkResult(t testing.TB, doc *Document, edits []Edit, at int, want []*Node
 func TestEditsKeepEverythingElse(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	for range 1500 {
-		checkEdits(t, mustParse(t, layouts.Scramble(rng, `{"a": [{"b": "x", "c": []}, 2, {}], "d": {"e": {env:E}}}`)))
+		checkEdits(t, mustParse(t, scramble.JSON(rng, `{"a": [{"b": "x", "c": []}, 2, {}], "d": {"e": {env:E}}}`)))
 	}
 }
 

@@ -1,6 +1,6 @@
-// Package host models what OpenCode V1 and V2 do with their files: the setup
+// Package opencode models what OpenCode V1 and V2 do with their files: the setup
 // that they end up with, and a record of all that they drop on the way.
-package host
+package opencode
 
 import (
 	"slices"

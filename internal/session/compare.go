@@ -1,4 +1,4 @@
-package view
+package session
 
 import (
 	"errors"
@@ -9,13 +9,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
 )
 
 // Pair is one setup before and after a change.
-type Pair struct{ Before, After *host.Setup }
+type Pair struct{ Before, After *opencode.Setup }
 
 // pair matches the sites of two views by folder, and loads each pair with one generation.
 func pair(before, after *View) []Pair {
@@ -33,11 +33,11 @@ func pair(before, after *View) []Pair {
 		two = [2]*workspace.Site{before.stackedLike(after, two[0], two[1]), after.stackedLike(before, two[1], two[0])}
 		choice := before.choice
 		if choice.Generation == nil {
-			var dialects [2]host.Dialects
+			var dialects [2]opencode.Dialects
 			both(before, after, func(side int, v *View) { dialects[side] = v.loader.Dialects(two[side]) })
 			choice = dialects[0].And(dialects[1]).Choose()
 		}
-		var setups [2]*host.Setup
+		var setups [2]*opencode.Setup
 		both(before, after, func(side int, v *View) { setups[side] = v.loader.Load(two[side], choice) })
 		pairs[i] = Pair{setups[0], setups[1]}
 	}

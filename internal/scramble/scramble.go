@@ -1,5 +1,5 @@
-// Package layouts writes JSON in the many ways that people do, for property tests.
-package layouts
+// Package scramble writes JSON in the many ways that people do, for property tests.
+package scramble
 
 import (
 	"fmt"
@@ -10,9 +10,9 @@ import (
 
 var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\{env:\w+\}|[\w.]+|\S`)
 
-// Scramble returns the JSON with a random BOM, line ends, indent, line breaks,
+// JSON returns the JSON with a random BOM, line ends, indent, line breaks,
 // comments and trailing commas. Each comment has a number of its own.
-func Scramble(rng *rand.Rand, json string) string {
+func JSON(rng *rand.Rand, json string) string {
 	pick := func(options ...string) string { return options[rng.IntN(len(options))] }
 	eol, step := pick("\n", "\n", "\r\n"), pick("  ", "    ", "\t", " ", "   ", "")
 	brokenDepth, noise, trailing := rng.IntN(5), []int{0, 4, 25}[rng.IntN(3)], rng.IntN(3) == 0

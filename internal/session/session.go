@@ -1,6 +1,6 @@
-// Package view opens the setups of a repository, a revision or this machine,
+// Package session opens the setups of a repository, a revision or this machine,
 // with the settings and the generation that apply to them.
-package view
+package session
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -19,21 +19,21 @@ import (
 type View struct {
 	Tree     *workspace.Tree
 	Settings *settings.Settings
-	Setups   []*host.Setup
+	Setups   []*opencode.Setup
 	// Unreadable are folders that could not be searched for setups.
 	Unreadable []*source.File
 	// Installed is set if the installed OpenCode was asked for its version.
-	Installed *host.Installed
+	Installed *opencode.Installed
 
 	layout *workspace.Layout
-	loader *host.Loader
-	choice host.Choice
+	loader *opencode.Loader
+	choice opencode.Choice
 }
 
 // Opener holds what the command line says about every view.
 type Opener struct {
 	// Host is nil for auto.
-	Host *host.Generation
+	Host *opencode.Generation
 	// RuleIDs are the rules that settings may name.
 	RuleIDs []string
 }
@@ -102,21 +102,21 @@ func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*View
 		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
 	}
 	layout, err := workspace.Discover(tree, hints)
-	v := &View{Tree: tree, Settings: chosen, layout: layout, loader: host.NewLoader(tree), choice: o.choose(chosen)}
+	v := &View{Tree: tree, Settings: chosen, layout: layout, loader: opencode.NewLoader(tree), choice: o.choose(chosen)}
 	for _, dir := range layout.Unreadable {
 		v.Unreadable = append(v.Unreadable, tree.Stub(dir))
 	}
 	return v, err
 }
 
-func (o Opener) choose(chosen *settings.Settings) host.Choice {
+func (o Opener) choose(chosen *settings.Settings) opencode.Choice {
 	switch {
 	case o.Host != nil:
-		return host.Choice{Generation: o.Host, Why: "set by --host"}
+		return opencode.Choice{Generation: o.Host, Why: "set by --host"}
 	case chosen.Host != nil:
-		return host.Choice{Generation: chosen.Host, Why: "set in the settings"}
+		return opencode.Choice{Generation: chosen.Host, Why: "set in the settings"}
 	default:
-		return host.Choice{}
+		return opencode.Choice{}
 	}
 }
 
@@ -128,10 +128,10 @@ func (v *View) Load() *View {
 	return v
 }
 
-func (v *View) load(site *workspace.Site) *host.Setup { return v.loader.Load(site, v.choice) }
+func (v *View) load(site *workspace.Site) *opencode.Setup { return v.loader.Load(site, v.choice) }
 
 // Defaults returns the setup of OpenCode with no files at all.
-func (v *View) Defaults() *host.Setup { return v.load(v.layout.DefaultSite()) }
+func (v *View) Defaults() *opencode.Setup { return v.load(v.layout.DefaultSite()) }
 
 // Live opens what OpenCode would load, started in the working folder.
 func (o Opener) Live() (*View, error) {
@@ -143,12 +143,12 @@ func (o Opener) Live() (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Tree: tree, Settings: &settings.Settings{}, loader: host.NewLoader(tree)}
+	v := &View{Tree: tree, Settings: &settings.Settings{}, loader: opencode.NewLoader(tree)}
 	if v.choice = o.choose(v.Settings); o.Host == nil {
-		v.Installed = host.FindInstalled()
+		v.Installed = opencode.FindInstalled()
 		v.choice = v.Installed.Choice
 	}
-	v.Setups = []*host.Setup{v.load(site)}
+	v.Setups = []*opencode.Setup{v.load(site)}
 	return v, nil
 }
 

@@ -1,18 +1,18 @@
-package view
+package session
 
 import (
 	"errors"
 	"fmt"
 	"slices"
 
-	"ocvet/internal/host"
+	"ocvet/internal/opencode"
 	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
 // One returns the setup that a path in a repository stands for: the one at or
 // above it, else the only global one.
-func (o Opener) One(path string) (*host.Setup, error) {
+func (o Opener) One(path string) (*opencode.Setup, error) {
 	target, err := workspace.RealPath(path)
 	if err != nil {
 		return nil, err
@@ -29,8 +29,8 @@ func (o Opener) One(path string) (*host.Setup, error) {
 	if len(v.Unreadable) > 0 {
 		return nil, fmt.Errorf("%s could not be searched", workspace.FromHere(v.Unreadable[0].Path))
 	}
-	var above *host.Setup
-	var below []*host.Setup
+	var above *opencode.Setup
+	var below []*opencode.Setup
 	for _, s := range v.Setups {
 		if _, inside := workspace.Relative(s.Site.Dir, target); inside && (above == nil || len(s.Site.Dir) >= len(above.Site.Dir)) {
 			above = s
@@ -38,7 +38,7 @@ func (o Opener) One(path string) (*host.Setup, error) {
 			below = append(below, s)
 		}
 	}
-	globals := slices.DeleteFunc(slices.Clone(below), func(s *host.Setup) bool { return s.Site.Role != workspace.Global })
+	globals := slices.DeleteFunc(slices.Clone(below), func(s *opencode.Setup) bool { return s.Site.Role != workspace.Global })
 	switch {
 	case above != nil && (above.Site.Dir == target || len(below) == 0):
 		return above, nil
