@@ -5,6 +5,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -50,14 +51,14 @@ func (p *Pass) reportDuplicate(earlier, later *opencode.Rule, between []*opencod
 		f.Message = fmt.Sprintf("%s repeats a rule that says %s, and OpenCode follows this later one", later, earlier.Effect)
 		f.Advice = "remove the one that you do not mean"
 	}
-	if earlier.Blocks() && later.Blocks() && later.NamesSkill() {
+	if edit.Blocks(earlier) && edit.Blocks(later) && later.NamesSkill() {
 		f.Message += fmt.Sprintf(", which makes enable refuse %q as ambiguous", later.Resource)
 	}
 	p.ReportRule(later, f)
 }
 
 func (p *Pass) removeDuplicate(earlier, later *opencode.Rule, between []*opencode.Rule) *finding.Fix {
-	if p.Origin(later) == opencode.ByMarker && p.Origin(earlier) != opencode.ByMarker && undisturbed(later, between) {
+	if edit.OriginOf(p.Setup, later) == edit.ByMarker && edit.OriginOf(p.Setup, earlier) != edit.ByMarker && undisturbed(later, between) {
 		fix := p.removeOwned(later, true)
 		fix.Unsure = later.Layer.Doc.Root.Incomplete
 		return fix

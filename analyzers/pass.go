@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -33,7 +34,7 @@ type setupView struct {
 }
 
 func newSetupView(s *opencode.Setup) *setupView {
-	v := &setupView{Setup: s, ordinary: s.Ordinary(), blockers: s.Blockers(), asked: policy.Outside(s.Generation.NeverAsked()...)}
+	v := &setupView{Setup: s, ordinary: s.Ordinary(), blockers: edit.Blockers(s), asked: policy.Outside(s.Generation.NeverAsked()...)}
 	for _, layer := range s.Layers {
 		for _, r := range layer.Rules {
 			if r.Plain() {
@@ -94,7 +95,7 @@ func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *fin
 // removeOwned is enable's removal of an owned rule and its record, or nil if the
 // rule is not owned. Unless it is safe, the rule's own requests may change.
 func (p *Pass) removeOwned(r *opencode.Rule, safe bool) *finding.Fix {
-	if p.Origin(r) == opencode.NotOwned {
+	if edit.OriginOf(p.Setup, r) == edit.NotOwned {
 		return nil
 	}
 	fix := finding.Removal(r, "remove the rule that disable wrote")
@@ -102,9 +103,9 @@ func (p *Pass) removeOwned(r *opencode.Rule, safe bool) *finding.Fix {
 		fix.Exempt = []*policy.Scope{r.Scope}
 	}
 	anotherMarked := slices.ContainsFunc(p.blockers[r.ResourceNode.Text], func(other *opencode.Rule) bool {
-		return other != r && other.Effect == r.Effect && p.Origin(other) == opencode.ByMarker
+		return other != r && other.Effect == r.Effect && edit.OriginOf(p.Setup, other) == edit.ByMarker
 	})
-	if record := p.RecordOf(r); record != nil && !anotherMarked {
+	if record := edit.RecordOf(p.Setup, r); record != nil && !anotherMarked {
 		fix.Title, fix.Edits = fix.Title+", and its record", append(fix.Edits, p.Sidecar.Drop(record)...)
 	}
 	return fix

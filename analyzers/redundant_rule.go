@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 )
 
 var _ = register(&Analyzer{
@@ -40,7 +41,7 @@ func findRedundantRules(p *Pass) {
 		p.ReportRule(r, f)
 	}
 	for i, r := range p.Top {
-		if !covered[r] && r.NamesSkill() && p.Origin(r) != opencode.NotOwned {
+		if !covered[r] && r.NamesSkill() && edit.OriginOf(p.Setup, r) != edit.NotOwned {
 			p.reportOwnedUnderWildcard(r, p.Top[:i])
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 )
 
@@ -107,13 +108,13 @@ func (p *Pass) reportOpener(opener *opencode.Rule, opened []reopening) {
 	if p.isDeliberate(opener, opened[0].deny) {
 		f.Level = finding.Note
 	}
-	var repeats []opencode.Spec
+	var repeats []edit.Spec
 	for _, o := range opened {
 		if f.Evidence = append(f.Evidence, o.deny.At()); len(f.Related) < 3 {
 			f.Related = append(f.Related, finding.Related{At: o.deny.At(), Message: "denied here"})
 		}
 		if o.deny.ResourceNode != nil && o.deny.Key() != opener.Key() {
-			repeats = append(repeats, opencode.Spec{Action: o.deny.Action, Resource: o.deny.ResourceNode.Text, Effect: policy.Deny})
+			repeats = append(repeats, edit.Spec{Action: o.deny.Action, Resource: o.deny.ResourceNode.Text, Effect: policy.Deny})
 		}
 	}
 	what := opened[0].deny.String()
@@ -125,7 +126,7 @@ func (p *Pass) reportOpener(opener *opencode.Rule, opened []reopening) {
 		f.Advice = "remove it, unless that is meant"
 	}
 	if f.Level != finding.Note && repeats != nil && len(repeats) <= mostRepeats {
-		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: opener.FollowedBy(repeats...), Unsure: opener.Form != opencode.Listed}
+		f.Fix = &finding.Fix{Title: "repeat the deny after it", Edits: edit.FollowedBy(opener, repeats...), Unsure: opener.Form != opencode.Listed}
 	}
 	p.ReportRule(opener, f)
 }

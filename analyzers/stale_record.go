@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode/edit"
 )
 
 var _ = register(&Analyzer{
@@ -19,7 +20,7 @@ var _ = register(&Analyzer{
 })
 
 func findStaleRecords(p *Pass) {
-	for _, record := range p.StaleRecords() {
+	for _, record := range edit.StaleRecords(p.Setup) {
 		p.Report(finding.Finding{
 			At: record.Node.Get("id").Extent(), Advice: "remove the record",
 			Message: fmt.Sprintf("the sidecar records a rule for %q that is no longer in %s", record.ID, record.FileName),

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/source"
 	"ocvet/registry"
 )
@@ -27,19 +27,19 @@ var _ = register(&Analyzer{
 func findStrippedMarkers(p *Pass) {
 	for _, r := range p.written {
 		// With several, it is not known which of them the record is about.
-		if p.Origin(r) != opencode.BySidecar || len(p.blockers[r.ResourceNode.Text]) > 1 {
+		if edit.OriginOf(p.Setup, r) != edit.BySidecar || len(p.blockers[r.ResourceNode.Text]) > 1 {
 			continue
 		}
 		f := finding.Finding{
 			Message: fmt.Sprintf("the sidecar records %s, but its marker comment is gone, so enable can remove it only while the record lasts", r),
 			Advice:  "end the line with // " + registry.Marker,
-			Related: finding.Link(p.RecordOf(r).Node.Get("id").Extent(), "its record"),
+			Related: finding.Link(edit.RecordOf(p.Setup, r).Node.Get("id").Extent(), "its record"),
 		}
 		if strings.HasSuffix(r.Layer.Entry.Name, ".json") {
 			f.Level, f.Advice = finding.Note, "rename the file to opencode.jsonc, where formatters keep comments"
 		} else {
-			edit := r.Layer.Doc.Annotate(r.Item, registry.Marker)
-			f.Fix = &finding.Fix{Title: "restore the marker", Edits: []source.Edit{edit}, Ground: finding.Neutral, Safe: true}
+			marker := r.Layer.Doc.Annotate(r.Item, registry.Marker)
+			f.Fix = &finding.Fix{Title: "restore the marker", Edits: []source.Edit{marker}, Ground: finding.Neutral, Safe: true}
 		}
 		p.ReportRule(r, f)
 	}

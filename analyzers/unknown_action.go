@@ -9,6 +9,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -124,7 +125,7 @@ func (p *Pass) renameAction(r *opencode.Rule, meant, title string) *finding.Fix 
 		}
 		return p.correct(r, title, source.SetText(r.ActionNode, meant))
 	case r.Form == opencode.Listed:
-		return p.correct(r, fmt.Sprintf("add the same rule for %q", meant), r.FollowedBy(opencode.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
+		return p.correct(r, fmt.Sprintf("add the same rule for %q", meant), edit.FollowedBy(r, edit.Spec{Action: meant, Resource: r.ResourceNode.Text, Effect: r.Effect}))
 	default:
 		return nil
 	}

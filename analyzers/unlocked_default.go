@@ -8,6 +8,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/words"
 )
@@ -112,19 +113,19 @@ func (p *Pass) lockAgent(r *opencode.Rule, id string) *finding.Fix {
 	if slices.ContainsFunc(p.Agent(id).Own, func(own *opencode.Rule) bool { return own.Scope.Action.Match("edit") }) {
 		return nil
 	}
-	title, deny := fmt.Sprintf("give %s its edit deny back", id), opencode.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
-	fix := &finding.Fix{Title: title, Edits: r.Layer.AddAgentRules(id, deny), Unsure: true}
+	title, deny := fmt.Sprintf("give %s its edit deny back", id), edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
+	fix := &finding.Fix{Title: title, Edits: edit.AddAgentRules(r.Layer, id, deny), Unsure: true}
 	if id != "plan" {
 		return fix
 	}
-	plans := opencode.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
-	return &finding.Fix{Title: title, Edits: r.Layer.AddAgentRules(id, deny, plans), Unsure: true, Fallback: fix}
+	plans := edit.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
+	return &finding.Fix{Title: title, Edits: edit.AddAgentRules(r.Layer, id, deny, plans), Unsure: true, Fallback: fix}
 }
 
 func lockEnv(r *opencode.Rule) *finding.Fix {
-	return &finding.Fix{Title: "ask before reading .env files", Unsure: true, Edits: r.FollowedBy(
-		opencode.Spec{Action: "read", Resource: "*.env", Effect: policy.Ask},
-		opencode.Spec{Action: "read", Resource: "*.env.*", Effect: policy.Ask},
-		opencode.Spec{Action: "read", Resource: "*.env.example", Effect: policy.Allow},
+	return &finding.Fix{Title: "ask before reading .env files", Unsure: true, Edits: edit.FollowedBy(r,
+		edit.Spec{Action: "read", Resource: "*.env", Effect: policy.Ask},
+		edit.Spec{Action: "read", Resource: "*.env.*", Effect: policy.Ask},
+		edit.Spec{Action: "read", Resource: "*.env.example", Effect: policy.Allow},
 	)}
 }

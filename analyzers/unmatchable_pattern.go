@@ -9,6 +9,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -192,13 +193,13 @@ func (p *Pass) respell(r *opencode.Rule, meant []string) *finding.Fix {
 		return p.correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
 	}
 	added := slices.DeleteFunc(slices.Clone(meant), func(pattern string) bool { return pattern == r.ResourceNode.Text })
-	specs := make([]opencode.Spec, len(added))
+	specs := make([]edit.Spec, len(added))
 	for i, pattern := range added {
-		specs[i] = opencode.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect}
+		specs[i] = edit.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect}
 	}
 	// What a new placeholder holds cannot be seen, so that could not be proven.
 	if all := strings.Join(added, ""); all == "" || source.ReplacePlaceholders(all, "") != all {
 		return nil
 	}
-	return p.correct(r, "add "+words.Quoted(added), r.FollowedBy(specs...))
+	return p.correct(r, "add "+words.Quoted(added), edit.FollowedBy(r, specs...))
 }

@@ -5,6 +5,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -27,12 +28,12 @@ var _ = register(&Analyzer{
 func findWildcardBlockers(p *Pass) {
 	defeated := map[*opencode.Rule][]*opencode.Rule{}
 	for _, dead := range p.deadRules() {
-		if dead.winner != nil && dead.rule.NamesSkill() && dead.rule.Effect != policy.Deny && dead.winner.BlocksSkills() {
+		if dead.winner != nil && dead.rule.NamesSkill() && dead.rule.Effect != policy.Deny && edit.BlocksSkills(dead.winner) {
 			defeated[dead.winner] = append(defeated[dead.winner], dead.rule)
 		}
 	}
 	for _, r := range p.written {
-		if !r.BlocksSkills() {
+		if !edit.BlocksSkills(r) {
 			continue
 		}
 		if exact := defeated[r]; exact != nil {
@@ -67,7 +68,7 @@ func (p *Pass) blockedBy(r *opencode.Rule) []string {
 	for _, skill := range p.Skills.StartingWith(r.Scope.Resource.Prefix()) {
 		if request := opencode.SkillRequest(skill.ID); skill.File != nil && p.prover.Contains(r.Scope, request) {
 			// It would still block a skill once enable had removed that skill's own rule.
-			if effect, decider := p.decide(agent, request); decider == r || effect == policy.Deny && decider != nil && decider.Blocks() && decider.NamesSkill() {
+			if effect, decider := p.decide(agent, request); decider == r || effect == policy.Deny && decider != nil && edit.Blocks(decider) && decider.NamesSkill() {
 				ids = append(ids, skill.ID)
 			}
 		}

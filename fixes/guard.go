@@ -8,6 +8,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -24,7 +25,7 @@ func newGuard(setups []*opencode.Setup) *guard {
 	g := &guard{setups, map[string][]source.Span{}, documents(setups)}
 	for _, s := range setups {
 		for _, layer := range s.Layers {
-			g.protected[layer.Doc.File.Real] = layer.Untouchable()
+			g.protected[layer.Doc.File.Real] = edit.Untouchable(layer)
 		}
 	}
 	return g
@@ -50,7 +51,7 @@ func (g *guard) admit(fix *finding.Fix) error {
 	if len(fix.Edits) == 0 {
 		return errors.New("the file's layout has no place for the edit")
 	}
-	if fix.Ground == finding.Owned && fix.Rule != nil && !slices.ContainsFunc(g.setups, func(s *opencode.Setup) bool { return s.Origin(fix.Rule) != opencode.NotOwned }) {
+	if fix.Ground == finding.Owned && fix.Rule != nil && !slices.ContainsFunc(g.setups, func(s *opencode.Setup) bool { return edit.OriginOf(s, fix.Rule) != edit.NotOwned }) {
 		return errors.New("the rule is not one that disable wrote")
 	}
 	for _, edit := range fix.Edits {

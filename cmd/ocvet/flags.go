@@ -57,7 +57,7 @@ func (a *app) withSetup(c *cobra.Command, agent *string, usage string) {
 
 // setup opens the one setup that a command works on. The caller may remember
 // the installed version, if it is allowed to write.
-func (a *app) setup() (*opencode.Setup, *opencode.Installed, error) {
+func (a *app) setup() (*opencode.Setup, *session.Installed, error) {
 	if a.repo != "" {
 		s, err := a.opener.One(a.repo)
 		return s, nil, err

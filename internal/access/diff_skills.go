@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/registry"
 )
 
@@ -57,7 +58,7 @@ func traits(s *opencode.Setup, skill *registry.Skill) []string {
 
 // origins indexes by trait the old skills that are gone, or that a rule names.
 func (c *comparison) origins() map[string]*registry.Skill {
-	origins, blocked := map[string]*registry.Skill{}, c.Before.Blockers()
+	origins, blocked := map[string]*registry.Skill{}, edit.Blockers(c.Before)
 	for _, skill := range c.Before.Skills.Skills {
 		if c.After.Skills.ByID(skill.ID) == nil || blocked[skill.ID] != nil {
 			for _, trait := range traits(c.Before, skill) {

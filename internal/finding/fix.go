@@ -2,6 +2,7 @@ package finding
 
 import (
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -41,6 +42,6 @@ type Fix struct {
 
 // Removal is the fix that takes out an owned rule, as enable does.
 func Removal(rule *opencode.Rule, title string) *Fix {
-	edits, comments := rule.Removal()
+	edits, comments := edit.Removal(rule)
 	return &Fix{Title: title, Edits: edits, Ground: Owned, Rule: rule, Comments: comments}
 }

@@ -190,3 +190,6 @@ func (l *Layer) Rejected() []*source.Node {
 	}
 	return slices.DeleteFunc(slices.Collect(l.Doc.Root.All()), func(n *source.Node) bool { return l.report.Kept(n) != nil })
 }
+
+// Generation returns the generation that the file was read as.
+func (l *Layer) Generation() *Generation { return l.generation }

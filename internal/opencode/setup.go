@@ -229,3 +229,18 @@ func (s *Setup) finish() {
 		}
 	}
 }
+
+// Configs returns the config files of the global folder, earliest first.
+func (s *Setup) Configs() []*Layer {
+	return slices.DeleteFunc(slices.Clone(s.Layers), func(l *Layer) bool { return !l.IsConfig || l.Folder != s.ConfigDir.Path })
+}
+
+// Config returns the config file of the global folder that has the name, or nil.
+func (s *Setup) Config(name string) *Layer {
+	for _, layer := range s.Configs() {
+		if layer.Entry.Name == name {
+			return layer
+		}
+	}
+	return nil
+}

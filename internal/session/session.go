@@ -23,7 +23,7 @@ type View struct {
 	// Unreadable are folders that could not be searched for setups.
 	Unreadable []*source.File
 	// Installed is set if the installed OpenCode was asked for its version.
-	Installed *opencode.Installed
+	Installed *Installed
 
 	layout *workspace.Layout
 	loader *opencode.Loader
@@ -145,7 +145,7 @@ func (o Opener) Live() (*View, error) {
 	}
 	v := &View{Tree: tree, Settings: &settings.Settings{}, loader: opencode.NewLoader(tree)}
 	if v.choice = o.choose(v.Settings); o.Host == nil {
-		v.Installed = opencode.FindInstalled()
+		v.Installed = FindInstalled()
 		v.choice = v.Installed.Choice
 	}
 	v.Setups = []*opencode.Setup{v.load(site)}

@@ -12,6 +12,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/linediff"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -32,7 +33,7 @@ type Disabling struct {
 // Disable adds a marked rule for a skill to the global config.
 func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
 	d := &Disabling{}
-	d.run(setup, writer, func(setup *opencode.Setup) (*invocation, *edit) {
+	d.run(setup, writer, func(setup *opencode.Setup) (*invocation, *plannedEdit) {
 		*d = Disabling{Effect: q.Effect}
 		s := begin("disable", setup, q, &d.Envelope)
 		return s, d.plan(s, q)
@@ -40,7 +41,7 @@ func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
 	return d
 }
 
-func (d *Disabling) plan(s *invocation, q Query) *edit {
+func (d *Disabling) plan(s *invocation, q Query) *plannedEdit {
 	skill, _ := s.resolve(q, true)
 	if skill == nil {
 		return nil
@@ -53,8 +54,8 @@ func (d *Disabling) plan(s *invocation, q Query) *edit {
 	t := s.target()
 	d.TargetFile, d.ConfigNotes = s.pathOf(t.entry.Path), t.notes
 	var ownedAsk *opencode.Rule
-	for _, r := range s.Blockers()[id] {
-		if r.Effect == policy.Ask && s.Origin(r) != opencode.NotOwned {
+	for _, r := range edit.Blockers(s.Setup)[id] {
+		if r.Effect == policy.Ask && edit.OriginOf(s.Setup, r) != edit.NotOwned {
 			ownedAsk = r
 		}
 	}
@@ -75,7 +76,7 @@ func (d *Disabling) plan(s *invocation, q Query) *edit {
 		if err == nil {
 			return e
 		}
-		if errors.Is(err, opencode.ErrMisshapen) {
+		if errors.Is(err, edit.ErrMisshapen) {
 			s.fail("config_unparsable", fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
 		} else {
 			s.fail(internalError, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
@@ -115,12 +116,12 @@ func (d *Disabling) warnOfSideEffects(s *invocation, after *opencode.Setup) {
 	if lifted != nil {
 		s.warn(fmt.Sprintf("the rule comes after the built-in deny of %s, which can now ask for the skill too", words.List(lifted)))
 	}
-	if len(after.Blockers()[d.ID]) > 1 {
+	if len(edit.Blockers(after)[d.ID]) > 1 {
 		s.warn("another rule names this skill too, so enable will refuse until one of them is removed")
 	}
 }
 
-func (d *Disabling) draft(s *invocation, t target, ownedAsk *opencode.Rule) (*edit, error) {
+func (d *Disabling) draft(s *invocation, t target, ownedAsk *opencode.Rule) (*plannedEdit, error) {
 	draft := fixes.Start(s.Setup)
 	if t.layer == nil {
 		// A file may have come since the setup was read. The writer then asks for a new plan.
@@ -133,11 +134,11 @@ func (d *Disabling) draft(s *invocation, t target, ownedAsk *opencode.Rule) (*ed
 		}
 	}
 	fix := &finding.Fix{Ground: finding.Owned, Rule: ownedAsk, Exempt: []*policy.Scope{policy.NewScope(opencode.SkillAction, d.ID)}}
-	var added opencode.Addition
+	var added edit.Addition
 	var err error
 	if ownedAsk != nil {
 		t.layer, added.Edits, fix.Exempt = ownedAsk.Layer, source.SetText(ownedAsk.EffectNode, string(d.Effect)), []*policy.Scope{ownedAsk.Scope}
-	} else if added, err = s.Generation.AddSkillRule(t.layer.Doc, d.ID, d.Effect); err != nil {
+	} else if added, err = edit.AddSkillRule(s.Generation, t.layer.Doc, d.ID, d.Effect); err != nil {
 		return nil, err
 	}
 	fix.Edits = added.Edits
@@ -158,7 +159,7 @@ func (d *Disabling) draft(s *invocation, t target, ownedAsk *opencode.Rule) (*ed
 	}
 	record := registry.Entry{ID: d.ID, Effect: d.Effect, File: filepath.Join(s.ConfigDir.Path, t.layer.Entry.Name),
 		InsertedAt: registry.Timestamp(time.Now()), CreatedBlock: added.CreatedBlock || ownedAsk != nil && s.Sidecar.Record(d.ID).CreatedBlock()}
-	return &edit{draft: draft, file: file, record: []registry.Entry{record}, effect: d.Effect, verify: d.verify}, nil
+	return &plannedEdit{draft: draft, file: file, record: []registry.Entry{record}, effect: d.Effect, verify: d.verify}, nil
 }
 
 func (d *Disabling) verify(v *Verification, blocker string) string {

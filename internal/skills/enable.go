@@ -7,6 +7,7 @@ import (
 	"ocvet/fixes"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -25,14 +26,14 @@ type Enabling struct {
 
 // Location says how the rule is known to be owned.
 type Location struct {
-	How    opencode.Origin `json:"how"`
-	Origin string          `json:"origin"`
+	How    edit.Origin `json:"how"`
+	Origin string      `json:"origin"`
 }
 
 // Enable removes the rule that disable wrote for a skill.
 func Enable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Enabling {
 	e := &Enabling{}
-	e.run(setup, writer, func(setup *opencode.Setup) (*invocation, *edit) {
+	e.run(setup, writer, func(setup *opencode.Setup) (*invocation, *plannedEdit) {
 		*e = Enabling{}
 		s := begin("enable", setup, q, &e.Envelope)
 		return s, e.plan(s, q)
@@ -40,9 +41,11 @@ func Enable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Enabling {
 	return e
 }
 
-func (e *Enabling) plan(s *invocation, q Query) *edit {
-	id, blockers := q.ID, s.Blockers()
-	if !slices.ContainsFunc(blockers[id], func(r *opencode.Rule) bool { return r.Scope.Resource.IsLiteral() && s.Origin(r) != opencode.NotOwned }) {
+func (e *Enabling) plan(s *invocation, q Query) *plannedEdit {
+	id, blockers := q.ID, edit.Blockers(s.Setup)
+	if !slices.ContainsFunc(blockers[id], func(r *opencode.Rule) bool {
+		return r.Scope.Resource.IsLiteral() && edit.OriginOf(s.Setup, r) != edit.NotOwned
+	}) {
 		skill, _ := s.resolve(q, true)
 		if skill == nil {
 			return nil
@@ -101,16 +104,16 @@ func (s *invocation) rulesMatching(id string) []RuleText {
 	return texts
 }
 
-func (e *Enabling) remove(s *invocation, r *opencode.Rule) *edit {
+func (e *Enabling) remove(s *invocation, r *opencode.Rule) *plannedEdit {
 	e.Rule = new(s.ruleText(r))
-	switch origin := s.Origin(r); origin {
-	case opencode.NotOwned:
+	switch origin := edit.OriginOf(s.Setup, r); origin {
+	case edit.NotOwned:
 		s.fail("unverifiable_origin", fmt.Sprintf("the rule that blocks %q has no marker and no record, so it was written by hand; remove it by hand", e.ID))
 		return nil
-	case opencode.BySidecar:
+	case edit.BySidecar:
 		e.Location = &Location{origin, "the sidecar has a record with this id and effect"}
 		s.warn("the rule's marker is gone, so only the sidecar shows who wrote it")
-	case opencode.ByMarker:
+	case edit.ByMarker:
 		e.Location = &Location{origin, "the rule has the marker comment"}
 	}
 	fix := finding.Removal(r, "")
@@ -120,14 +123,14 @@ func (e *Enabling) remove(s *invocation, r *opencode.Rule) *edit {
 		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; remove the rule by hand", e.Rule.File, err))
 		return nil
 	}
-	if outer := r.Outermost(); outer != r.Item && outer.Parent.Parent == nil {
+	if outer := edit.Outermost(r); outer != r.Item && outer.Parent.Parent == nil {
 		s.warn(fmt.Sprintf("%q is empty without the rule, so it goes too", outer.Name()))
 	}
 	e.Diff = []string{e.Rule.Text}
 	if e.Message = fmt.Sprintf("the rule for %q is removed from %s", e.ID, e.Rule.File); e.DryRun {
 		e.Message = fmt.Sprintf("the rule for %q would be removed from %s", e.ID, e.Rule.File)
 	}
-	return &edit{draft: draft, file: r.Layer.Doc.File, effect: r.Effect, verify: e.verify}
+	return &plannedEdit{draft: draft, file: r.Layer.Doc.File, effect: r.Effect, verify: e.verify}
 }
 
 func (e *Enabling) verify(v *Verification, blocker string) string {

@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/words"
 )
@@ -135,7 +136,7 @@ func (l *Listing) describeFiles(s *invocation) {
 
 func (s *invocation) consistency() Consistency {
 	c := Consistency{[]string{}, []Unrecorded{}, []string{}}
-	blockers, allRead := s.Blockers(), !slices.ContainsFunc(s.Configs(), func(l *opencode.Layer) bool { return !l.Parsed() })
+	blockers, allRead := edit.Blockers(s.Setup), !slices.ContainsFunc(s.Configs(), func(l *opencode.Layer) bool { return !l.Parsed() })
 	for _, record := range s.Sidecar.Records {
 		if blockers[record.ID] == nil && allRead {
 			c.StaleSidecarIDs = append(c.StaleSidecarIDs, record.ID)

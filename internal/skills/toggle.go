@@ -9,6 +9,7 @@ import (
 	"ocvet/fixes"
 	"ocvet/internal/access"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -64,8 +65,8 @@ type Divergence struct {
 
 const noGlobalFolder = "the repository has no global folder"
 
-// edit is one planned change of a rule.
-type edit struct {
+// plannedEdit is one planned change of a rule.
+type plannedEdit struct {
 	draft *fixes.Draft
 	// file is the config. record is the sidecar's new entry, if it gets one.
 	file   *source.File
@@ -78,9 +79,9 @@ type edit struct {
 
 // run takes a command through the pipeline. plan works on a fresh answer each
 // time that it is called, and returns nil if there is nothing to write.
-func (t *Toggle) run(setup *opencode.Setup, writer *fixes.Writer, plan func(*opencode.Setup) (*invocation, *edit)) {
+func (t *Toggle) run(setup *opencode.Setup, writer *fixes.Writer, plan func(*opencode.Setup) (*invocation, *plannedEdit)) {
 	var s *invocation
-	var e *edit
+	var e *plannedEdit
 	var problem string
 	var recorded bool
 	verify := func(setups []*opencode.Setup) bool {
@@ -140,7 +141,7 @@ func (t *Toggle) finish(s *invocation, problem string, recorded bool, receipt fi
 
 // withRecord adds the sidecar's change to an edit's draft, and reports whether
 // the sidecar will then be right.
-func (s *invocation) withRecord(id string, e *edit) (*fixes.Draft, bool) {
+func (s *invocation) withRecord(id string, e *plannedEdit) (*fixes.Draft, bool) {
 	old := s.Sidecar
 	if len(e.record) == 0 && old.Record(id) == nil {
 		return e.draft, old.Err == nil
@@ -153,11 +154,11 @@ func (s *invocation) withRecord(id string, e *edit) (*fixes.Draft, bool) {
 	return e.draft.With(fixes.Change{Old: old.File, New: text, Created: !old.Exists, IsRecord: true, Disposable: old.Err == nil}), true
 }
 
-func (s *invocation) verify(after *opencode.Setup, id string, e *edit, dryRun bool) (Verification, string) {
+func (s *invocation) verify(after *opencode.Setup, id string, e *plannedEdit, dryRun bool) (Verification, string) {
 	count := func(agent *opencode.Agent) int {
 		n := 0
 		for _, r := range agent.Rules {
-			if r.Blocks() && r.ResourceNode.Text == id && r.Effect == e.effect {
+			if edit.Blocks(r) && r.ResourceNode.Text == id && r.Effect == e.effect {
 				n++
 			}
 		}

@@ -1,10 +1,11 @@
-package opencode
+package edit
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -23,36 +24,36 @@ const (
 
 // Blocks reports whether the rule is a top-level deny or ask that names one
 // skill: the only kind that enable removes.
-func (r *Rule) Blocks() bool {
-	return r.Plain() && r.Agent == "" && r.Layer.IsConfig && (r.Form == Listed || r.Form == Keyed) &&
-		r.ResourceNode != nil && r.ResourceNode.Text != "*" && r.Effect.Restricts() && r.Scope.Action.Match(SkillAction)
+func Blocks(r *opencode.Rule) bool {
+	return r.Plain() && r.Agent == "" && r.Layer.IsConfig && (r.Form == opencode.Listed || r.Form == opencode.Keyed) &&
+		r.ResourceNode != nil && r.ResourceNode.Text != "*" && r.Effect.Restricts() && r.Scope.Action.Match(opencode.SkillAction)
 }
 
 // BlocksSkills reports whether the rule denies skills by a wildcard.
-func (r *Rule) BlocksSkills() bool {
-	return r.Form != BuiltIn && r.Form != Policy && r.Effect == policy.Deny && !r.Scope.Resource.IsLiteral() && r.Scope.Action.Match(SkillAction) &&
+func BlocksSkills(r *opencode.Rule) bool {
+	return r.Form != opencode.BuiltIn && r.Form != opencode.Policy && r.Effect == policy.Deny && !r.Scope.Resource.IsLiteral() && r.Scope.Action.Match(opencode.SkillAction) &&
 		(r.Scope.Action.IsLiteral() || r.Resource == "*")
 }
 
-// Origin says how a rule is known to be owned: by its marker, else by a record
+// OriginOf says how a rule is known to be owned: by its marker, else by a record
 // in the sidecar beside its file.
-func (s *Setup) Origin(r *Rule) Origin {
-	if !r.Blocks() {
+func OriginOf(s *opencode.Setup, r *opencode.Rule) Origin {
+	if !Blocks(r) {
 		return NotOwned
 	}
 	if _, marked := r.Marker(); marked {
 		return ByMarker
 	}
-	if s.RecordOf(r) != nil {
+	if RecordOf(s, r) != nil {
 		return BySidecar
 	}
 	return NotOwned
 }
 
 // RecordOf returns the sidecar's record of a rule, or nil.
-func (s *Setup) RecordOf(r *Rule) *registry.Record {
-	if r.Blocks() && r.Layer.Folder == s.ConfigDir.Path {
-		if record := s.Sidecar.Record(r.ResourceNode.Text); record != nil && record.Effect == r.Effect && s.mayBeIn(record, r.Layer) {
+func RecordOf(s *opencode.Setup, r *opencode.Rule) *registry.Record {
+	if Blocks(r) && r.Layer.Folder == s.ConfigDir.Path {
+		if record := s.Sidecar.Record(r.ResourceNode.Text); record != nil && record.Effect == r.Effect && mayBeIn(s, record, r.Layer) {
 			return record
 		}
 	}
@@ -60,32 +61,17 @@ func (s *Setup) RecordOf(r *Rule) *registry.Record {
 }
 
 // mayBeIn reports whether a record names a file, or one that it was renamed from.
-func (s *Setup) mayBeIn(record *registry.Record, layer *Layer) bool {
+func mayBeIn(s *opencode.Setup, record *registry.Record, layer *opencode.Layer) bool {
 	return record.FileName == layer.Entry.Name || record.FileName == filepath.Base(layer.Entry.Real) || !strings.Contains(record.FileName, ".json") ||
 		slices.Contains(workspace.ConfigNames, record.FileName) && s.Config(record.FileName) == nil
 }
 
-// Configs returns the config files of the global folder, earliest first.
-func (s *Setup) Configs() []*Layer {
-	return slices.DeleteFunc(slices.Clone(s.Layers), func(l *Layer) bool { return !l.IsConfig || l.Folder != s.ConfigDir.Path })
-}
-
-// Config returns the config file of the global folder that has the name, or nil.
-func (s *Setup) Config(name string) *Layer {
-	for _, layer := range s.Configs() {
-		if layer.Entry.Name == name {
-			return layer
-		}
-	}
-	return nil
-}
-
 // Blockers returns, by skill, the rules of the global folder that block it by name.
-func (s *Setup) Blockers() map[string][]*Rule {
-	blockers := map[string][]*Rule{}
+func Blockers(s *opencode.Setup) map[string][]*opencode.Rule {
+	blockers := map[string][]*opencode.Rule{}
 	for _, layer := range s.Configs() {
 		for _, r := range layer.Rules {
-			if r.Blocks() {
+			if Blocks(r) {
 				blockers[r.ResourceNode.Text] = append(blockers[r.ResourceNode.Text], r)
 			}
 		}
@@ -95,19 +81,19 @@ func (s *Setup) Blockers() map[string][]*Rule {
 
 // StaleRecords returns the records whose rule is gone. One counts only if its
 // file was found, parsed and can be seen whole.
-func (s *Setup) StaleRecords() []*registry.Record {
+func StaleRecords(s *opencode.Setup) []*registry.Record {
 	var stale []*registry.Record
 	if len(s.Sidecar.Records) == 0 {
 		return nil
 	}
-	blockers, mistyped := s.Blockers(), map[string]bool{}
+	blockers, mistyped := Blockers(s), map[string]bool{}
 	for _, layer := range s.Configs() {
 		for _, n := range layer.Rejected() {
 			mistyped[n.Get("resource").Str()], mistyped[n.Name()] = true, true
 		}
 	}
-	doubtful := slices.ContainsFunc(s.Top, func(r *Rule) bool {
-		return !r.Plain() && (r.ActionNode == nil || r.ActionNode.Substituted || r.Scope.Action.Match(SkillAction))
+	doubtful := slices.ContainsFunc(s.Top, func(r *opencode.Rule) bool {
+		return !r.Plain() && (r.ActionNode == nil || r.ActionNode.Substituted || r.Scope.Action.Match(opencode.SkillAction))
 	})
 	for i, record := range s.Sidecar.Records {
 		layer := s.Config(record.FileName)
@@ -120,7 +106,7 @@ func (s *Setup) StaleRecords() []*registry.Record {
 
 // Untouchable returns the parts of a file that no fix may edit: its policies,
 // and the wildcards that block skills.
-func (l *Layer) Untouchable() []source.Span {
+func Untouchable(l *opencode.Layer) []source.Span {
 	var parts []source.Span
 	for _, policies := range []*source.Node{l.Doc.Root.Get("policies"), l.Doc.Root.Get("experimental", "policies")} {
 		if policies != nil {
@@ -128,7 +114,7 @@ func (l *Layer) Untouchable() []source.Span {
 		}
 	}
 	for _, r := range l.Rules {
-		if r.BlocksSkills() {
+		if BlocksSkills(r) {
 			parts = append(parts, r.At())
 		}
 	}

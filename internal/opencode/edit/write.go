@@ -1,4 +1,6 @@
-package opencode
+// Package edit works out the edits that add, remove and move a rule in either
+// dialect, and knows which rules ocvet owns. It writes nothing.
+package edit
 
 import (
 	"errors"
@@ -6,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/registry"
 )
-
-// This file writes rules in each generation's dialect. It only works out edits.
 
 // expansionNote marks a bare effect that became an object, so that it can go back.
 const expansionNote = "// expanded by ocvet"
@@ -42,13 +43,13 @@ type Addition struct {
 var ErrMisshapen = errors.New("not in a form that OpenCode reads")
 
 // AddSkillRule works out how to add a marked rule for a skill to a config.
-func (g *Generation) AddSkillRule(doc *source.Document, id string, effect policy.Effect) (Addition, error) {
-	spec, marker := Spec{SkillAction, id, effect}, "// "+registry.Marker
+func AddSkillRule(g *opencode.Generation, doc *source.Document, id string, effect policy.Effect) (Addition, error) {
+	spec, marker := Spec{opencode.SkillAction, id, effect}, "// "+registry.Marker
 	holder := doc.Root.Get(g.RulesKey)
 	added := Addition{CreatedBlock: holder == nil}
 	switch item := (source.Item{Text: spec.listed(), Comment: marker}); {
-	case g == V1:
-		added.Edits = appendAt(doc, doc.Root, []string{g.RulesKey, SkillAction}, source.Item{Text: spec.keyed(), Comment: marker})
+	case g == opencode.V1:
+		added.Edits = appendAt(doc, doc.Root, []string{g.RulesKey, opencode.SkillAction}, source.Item{Text: spec.keyed(), Comment: marker})
 	case holder == nil:
 		added.Edits = doc.Append(doc.Root, list(g.RulesKey, item))
 	case holder.Is(source.Array):
@@ -80,8 +81,8 @@ func appendAt(doc *source.Document, at *source.Node, keys []string, item source.
 
 // Removal returns the edits that take a rule out, with its marker and what it
 // leaves empty, and the comments that go with it.
-func (r *Rule) Removal() ([]source.Edit, []source.Span) {
-	doc, item := r.Layer.Doc, r.Outermost()
+func Removal(r *opencode.Rule) ([]source.Edit, []source.Span) {
+	doc, item := r.Layer.Doc, Outermost(r)
 	var comments []source.Span
 	if marker, marked := r.Marker(); marked {
 		comments = append(comments, marker)
@@ -98,7 +99,7 @@ func (r *Rule) Removal() ([]source.Edit, []source.Span) {
 
 // Outermost returns the rule's item or, if that is all there is in its list or
 // object, the highest value that its removal would leave empty.
-func (r *Rule) Outermost() *source.Node {
+func Outermost(r *opencode.Rule) *source.Node {
 	item := r.Item
 	for r.Agent == "" && len(item.Parent.Items) == 1 && item.Parent.Parent != nil {
 		// Taking out a key that is written twice would bring back the earlier value.
@@ -112,20 +113,20 @@ func (r *Rule) Outermost() *source.Node {
 
 // FollowedBy returns the edits that put rules right after this one, or none if
 // its form or layout has no place for them.
-func (r *Rule) FollowedBy(specs ...Spec) []source.Edit {
+func FollowedBy(r *opencode.Rule, specs ...Spec) []source.Edit {
 	doc := r.Layer.Doc
 	var texts []string
 	for _, spec := range specs {
 		switch {
-		case r.Form == Listed:
+		case r.Form == opencode.Listed:
 			texts = append(texts, spec.listed())
-		case r.Form == Keyed && r.ActionNode != nil && spec.Action == r.Action && (r.ResourceNode == nil || r.Item.Parent.Get(spec.Resource) == nil):
+		case r.Form == opencode.Keyed && r.ActionNode != nil && spec.Action == r.Action && (r.ResourceNode == nil || r.Item.Parent.Get(spec.Resource) == nil):
 			texts = append(texts, spec.keyed())
 		default:
 			return nil
 		}
 	}
-	if r.Form == Keyed && r.ResourceNode == nil { // a bare effect has to become an object
+	if r.Form == opencode.Keyed && r.ResourceNode == nil { // a bare effect has to become an object
 		all := Spec{Resource: "*", Effect: r.Effect}
 		return []source.Edit{{Span: r.EffectNode.Span, New: "{ " + all.keyed() + ", " + strings.Join(texts, ", ") + " }"}}
 	}
@@ -145,19 +146,19 @@ func (r *Rule) FollowedBy(specs ...Spec) []source.Edit {
 
 // AddAgentRules returns the edits that give an agent rules for one action in a
 // config, in the dialect that the config already uses.
-func (l *Layer) AddAgentRules(agent string, specs ...Spec) []source.Edit {
+func AddAgentRules(l *opencode.Layer, agent string, specs ...Spec) []source.Edit {
 	root := l.Doc.Root
 	var listed, keyed []source.Item
 	for _, spec := range specs {
 		listed, keyed = append(listed, source.Item{Text: spec.listed()}), append(keyed, source.Item{Text: spec.keyed()})
 	}
 	switch own := root.Get("agents", agent, "permissions"); {
-	case l.generation == V1 || root.Get("agents", agent) == nil && (root.Get("agent", agent) != nil || root.Get("permissions") == nil):
+	case l.Generation() == opencode.V1 || root.Get("agents", agent) == nil && (root.Get("agent", agent) != nil || root.Get("permissions") == nil):
 		return appendAt(l.Doc, root, []string{"agent", agent, "permission"}, source.Nest([]string{specs[0].Action}, keyed...)[0])
 	case own == nil:
 		return appendAt(l.Doc, root, []string{"agents", agent}, list("permissions", listed...))
 	case own.Is(source.Array) && len(own.Items) > 0:
-		return (&Rule{Form: Listed, Layer: l, Item: own.Items[len(own.Items)-1]}).FollowedBy(specs...)
+		return FollowedBy(&opencode.Rule{Form: opencode.Listed, Layer: l, Item: own.Items[len(own.Items)-1]}, specs...)
 	default:
 		return nil
 	}

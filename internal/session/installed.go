@@ -1,4 +1,4 @@
-package opencode
+package session
 
 import (
 	"context"
@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"ocvet/internal/opencode"
 )
 
 const versionTimeout = 10 * time.Second
@@ -17,7 +19,7 @@ var versionNumber = regexp.MustCompile(`(\d+)\.\d+\.\d+[\w.-]*`)
 
 // Installed is the OpenCode on the PATH.
 type Installed struct {
-	Choice
+	opencode.Choice
 	cacheFile, cacheText string
 }
 
@@ -52,9 +54,9 @@ func FindInstalled() *Installed {
 	if version == nil || strings.HasPrefix(version[0], "0.0.0") {
 		return installed
 	}
-	installed.Choice = Choice{Generation: V2, Why: "opencode " + version[0] + " is installed"}
+	installed.Choice = opencode.Choice{Generation: opencode.V2, Why: "opencode " + version[0] + " is installed"}
 	if version[1] == "0" || version[1] == "1" {
-		installed.Generation = V1
+		installed.Generation = opencode.V1
 	}
 	if !hit && cacheErr == nil {
 		installed.cacheFile, installed.cacheText = cacheFile, stamp+version[0]
