@@ -76,7 +76,7 @@ func (p *Pass) subjectsOf(a settings.Assertion) []string {
 func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judged map[*policy.List]breach) breach {
 	const unseen = "write it out, or check with --live"
 	if fatal := p.Fatal(); fatal != nil {
-		return breach{fatal.At, "OpenCode does not start", "mend this first"}
+		return breach{fatal.Place(), "OpenCode does not start", "mend this first"}
 	}
 	agent := p.Agent(id)
 	var b breach
@@ -89,8 +89,10 @@ func (p *Pass) judge(a settings.Assertion, scope *policy.Scope, id string, judge
 		}
 	}
 	// What is unseen of one agent may bring that agent back, or into being.
-	if at := slices.IndexFunc(p.Drops, func(d opencode.Drop) bool { return d.Gap && (d.Agent == "" || d.Agent == id || len(a.Agents) == 0) }); at >= 0 {
-		return breach{p.Drops[at].At, "it rests on something unknown: " + p.Drops[at].Cause, unseen}
+	for _, gap := range p.Gaps() {
+		if gap.AgentID() == "" || gap.AgentID() == id || len(a.Agents) == 0 {
+			return breach{gap.Place(), "it rests on something unknown: " + Cause(gap), unseen}
+		}
 	}
 	if len(p.unreadable) > 0 {
 		return breach{p.unreadable[0].Start(), "this folder could not be searched", "make it readable"}

@@ -92,25 +92,6 @@ func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *fin
 	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || merged || r.Form == opencode.Switched}
 }
 
-// removeOwned is enable's removal of an owned rule and its record, or nil if the
-// rule is not owned. Unless it is safe, the rule's own requests may change.
-func (p *Pass) removeOwned(r *opencode.Rule, safe bool) *finding.Fix {
-	if edit.OriginOf(p.Setup, r) == edit.NotOwned {
-		return nil
-	}
-	fix := finding.Removal(r, "remove the rule that disable wrote")
-	if fix.Safe = safe; !safe {
-		fix.Exempt = []*policy.Scope{r.Scope}
-	}
-	anotherMarked := slices.ContainsFunc(p.blockers[r.ResourceNode.Text], func(other *opencode.Rule) bool {
-		return other != r && other.Effect == r.Effect && edit.OriginOf(p.Setup, other) == edit.ByMarker
-	})
-	if record := edit.RecordOf(p.Setup, r); record != nil && !anotherMarked {
-		fix.Title, fix.Edits = fix.Title+", and its record", append(fix.Edits, p.Sidecar.Drop(record)...)
-	}
-	return fix
-}
-
 // undisturbed reports whether no rule in between could give a request of r
 // another effect.
 func undisturbed(r *opencode.Rule, between []*opencode.Rule) bool {

@@ -32,7 +32,7 @@ func (p proof) holds(before, after *opencode.Setup, edited map[string]bool) erro
 		return errUnproven
 	case len(after.Agents) != len(before.Agents):
 		return errors.New("an agent would come or go")
-	case rejections(after) > rejections(before):
+	case len(after.Rejections()) > len(before.Rejections()):
 		return errors.New("OpenCode would reject more than it does")
 	}
 	p.exempt = slices.Concat(p.exempt, after.Generation.NeverAsked())
@@ -54,16 +54,6 @@ func (p proof) holds(before, after *opencode.Setup, edited map[string]bool) erro
 		}
 	}
 	return nil
-}
-
-func rejections(s *opencode.Setup) int {
-	count := 0
-	for _, drop := range s.Drops {
-		if drop.Kind <= opencode.InvalidValue {
-			count++
-		}
-	}
-	return count
 }
 
 // sameAlone checks that a file says the same by itself, so that no unseen file

@@ -22,7 +22,7 @@ const (
 func (d *Draft) trialCost() int {
 	cost := leastCost
 	for _, s := range d.Setups {
-		cost += len(s.Drops)
+		cost += s.FactCount()
 		for _, agent := range s.Agents {
 			cost += len(agent.Rules) / 2
 		}

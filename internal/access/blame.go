@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/analyzers"
 	"ocvet/internal/opencode"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
@@ -29,7 +30,7 @@ func (c *comparison) blame(was, now *opencode.Agent, old, current *opencode.Rule
 	byLoss := byRemoval || current.At().File == nil
 	if byLoss || now.Rules == nil {
 		if drop := c.newDrop(lost, now.ID); drop != nil {
-			return drop.At, secrets.Mask(drop.Cause)
+			return drop.Place(), secrets.Mask(analyzers.Cause(drop))
 		}
 	}
 	switch {
@@ -57,14 +58,20 @@ func pathInTree(s *opencode.Setup, file *source.File) string {
 }
 
 // newDrop returns the record of why the host now throws away what stood at a place.
-func (c *comparison) newDrop(lost source.Span, agent string) *opencode.Drop {
+func (c *comparison) newDrop(lost source.Span, agent string) opencode.Fact {
 	if lost.File == nil {
 		return nil
 	}
-	for i, drop := range c.After.Drops {
-		if (drop.Lost > 0 || drop.Kind <= opencode.DroppedAgent || drop.Gap) && (drop.Agent == "" || drop.Agent == agent) && pathInTree(c.After, drop.At.File) == pathInTree(c.Before, lost.File) &&
-			!slices.ContainsFunc(c.Before.Drops, func(old opencode.Drop) bool { return old.Cause == drop.Cause && old.At.File == lost.File }) {
-			return &c.After.Drops[i]
+	for _, loss := range c.After.Losses() {
+		forAgent := loss.AgentID() == "" || loss.AgentID() == agent
+		if !forAgent || pathInTree(c.After, loss.Place().File) != pathInTree(c.Before, lost.File) {
+			continue
+		}
+		wasThere := slices.ContainsFunc(c.Before.Losses(), func(old opencode.Fact) bool {
+			return old.Place().File == lost.File && analyzers.Cause(old) == analyzers.Cause(loss)
+		})
+		if !wasThere {
+			return loss
 		}
 	}
 	return nil

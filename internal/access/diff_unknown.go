@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ocvet/analyzers"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/secrets"
@@ -13,14 +14,14 @@ import (
 // compareUnknowns reports what cannot be seen, unless it is as it was.
 func (c *comparison) compareUnknowns() {
 	if fatal := c.After.Fatal(); fatal != nil && (c.Before.Fatal() == nil || !sameFiles(c.Before, c.After)) {
-		c.doubt(fatal.At, secrets.Mask(fatal.Cause))
+		c.doubt(fatal.Place(), secrets.Mask(analyzers.Cause(fatal)))
 	}
-	key := func(s *opencode.Setup, drop *opencode.Drop) string {
-		text := drop.At.Source()
-		if drop.At.File.Template { // any of its text may depend on the data
-			text = drop.At.File.Text
+	key := func(s *opencode.Setup, drop opencode.Fact) string {
+		text := drop.Place().Source()
+		if drop.Place().File.Template { // any of its text may depend on the data
+			text = drop.Place().File.Text
 		}
-		return pathInTree(s, drop.At.File) + "\x00" + drop.Cause + "\x00" + text + s.Tree().LinkTarget(drop.At.File.Path)
+		return pathInTree(s, drop.Place().File) + "\x00" + analyzers.Cause(drop) + "\x00" + text + s.Tree().LinkTarget(drop.Place().File.Path)
 	}
 	known := map[string]bool{}
 	for _, drop := range c.Before.Gaps() {
@@ -28,7 +29,7 @@ func (c *comparison) compareUnknowns() {
 	}
 	for _, drop := range c.After.Gaps() {
 		if !known[key(c.After, drop)] {
-			c.doubt(drop.At, "this has changed and cannot be seen in full: "+drop.Cause)
+			c.doubt(drop.Place(), "this has changed and cannot be seen in full: "+analyzers.Cause(drop))
 		}
 	}
 	ordinary := c.Before.Ordinary()

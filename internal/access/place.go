@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ocvet/analyzers"
 	"ocvet/internal/opencode"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
@@ -93,18 +94,9 @@ func (h Host) String() string {
 // Caveats says what makes a setup's answers other than its files suggest: what
 // the host drops with restrictions in it, and what cannot be seen.
 func Caveats(s *opencode.Setup) []string {
-	caveats, unseen := []string{}, map[*source.File]bool{}
-	for _, drop := range s.Drops {
-		cause := drop.Cause
-		switch {
-		case drop.Kind == opencode.Unseen && (unseen[drop.At.File] || drop.Quiet && !drop.Gap):
-			continue
-		case drop.Kind == opencode.Unseen || drop.Kind == opencode.Unreadable:
-			unseen[drop.At.File], cause = true, "not seen in full: "+cause
-		case !drop.Fatal && drop.Lost == 0 && !drop.Gap && drop.Kind != opencode.DroppedFile:
-			continue
-		}
-		caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(drop.At, s.Live()), secrets.Mask(cause)))
+	caveats := []string{}
+	for _, caveat := range analyzers.Caveats(s) {
+		caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(caveat.At, s.Live()), secrets.Mask(caveat.Text)))
 	}
 	return caveats
 }

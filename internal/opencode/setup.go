@@ -171,14 +171,6 @@ func (a *Agent) Permission() policy.Access {
 	return access
 }
 
-// Fatal returns what stops OpenCode from starting, or nil.
-func (s *Setup) Fatal() *Drop {
-	if at := slices.IndexFunc(s.Drops, func(d Drop) bool { return d.Fatal }); at >= 0 {
-		return &s.Drops[at]
-	}
-	return nil
-}
-
 // Bare reports whether the setup has no file at all.
 func (s *Setup) Bare() bool {
 	return len(s.Layers) == 0 && len(s.Drops) == 0 && !s.Sidecar.Exists && !slices.ContainsFunc(s.Skills.Skills, func(skill *registry.Skill) bool { return skill.File != nil })

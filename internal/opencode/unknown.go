@@ -64,17 +64,6 @@ func UnknownIn(rules []*Rule) []int {
 	return places
 }
 
-// Gaps returns what leaves decisions unknown.
-func (s *Setup) Gaps() []*Drop {
-	var gaps []*Drop
-	for i := range s.Drops {
-		if s.Drops[i].Gap {
-			gaps = append(gaps, &s.Drops[i])
-		}
-	}
-	return gaps
-}
-
 // Showable returns a request as output may show it. Where one of the rules that
 // it came from has a placeholder, that rule's text stands for the value.
 func Showable(request policy.Request, from ...*Rule) policy.Request {
