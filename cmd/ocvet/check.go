@@ -21,6 +21,8 @@ import (
 	"ocvet/internal/workspace"
 )
 
+var _ = register((*app).checkCommand)
+
 const exitCodes = "Exit codes: 0 clean, 1 findings or a refusal, 2 wrong usage or trouble, 3 nothing to check."
 
 var failLevels = []string{"error", "warning", "note", "never"}

@@ -11,6 +11,8 @@ import (
 	"ocvet/internal/workspace"
 )
 
+var _ = register((*app).diffCommand)
+
 func (a *app) diffCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
 		Use:   "diff OLD [NEW]",

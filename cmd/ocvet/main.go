@@ -63,6 +63,14 @@ func run(args []string) int {
 
 func complain(text string) { fmt.Fprintln(os.Stderr, "ocvet: "+report.Harmless(text)) }
 
+// subcommands build the commands. Each command's file registers its own.
+var subcommands []func(*app) *cobra.Command
+
+func register(builders ...func(*app) *cobra.Command) bool {
+	subcommands = append(subcommands, builders...)
+	return true
+}
+
 func (a *app) commands() *cobra.Command {
 	root := a.checkCommand()
 	root.Use, root.Version = "ocvet [PATH...]", currentVersion()
@@ -78,7 +86,9 @@ func (a *app) commands() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.host, "host", "auto", "OpenCode's generation: v1, v2 or auto")
 	completeWith(root, "host", "auto", "v1", "v2")
 	root.PersistentPreRunE = a.readShared
-	root.AddCommand(a.checkCommand(), a.explainCommand(), a.auditCommand(), a.diffCommand(), a.rulesCommand(), a.actionCommand())
+	for _, build := range subcommands {
+		root.AddCommand(build(a))
+	}
 	root.AddCommand(a.skillCommands()...)
 	return root
 }

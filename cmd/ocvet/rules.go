@@ -10,6 +10,8 @@ import (
 	"ocvet/internal/spelling"
 )
 
+var _ = register((*app).rulesCommand)
+
 func (a *app) rulesCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
 		Use:     "rules [ID]",

@@ -10,7 +10,6 @@ import (
 	"ocvet/internal/policy"
 	"ocvet/internal/session"
 	"ocvet/internal/source"
-	"ocvet/internal/workspace"
 )
 
 // Change is a request whose effect differs for one agent.
@@ -102,7 +101,7 @@ type comparison struct {
 func (c *comparison) add(agent string, request policy.Request, before, after policy.Effect, at source.Span, cause string) {
 	change := Change{
 		agent, request.Action, request.Resource, before, after, after.Weaker(before), isInternal(c.Before, agent) && isInternal(c.After, agent),
-		PlaceOf(at, c.After.Live()), cause, workspace.FromHere(c.After.Site.Dir), at, c.Before.Agent(agent) == nil || c.After.Agent(agent) == nil,
+		PlaceOf(c.After, at), cause, c.After.Tree().FromHere(c.After.Site.Dir), at, c.Before.Agent(agent) == nil || c.After.Agent(agent) == nil,
 	}
 	if key := strings.Join([]string{agent, request.Action, request.Resource, string(before), string(after), change.String()}, "\x00"); !c.seen[key] {
 		c.seen[key], c.diff.Changes = true, append(c.diff.Changes, change)
@@ -114,7 +113,7 @@ func isInternal(s *opencode.Setup, id string) bool {
 }
 
 func (c *comparison) doubt(at source.Span, message string) {
-	doubt := Doubt{PlaceOf(at, c.After.Live()), message, at}
+	doubt := Doubt{PlaceOf(c.After, at), message, at}
 	if key := doubt.String() + message; !c.seen[key] {
 		c.seen[key], c.diff.Undecided = true, append(c.diff.Undecided, doubt)
 	}

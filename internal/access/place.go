@@ -5,7 +5,6 @@ package access
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
-	"ocvet/internal/workspace"
 )
 
 // Place is a file and a line. Both are null for something built in.
@@ -23,21 +21,12 @@ type Place struct {
 	Line *int    `json:"line"`
 }
 
-// Path returns a file's path as output gives it: in full in the live view, else
-// from the working folder.
-func Path(file *source.File, live bool) string {
-	if live {
-		return filepath.ToSlash(file.Path)
-	}
-	return workspace.FromHere(file.Path)
-}
-
 // PlaceOf returns where a span starts.
-func PlaceOf(at source.Span, live bool) Place {
+func PlaceOf(s *opencode.Setup, at source.Span) Place {
 	if at.File == nil {
 		return Place{}
 	}
-	return Place{new(Path(at.File, live)), new(at.Line())}
+	return Place{new(s.Tree().Shown(at.File.Path)), new(at.Line())}
 }
 
 func (p Place) String() string {
@@ -73,7 +62,7 @@ func ruleOf(s *opencode.Setup, r *opencode.Rule) *Rule {
 	if r == nil {
 		return nil
 	}
-	return &Rule{r.Action, r.Resource, r.EffectText(), PlaceOf(r.At(), s.Live())}
+	return &Rule{r.Action, r.Resource, r.EffectText(), PlaceOf(s, r.At())}
 }
 
 func (r *Rule) String() string { return fmt.Sprintf("%s %s %q", r.Effect, r.Action, r.Resource) }
@@ -96,7 +85,7 @@ func (h Host) String() string {
 func Caveats(s *opencode.Setup) []string {
 	caveats := []string{}
 	for _, caveat := range analyzers.Caveats(s) {
-		caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(caveat.At, s.Live()), secrets.Mask(caveat.Text)))
+		caveats = append(caveats, fmt.Sprintf("%s: %s", PlaceOf(s, caveat.At), secrets.Mask(caveat.Text)))
 	}
 	return caveats
 }

@@ -131,3 +131,6 @@ func (r *Result) repair(o Options, setups []*opencode.Setup, analyse func([]*ope
 	}
 	return repair, nil
 }
+
+// Shown returns a path as output gives it.
+func (r *Result) Shown(path string) string { return r.Setups[0].Tree().Shown(path) }

@@ -45,17 +45,17 @@ type jsonSetup struct {
 
 // FindingsJSON writes a result as JSON, notes included.
 func (p *Printer) FindingsJSON(r *check.Result) error {
-	out := jsonResult{1, jsonFindings(r.Findings, r.Live), jsonFindings(r.Fixed, r.Live), []jsonSetup{}, count(r)}
+	out := jsonResult{1, jsonFindings(r.Findings, r), jsonFindings(r.Fixed, r), []jsonSetup{}, count(r)}
 	for _, s := range r.Setups {
-		out.Setups = append(out.Setups, jsonSetup{s.Site.Role, access.Path(&source.File{Path: s.Site.Dir}, r.Live), access.HostOf(s)})
+		out.Setups = append(out.Setups, jsonSetup{s.Site.Role, r.Shown(s.Site.Dir), access.HostOf(s)})
 	}
 	return JSON(p, &out)
 }
 
-func jsonFindings(findings []*finding.Finding, live bool) []jsonFinding {
+func jsonFindings(findings []*finding.Finding, r *check.Result) []jsonFinding {
 	place := func(at source.Span, message string) jsonPlace {
 		start := at.Position()
-		return jsonPlace{access.Path(at.File, live), start.Line, start.Column, message}
+		return jsonPlace{r.Shown(at.File.Path), start.Line, start.Column, message}
 	}
 	out := make([]jsonFinding, len(findings))
 	for i, f := range findings {

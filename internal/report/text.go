@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ocvet/internal/access"
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
 	"ocvet/internal/secrets"
@@ -19,7 +18,7 @@ var levelStyles = map[finding.Level]string{finding.Error: red, finding.Warning: 
 func (p *Printer) Text(r *check.Result, notes, failed bool) {
 	for _, f := range r.Findings {
 		if notes || f.Level > finding.Note {
-			p.finding(f, r.Live)
+			p.finding(f, r)
 		}
 	}
 	p.Fixed(r, "fixed")
@@ -29,20 +28,20 @@ func (p *Printer) Text(r *check.Result, notes, failed bool) {
 	}
 }
 
-func position(at source.Span, live bool) string {
+func position(at source.Span, r *check.Result) string {
 	start := at.Position()
-	return access.Path(at.File, live) + ":" + strconv.Itoa(start.Line) + ":" + strconv.Itoa(start.Column)
+	return r.Shown(at.File.Path) + ":" + strconv.Itoa(start.Line) + ":" + strconv.Itoa(start.Column)
 }
 
 // message is a finding's text, which can quote a key or a path, with no secret in it.
 func message(f *finding.Finding) string { return secrets.Mask(f.Text()) }
 
-func (p *Printer) finding(f *finding.Finding, live bool) {
+func (p *Printer) finding(f *finding.Finding, r *check.Result) {
 	style := bold + levelStyles[f.Level]
-	p.line(bold+"%s:"+plain+" "+style+"%s:"+plain+" %s "+faint+"[%s]"+plain, position(f.At, live), f.Level.String(), secrets.Mask(f.Message), f.Rule)
+	p.line(bold+"%s:"+plain+" "+style+"%s:"+plain+" %s "+faint+"[%s]"+plain, position(f.At, r), f.Level.String(), secrets.Mask(f.Message), f.Rule)
 	p.excerpt(f.At, style, "^")
 	for _, related := range f.Related {
-		p.line("  %s: %s", position(related.At, live), related.Message)
+		p.line("  %s: %s", position(related.At, r), related.Message)
 		p.excerpt(related.At, cyan, "-")
 	}
 	if f.Advice != "" {
@@ -106,7 +105,7 @@ func (p *Printer) excerpt(at source.Span, style, mark string) {
 // Fixed lists the fixes, and what they change for agents.
 func (p *Printer) Fixed(r *check.Result, verb string) {
 	for _, f := range r.Fixed {
-		p.line(green+"%s"+plain+" %s: %s "+faint+"[%s]"+plain, verb, position(f.At, r.Live), secrets.Mask(f.Fix.Title), f.Rule)
+		p.line(green+"%s"+plain+" %s: %s "+faint+"[%s]"+plain, verb, position(f.At, r), secrets.Mask(f.Fix.Title), f.Rule)
 	}
 	for _, group := range groupChanges(r.Access) {
 		for _, line := range group.lines {

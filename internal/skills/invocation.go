@@ -35,16 +35,16 @@ func begin(action string, setup *opencode.Setup, q Query, answer *Envelope) *inv
 	return s
 }
 
-func (s *invocation) path(file *source.File) string { return access.Path(file, s.Live()) }
+func (s *invocation) path(file *source.File) string { return s.pathOf(file.Path) }
 
-func (s *invocation) pathOf(path string) string { return s.path(&source.File{Path: path}) }
+func (s *invocation) pathOf(path string) string { return s.Tree().Shown(path) }
 
 func (s *invocation) hit(agent *opencode.Agent, id string) (policy.Effect, Hit) {
 	decision := agent.Access.Decide(opencode.SkillRequest(id))
 	hit := Hit{Index: decision.Index, decider: s.Decider(agent, decision)}
 	if r := hit.decider; r != nil {
 		if hit.Rule = (&HitRule{r.Action, r.Resource, r.EffectText()}); r.Agent != "" || r.Form == opencode.Policy {
-			hit.Place = new(access.PlaceOf(r.At(), s.Live()))
+			hit.Place = new(access.PlaceOf(s.Setup, r.At()))
 		}
 	}
 	if decision.Gate != policy.NoGate {
@@ -65,7 +65,7 @@ func (s *invocation) describe(hit Hit) string {
 	} else if r.Agent != "" {
 		kind = "the agent's own rule"
 	}
-	return fmt.Sprintf("%s %s (%s)", kind, r, access.PlaceOf(r.At(), s.Live()))
+	return fmt.Sprintf("%s %s (%s)", kind, r, access.PlaceOf(s.Setup, r.At()))
 }
 
 func (s *invocation) ruleText(r *opencode.Rule) RuleText {

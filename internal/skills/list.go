@@ -81,7 +81,7 @@ func List(setup *opencode.Setup, q Query) *Listing {
 		effect := s.caller.Access.Decide(request).Effect
 		row.State = state(effect)
 		if remover := s.RemovedBy(skill.ID); remover != nil {
-			row.Place = new(access.PlaceOf(remover.At(), s.Live()))
+			row.Place = new(access.PlaceOf(s.Setup, remover.At()))
 			l.RemovedByPolicy = append(l.RemovedByPolicy, row)
 			continue
 		}

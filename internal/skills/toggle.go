@@ -197,7 +197,7 @@ func (t *Toggle) resolved(s *invocation, q Query, id string) policy.Effect {
 func (s *invocation) unparsable(layer *opencode.Layer) {
 	code, path, cause := "config_unparsable", s.path(layer.Doc.File), "it holds no object"
 	if err := layer.Doc.Err; err != nil {
-		if path, cause = access.PlaceOf(err.At, s.Live()).String(), err.Cause; !err.Checked() {
+		if path, cause = access.PlaceOf(s.Setup, err.At).String(), err.Cause; !err.Checked() {
 			code = internalError
 		}
 	}

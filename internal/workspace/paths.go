@@ -74,3 +74,15 @@ func Relative(dir, path string) (string, bool) {
 func join(dir, name string) string {
 	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
 }
+
+// FromHere returns a path relative to the working folder, with slashes.
+func (t *Tree) FromHere(path string) string { return FromHere(path) }
+
+// Shown returns a path as output gives it: in full in the live view, else from
+// the working folder.
+func (t *Tree) Shown(path string) string {
+	if t.Live() {
+		return filepath.ToSlash(path)
+	}
+	return t.FromHere(path)
+}
