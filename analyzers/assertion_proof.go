@@ -14,7 +14,7 @@ import (
 // the assertion holds by the folder's own request, or by the relative path's.
 func (p *Pass) proveAsAsked(a settings.Assertion, scope *policy.Scope, agent *opencode.Agent) breach {
 	action := p.Generation.Action(a.Action)
-	rest, full := belowRoot(a.Resource, p.Site.Home)
+	rest, full := belowRoot(a.Resource, p.SearchPath.Home)
 	if !p.Generation.RelativePaths || !opencode.IsFileAction(action) || !full {
 		return p.prove(a, scope, agent)
 	}

@@ -36,7 +36,7 @@ var (
 func findUnlockedDefaults(p *Pass) {
 	edits, reads := policy.NewScope("edit", "*"), policy.NewScope("read", "*")
 	for i, r := range p.Top {
-		if !r.Plain() || r.Effect == policy.Deny || p.Generation.RelativePaths && isFullPath(r.Resource, p.Site.Home) {
+		if !r.Plain() || r.Effect == policy.Deny || p.Generation.RelativePaths && isFullPath(r.Resource, p.SearchPath.Home) {
 			continue
 		}
 		f := finding.Finding{Level: finding.Note}

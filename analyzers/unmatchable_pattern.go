@@ -111,7 +111,7 @@ func (p *Pass) reportCompound(r *opencode.Rule, action, pattern string) bool {
 }
 
 func (p *Pass) reportHabits(r *opencode.Rule, action, pattern string) {
-	reading := readHabits(usage{action, p.Generation, r.Effect, p.Site.Home, !r.Layer.IsConfig}, pattern)
+	reading := readHabits(usage{action, p.Generation, r.Effect, p.SearchPath.Home, !r.Layer.IsConfig}, pattern)
 	if reading.cause == "" && action != r.Action {
 		reading.cause = "~ expands only when the action is read, edit or external_directory"
 	}

@@ -101,7 +101,7 @@ type comparison struct {
 func (c *comparison) add(agent string, request policy.Request, before, after policy.Effect, at source.Span, cause string) {
 	change := Change{
 		agent, request.Action, request.Resource, before, after, after.Weaker(before), isInternal(c.Before, agent) && isInternal(c.After, agent),
-		PlaceOf(c.After, at), cause, c.After.Tree().FromHere(c.After.Site.Dir), at, c.Before.Agent(agent) == nil || c.After.Agent(agent) == nil,
+		PlaceOf(c.After, at), cause, c.After.Tree().FromHere(c.After.SearchPath.Dir), at, c.Before.Agent(agent) == nil || c.After.Agent(agent) == nil,
 	}
 	if key := strings.Join([]string{agent, request.Action, request.Resource, string(before), string(after), change.String()}, "\x00"); !c.seen[key] {
 		c.seen[key], c.diff.Changes = true, append(c.diff.Changes, change)

@@ -73,7 +73,7 @@ func Run(o Options) (*Result, error) {
 	return r, nil
 }
 
-func (r *Result) check(o Options, t target, v *session.View) error {
+func (r *Result) check(o Options, t target, v *session.Session) error {
 	setups, baselined := t.setups(v), 0
 	analyse := func(setups []*opencode.Setup) []*finding.Finding {
 		found := slices.DeleteFunc(analyzers.Run(setups, v.Unreadable, v.Settings), func(f *finding.Finding) bool {

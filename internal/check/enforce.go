@@ -12,7 +12,7 @@ import (
 
 // enforce judges the policy on views of its own, which no setting of the
 // repository can narrow.
-func (r *Result) enforce(o Options, v *session.View, checked []*opencode.Setup) {
+func (r *Result) enforce(o Options, v *session.Session, checked []*opencode.Setup) {
 	setups, unreadable := checked, v.Unreadable
 	if !o.Live {
 		setups, unreadable = o.policySetups(v, o.Policy.Globals)
@@ -31,7 +31,7 @@ func (r *Result) enforce(o Options, v *session.View, checked []*opencode.Setup) 
 	r.Findings = append(analyzers.Enforce(setups, unreadable, o.Policy), r.Findings...)
 }
 
-func (o Options) policySetups(checked *session.View, globals []string) ([]*opencode.Setup, []*source.File) {
+func (o Options) policySetups(checked *session.Session, globals []string) ([]*opencode.Setup, []*source.File) {
 	own := &settings.Settings{Dir: checked.Settings.Dir, Host: o.Policy.Host, Globals: globals, Exact: o.Policy.Exact}
 	v, gone := o.Discover(checked.Tree.Fresh(), own)
 	setups := v.Load().Setups

@@ -47,7 +47,7 @@ func (o Options) targets() ([]target, error) {
 	return targets, nil
 }
 
-func (t target) open(o session.Opener) (*session.View, error) {
+func (t target) open(o session.Opener) (*session.Session, error) {
 	if t.live {
 		return o.LiveWithSettings()
 	}
@@ -56,7 +56,7 @@ func (t target) open(o session.Opener) (*session.View, error) {
 
 // setups returns those that load the target's files. Where there is none but
 // there are assertions, they are judged on OpenCode's defaults.
-func (t target) setups(v *session.View) []*opencode.Setup {
+func (t target) setups(v *session.Session) []*opencode.Setup {
 	setups := slices.DeleteFunc(slices.Clone(v.Setups), func(s *opencode.Setup) bool {
 		if t.files == nil || slices.Contains(t.files, filepath.Join(v.Settings.Dir, settings.FileName)) {
 			return s.Bare() && len(v.Settings.Assertions) == 0

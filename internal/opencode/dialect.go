@@ -64,11 +64,11 @@ func (e *Evidence) note(other Evidence) {
 }
 
 // Dialects looks at the keys of a site's files.
-func (l *Loader) Dialects(site *workspace.Site) Dialects { return l.builder(site).dialects() }
+func (l *Loader) Dialects(site *workspace.SearchPath) Dialects { return l.builder(site).dialects() }
 
 func (b *builder) dialects() Dialects {
 	files, _ := b.v2Files()
-	for _, dir := range b.Site.Globals {
+	for _, dir := range b.SearchPath.Globals {
 		if e := b.tree.Child(dir, "config.json"); e.Kind == workspace.File {
 			files = append(files, file{Entry: e, folder: dir})
 		}
@@ -76,7 +76,7 @@ func (b *builder) dialects() Dialects {
 	var all Dialects
 	for _, f := range files {
 		if f.kind != commandFile {
-			all = all.And(dialectsOf(b.loader.document(f, b.Site, V2), f.id == ""))
+			all = all.And(dialectsOf(b.loader.document(f, b.SearchPath, V2), f.id == ""))
 		}
 	}
 	return all

@@ -30,7 +30,7 @@ func (l *Layer) findSecrets(tree *workspace.Tree) {
 // findCredentialFiles records the files of OpenCode's own that hold secrets and
 // that git would commit.
 func (b *builder) findCredentialFiles() {
-	for _, dir := range slices.Concat(b.v2Globals(), b.Site.Loose) {
+	for _, dir := range slices.Concat(b.v2Globals(), b.SearchPath.Loose) {
 		backups, _ := b.tree.List(b.tree.Child(dir, registry.BackupFolder)) // unreadable to git as well
 		candidates := map[string][]workspace.Entry{
 			"the password of the OpenCode service": {b.tree.Child(dir, "service.json")},

@@ -42,7 +42,7 @@ func (b *builder) configsIn(dir workspace.Entry, first ...string) []file {
 }
 
 func (b *builder) namedConfig() []file {
-	path := b.Site.Getenv("OPENCODE_CONFIG")
+	path := b.SearchPath.Getenv("OPENCODE_CONFIG")
 	if e := b.fromStart(path); path != "" && present(e) {
 		return []file{{Entry: e, folder: workspace.At(filepath.Dir(e.Path)), named: true}}
 	}
@@ -50,17 +50,17 @@ func (b *builder) namedConfig() []file {
 }
 
 func (b *builder) inlineConfig() []file {
-	text := b.Site.Getenv("OPENCODE_CONFIG_CONTENT")
+	text := b.SearchPath.Getenv("OPENCODE_CONFIG_CONTENT")
 	if text == "" {
 		return nil
 	}
-	start, _ := b.Site.Start()
+	start, _ := b.SearchPath.Start()
 	return []file{{Entry: workspace.Entry{Path: "$OPENCODE_CONFIG_CONTENT"}, folder: start, inline: text}}
 }
 
 // fromStart finds a path as OpenCode does, from the folder that it starts in.
 func (b *builder) fromStart(path string) workspace.Entry {
-	if start, known := b.Site.Start(); known && path != "" {
+	if start, known := b.SearchPath.Start(); known && path != "" {
 		return b.tree.Find(start, path)
 	}
 	return workspace.Entry{}
@@ -72,7 +72,7 @@ func (b *builder) fromHome(path string) workspace.Entry {
 	if !inHome {
 		return b.fromStart(path)
 	}
-	for _, home := range b.Site.Homes {
+	for _, home := range b.SearchPath.Homes {
 		if e := b.tree.Find(home, rest); present(e) {
 			return e
 		}
@@ -82,7 +82,7 @@ func (b *builder) fromHome(path string) workspace.Entry {
 
 // flag reads a switch in the environment.
 func (b *builder) flag(name string) bool {
-	value := strings.ToLower(b.Site.Getenv(name))
+	value := strings.ToLower(b.SearchPath.Getenv(name))
 	return value == "1" || value == "true"
 }
 

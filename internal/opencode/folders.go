@@ -18,9 +18,9 @@ func (b *builder) sharedSkillSources(projects []workspace.Entry, hidden bool) []
 	for _, tool := range []string{".claude", ".agents"} {
 		off := b.Generation == V1 && b.flag("OPENCODE_DISABLE_EXTERNAL_SKILLS") ||
 			tool == ".claude" && (b.flag("OPENCODE_DISABLE_CLAUDE_CODE") || b.flag("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"))
-		for i, dir := range slices.Concat(b.Site.Homes, projects) {
-			isHome := slices.ContainsFunc(b.Site.Homes, func(home workspace.Entry) bool { return home.Real == dir.Real })
-			if project := i >= len(b.Site.Homes); !off && project != isHome {
+		for i, dir := range slices.Concat(b.SearchPath.Homes, projects) {
+			isHome := slices.ContainsFunc(b.SearchPath.Homes, func(home workspace.Entry) bool { return home.Real == dir.Real })
+			if project := i >= len(b.SearchPath.Homes); !off && project != isHome {
 				sources = append(sources, registry.Source{Dir: b.tree.Child(b.tree.Child(dir, tool), "skills"), Project: project, Hidden: hidden})
 			}
 		}
@@ -41,7 +41,7 @@ func (b *builder) searchFolders(folders []registry.Source) {
 		b.noteUnreadConfig(b.tree.Child(folder.Dir, "config.json"))
 		b.noteUnreadConfig(b.tree.Child(folder.Dir, "config.jsonc"))
 	}
-	for _, dir := range b.Site.Projects {
+	for _, dir := range b.SearchPath.Projects {
 		b.noteUnreadConfig(b.tree.Child(dir, ".opencode.json"))
 	}
 }
@@ -51,7 +51,7 @@ func (b *builder) noteUnreadConfig(e workspace.Entry) {
 	if e.Kind != workspace.File || slices.ContainsFunc(b.Layers, func(l *Layer) bool { return l.Entry.Real == e.Real }) {
 		return
 	}
-	doc := b.loader.document(file{Entry: e}, b.Site, b.Generation)
+	doc := b.loader.document(file{Entry: e}, b.SearchPath, b.Generation)
 	if drop := (Drop{Kind: StrayFile, At: doc.File.Start()}).losing(doc.Root); drop.Lost > 0 {
 		drop.Cause, drop.Advice = fmt.Sprintf("OpenCode %s does not read %s here", b.Generation, e.Name), "move its settings to opencode.json"
 		b.Drops = append(b.Drops, drop)

@@ -51,7 +51,7 @@ func Reload(setups []*Setup, tree *workspace.Tree) []*Setup {
 	fresh := make([]*Setup, len(setups))
 	for i, s := range setups {
 		loader.skills = s.loader.skills
-		fresh[i] = loader.Load(s.Site, s.Choice)
+		fresh[i] = loader.Load(s.SearchPath, s.Choice)
 	}
 	return fresh
 }
@@ -68,7 +68,7 @@ type builder struct {
 }
 
 // Load builds the setup of a site.
-func (l *Loader) Load(site *workspace.Site, choice Choice) *Setup {
+func (l *Loader) Load(site *workspace.SearchPath, choice Choice) *Setup {
 	b := l.builder(site)
 	if b.Choice = choice; choice.Generation == nil || choice.Guessed {
 		b.Dialects = b.dialects()
@@ -92,18 +92,18 @@ func (l *Loader) Load(site *workspace.Site, choice Choice) *Setup {
 	return b.Setup
 }
 
-func (l *Loader) builder(site *workspace.Site) *builder {
+func (l *Loader) builder(site *workspace.SearchPath) *builder {
 	if l.tree.Live() { // an edit may have made the folder since the site was opened
 		fresh := *site
 		fresh.Globals = []workspace.Entry{workspace.At(site.Globals[0].Path)}
 		site = &fresh
 	}
-	return &builder{&Setup{Site: site, DisabledAt: map[string]source.Span{}, loader: l}, l.tree, false}
+	return &builder{&Setup{SearchPath: site, DisabledAt: map[string]source.Span{}, loader: l}, l.tree, false}
 }
 
 func (b *builder) load(files []file) {
 	for _, f := range files {
-		layer := b.loader.layer(f, b.Site, b.Generation)
+		layer := b.loader.layer(f, b.SearchPath, b.Generation)
 		b.Layers = append(b.Layers, layer)
 		b.Drops = append(b.Drops, layer.Drops...)
 		if name := layer.setting("default_agent"); name != nil {
@@ -112,7 +112,7 @@ func (b *builder) load(files []file) {
 	}
 }
 
-func (l *Loader) layer(f file, site *workspace.Site, generation *Generation) *Layer {
+func (l *Loader) layer(f file, site *workspace.SearchPath, generation *Generation) *Layer {
 	key := layerKey{f.Path, f.id, generation}
 	if layer := l.layers[key]; layer != nil {
 		return layer
@@ -140,7 +140,7 @@ func (l *Loader) layer(f file, site *workspace.Site, generation *Generation) *La
 
 // document reads and parses a file. One that cannot be read has an error that
 // is not Checked.
-func (l *Loader) document(f file, site *workspace.Site, generation *Generation) *source.Document {
+func (l *Loader) document(f file, site *workspace.SearchPath, generation *Generation) *source.Document {
 	key := documentKey{f.Path, generation == V2 && (f.id != "" || l.tree.Live())}
 	if l.documents[key] != nil {
 		return l.documents[key]
@@ -196,7 +196,7 @@ func (b *builder) recordSkillProblems() {
 }
 
 // substitutions gives a config's placeholders their values.
-func (l *Loader) substitutions(f file, site *workspace.Site, escapeEnv bool) source.Substitutions {
+func (l *Loader) substitutions(f file, site *workspace.SearchPath, escapeEnv bool) source.Substitutions {
 	env := func(name string) (string, source.State) {
 		switch value := site.Getenv(name); {
 		case !l.tree.Live():

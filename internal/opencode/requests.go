@@ -73,9 +73,9 @@ func Commands(line string) []string {
 // folders returns the project's top and the start folder.
 func (s *Setup) folders() (top, start string) {
 	if s.Live() {
-		return s.Site.Worktree, s.Site.Dir
+		return s.SearchPath.Worktree, s.SearchPath.Dir
 	}
-	if inside, ok := workspace.Relative(s.Site.Worktree, s.Site.Dir); ok && s.Site.Role == workspace.Project {
+	if inside, ok := workspace.Relative(s.SearchPath.Worktree, s.SearchPath.Dir); ok && s.SearchPath.Role == workspace.Project {
 		return repoProject, filepath.Join(repoProject, inside)
 	}
 	return repoProject, repoProject
@@ -83,9 +83,9 @@ func (s *Setup) folders() (top, start string) {
 
 func (s *Setup) absolute(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(s.Site.Home, path[1:])
+		return filepath.Join(s.SearchPath.Home, path[1:])
 	}
-	if inside, ok := workspace.Relative(s.Site.Worktree, path); ok && !s.Live() && s.Site.Role == workspace.Project {
+	if inside, ok := workspace.Relative(s.SearchPath.Worktree, path); ok && !s.Live() && s.SearchPath.Role == workspace.Project {
 		return filepath.Join(repoProject, inside)
 	}
 	if _, start := s.folders(); !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {

@@ -15,7 +15,7 @@ import (
 
 // Setup is what one start of OpenCode loads.
 type Setup struct {
-	Site *workspace.Site
+	SearchPath *workspace.SearchPath
 	Choice
 	// Layers are the files, earliest first.
 	Layers []*Layer
@@ -146,7 +146,7 @@ func (s *Setup) Decider(agent *Agent, d policy.Decision) *Rule {
 
 // Scope returns the requests that a rule would match here, with ~ read as the host reads it.
 func (s *Setup) Scope(action, pattern string) *policy.Scope {
-	return policy.NewScope(action, s.Generation.Expand(action, pattern, s.Site.Home))
+	return policy.NewScope(action, s.Generation.Expand(action, pattern, s.SearchPath.Home))
 }
 
 // SkillAction is the action of a request to load a skill.

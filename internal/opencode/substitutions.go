@@ -74,14 +74,14 @@ func (l *Layer) noteShellVariable(n *source.Node) {
 // relative one in a global config is looked for in each project.
 func (b *builder) findMissingInstructions() {
 	for _, layer := range b.Layers {
-		global := slices.ContainsFunc(slices.Concat(b.Site.Globals, b.v2Globals()), func(dir workspace.Entry) bool { return dir.Path == layer.Folder })
+		global := slices.ContainsFunc(slices.Concat(b.SearchPath.Globals, b.v2Globals()), func(dir workspace.Entry) bool { return dir.Path == layer.Folder })
 		for _, n := range layer.setting("instructions").Elements() {
 			path := n.Str()
 			anchored := strings.HasPrefix(path, "~/") || filepath.IsAbs(path)
 			if path == "" || n.Unknown || isURL(path) || strings.ContainsAny(path, "*?[{$") || anchored && !b.tree.Live() {
 				continue
 			}
-			if present(b.fromHome(path)) || !anchored && slices.ContainsFunc(b.Site.Projects, func(dir workspace.Entry) bool {
+			if present(b.fromHome(path)) || !anchored && slices.ContainsFunc(b.SearchPath.Projects, func(dir workspace.Entry) bool {
 				return b.tree.Find(dir, path).Kind != workspace.Missing
 			}) {
 				continue
@@ -91,7 +91,7 @@ func (b *builder) findMissingInstructions() {
 				Cause: fmt.Sprintf("the instructions file %q is not there, and OpenCode skips it without a word", n.Written()),
 			}
 			if global && !anchored {
-				beside := slices.ContainsFunc(b.Site.Globals, func(dir workspace.Entry) bool { return b.tree.Find(dir, path).Kind == workspace.File })
+				beside := slices.ContainsFunc(b.SearchPath.Globals, func(dir workspace.Entry) bool { return b.tree.Find(dir, path).Kind == workspace.File })
 				// A name such as CONTRIBUTING.md or .cursorrules is for the projects that have it.
 				name := strings.TrimSuffix(filepath.Base(path), ".md")
 				drop.Minor = drop.Minor || !beside && (name == strings.ToUpper(name) || strings.HasPrefix(filepath.Clean(path), "."))

@@ -14,13 +14,13 @@ import (
 
 // v1Projects are the folders from the git root down to the start.
 func (b *builder) v1Projects() []workspace.Entry {
-	top := slices.IndexFunc(b.Site.Projects, func(dir workspace.Entry) bool { return dir.Path == b.Site.Worktree })
-	return b.Site.Projects[max(top, 0):]
+	top := slices.IndexFunc(b.SearchPath.Projects, func(dir workspace.Entry) bool { return dir.Path == b.SearchPath.Worktree })
+	return b.SearchPath.Projects[max(top, 0):]
 }
 
 // v1Files lists what V1 reads, earliest first, and the folders that it searches.
 func (b *builder) v1Files() (files []file, folders []registry.Source) {
-	for _, dir := range b.Site.Globals {
+	for _, dir := range b.SearchPath.Globals {
 		files = append(files, b.configsIn(dir, "config.json")...)
 		folders = append(folders, registry.Source{Dir: dir})
 	}
@@ -33,10 +33,10 @@ func (b *builder) v1Files() (files []file, folders []registry.Source) {
 			folders = append(folders, registry.Source{Dir: b.tree.Child(dir, ".opencode"), Project: true})
 		}
 	}
-	for _, home := range b.Site.Homes {
+	for _, home := range b.SearchPath.Homes {
 		folders = append(folders, registry.Source{Dir: b.tree.Child(home, ".opencode")})
 	}
-	extra := b.Site.Getenv("OPENCODE_CONFIG_DIR")
+	extra := b.SearchPath.Getenv("OPENCODE_CONFIG_DIR")
 	if extra != "" {
 		folders = append(folders, registry.Source{Dir: b.fromStart(extra)})
 	}
@@ -44,14 +44,14 @@ func (b *builder) v1Files() (files []file, folders []registry.Source) {
 		if slices.ContainsFunc(folders[:i], func(other registry.Source) bool { return other.Dir.Path == folder.Dir.Path }) {
 			continue
 		}
-		if i >= len(b.Site.Globals) || folder.Dir.Path == extra {
+		if i >= len(b.SearchPath.Globals) || folder.Dir.Path == extra {
 			files = append(files, b.configsIn(folder.Dir)...)
 		}
 		files = append(files, b.markdownIn(folder.Dir)...)
 	}
 	files = append(files, b.inlineConfig()...)
-	files = append(files, b.configsIn(b.Site.System)...)
-	if text := b.Site.Getenv("OPENCODE_PERMISSION"); text != "" {
+	files = append(files, b.configsIn(b.SearchPath.System)...)
+	if text := b.SearchPath.Getenv("OPENCODE_PERMISSION"); text != "" {
 		files = append(files, file{Entry: workspace.Entry{Path: "$OPENCODE_PERMISSION"}, inline: `{"permission": ` + text + "}", optional: true})
 	}
 	return files, folders
@@ -165,12 +165,12 @@ func (b *builder) v1Agents() {
 // v1BuiltIns returns the rules that open and close every agent's list, and the
 // built-in agents.
 func (b *builder) v1BuiltIns() (defaults []*Rule, closing *Rule, agents []*Agent) {
-	data := b.Site.XDG("XDG_DATA_HOME", ".local/share")
+	data := b.SearchPath.XDG("XDG_DATA_HOME", ".local/share")
 	inside := func(parts ...string) string { return filepath.ToSlash(filepath.Join(append(parts, "*")...)) }
-	worktree := cmp.Or(b.Site.Worktree, string(filepath.Separator))
+	worktree := cmp.Or(b.SearchPath.Worktree, string(filepath.Separator))
 	open := []string{
 		"ask external_directory *", "allow external_directory " + inside(data, "tool-output"),
-		"allow external_directory " + inside(cmp.Or(b.Site.Getenv("TMPDIR"), "/tmp"), "opencode"),
+		"allow external_directory " + inside(cmp.Or(b.SearchPath.Getenv("TMPDIR"), "/tmp"), "opencode"),
 	}
 	if b.tree.Live() {
 		for _, dir := range slices.Compact(slices.Sorted(slices.Values(b.Skills.Folders))) {

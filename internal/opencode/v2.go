@@ -47,23 +47,23 @@ func (b *builder) v2Files() (files []file, folders []registry.Source) {
 	for _, dir := range b.v2Projects() {
 		project = append(project, search(b.tree.Child(dir, ".opencode"), true)...)
 	}
-	files = slices.Concat(global, b.namedConfig(), withoutGlobalTwins(global, project), b.inlineConfig(), search(b.Site.System, false))
+	files = slices.Concat(global, b.namedConfig(), withoutGlobalTwins(global, project), b.inlineConfig(), search(b.SearchPath.System, false))
 	return files, folders
 }
 
 func (b *builder) v2Globals() []workspace.Entry {
-	if dir := b.Site.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
+	if dir := b.SearchPath.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
 		return []workspace.Entry{b.fromStart(dir)}
 	}
-	return b.Site.Globals
+	return b.SearchPath.Globals
 }
 
 func (b *builder) v2Projects() []workspace.Entry {
-	start, _ := b.Site.Start()
+	start, _ := b.SearchPath.Start()
 	if b.flag("OPENCODE_DISABLE_PROJECT_CONFIG") || b.flag("OPENCODE_CONFIG_PROJECT_DISABLE") || b.tree.Live() && start.Real == b.v2Globals()[0].Real {
 		return nil
 	}
-	return b.Site.Projects
+	return b.SearchPath.Projects
 }
 
 func (b *builder) buildV2() {
@@ -88,7 +88,7 @@ func (b *builder) buildV2() {
 
 func (b *builder) inPolicyOrder(system bool) []*Layer {
 	layers := slices.DeleteFunc(slices.Clone(b.Layers), func(l *Layer) bool {
-		return (l.Folder != "" && l.Folder == b.Site.System.Path) != system
+		return (l.Folder != "" && l.Folder == b.SearchPath.System.Path) != system
 	})
 	if !system {
 		slices.Reverse(layers)
@@ -97,7 +97,7 @@ func (b *builder) inPolicyOrder(system bool) []*Layer {
 }
 
 func (b *builder) v2Agents() {
-	b.Agents, b.defaults = v2BuiltIns(b.Site.Home), v2Defaults
+	b.Agents, b.defaults = v2BuiltIns(b.SearchPath.Home), v2Defaults
 	for _, agent := range b.Agents {
 		agent.BuiltIn = true
 	}

@@ -47,7 +47,7 @@ type jsonSetup struct {
 func (p *Printer) FindingsJSON(r *check.Result) error {
 	out := jsonResult{1, jsonFindings(r.Findings, r), jsonFindings(r.Fixed, r), []jsonSetup{}, count(r)}
 	for _, s := range r.Setups {
-		out.Setups = append(out.Setups, jsonSetup{s.Site.Role, r.Shown(s.Site.Dir), access.HostOf(s)})
+		out.Setups = append(out.Setups, jsonSetup{s.SearchPath.Role, r.Shown(s.SearchPath.Dir), access.HostOf(s)})
 	}
 	return JSON(p, &out)
 }

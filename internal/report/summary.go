@@ -69,7 +69,7 @@ func checked(r *check.Result, c counts) string {
 		if places[host] == nil {
 			hosts = append(hosts, host)
 		}
-		if place := describeSite(s.Site); !slices.Contains(places[host], place) {
+		if place := describeSite(s.SearchPath); !slices.Contains(places[host], place) {
 			places[host] = append(places[host], place)
 		}
 	}
@@ -79,7 +79,7 @@ func checked(r *check.Result, c counts) string {
 	return fmt.Sprintf("%s, %s and %s in %s", words.Count(c.Configs, "config"), words.Count(c.Agents, "agent"), words.Count(c.Skills, "skill"), strings.Join(hosts, "; "))
 }
 
-func describeSite(site *workspace.Site) string {
+func describeSite(site *workspace.SearchPath) string {
 	switch site.Role {
 	case workspace.Machine:
 		return "this machine's setup"

@@ -18,33 +18,33 @@ import (
 type Pair struct{ Before, After *opencode.Setup }
 
 // pair matches the sites of two views by folder, and loads each pair with one generation.
-func pair(before, after *View) []Pair {
-	var sites [][2]*workspace.Site
+func pair(before, after *Session) []Pair {
+	var sites [][2]*workspace.SearchPath
 	for _, site := range after.layout.Sites {
-		sites = append(sites, [2]*workspace.Site{before.counterpart(after, site), site})
+		sites = append(sites, [2]*workspace.SearchPath{before.counterpart(after, site), site})
 	}
 	for _, site := range before.layout.Sites {
-		if !slices.ContainsFunc(sites, func(pair [2]*workspace.Site) bool { return pair[0] == site }) {
-			sites = append(sites, [2]*workspace.Site{site, after.counterpart(before, site)})
+		if !slices.ContainsFunc(sites, func(pair [2]*workspace.SearchPath) bool { return pair[0] == site }) {
+			sites = append(sites, [2]*workspace.SearchPath{site, after.counterpart(before, site)})
 		}
 	}
 	pairs := make([]Pair, len(sites))
 	for i, two := range sites {
-		two = [2]*workspace.Site{before.stackedLike(after, two[0], two[1]), after.stackedLike(before, two[1], two[0])}
+		two = [2]*workspace.SearchPath{before.stackedLike(after, two[0], two[1]), after.stackedLike(before, two[1], two[0])}
 		choice := before.choice
 		if choice.Generation == nil {
 			var dialects [2]opencode.Dialects
-			both(before, after, func(side int, v *View) { dialects[side] = v.loader.Dialects(two[side]) })
+			both(before, after, func(side int, v *Session) { dialects[side] = v.loader.Dialects(two[side]) })
 			choice = dialects[0].And(dialects[1]).Choose()
 		}
 		var setups [2]*opencode.Setup
-		both(before, after, func(side int, v *View) { setups[side] = v.loader.Load(two[side], choice) })
+		both(before, after, func(side int, v *Session) { setups[side] = v.loader.Load(two[side], choice) })
 		pairs[i] = Pair{setups[0], setups[1]}
 	}
 	return pairs
 }
 
-func both(before, after *View, do func(side int, v *View)) {
+func both(before, after *Session, do func(side int, v *Session)) {
 	var other sync.WaitGroup
 	other.Go(func() { do(0, before) })
 	do(1, after)
@@ -52,7 +52,7 @@ func both(before, after *View, do func(side int, v *View)) {
 }
 
 // counterpart returns what OpenCode would load in the place of another view's site.
-func (v *View) counterpart(other *View, site *workspace.Site) *workspace.Site {
+func (v *Session) counterpart(other *Session, site *workspace.SearchPath) *workspace.SearchPath {
 	dir := v.samePlace(other, site.Dir)
 	if own := v.siteAt(dir, site.Role); own != nil {
 		return own
@@ -68,7 +68,7 @@ func (v *View) counterpart(other *View, site *workspace.Site) *workspace.Site {
 
 // stackedLike keeps a project on the global folder that it has in the other
 // view. A second global folder hides which is installed, but changes nothing.
-func (v *View) stackedLike(other *View, own, theirs *workspace.Site) *workspace.Site {
+func (v *Session) stackedLike(other *Session, own, theirs *workspace.SearchPath) *workspace.SearchPath {
 	if own.Role != workspace.Project || len(own.Globals) > 0 || len(theirs.Globals) == 0 {
 		return own
 	}
@@ -79,12 +79,12 @@ func (v *View) stackedLike(other *View, own, theirs *workspace.Site) *workspace.
 	return &stacked
 }
 
-func (v *View) samePlace(other *View, path string) string {
+func (v *Session) samePlace(other *Session, path string) string {
 	relative, _ := workspace.Relative(other.Tree.Root, path)
 	return filepath.Join(v.Tree.Root, relative)
 }
 
-func (v *View) siteAt(dir string, role workspace.Role) *workspace.Site {
+func (v *Session) siteAt(dir string, role workspace.Role) *workspace.SearchPath {
 	for _, site := range v.layout.Sites {
 		if site.Dir == dir && site.Role == role {
 			return site
@@ -93,8 +93,8 @@ func (v *View) siteAt(dir string, role workspace.Role) *workspace.Site {
 	return nil
 }
 
-func (v *View) globals() []*workspace.Site {
-	return slices.DeleteFunc(slices.Clone(v.layout.Sites), func(site *workspace.Site) bool { return site.Role != workspace.Global })
+func (v *Session) globals() []*workspace.SearchPath {
+	return slices.DeleteFunc(slices.Clone(v.layout.Sites), func(site *workspace.SearchPath) bool { return site.Role != workspace.Global })
 }
 
 // Side is a folder, on the disk or in a revision.
@@ -142,7 +142,7 @@ func (o Opener) Compare(old, current Side) (pairs []Pair, done func(), err error
 	if err := opening.Wait(); err != nil {
 		return nil, done, err
 	}
-	var views [2]*View
+	var views [2]*Session
 	for i, tree := range trees {
 		shared := *chosen[0]
 		if trees[0].Root != tree.Root {

@@ -32,15 +32,15 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 	var above *opencode.Setup
 	var below []*opencode.Setup
 	for _, s := range v.Setups {
-		if _, inside := workspace.Relative(s.Site.Dir, target); inside && (above == nil || len(s.Site.Dir) >= len(above.Site.Dir)) {
+		if _, inside := workspace.Relative(s.SearchPath.Dir, target); inside && (above == nil || len(s.SearchPath.Dir) >= len(above.SearchPath.Dir)) {
 			above = s
-		} else if _, inside := workspace.Relative(target, s.Site.Dir); inside {
+		} else if _, inside := workspace.Relative(target, s.SearchPath.Dir); inside {
 			below = append(below, s)
 		}
 	}
-	globals := slices.DeleteFunc(slices.Clone(below), func(s *opencode.Setup) bool { return s.Site.Role != workspace.Global })
+	globals := slices.DeleteFunc(slices.Clone(below), func(s *opencode.Setup) bool { return s.SearchPath.Role != workspace.Global })
 	switch {
-	case above != nil && (above.Site.Dir == target || len(below) == 0):
+	case above != nil && (above.SearchPath.Dir == target || len(below) == 0):
 		return above, nil
 	case len(globals) == 1:
 		return globals[0], nil
@@ -51,7 +51,7 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 	}
 	var dirs []string
 	for _, s := range below {
-		dirs = append(dirs, workspace.FromHere(s.Site.Dir))
+		dirs = append(dirs, workspace.FromHere(s.SearchPath.Dir))
 	}
 	return nil, fmt.Errorf("%s holds several setups; give --repo one of %s", path, words.List(dirs))
 }

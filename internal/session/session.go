@@ -15,8 +15,8 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// View is the setups of one tree.
-type View struct {
+// Session is the setups of one tree.
+type Session struct {
 	Tree     *workspace.Tree
 	Settings *settings.Settings
 	Setups   []*opencode.Setup
@@ -25,7 +25,7 @@ type View struct {
 	// Installed is set if the installed OpenCode was asked for its version.
 	Installed *Installed
 
-	layout *workspace.Layout
+	layout *workspace.Discovery
 	loader *opencode.Loader
 	choice opencode.Choice
 }
@@ -42,7 +42,7 @@ type Opener struct {
 type Source func(dir string) (*workspace.Tree, error)
 
 // Repo opens the repo view of a folder.
-func (o Opener) Repo(dir string) (*View, error) {
+func (o Opener) Repo(dir string) (*Session, error) {
 	tree, chosen, err := o.Read(workspace.OpenFolder, dir)
 	if err != nil {
 		return nil, err
@@ -96,13 +96,13 @@ func (o Opener) settingsIn(tree *workspace.Tree) (*settings.Settings, error) {
 }
 
 // Discover finds the sites of a tree, but does not load them yet.
-func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*View, error) {
+func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Session, error) {
 	hints := workspace.Hints{Exact: chosen.Exact, Excluded: chosen.Excluded}
 	for _, dir := range chosen.Globals {
 		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
 	}
 	layout, err := workspace.Discover(tree, hints)
-	v := &View{Tree: tree, Settings: chosen, layout: layout, loader: opencode.NewLoader(tree), choice: o.choose(chosen)}
+	v := &Session{Tree: tree, Settings: chosen, layout: layout, loader: opencode.NewLoader(tree), choice: o.choose(chosen)}
 	for _, dir := range layout.Unreadable {
 		v.Unreadable = append(v.Unreadable, tree.Stub(dir))
 	}
@@ -121,20 +121,22 @@ func (o Opener) choose(chosen *settings.Settings) opencode.Choice {
 }
 
 // Load builds the setup of each site.
-func (v *View) Load() *View {
+func (v *Session) Load() *Session {
 	for _, site := range v.layout.Sites {
 		v.Setups = append(v.Setups, v.load(site))
 	}
 	return v
 }
 
-func (v *View) load(site *workspace.Site) *opencode.Setup { return v.loader.Load(site, v.choice) }
+func (v *Session) load(site *workspace.SearchPath) *opencode.Setup {
+	return v.loader.Load(site, v.choice)
+}
 
 // Defaults returns the setup of OpenCode with no files at all.
-func (v *View) Defaults() *opencode.Setup { return v.load(v.layout.DefaultSite()) }
+func (v *Session) Defaults() *opencode.Setup { return v.load(v.layout.DefaultSite()) }
 
 // Live opens what OpenCode would load, started in the working folder.
-func (o Opener) Live() (*View, error) {
+func (o Opener) Live() (*Session, error) {
 	start, err := workspace.WorkingFolder()
 	if err != nil {
 		return nil, err
@@ -143,7 +145,7 @@ func (o Opener) Live() (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Tree: tree, Settings: &settings.Settings{}, loader: opencode.NewLoader(tree)}
+	v := &Session{Tree: tree, Settings: &settings.Settings{}, loader: opencode.NewLoader(tree)}
 	if v.choice = o.choose(v.Settings); o.Host == nil {
 		v.Installed = FindInstalled()
 		v.choice = v.Installed.Choice
@@ -154,12 +156,12 @@ func (o Opener) Live() (*View, error) {
 
 // LiveWithSettings is Live with the rule levels, exclusions and assertions of
 // the repository that it is started in.
-func (o Opener) LiveWithSettings() (*View, error) {
+func (o Opener) LiveWithSettings() (*Session, error) {
 	v, err := o.Live()
 	if err != nil {
 		return nil, err
 	}
-	site := v.Setups[0].Site
+	site := v.Setups[0].SearchPath
 	chosen, err := o.settingsAt(workspace.OpenFolder, cmp.Or(site.Worktree, site.Dir), true)
 	v.Settings = cmp.Or(chosen, v.Settings)
 	return v, err

@@ -18,16 +18,16 @@ func (s *invocation) sources() []sourceFolder {
 	add := func(name string, parts ...string) {
 		sources = append(sources, sourceFolder{name, strings.TrimSuffix(filepath.Join(parts...), string(filepath.Separator)) + string(filepath.Separator)})
 	}
-	for _, dir := range append([]workspace.Entry{s.ConfigDir}, s.Site.Globals...) {
+	for _, dir := range append([]workspace.Entry{s.ConfigDir}, s.SearchPath.Globals...) {
 		add("config", s.Tree().Child(dir, "skill").Path)
 		add("config", s.Tree().Child(dir, "skills").Path)
 	}
-	for _, home := range s.Site.Homes {
+	for _, home := range s.SearchPath.Homes {
 		add("claude", s.Tree().Child(s.Tree().Child(home, ".claude"), "skills").Path)
 		add("agents", s.Tree().Child(s.Tree().Child(home, ".agents"), "skills").Path)
 	}
-	add("catalog", s.Site.XDG("XDG_CACHE_HOME", ".cache"), "skills")
-	add("project", s.Site.Dir)
+	add("catalog", s.SearchPath.XDG("XDG_CACHE_HOME", ".cache"), "skills")
+	add("project", s.SearchPath.Dir)
 	return sources
 }
 

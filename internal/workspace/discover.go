@@ -32,9 +32,9 @@ type Hints struct {
 	Excluded func(path string) bool
 }
 
-// Layout is what discovery found in a repository.
-type Layout struct {
-	Sites []*Site
+// Discovery is what discovery found in a repository.
+type Discovery struct {
+	Sites []*SearchPath
 	// Unreadable are folders that could not be searched.
 	Unreadable []Entry
 
@@ -53,10 +53,10 @@ type folder struct {
 }
 
 // Discover finds the setups of a repository.
-func Discover(t *Tree, hints Hints) (*Layout, error) {
+func Discover(t *Tree, hints Hints) (*Discovery, error) {
 	// Stow's and chezmoi's names mean nothing in a repository that is only a project.
 	t.plainNames = hints.Exact && len(hints.Globals) == 0
-	w := &walk{Layout: &Layout{tree: t, root: t.rootEntry()}, hints: hints}
+	w := &walk{Discovery: &Discovery{tree: t, root: t.rootEntry()}, hints: hints}
 	w.group.SetLimit(Workers())
 	w.visit(&folder{Entry: w.root})
 	_ = w.group.Wait() // visit returns no errors
@@ -84,7 +84,7 @@ func (t *Tree) rootEntry() Entry {
 }
 
 type walk struct {
-	*Layout
+	*Discovery
 	hints Hints
 	group errgroup.Group
 
@@ -187,18 +187,18 @@ func (f *folder) belongsToAnotherProgram() bool {
 	return false
 }
 
-func (l *Layout) holdsAny(dir Entry, names []string) bool {
+func (l *Discovery) holdsAny(dir Entry, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		kind := l.tree.Child(dir, name).Kind
 		return kind != Missing && kind != Ignored
 	})
 }
 
-func (l *Layout) holdsSetup(dir Entry) bool {
+func (l *Discovery) holdsSetup(dir Entry) bool {
 	return l.holdsAny(dir, ConfigNames) || l.holdsAny(dir, contentFolders)
 }
 
-func (l *Layout) isProgram(dir Entry) bool {
+func (l *Discovery) isProgram(dir Entry) bool {
 	// OpenCode itself writes a package.json, for its plugins.
 	manifest, err := l.tree.Read(l.tree.Child(dir, "package.json"))
 	return l.holdsAny(dir, programFiles) || err == nil && !strings.Contains(manifest.Text, `"@opencode`)

@@ -22,8 +22,8 @@ const (
 	Defaults Role = "defaults"
 )
 
-// Site is where one start of OpenCode looks for its files.
-type Site struct {
+// SearchPath is where one start of OpenCode looks for its files.
+type SearchPath struct {
 	Role Role
 	// Dir is the global folder, or the folder that OpenCode starts in.
 	Dir string
@@ -46,7 +46,7 @@ type Site struct {
 }
 
 // Getenv returns a variable, which is never set in the repo view.
-func (s *Site) Getenv(name string) string {
+func (s *SearchPath) Getenv(name string) string {
 	if s.Env == nil {
 		return ""
 	}
@@ -54,7 +54,7 @@ func (s *Site) Getenv(name string) string {
 }
 
 // Start returns the folder that OpenCode starts in, if that is known.
-func (s *Site) Start() (Entry, bool) {
+func (s *SearchPath) Start() (Entry, bool) {
 	if len(s.Projects) == 0 {
 		return Entry{}, false
 	}
@@ -62,7 +62,7 @@ func (s *Site) Start() (Entry, bool) {
 }
 
 // XDG returns OpenCode's folder under an XDG variable or its default in the home folder.
-func (s *Site) XDG(variable, fallback string) string {
+func (s *SearchPath) XDG(variable, fallback string) string {
 	if dir := s.Getenv(variable); dir != "" {
 		return filepath.Join(dir, "opencode")
 	}
@@ -70,7 +70,7 @@ func (s *Site) XDG(variable, fallback string) string {
 }
 
 // OpenMachine returns the live view of OpenCode started in an absolute folder.
-func OpenMachine(start string, env func(string) string) (*Tree, *Site, error) {
+func OpenMachine(start string, env func(string) string) (*Tree, *SearchPath, error) {
 	homeVariable, system := "HOME", "/etc/opencode"
 	switch runtime.GOOS {
 	case "windows":
@@ -81,7 +81,7 @@ func OpenMachine(start string, env func(string) string) (*Tree, *Site, error) {
 	if env(homeVariable) == "" {
 		return nil, nil, fmt.Errorf("$%s is not set, so OpenCode's folders cannot be found", homeVariable)
 	}
-	site := &Site{Role: Machine, Dir: start, Home: filepath.Clean(env(homeVariable)), Worktree: GitRoot(start), System: At(system), Env: env}
+	site := &SearchPath{Role: Machine, Dir: start, Home: filepath.Clean(env(homeVariable)), Worktree: GitRoot(start), System: At(system), Env: env}
 	site.Homes = []Entry{At(site.Home)}
 	site.Globals = []Entry{At(site.XDG("XDG_CONFIG_HOME", ".config"))}
 	for _, dir := range ancestors(start) {

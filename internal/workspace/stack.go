@@ -11,7 +11,7 @@ import (
 func Workers() int { return min(runtime.GOMAXPROCS(0), 8) }
 
 // finish turns the folders that the walk found into sites.
-func (w *walk) finish() *Layout {
+func (w *walk) finish() *Discovery {
 	byPath := func(a, b *folder) int { return strings.Compare(a.Path, b.Path) }
 	slices.SortFunc(w.found, byPath)
 	slices.SortFunc(w.projects, byPath)
@@ -33,10 +33,10 @@ func (w *walk) finish() *Layout {
 	for _, dir := range w.projects {
 		w.Sites = append(w.Sites, w.SiteAt(dir.Path))
 	}
-	return w.Layout
+	return w.Discovery
 }
 
-func (l *Layout) holdsSharedSkills(dir Entry) bool {
+func (l *Discovery) holdsSharedSkills(dir Entry) bool {
 	return l.tree.Find(dir, ".claude/skills").Kind == Dir || l.tree.Find(dir, ".agents/skills").Kind == Dir
 }
 
@@ -86,11 +86,11 @@ func (w *walk) groupGlobals() {
 	}
 }
 
-func (l *Layout) emptySite(role Role, dir string) *Site {
-	return &Site{Role: role, Dir: dir, Home: RepoHome, Worktree: l.root.Path, Loose: l.loose}
+func (l *Discovery) emptySite(role Role, dir string) *SearchPath {
+	return &SearchPath{Role: role, Dir: dir, Home: RepoHome, Worktree: l.root.Path, Loose: l.loose}
 }
 
-func (l *Layout) globalSite(group []*folder) *Site {
+func (l *Discovery) globalSite(group []*folder) *SearchPath {
 	site := l.emptySite(Global, group[0].Real)
 	for _, dir := range group {
 		site.Globals = append(site.Globals, dir.Entry)
@@ -112,7 +112,7 @@ func (l *Layout) globalSite(group []*folder) *Site {
 
 // SiteAt returns what OpenCode started in a folder of the repository would
 // load: the outer project folders, on the global folder if there is just one.
-func (l *Layout) SiteAt(dir string) *Site {
+func (l *Discovery) SiteAt(dir string) *SearchPath {
 	site := l.emptySite(Project, dir)
 	if len(l.globals) == 1 {
 		global := l.globalSite(l.globals[0])
@@ -131,4 +131,4 @@ func (l *Layout) SiteAt(dir string) *Site {
 }
 
 // DefaultSite is OpenCode with no files at all.
-func (l *Layout) DefaultSite() *Site { return l.emptySite(Defaults, l.root.Path) }
+func (l *Discovery) DefaultSite() *SearchPath { return l.emptySite(Defaults, l.root.Path) }
