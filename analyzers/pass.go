@@ -54,8 +54,16 @@ func (p *Pass) Report(f finding.Finding) {
 // ReportRule records a finding about a rule, at the rule.
 func (p *Pass) ReportRule(r *opencode.Rule, f finding.Finding) {
 	f.At, f.Subjects = r.At(), append(f.Subjects, r.At())
-	f.Detail = r.Agent + " " + r.Action
+	f.Detail = r.Agent + " " + writtenAction(r)
 	p.Report(f)
+}
+
+// writtenAction is a rule's action as its file spells it, whichever generation reads it.
+func writtenAction(r *opencode.Rule) string {
+	if r.ActionNode == nil || r.ActionNode.Substituted {
+		return r.Action
+	}
+	return r.ActionNode.Text
 }
 
 // agentOf returns the agent that something is written for. It is nil if that

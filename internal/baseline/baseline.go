@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	version    = 1
+	version    = 2
 	largestMiB = 32
 )
 
@@ -27,45 +27,55 @@ type Baseline struct {
 
 // Entry accepts some findings that look the same.
 type Entry struct {
-	Rule        string `json:"rule"`
+	Rule string `json:"rule"`
+	// Level is the worst that is accepted, so a finding that grows worse shows again.
+	Level       string `json:"level"`
 	File        string `json:"file"`
 	Fingerprint string `json:"fingerprint"`
 	Count       int    `json:"count"`
 }
 
-// Read reads a baseline file.
+// Read reads a baseline file of any version.
 func Read(path string) (*Baseline, error) {
 	file, err := workspace.ReadNamed(path, largestMiB)
 	if err != nil {
 		return nil, fmt.Errorf("the baseline %w", err)
 	}
 	b := &Baseline{}
-	if json.Unmarshal([]byte(strings.TrimPrefix(file.Text, source.BOM)), b) != nil || b.Version != version {
-		return nil, fmt.Errorf("%s is not a baseline of version %d; make one with --write-baseline", path, version)
+	err = json.Unmarshal([]byte(strings.TrimPrefix(file.Text, source.BOM)), b)
+	if err != nil || b.Version < 1 || b.Version > version {
+		return nil, fmt.Errorf("%s is not a baseline; make one with --write-baseline", path)
 	}
 	return b, nil
 }
 
 // Of returns the baseline that accepts the findings. Paths start from top.
 func Of(findings []*finding.Finding, top string) *Baseline {
-	b, quoter, places := &Baseline{version, []Entry{}}, finding.Quoter{}, map[string]int{}
+	quoter := finding.Quoter{}
+	counts := map[Entry]int{}
 	for _, f := range findings {
-		if f.Enforced {
-			continue
+		if !f.Enforced {
+			file := workspace.FromTop(top, f.At.File)
+			counts[Entry{Rule: f.Rule, Level: f.Level.String(), File: file, Fingerprint: quoter.Fingerprint(f, file)}]++
 		}
-		file := workspace.FromTop(top, f.At.File)
-		fingerprint := quoter.Fingerprint(f, file)
-		if _, seen := places[fingerprint]; !seen {
-			places[fingerprint] = len(b.Findings)
-			b.Findings = append(b.Findings, Entry{f.Rule, file, fingerprint, 0})
-		}
-		b.Findings[places[fingerprint]].Count++
 	}
-	// Sorted by nothing that moves, the file stays the same when lines do.
-	slices.SortFunc(b.Findings, func(x, y Entry) int {
-		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Rule, y.Rule), strings.Compare(x.Fingerprint, y.Fingerprint))
-	})
-	return b
+	entries := make([]Entry, 0, len(counts))
+	for entry, count := range counts {
+		entry.Count = count
+		entries = append(entries, entry)
+	}
+	slices.SortFunc(entries, compareEntries)
+	return &Baseline{Version: version, Findings: entries}
+}
+
+// compareEntries uses nothing that moves, so the file stays the same when lines do.
+func compareEntries(a, b Entry) int {
+	return cmp.Or(
+		strings.Compare(a.File, b.File),
+		strings.Compare(a.Rule, b.Rule),
+		strings.Compare(a.Fingerprint, b.Fingerprint),
+		strings.Compare(a.Level, b.Level),
+	)
 }
 
 // Filter returns the findings that the baseline does not accept. A nil baseline accepts none.
@@ -73,13 +83,33 @@ func (b *Baseline) Filter(findings []*finding.Finding, top string) []*finding.Fi
 	if b == nil {
 		return findings
 	}
-	left, quoter := map[string]int{}, finding.Quoter{}
-	for _, entry := range b.Findings {
-		left[entry.Fingerprint] += entry.Count
+	accept := b.accepted
+	if b.Version == 1 {
+		accept = b.acceptedByVersion1
 	}
-	return slices.DeleteFunc(findings, func(f *finding.Finding) bool {
+	accepted := accept(findings, top)
+	return slices.DeleteFunc(findings, func(f *finding.Finding) bool { return accepted[f] })
+}
+
+func (b *Baseline) accepted(findings []*finding.Finding, top string) map[*finding.Finding]bool {
+	type allowance struct {
+		fingerprint string
+		level       finding.Level
+	}
+	left := map[allowance]int{}
+	for _, entry := range b.Findings {
+		left[allowance{fingerprint: entry.Fingerprint, level: finding.ParseLevel(entry.Level)}] += entry.Count
+	}
+	quoter := finding.Quoter{}
+	accepted := map[*finding.Finding]bool{}
+	for _, f := range findings {
 		fingerprint := quoter.Fingerprint(f, workspace.FromTop(top, f.At.File))
-		left[fingerprint]--
-		return left[fingerprint] >= 0
-	})
+		for level := f.Level; level <= finding.Error && !accepted[f]; level++ {
+			if key := (allowance{fingerprint: fingerprint, level: level}); left[key] > 0 {
+				left[key]--
+				accepted[f] = true
+			}
+		}
+	}
+	return accepted
 }

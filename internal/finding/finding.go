@@ -49,7 +49,9 @@ type Finding struct {
 	// Subjects are what the finding is about. Of the findings about one subject,
 	// only the most specific is kept.
 	Subjects []source.Span
-	// Detail tells apart findings of one rule on the same text. It holds no position.
+	// Detail tells apart findings of one rule on the same text. Baselines keep a
+	// hash of it, so it holds only fixed tags and names as the file writes them:
+	// no wording, no position, and nothing that differs between generations.
 	Detail string
 	// Evidence is other text that makes it this finding and not another.
 	Evidence []source.Span

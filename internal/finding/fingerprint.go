@@ -23,19 +23,28 @@ func (q Quoter) Quote(at source.Span) string {
 	return secrets.MaskRange(at.File.Text, matches, at.Start, at.End)
 }
 
-// Fingerprint identifies a finding in a file by what it points at, not by
-// where, so it survives moved lines and a formatter.
-func (q Quoter) Fingerprint(f *Finding, path string) string {
-	quoted := q.Quote(f.At)
-	for _, at := range f.Evidence {
-		quoted += q.Quote(at)
-	}
-	text := strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == ',' {
-			return -1
+// Essence returns the text of some spans without what a formatter may change.
+func (q Quoter) Essence(spans ...source.Span) string {
+	var essence strings.Builder
+	for _, at := range spans {
+		for _, r := range q.Quote(at) {
+			if !unicode.IsSpace(r) && r != ',' {
+				essence.WriteRune(r)
+			}
 		}
-		return r
-	}, quoted)
-	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Level.String(), path, f.Detail, text}, "\x00")))
+	}
+	return essence.String()
+}
+
+// Fingerprint is the identity of a finding in the file with the path. It comes
+// from the rule, the path, the Detail and the text that the finding points at.
+// So it survives moved lines, a formatter, new wording and another generation.
+func (q Quoter) Fingerprint(f *Finding, path string) string {
+	return Digest(f.Rule, path, f.Detail, q.Essence(f.At)+q.Essence(f.Evidence...))
+}
+
+// Digest returns a short hash of some facts.
+func Digest(facts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(facts, "\x00")))
 	return hex.EncodeToString(sum[:8])
 }
