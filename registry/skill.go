@@ -100,6 +100,11 @@ type Registry struct {
 	Commented []*source.Document
 }
 
+// Complete reports whether every skill that is there was read and loads with its frontmatter.
+func (r *Registry) Complete() bool {
+	return !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind != Stray })
+}
+
 // ByID returns the skill with the id, or nil.
 func (r *Registry) ByID(id string) *Skill {
 	if at, found := slices.BinarySearchFunc(r.Skills, id, func(s *Skill, id string) int { return strings.Compare(s.ID, id) }); found {

@@ -71,7 +71,7 @@ func (b *builder) loadSkills(sources, folders []registry.Source) {
 	layers := b.Layers
 	if b.Generation == V1 { // where a later list replaces an earlier one
 		for i, layer := range b.Layers {
-			if skills := layer.setting("skills"); skills.Get("paths") != nil || skills.Is(source.Array) {
+			if skills := layer.Setting("skills"); skills.Get("paths") != nil || skills.Is(source.Array) {
 				layers = b.Layers[i : i+1]
 			}
 		}

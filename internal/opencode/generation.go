@@ -28,7 +28,9 @@ type Generation struct {
 	RelativePaths bool
 	// MergesByKey is set if a key keeps the place that an earlier file gave it.
 	MergesByKey bool
-	Skills      registry.Convention
+	// CallsPrimaryAgents is set if an agent can hand work to a primary agent too.
+	CallsPrimaryAgents bool
+	Skills             registry.Convention
 	// RulesKey holds the top-level rules in this generation's own dialect.
 	RulesKey string
 	// PlanFiles is a pattern for the files that the plan agent may write.
@@ -37,12 +39,15 @@ type Generation struct {
 	Closing []*Rule
 
 	builtinSkills []*registry.Skill
+	// newAgentMode is the mode of an agent whose files give none.
+	newAgentMode Mode
 }
 
 // V2 is OpenCode 2.
 var V2 = &Generation{
 	Name: "v2", Version: "2.2.5", Shell: "shell", Subagent: "subagent", Skills: registry.ByFolder, RulesKey: "permissions",
-	PlanFiles: "~/.opencode/plan/*", Closing: builtIn("deny browser *", "deny skill browser"),
+	newAgentMode: Primary,
+	PlanFiles:    "~/.opencode/plan/*", Closing: builtIn("deny browser *", "deny skill browser"),
 	Actions: []string{
 		"shell", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "subagent", "skill", "external_directory",
 		"execute", "browser", "todowrite", "opencode_list_mcp_resources", "opencode_read_mcp_resource", "experimental_image_generate",
@@ -59,7 +64,8 @@ var V2 = &Generation{
 // V1 is OpenCode 1.
 var V1 = &Generation{
 	Name: "v1", Version: "1.19.5", Shell: "bash", Subagent: "task", Skills: registry.ByName, RulesKey: "permission", RelativePaths: true, MergesByKey: true,
-	PlanFiles: ".opencode/plans/*.md",
+	PlanFiles: ".opencode/plans/*.md", CallsPrimaryAgents: true,
+	newAgentMode: AllModes,
 	Actions: []string{
 		"bash", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "task", "skill", "external_directory",
 		"list", "lsp", "todowrite", "doom_loop", "plan_enter", "plan_exit", "workflow_tool_approval",

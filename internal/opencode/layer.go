@@ -110,23 +110,15 @@ func (l *Layer) dropFile(err *source.Error) {
 	l.Drops = append(l.Drops, drop.losingAll(l.Doc, func(f *source.File) *source.Document { return source.ParseJSONC(f, source.Substitutions{}) }))
 }
 
-// setting returns a top-level value that OpenCode accepts, or nil.
-func (l *Layer) setting(key string) *source.Node {
-	if l.report == nil || !l.IsConfig {
-		return nil
-	}
-	return l.report.Kept(l.Doc.Root.Get(key))
-}
-
 // readShared reads what both generations keep in the same places.
 func (l *Layer) readShared() {
-	skills := l.setting("skills")
+	skills := l.Setting("skills")
 	l.skillPaths = l.report.AllKept(slices.Concat(skills.Elements(), skills.Get("paths").Elements()))
-	for _, server := range slices.Concat(l.setting("mcp").Entries(), l.setting("mcp").Get("servers").Entries()) {
+	for _, server := range slices.Concat(l.Setting("mcp").Entries(), l.Setting("mcp").Get("servers").Entries()) {
 		l.Servers = append(l.Servers, server.Name())
 	}
-	names := []*source.Node{l.setting("default_agent")}
-	for _, command := range slices.Concat(l.setting("command").Entries(), l.setting("commands").Entries()) {
+	names := []*source.Node{l.Setting("default_agent")}
+	for _, command := range slices.Concat(l.Setting("command").Entries(), l.Setting("commands").Entries()) {
 		names = append(names, command.Get("agent"))
 	}
 	l.AgentNames = slices.DeleteFunc(names, func(n *source.Node) bool { return !n.Is(source.String) || n.Substituted })
@@ -193,3 +185,32 @@ func (l *Layer) Rejected() []*source.Node {
 
 // Generation returns the generation that the file was read as.
 func (l *Layer) Generation() *Generation { return l.generation }
+
+// Setting follows keys down from the top of a config, and returns the value if OpenCode accepts it.
+func (l *Layer) Setting(keys ...string) *source.Node {
+	if !l.IsConfig {
+		return nil
+	}
+	value := l.Kept(l.Doc.Root)
+	for _, key := range keys {
+		value = l.Kept(value.Get(key))
+	}
+	return value
+}
+
+// Kept returns a value of the file, or nil if OpenCode rejects it. It does not
+// look at what holds the value.
+func (l *Layer) Kept(n *source.Node) *source.Node {
+	if l.report == nil {
+		return nil
+	}
+	return l.report.Kept(n)
+}
+
+// KeptIn returns the entries of an object, or the elements of a list, that OpenCode accepts.
+func (l *Layer) KeptIn(container *source.Node) []*source.Node {
+	if l.Kept(container) == nil {
+		return nil
+	}
+	return l.report.AllKept(slices.Concat(container.Entries(), container.Elements()))
+}

@@ -106,7 +106,7 @@ func (b *builder) load(files []file) {
 		layer := b.loader.layer(f, b.SearchPath, b.Generation)
 		b.Layers = append(b.Layers, layer)
 		b.Drops = append(b.Drops, layer.Drops...)
-		if name := layer.setting("default_agent"); name != nil {
+		if name := layer.Setting("default_agent"); name != nil {
 			b.DefaultAgent = name
 		}
 	}

@@ -51,6 +51,7 @@ func (l *Layer) readMarkdown(kind markdownKind, id string) {
 	}
 	if d != nil {
 		d.at = doc.File.Start()
+		d.primary = kind == modeFile
 		l.agents = []*declaration{d}
 	}
 	if doc.Root != nil {

@@ -147,3 +147,6 @@ func ruleParts(item *source.Node, form Form, agent string) (Rule, bool) {
 	r := Rule{Form: form, Agent: agent, Item: item, ActionNode: item.Get("action"), ResourceNode: item.Get("resource"), EffectNode: item.Get("effect")}
 	return r, r.ActionNode != nil && r.ResourceNode != nil && r.EffectNode != nil
 }
+
+// EnvRules returns the built-in rules that ask before a .env file is read.
+func EnvRules() []*Rule { return builtIn(envRules...) }

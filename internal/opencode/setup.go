@@ -26,6 +26,8 @@ type Setup struct {
 	DisabledAt map[string]source.Span
 	// DefaultAgent is the value of default_agent, or nil.
 	DefaultAgent *source.Node
+	// SubagentDepth is how long a chain of subagents may be.
+	SubagentDepth int
 	// Gates are the policies that deny requests, then those that remove skills.
 	Gates [2][]*Rule
 	// Overwritten are the V1 rules that a later file's key replaced.
@@ -44,25 +46,6 @@ type Setup struct {
 	defaults []*Rule
 	gates    []*policy.List
 }
-
-// Agent is an agent with its final rules.
-type Agent struct {
-	ID      string
-	Hidden  bool
-	BuiltIn bool
-	// Exposed is set if a file changed whether and how the agent can be called.
-	Exposed bool
-	// At is where a file first declares it.
-	At source.Span
-	// Rules are all its rules in order. Own are those written for it alone.
-	Rules, Own []*Rule
-	Access     policy.Access
-	// key is the name that it is declared under, where V1 lets that differ from its id.
-	key string
-}
-
-// Internal reports whether OpenCode only ever runs the agent for its own chores.
-func (a *Agent) Internal() bool { return a.BuiltIn && a.Hidden && !a.Exposed && len(a.Own) == 0 }
 
 // Agent returns the agent with the id, or nil.
 func (s *Setup) Agent(id string) *Agent {

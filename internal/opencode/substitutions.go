@@ -33,7 +33,7 @@ func (l *Layer) findBadSubstitutions(live bool) {
 		l.Drops = append(l.Drops, drop)
 	}
 	for _, key := range []string{"mcp", "provider", "providers", "instructions", "skills", "model", "small_model"} {
-		for n := range l.setting(key).All() {
+		for n := range l.Setting(key).All() {
 			if n.Is(source.String) && strings.Contains(n.Source(), "$") && !expandedLater(n) {
 				l.noteShellVariable(n)
 			}
@@ -75,7 +75,7 @@ func (l *Layer) noteShellVariable(n *source.Node) {
 func (b *builder) findMissingInstructions() {
 	for _, layer := range b.Layers {
 		global := slices.ContainsFunc(slices.Concat(b.SearchPath.Globals, b.v2Globals()), func(dir workspace.Entry) bool { return dir.Path == layer.Folder })
-		for _, n := range layer.setting("instructions").Elements() {
+		for _, n := range layer.Setting("instructions").Elements() {
 			path := n.Str()
 			anchored := strings.HasPrefix(path, "~/") || filepath.IsAbs(path)
 			if path == "" || n.Unknown || isURL(path) || strings.ContainsAny(path, "*?[{$") || anchored && !b.tree.Live() {

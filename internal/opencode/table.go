@@ -171,6 +171,7 @@ func (l *Layer) declare(id string, entry *source.Node, disabledKey string) *decl
 	d := &declaration{id: id, at: l.Doc.File.Start(), disabled: entry.Get(disabledKey), hidden: entry.Get("hidden"), mode: entry.Get("mode"), entry: entry}
 	if entry != nil && entry.Key != nil {
 		d.at = entry.Key.Span
+		d.primary = entry.Parent.Name() == "mode"
 	}
 	return d
 }
@@ -192,13 +193,20 @@ func (b *builder) declared(d *declaration) *Agent {
 			}
 			return nil
 		}
-		agent = &Agent{ID: d.id}
+		agent = &Agent{ID: d.id, Mode: b.Generation.newAgentMode}
 		b.Agents = append(b.Agents, agent)
 	}
 	agent.At = cmp.Or(agent.At, d.at)
 	if d.hidden != nil {
 		agent.Hidden = d.hidden.IsTrue()
 	}
-	agent.Exposed = agent.Exposed || d.mode != nil && d.mode.Text != "primary"
+	switch {
+	case d.primary:
+		agent.Mode, agent.ModeAt = Primary, d.at
+	case d.mode != nil && d.mode.Unknown: // it may be any, and this is the widest
+		agent.Mode, agent.ModeAt = AllModes, d.mode.Extent()
+	case d.mode != nil:
+		agent.Mode, agent.ModeAt = Mode(d.mode.Text), d.mode.Extent()
+	}
 	return agent
 }

@@ -74,6 +74,11 @@ func (b *builder) buildV1() {
 	b.loadSkills(b.sharedSkillSources(shared, true), folders)
 	b.searchFolders(folders)
 	b.v1Agents()
+	var depth *source.Node
+	for _, layer := range b.Layers {
+		depth = cmp.Or(layer.Setting("subagent_depth"), layer.Setting("experimental", "subagent_depth"), depth)
+	}
+	b.SubagentDepth = depthOf(depth)
 }
 
 func (b *builder) merge(base, later table) table {
@@ -95,6 +100,7 @@ func (b *builder) v1Declarations() []*declaration {
 			all := into[at]
 			all.disabled, all.hidden = cmp.Or(d.disabled, all.disabled), cmp.Or(d.hidden, all.hidden)
 			all.mode, all.name = cmp.Or(d.mode, all.mode), cmp.Or(d.name, all.name)
+			all.primary = d.primary || all.primary && d.mode == nil
 			all.table = b.merge(all.table, d.table)
 		}
 		return into
@@ -186,25 +192,25 @@ func (b *builder) v1BuiltIns() (defaults []*Rule, closing *Rule, agents []*Agent
 	defaults = slices.Concat(builtIn("allow * *", "ask doom_loop *"), folders,
 		builtIn("deny question *", "deny plan_enter *", "deny plan_exit *", "allow read *"), builtIn(envRules...))
 	return defaults, folders[1], []*Agent{
-		{ID: "build", Rules: builtIn("allow question *", "allow plan_enter *")},
-		{ID: "plan", Rules: builtIn("allow question *", "allow plan_exit *", "deny task general", "allow external_directory "+inside(data, "plans"),
+		{ID: "build", Mode: Primary, Rules: builtIn("allow question *", "allow plan_enter *")},
+		{ID: "plan", Mode: Primary, Rules: builtIn("allow question *", "allow plan_exit *", "deny task general", "allow external_directory "+inside(data, "plans"),
 			"deny edit *", "allow edit .opencode/plans/*.md", "allow edit "+inside(plans)+".md")},
-		{ID: "general", Rules: builtIn("deny todowrite *")},
-		{ID: "explore", Rules: append(builtIn("deny * *", "allow grep *", "allow glob *", "allow list *", "allow bash *",
+		{ID: "general", Mode: Subagent, Rules: builtIn("deny todowrite *")},
+		{ID: "explore", Mode: Subagent, Rules: append(builtIn("deny * *", "allow grep *", "allow glob *", "allow list *", "allow bash *",
 			"allow webfetch *", "allow websearch *", "allow read *"), folders...)},
-		{ID: "compaction", Hidden: true, Rules: nothing},
-		{ID: "title", Hidden: true, Rules: nothing},
-		{ID: "summary", Hidden: true, Rules: nothing},
+		{ID: "compaction", Mode: Primary, Hidden: true, Rules: nothing},
+		{ID: "title", Mode: Primary, Hidden: true, Rules: nothing},
+		{ID: "summary", Mode: Primary, Hidden: true, Rules: nothing},
 	}
 }
 
 func (l *Layer) readV1Config() {
 	l.check(v1Config, "", true)
-	l.tools, l.permission = l.switched(l.setting("tools"), ""), l.keyed(l.setting("permission"), "")
+	l.tools, l.permission = l.switched(l.Setting("tools"), ""), l.keyed(l.Setting("permission"), "")
 	holders := []*source.Node{l.Doc.Root}
 	for _, key := range agentKeys {
 		holders = append(holders, l.Doc.Root.Get(key).Entries()...)
-		for _, entry := range l.report.AllKept(l.setting(key).Entries()) {
+		for _, entry := range l.report.AllKept(l.Setting(key).Entries()) {
 			switch legacy := l.Doc.Root.Get("agent", entry.Key.Text); {
 			case key == "mode":
 				l.modes = append(l.modes, l.v1Agent(entry.Name(), entry))
@@ -247,6 +253,6 @@ func (l *Layer) readV1AgentFile(id string, kind markdownKind) *declaration {
 		return nil
 	}
 	d := l.legacyAgent(id, l.Doc.Root)
-	d.name, d.primary = &source.Node{Text: id}, kind == modeFile
+	d.name = &source.Node{Text: id}
 	return d
 }

@@ -19,15 +19,15 @@ var (
 
 func v2BuiltIns(home string) []*Agent {
 	return []*Agent{
-		{ID: "build", Rules: builtIn("allow question *")},
-		{ID: "general", Rules: builtIn("deny question *", "deny subagent *")},
-		{ID: "explore", Rules: builtIn(slices.Concat(
+		{ID: "build", Mode: Primary, Rules: builtIn("allow question *")},
+		{ID: "general", Mode: Subagent, Rules: builtIn("deny question *", "deny subagent *")},
+		{ID: "explore", Mode: Subagent, Rules: builtIn(slices.Concat(
 			[]string{"deny * *", "allow shell *", "allow grep *", "allow glob *", "allow webfetch *", "allow websearch *", "allow read *"},
 			envRules, []string{"deny subagent *", "allow external_directory *"})...)},
-		{ID: "compaction", Hidden: true},
-		{ID: "title", Hidden: true, Rules: builtIn("deny * *")},
-		{ID: "summary", Hidden: true, Rules: builtIn("deny * *")},
-		{ID: "plan", Rules: builtIn("allow question *", "deny edit *", "allow edit "+filepath.ToSlash(filepath.Join(home, ".opencode", "plan", "*")))},
+		{ID: "compaction", Mode: Primary, Hidden: true},
+		{ID: "title", Mode: Primary, Hidden: true, Rules: builtIn("deny * *")},
+		{ID: "summary", Mode: Primary, Hidden: true, Rules: builtIn("deny * *")},
+		{ID: "plan", Mode: Primary, Rules: builtIn("allow question *", "deny edit *", "allow edit "+filepath.ToSlash(filepath.Join(home, ".opencode", "plan", "*")))},
 	}
 }
 
@@ -82,8 +82,30 @@ func (b *builder) buildV2() {
 		}
 	}
 	b.v2Agents()
+	var depth *source.Node
+	for _, layer := range b.Layers {
+		if replacesExperiments(layer) {
+			depth = layer.Setting("experimental", "subagent_depth")
+		}
+	}
+	b.SubagentDepth = depthOf(depth)
 	b.loadSkills(b.sharedSkillSources(b.v2Projects(), false), folders)
 	b.searchFolders(folders)
+}
+
+// v2Experiments are the keys that V2 leaves under experimental as it reads a file.
+var v2Experiments = []string{
+	"portable_shell_scanner", "todo", "background_compaction", "media_blob", "image_generate", "schedules",
+	"artifacts", "subagent_depth", "location_idle_timeout",
+}
+
+// replacesExperiments reports whether a file's experimental takes the place of all earlier ones.
+func replacesExperiments(l *Layer) bool {
+	experimental := l.Setting("experimental")
+	if experimental != nil && len(experimental.Items) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(v2Experiments, func(key string) bool { return l.Setting("experimental", key) != nil })
 }
 
 func (b *builder) inPolicyOrder(system bool) []*Layer {
@@ -118,9 +140,9 @@ func (b *builder) v2Agents() {
 
 func (l *Layer) readV2Config() {
 	l.check(v2Config, "", false)
-	l.tools, l.permission = l.switched(l.setting("tools"), ""), l.keyed(l.setting("permission"), "")
-	l.topListed = l.listed(l.setting("permissions"), "")
-	for _, list := range []*source.Node{l.setting("experimental").Get("policies"), l.setting("policies")} {
+	l.tools, l.permission = l.switched(l.Setting("tools"), ""), l.keyed(l.Setting("permission"), "")
+	l.topListed = l.listed(l.Setting("permissions"), "")
+	for _, list := range []*source.Node{l.Setting("experimental").Get("policies"), l.Setting("policies")} {
 		for _, item := range l.report.AllKept(list.Elements()) {
 			l.readPolicy(item)
 		}
@@ -154,7 +176,7 @@ func (l *Layer) readPolicy(item *source.Node) {
 func (l *Layer) readV2Agents() {
 	var entries []*source.Node
 	for _, key := range agentKeys {
-		for _, entry := range l.report.AllKept(l.setting(key).Entries()) {
+		for _, entry := range l.report.AllKept(l.Setting(key).Entries()) {
 			at := slices.IndexFunc(entries, func(other *source.Node) bool { return other.Key.Text == entry.Key.Text })
 			if at < 0 {
 				entries = append(entries, entry)
@@ -165,7 +187,7 @@ func (l *Layer) readV2Agents() {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b *source.Node) int { return source.CompareKeys(a.Key.Text, b.Key.Text) })
-	if l.setting("small_model").Str() != "" && !slices.ContainsFunc(entries, func(n *source.Node) bool { return n.Key.Text == "title" }) {
+	if l.Setting("small_model").Str() != "" && !slices.ContainsFunc(entries, func(n *source.Node) bool { return n.Key.Text == "title" }) {
 		l.agents = append(l.agents, &declaration{id: "title"})
 	}
 	for _, entry := range entries {
