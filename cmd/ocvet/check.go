@@ -34,7 +34,7 @@ type checkFlags struct {
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	f := &checkFlags{}
+	f := &checkFlags{failOn: "warning"}
 	c := a.withFormats(&cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Lint the configs, agents and skills in a repository",
@@ -48,7 +48,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}, "sarif", "github")
 	flags := c.Flags()
 	flags.BoolVar(&f.Live, "live", false, "check what OpenCode would load on this machine")
-	flags.StringVar(&f.failOn, "fail-on", "warning", "exit 1 at this `LEVEL`: error, warning, note or never")
+	addChoice(c, &f.failOn, "fail-on", "exit 1 at this `LEVEL`: error, warning, note or never", failLevels...)
 	flags.BoolVar(&f.notes, "notes", false, "show notes, not only their count")
 	flags.BoolVar(&f.allowEmpty, "allow-empty", false, "exit 0 if there is nothing to check")
 	flags.BoolVar(&f.Fix, "fix", false, "make the fixes that change no decision")
@@ -57,7 +57,6 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` accepts")
 	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept all current findings in `FILE`")
 	flags.StringVar(&f.policy, "policy", "", "also judge the assertions in `FILE`, which the repository cannot switch off")
-	completeWith(c, "fail-on", failLevels...)
 	return c
 }
 
@@ -110,7 +109,7 @@ func (a *app) prepare(f *checkFlags, paths []string) (err error) {
 			return err
 		}
 	}
-	return oneOf("--fail-on", f.failOn, failLevels...)
+	return nil
 }
 
 func exitFor(result *check.Result, failOn string) int {

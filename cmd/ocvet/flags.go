@@ -14,8 +14,6 @@ import (
 	"ocvet/internal/workspace"
 )
 
-const formatsKey = "formats"
-
 // oneOf checks the value of a flag that takes one of a few words.
 func oneOf(flag, value string, allowed ...string) error {
 	if slices.Contains(allowed, value) {
@@ -27,25 +25,18 @@ func oneOf(flag, value string, allowed ...string) error {
 // withFormats gives a command --format and --output.
 func (a *app) withFormats(c *cobra.Command, more ...string) *cobra.Command {
 	formats := append([]string{"text", "json"}, more...)
-	c.Annotations = map[string]string{formatsKey: strings.Join(formats, " ")}
-	c.Flags().StringVar(&a.format, "format", "text", "one of "+strings.Join(formats, ", "))
+	addChoice(c, &a.format, "format", "one of "+strings.Join(formats, ", "), formats...)
 	c.Flags().StringVarP(&a.output, "output", "o", "", "write to `FILE`, not to standard output")
-	completeWith(c, "format", formats...)
 	return c
 }
 
-func (a *app) readShared(c *cobra.Command, _ []string) error {
-	if formats, has := c.Annotations[formatsKey]; has {
-		if err := oneOf("--format", a.format, strings.Fields(formats)...); err != nil {
-			return err
-		}
-	}
+func (a *app) readShared(*cobra.Command, []string) error {
 	// Found out later, it would hide the answer of a command that has already written.
 	if a.output != "" && workspace.At(filepath.Dir(a.output)).Kind != workspace.Dir {
 		return fmt.Errorf("--output %s: there is no such folder", a.output)
 	}
 	a.opener = session.Opener{Host: opencode.Named(a.host), RuleIDs: analyzers.IDs()}
-	return oneOf("--host", a.host, "v1", "v2", "auto")
+	return nil
 }
 
 // withSetup gives a command --repo and --agent.

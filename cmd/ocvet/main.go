@@ -39,6 +39,8 @@ func main() {
 	os.Exit(code)
 }
 
+var hosts = []string{"v1", "v2", "auto"}
+
 // app holds the flags that all commands share, and the exit code.
 type app struct {
 	format, output, host, repo string
@@ -47,7 +49,7 @@ type app struct {
 }
 
 func run(args []string) int {
-	a := &app{}
+	a := &app{format: "text", host: "auto"}
 	root := a.commands()
 	root.SetArgs(args)
 	err := root.Execute()
@@ -82,15 +84,22 @@ func (a *app) commands() *cobra.Command {
   ocvet disable pdf                    hide a skill from the model`
 	root.SilenceUsage, root.SilenceErrors = true, true
 	root.SetVersionTemplate("ocvet {{.Version}}\n")
-	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
-	root.PersistentFlags().StringVar(&a.host, "host", "auto", "OpenCode's generation: v1, v2 or auto")
-	completeWith(root, "host", "auto", "v1", "v2")
+	root.SetFlagErrorFunc(flagError)
+	addChoiceTo(root, root.PersistentFlags(), &a.host, "host", "OpenCode's generation: v1, v2 or auto", hosts...)
 	root.PersistentPreRunE = a.readShared
 	for _, build := range subcommands {
 		root.AddCommand(build(a))
 	}
 	root.AddCommand(a.skillCommands()...)
 	return root
+}
+
+// flagError points to the help, unless the error already lists the words that the flag takes.
+func flagError(c *cobra.Command, err error) error {
+	if wrongWord, ok := errors.AsType[*choiceError](err); ok {
+		return wrongWord
+	}
+	return fmt.Errorf("%w; see %s --help", err, c.CommandPath())
 }
 
 func currentVersion() string {
