@@ -3,11 +3,11 @@
 package hosttest
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,6 +26,7 @@ type Case struct {
 	Env    map[string]string    `json:"env,omitempty"`
 	Probes [][3]string          `json:"probes,omitempty"`
 	Calls  [][3]json.RawMessage `json:"calls,omitempty"`
+	Plays  []Play               `json:"plays,omitempty"`
 	Expect *Expectation         `json:"expect,omitempty"`
 	Says   Answer               `json:"host_says"`
 }
@@ -36,6 +37,8 @@ type Expectation struct {
 	Line    int      `json:"line"`
 	Rules   []string `json:"rules"`
 	Problem string   `json:"problem"`
+	// Level is "note" if a note is enough.
+	Level string `json:"level,omitempty"`
 }
 
 // Answer is what OpenCode said.
@@ -47,6 +50,7 @@ type Answer struct {
 	Decisions []string               `json:"decisions,omitempty"`
 	Calls     []string               `json:"calls,omitempty"`
 	Logged    [][3]string            `json:"logged,omitempty"`
+	Plays     []Played               `json:"plays,omitempty"`
 }
 
 // Skill is a skill that loaded.
@@ -90,67 +94,6 @@ func NeedGit(t testing.TB) {
 	}
 }
 
-// Machine is a case laid out on disk.
-type Machine struct {
-	Home, Cwd string
-	Env       map[string]string
-}
-
-// LayOut writes the case's tree under a new scratch home.
-func (c *Case) LayOut(t testing.TB) Machine {
-	t.Helper()
-	scratch, err := filepath.EvalSymlinks(t.TempDir())
-	Must(t, err)
-	m := Machine{Home: filepath.Join(scratch, "home")}
-	m.Cwd, m.Env = filepath.Join(m.Home, cmp.Or(c.Cwd, "project")), map[string]string{"HOME": m.Home}
-	Must(t, os.MkdirAll(m.Cwd, 0o755))
-	for name, text := range c.Files {
-		m.Write(t, name, m.Fill(text))
-	}
-	for name, target := range c.Links {
-		Must(t, os.MkdirAll(filepath.Dir(m.Path(name)), 0o755))
-		Must(t, os.Symlink(target, m.Path(name)))
-	}
-	for _, repo := range c.Git {
-		NeedGit(t)
-		Must(t, exec.Command("git", "init", "-q", m.Path(repo)).Run())
-	}
-	for name, value := range c.Env {
-		m.Env[name] = m.Fill(value)
-	}
-	return m
-}
-
-// Path returns the full path of a name under the home.
-func (m Machine) Path(name string) string { return filepath.Join(m.Home, name) }
-
-// Write makes a file under the home, with its folders.
-func (m Machine) Write(t testing.TB, name, text string) {
-	t.Helper()
-	Must(t, os.MkdirAll(filepath.Dir(m.Path(name)), 0o755))
-	Must(t, os.WriteFile(m.Path(name), []byte(text), 0o644))
-}
-
-// Fill puts the home in place of its mark.
-func (m Machine) Fill(text string) string { return strings.ReplaceAll(text, HomeMark, m.Home) }
-
-// Mark puts the mark in place of the home, also where V1 writes it relative to /.
-func (m Machine) Mark(text string) string {
-	return strings.NewReplacer(m.Home, HomeMark, m.Home[1:], "."+HomeMark).Replace(text)
-}
-
-// Getenv reads the machine's environment.
-func (m Machine) Getenv(name string) string { return m.Env[name] }
-
-// Environ returns the machine's environment, for a process.
-func (m Machine) Environ() []string {
-	var variables []string
-	for name, value := range m.Env {
-		variables = append(variables, name+"="+value)
-	}
-	return variables
-}
-
 // Comparable returns rules as text, with each run of V1's external_directory
 // allows, which come in no fixed order, sorted.
 func Comparable(rules [][3]string) []string {
@@ -161,7 +104,7 @@ func Comparable(rules [][3]string) []string {
 		for isFolderAllow(line) && at > 0 && isFolderAllow(lines[at-1]) && lines[at-1] > line {
 			at--
 		}
-		lines = append(lines[:at], append([]string{line}, lines[at:]...)...)
+		lines = slices.Insert(lines, at, line)
 	}
 	return lines
 }

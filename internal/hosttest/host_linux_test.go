@@ -1,13 +1,10 @@
 package hosttest
 
 import (
-	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"ocvet/internal/opencode"
@@ -15,51 +12,57 @@ import (
 )
 
 var (
-	hostName    = flag.String("host", "", "compare with the real OpenCode: v1 or v2")
-	hostVersion = flag.String("version", "", "the release to install (default: the one that the model follows)")
-	treeCount   = flag.Int("trees", 150, "how many random trees to try")
-	firstSeed   = flag.Int("seed", 1, "the seed of the first tree")
-	caseFiles   = flag.String("record", "", "instead, record the host's answer in the case files that match this pattern")
+	treeCount = flag.Int("trees", 150, "how many random trees to try")
+	firstSeed = flag.Int("seed", 1, "the seed of the first tree")
+	caseFiles = flag.String("record", "", "instead, record the host's answer in the case files that match this pattern")
 )
 
-const ocvetVariable = "OCVET_BINARY"
-
 func TestRealHost(t *testing.T) {
-	generation := opencode.Named(*hostName)
-	if generation == nil {
-		t.Skip("needs npm; run with -host v1 or -host v2")
-	}
-	*hostVersion = cmp.Or(*hostVersion, generation.Version)
-	binary := os.Getenv(isolatedVariable)
-	if binary == "" {
-		ocvet := filepath.Join(t.TempDir(), "ocvet")
-		Must(t, exec.Command("go", "build", "-o", ocvet, "ocvet/cmd/ocvet").Run())
-		runIsolated(t, isolatedVariable+"="+install(t, *hostName, *hostVersion), ocvetVariable+"="+ocvet)
-		return
-	}
-	raiseLoopback(t)
-	if *caseFiles != "" {
-		Each(t, *caseFiles, func(t *testing.T, path string, c *Case) {
-			c.Says = ask(t, binary, c, c.LayOut(t))
-			save(t, path, c)
-		})
-		return
-	}
-	t.Run("disable and enable", func(t *testing.T) { testToggle(t, binary) })
-	for seed := *firstSeed; seed < *firstSeed+*treeCount; seed++ {
+	withHost(t, func(h realHost) {
+		if *caseFiles != "" {
+			Each(t, *caseFiles, h.record)
+			return
+		}
+		t.Run("disable and enable", h.testToggle)
+		eachSeed(t, *treeCount, h.testRandomTree)
+	})
+}
+
+// eachSeed runs a test for so many seeds from -seed on, side by side.
+func eachSeed(t *testing.T, count int, test func(t *testing.T, seed int)) {
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			c := randomCase(*hostName, seed)
-			c.Says = ask(t, binary, c, c.LayOut(t))
-			t.Cleanup(func() {
-				if t.Failed() {
-					save(t, fmt.Sprintf("../../testdata/cases/%s/random-%d.json", c.Host, seed), c)
-				}
-			})
-			// V1 writes to the tree that it loads, so the model gets its own.
-			compare(t, c, c.LayOut(t))
+			test(t, seed)
 		})
 	}
+}
+
+func (h realHost) testRandomTree(t *testing.T, seed int) {
+	c := randomCase(h.Name, seed)
+	c.Says = h.ask(t, c, c.LayOut(t))
+	t.Cleanup(func() {
+		if t.Failed() {
+			save(t, fmt.Sprintf("../../testdata/cases/%s/random-%d.json", c.Host, seed), c)
+		}
+	})
+	// V1 writes to the tree that it loads, so the model gets its own.
+	compare(t, c, c.LayOut(t))
+}
+
+// record stores what the host says in a case's file.
+func (h realHost) record(t *testing.T, path string, c *Case) {
+	const longestResult = 160
+	c.Says = h.ask(t, c, c.LayOut(t))
+	if len(c.Plays) > 0 {
+		s := h.stage(t, c.LayOut(t))
+		for _, play := range c.Plays {
+			played := s.play(play)
+			played.Result = played.Result[:min(len(played.Result), longestResult)]
+			c.Says.Plays = append(c.Says.Plays, played)
+		}
+	}
+	save(t, path, c)
 }
 
 func save(t *testing.T, path string, c *Case) {
@@ -76,25 +79,23 @@ func save(t *testing.T, path string, c *Case) {
 
 // testToggle checks that the real OpenCode denies a skill after disable, which
 // hides it from the model, and allows it after enable.
-func testToggle(t *testing.T, binary string) {
-	c := &Case{Host: *hostName, Git: []string{"project"}, Probes: [][3]string{{"build", "skill", "pdf"}}, Files: map[string]string{
-		".config/opencode/opencode.jsonc":      "{\n  // mine\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n",
+func (h realHost) testToggle(t *testing.T) {
+	const config = "{\n  // mine\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n"
+	c := &Case{Host: h.Name, Git: []string{"project"}, Files: map[string]string{
+		".config/opencode/opencode.jsonc":      config,
 		".config/opencode/skills/pdf/SKILL.md": "---\nname: pdf\ndescription: Reads PDFs.\n---\n",
 	}}
 	m := c.LayOut(t)
-	for _, step := range [][2]string{{"disable", "deny"}, {"enable", "allow"}} {
-		command := exec.Command(os.Getenv(ocvetVariable), step[0], "pdf", "--host", c.Host)
-		command.Dir, command.Env = m.Cwd, m.Environ()
-		Must(t, command.Run())
-		answer := ask(t, binary, c, m)
-		got := ""
-		for _, rule := range answer.Agents["build"] {
-			if policy.NewScope(rule[0], rule[1]).Contains(opencode.SkillRequest("pdf")) {
-				got = rule[2]
-			}
+	steps := []struct {
+		command string
+		want    policy.Effect
+	}{{command: "disable", want: policy.Deny}, {command: "enable", want: policy.Allow}}
+	for _, step := range steps {
+		Must(t, ocvetCommand(m, step.command, "pdf", "--host", h.Name).Run())
+		s := h.stage(t, m)
+		if got := s.effect("build", h.call(opencode.SkillAction, "pdf")); got != step.want {
+			t.Errorf("after %s the host says %s", step.command, got)
 		}
-		if _, loaded := answer.Skills["pdf"]; !loaded || got != step[1] || c.Host == "v2" && answer.Decisions[0] != step[1] {
-			t.Errorf("after %s the host says %+v", step[0], answer)
-		}
+		s.stop()
 	}
 }

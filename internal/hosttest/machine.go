@@ -1,0 +1,75 @@
+package hosttest
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Machine is a case laid out on disk.
+type Machine struct {
+	Home, Cwd string
+	Env       map[string]string
+}
+
+// LayOut writes the case's tree under a new scratch home.
+func (c *Case) LayOut(t testing.TB) Machine {
+	t.Helper()
+	scratch, err := filepath.EvalSymlinks(t.TempDir())
+	Must(t, err)
+	home := filepath.Join(scratch, "home")
+	m := Machine{
+		Home: home,
+		Cwd:  filepath.Join(home, cmp.Or(c.Cwd, "project")),
+		Env:  map[string]string{"HOME": home},
+	}
+	Must(t, os.MkdirAll(m.Cwd, 0o755))
+	for name, text := range c.Files {
+		m.Write(t, name, m.Fill(text))
+	}
+	for name, target := range c.Links {
+		Must(t, os.MkdirAll(filepath.Dir(m.Path(name)), 0o755))
+		Must(t, os.Symlink(target, m.Path(name)))
+	}
+	for _, repo := range c.Git {
+		NeedGit(t)
+		Must(t, exec.Command("git", "init", "-q", m.Path(repo)).Run())
+	}
+	for name, value := range c.Env {
+		m.Env[name] = m.Fill(value)
+	}
+	return m
+}
+
+// Path returns the full path of a name under the home.
+func (m Machine) Path(name string) string { return filepath.Join(m.Home, name) }
+
+// Write makes a file under the home, with its folders.
+func (m Machine) Write(t testing.TB, name, text string) {
+	t.Helper()
+	Must(t, os.MkdirAll(filepath.Dir(m.Path(name)), 0o755))
+	Must(t, os.WriteFile(m.Path(name), []byte(text), 0o644))
+}
+
+// Fill puts the home in place of its mark.
+func (m Machine) Fill(text string) string { return strings.ReplaceAll(text, HomeMark, m.Home) }
+
+// Mark puts the mark in place of the home, also where V1 writes it relative to /.
+func (m Machine) Mark(text string) string {
+	return strings.NewReplacer(m.Home, HomeMark, m.Home[1:], "."+HomeMark).Replace(text)
+}
+
+// Getenv reads the machine's environment.
+func (m Machine) Getenv(name string) string { return m.Env[name] }
+
+// Environ returns the machine's environment, for a process.
+func (m Machine) Environ() []string {
+	var variables []string
+	for name, value := range m.Env {
+		variables = append(variables, name+"="+value)
+	}
+	return variables
+}
