@@ -70,7 +70,7 @@ func Link(at source.Span, message string) []Related {
 	if at.File == nil {
 		return nil
 	}
-	return []Related{{at, message}}
+	return []Related{{At: at, Message: message}}
 }
 
 // Text is the message with its advice.
@@ -84,12 +84,20 @@ func (f *Finding) Text() string {
 // Sorted returns the findings by place, with each only once. Setups that share
 // a file can each make the same finding; the worst of them stays.
 func Sorted(findings []*Finding) []*Finding {
-	same := func(a, b *Finding) int {
-		return cmp.Or(strings.Compare(a.At.File.Path, b.At.File.Path), a.At.Start-b.At.Start,
-			strings.Compare(a.Rule, b.Rule), strings.Compare(a.Detail, b.Detail))
-	}
-	slices.SortStableFunc(findings, func(a, b *Finding) int { return cmp.Or(same(a, b), cmp.Compare(b.Level, a.Level)) })
-	return slices.CompactFunc(findings, func(a, b *Finding) bool { return same(a, b) == 0 })
+	slices.SortStableFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(compare(a, b), cmp.Compare(b.Level, a.Level))
+	})
+	return slices.CompactFunc(findings, func(a, b *Finding) bool { return compare(a, b) == 0 })
+}
+
+// compare orders findings by place. It returns zero for two reports of one mistake.
+func compare(a, b *Finding) int {
+	return cmp.Or(
+		strings.Compare(a.At.File.Path, b.At.File.Path),
+		cmp.Compare(a.At.Start, b.At.Start),
+		strings.Compare(a.Rule, b.Rule),
+		strings.Compare(a.Detail, b.Detail),
+	)
 }
 
 // Count returns how many findings have the level.

@@ -27,60 +27,13 @@ func (a Access) Decide(r Request) Decision { return a.decide(r.normalized(), nil
 func (a Access) decide(normalized Request, m *meter) Decision {
 	for g, gate := range a.Gates {
 		if i := gate.last(normalized, NoRule, m); i != NoRule && gate.Rules[i].Effect == Deny {
-			return Decision{Deny, g, i}
+			return Decision{Effect: Deny, Gate: g, Index: i}
 		}
 	}
 	if i := a.Rules.last(normalized, NoRule, m); i != NoRule {
-		return Decision{a.Rules.Rules[i].Effect, NoGate, i}
+		return Decision{Effect: a.Rules.Rules[i].Effect, Gate: NoGate, Index: i}
 	}
-	return Decision{a.Unmatched, NoGate, NoRule}
-}
-
-// Region is a set of requests: those in all of its scopes that none of its
-// exclusions matches.
-type Region struct {
-	in  []*Scope
-	out []exclusion
-}
-
-// exclusion stands for the rules of a list past an index.
-type exclusion struct {
-	list  *List
-	after int
-}
-
-// Within returns the region of the requests that are in all the scopes.
-func Within(scopes ...*Scope) Region { return Region{in: scopes} }
-
-// Outside returns the region of the requests that are in none of the scopes.
-func Outside(scopes ...*Scope) Region {
-	rules := make([]Rule, len(scopes))
-	for i, scope := range scopes {
-		rules[i] = Rule{scope, Deny}
-	}
-	return NewList(rules).DecidedBy(NoRule)
-}
-
-// DecidedBy returns the requests for which rule i is the last match. For
-// NoRule, they are those that no rule matches.
-func (l *List) DecidedBy(i int) Region {
-	region := Region{out: []exclusion{{l, i}}}
-	if i != NoRule {
-		region.in = []*Scope{l.Rules[i].Scope}
-	}
-	return region
-}
-
-// And returns the requests that are in both regions.
-func (r Region) And(other Region) Region {
-	return Region{joined(r.in, other.in), joined(r.out, other.out)}
-}
-
-func joined[T *Scope | exclusion](a, b []T) []T {
-	if len(a) == 0 {
-		return b
-	}
-	return append(a[:len(a):len(a)], b...)
+	return Decision{Effect: a.Unmatched, Gate: NoGate, Index: NoRule}
 }
 
 // outcome is a region whose requests all get the same decision.
@@ -94,7 +47,7 @@ type outcome struct {
 
 func (o outcome) region() Region { return o.passed.And(o.list.DecidedBy(o.Index)) }
 
-// outcomes splits all requests by the decision that they get.
+// outcomes splits all requests by the decision that they get. It returns nil if the meter runs out.
 func (a Access) outcomes(m *meter) []outcome {
 	all := make([]outcome, 0, len(a.Rules.Rules)+1)
 	passing := []Region{{}} // together, the requests that the gates so far let by
@@ -102,35 +55,50 @@ func (a Access) outcomes(m *meter) []outcome {
 		if len(gate.Rules) == 0 {
 			continue
 		}
-		var next []Region
-		for i := NoRule; i < len(gate.Rules); i++ {
-			for _, passed := range passing {
-				if !m.spend(regionCost) {
-					return nil
-				}
-				region := passed.And(gate.DecidedBy(i))
-				if i == NoRule || gate.Rules[i].Effect == Allow {
-					next = append(next, region)
-				} else if gate.Rules[i].Effect == Deny {
-					all = append(all, outcome{Decision{Deny, g, i}, gate.Rules[i].Scope, &passed, gate})
-				}
+		if !m.spend(regionCost * len(passing) * (len(gate.Rules) + 1)) {
+			return nil
+		}
+		for i, entry := range gate.Rules {
+			if entry.Effect == Deny {
+				decision := Decision{Effect: Deny, Gate: g, Index: i}
+				all = appendOutcomes(all, outcome{Decision: decision, scope: entry.Scope, list: gate}, passing)
 			}
 		}
-		passing = next
+		passing = gate.letBy(passing)
 	}
-	for i := NoRule; i < len(a.Rules.Rules); i++ {
-		rule := Rule{Everything, a.Unmatched}
-		if i != NoRule {
-			if rule = a.Rules.Rules[i]; rule.Effect == Unknown {
-				continue
-			}
-		}
-		for j := range passing {
-			if !m.spend(regionCost) {
-				return nil
-			}
-			all = append(all, outcome{Decision{rule.Effect, NoGate, i}, rule.Scope, &passing[j], a.Rules})
+	if !m.spend(regionCost * len(passing) * (len(a.Rules.Rules) + 1)) {
+		return nil
+	}
+	unmatched := Decision{Effect: a.Unmatched, Gate: NoGate, Index: NoRule}
+	all = appendOutcomes(all, outcome{Decision: unmatched, scope: Everything, list: a.Rules}, passing)
+	for i, rule := range a.Rules.Rules {
+		if rule.Effect != Unknown {
+			decision := Decision{Effect: rule.Effect, Gate: NoGate, Index: i}
+			all = appendOutcomes(all, outcome{Decision: decision, scope: rule.Scope, list: a.Rules}, passing)
 		}
 	}
 	return all
+}
+
+// appendOutcomes adds the outcome once for each region that reaches its list.
+func appendOutcomes(all []outcome, o outcome, passing []Region) []outcome {
+	for i := range passing {
+		o.passed = &passing[i]
+		all = append(all, o)
+	}
+	return all
+}
+
+// letBy returns the parts of the regions that the list, as a gate, does not deny.
+func (l *List) letBy(regions []Region) []Region {
+	var parts []Region
+	for i := NoRule; i < len(l.Rules); i++ {
+		if i != NoRule && l.Rules[i].Effect != Allow {
+			continue
+		}
+		for _, region := range regions {
+			parts = append(parts, region.And(l.DecidedBy(i)))
+		}
+	}
+	return parts
 }

@@ -12,9 +12,11 @@ type Violation struct {
 // among the permitted ones. It returns such a request.
 func (p *Prover) Violates(a Access, scope *Scope, permitted []Effect) (Violation, Answer) {
 	// The scope's own sample reads best.
-	if sample := scope.Sample(); scope.Action != nil {
-		if decision := p.Decide(a, sample); decision.Effect != Unknown && !slices.Contains(permitted, decision.Effect) {
-			return Violation{sample, decision}, Yes
+	if !scope.isJoint() {
+		sample := scope.Sample()
+		decision := p.Decide(a, sample)
+		if decision.Effect != Unknown && !slices.Contains(permitted, decision.Effect) {
+			return Violation{Request: sample, Decision: decision}, Yes
 		}
 	}
 	verdict := No
@@ -22,9 +24,10 @@ func (p *Prover) Violates(a Access, scope *Scope, permitted []Effect) (Violation
 		if slices.Contains(permitted, o.Effect) || !o.scope.MayOverlap(scope) {
 			continue
 		}
-		switch request, answer := p.Find(Within(scope).And(o.region())); answer {
+		request, answer := p.Find(Within(scope).And(o.region()))
+		switch answer {
 		case Yes:
-			return Violation{request, o.Decision}, Yes
+			return Violation{Request: request, Decision: o.Decision}, Yes
 		case Undecided:
 			verdict = Undecided
 		}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"encoding/binary"
 	"slices"
 )
 
@@ -49,7 +48,7 @@ type automaton struct {
 
 func newAutomaton(wanted, unwanted []*Scope) *automaton {
 	a := &automaton{}
-	if !slices.ContainsFunc(wanted, func(s *Scope) bool { return s.Action != nil }) {
+	if !slices.ContainsFunc(wanted, func(s *Scope) bool { return !s.isJoint() }) {
 		// Only a plain scope makes sure that there is exactly one separator.
 		wanted = joined(wanted, []*Scope{Everything})
 	}
@@ -66,7 +65,7 @@ func newAutomaton(wanted, unwanted []*Scope) *automaton {
 
 // add appends the tokens of each form of the scope and returns their starts.
 func (a *automaton) add(scope *Scope) []int32 {
-	joint := scope.Action == nil
+	joint := scope.isJoint()
 	actions := []string{""}
 	if !joint {
 		actions = scope.Action.forms()
@@ -96,7 +95,7 @@ func (a *automaton) addText(text string, joint bool) {
 		case r == '?':
 			r = anyOne
 		}
-		a.tokens = append(a.tokens, token{r, joint})
+		a.tokens = append(a.tokens, token{symbol: r, joint: joint})
 	}
 }
 
@@ -117,139 +116,4 @@ func (a *automaton) advance(position int32) int32 {
 		return position
 	}
 	return position + 1
-}
-
-// state is a point in the search.
-type state struct {
-	wanted      []int32
-	unwanted    []int32
-	inResource  bool
-	parent      *state
-	reachedWith symbol
-}
-
-// search returns the symbols of a shortest such request.
-func (a *automaton) search(m *meter) ([]symbol, Answer) {
-	var queue []*state
-	seen := map[string]*[][]int32{}
-	var key []byte
-	var visit func(s *state)
-	visit = func(s *state) {
-		key = key[:0]
-		for _, position := range s.wanted {
-			key = binary.AppendUvarint(key, uint64(position))
-		}
-		rivals := seen[string(key)]
-		if rivals == nil {
-			rivals = new([][]int32)
-			seen[string(key)] = rivals
-		}
-		// A state with fewer unwanted positions can get anywhere that this one can.
-		if !m.spend(stateCost+len(s.unwanted)+len(*rivals)) || slices.ContainsFunc(*rivals, func(set []int32) bool { return isSubset(set, s.unwanted) }) {
-			return
-		}
-		*rivals = append(*rivals, s.unwanted)
-		queue = append(queue, s)
-		for i, position := range s.wanted {
-			if a.tokens[position].symbol == anyRun {
-				skipped := *s
-				skipped.wanted = slices.Clone(s.wanted)
-				skipped.wanted[i]++
-				visit(&skipped)
-			}
-		}
-	}
-	for _, wanted := range combinations(a.wanted) {
-		visit(&state{wanted: wanted, unwanted: a.unwanted})
-	}
-	for i := 0; i < len(queue) && !m.exhausted(); i++ {
-		if a.accepts(queue[i]) {
-			return queue[i].path(), Yes
-		}
-		if next := a.step(queue[i]); next != nil {
-			visit(next)
-		}
-	}
-	if m.exhausted() {
-		return nil, Undecided
-	}
-	return nil, No
-}
-
-// isSubset compares two ascending sets.
-func isSubset(small, large []int32) bool {
-	for _, position := range large {
-		if len(small) == 0 || small[0] < position {
-			break
-		}
-		if small[0] == position {
-			small = small[1:]
-		}
-	}
-	return len(small) == 0
-}
-
-func (a *automaton) accepts(s *state) bool {
-	for _, position := range s.wanted {
-		if a.tokens[position].symbol != accept {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(s.unwanted, func(position int32) bool { return a.tokens[position].symbol == accept })
-}
-
-// step reads the one symbol that the wanted positions call for. It returns nil
-// if they disagree, or if an unwanted scope now matches whatever follows.
-func (a *automaton) step(s *state) *state {
-	next := fresh
-	for _, position := range s.wanted {
-		if want := a.tokens[position].symbol; want == separator || want >= 0 && next == fresh {
-			next = want
-		}
-	}
-	for _, position := range s.wanted {
-		if !a.tokens[position].takes(next) {
-			return nil
-		}
-	}
-	t := &state{wanted: make([]int32, len(s.wanted)), inResource: s.inResource || next == separator, parent: s, reachedWith: next}
-	for i, position := range s.wanted {
-		t.wanted[i] = a.advance(position)
-	}
-	t.unwanted = make([]int32, 0, len(s.unwanted)+2)
-	for _, position := range s.unwanted {
-		if !a.tokens[position].takes(next) {
-			continue
-		}
-		position = a.advance(position)
-		if t.inResource && a.tokens[position].symbol == anyRun && a.tokens[position+1].symbol == accept {
-			return nil
-		}
-		t.unwanted = a.enter(t.unwanted, position)
-	}
-	return t
-}
-
-func (s *state) path() []symbol {
-	var symbols []symbol
-	for ; s.parent != nil; s = s.parent {
-		symbols = append(symbols, s.reachedWith)
-	}
-	slices.Reverse(symbols)
-	return symbols
-}
-
-// combinations returns every way to pick one of each group.
-func combinations(groups [][]int32) [][]int32 {
-	picks := [][]int32{nil}
-	for _, group := range groups {
-		var longer [][]int32
-		for _, pick := range picks {
-			for _, one := range group {
-				longer = append(longer, append(slices.Clip(pick), one))
-			}
-		}
-		picks = longer
-	}
-	return picks
 }

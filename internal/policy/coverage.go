@@ -13,42 +13,46 @@ type Coverage struct {
 
 // Coverage examines rule i of the list.
 func (p *Prover) Coverage(l *List, i int) Coverage {
-	switch _, answer := p.Find(l.DecidedBy(i)); answer {
-	case Yes:
-		return Coverage{Covered: No}
-	case Undecided:
-		return Coverage{Covered: Undecided}
+	_, decidesSome := p.Find(l.DecidedBy(i))
+	if decidesSome != No {
+		return Coverage{Covered: decidesSome.not()}
 	}
 	rule := l.Rules[i]
 	sample := rule.Sample()
-	same := Coverage{Yes, sample, p.Decide(Access{Rules: l}, sample).Index}
-	if same.Winner == NoRule {
+	bySample := Coverage{Covered: Yes, Witness: sample, Winner: p.Decide(Access{Rules: l}, sample).Index}
+	if bySample.Winner == NoRule {
 		return Coverage{Covered: Undecided}
 	}
 	// Nothing before a rule that covers this one by itself can win.
 	first := i + 1
-	if p.Covers(l.Rules[same.Winner].Scope, rule.Scope) == Yes {
-		first = same.Winner
+	if p.Covers(l.Rules[bySample.Winner].Scope, rule.Scope) == Yes {
+		first = bySample.Winner
 	}
 	for _, effect := range Effects {
 		if effect == rule.Effect {
 			continue
 		}
-		if l.Rules[same.Winner].Effect == effect {
-			return same
+		if l.Rules[bySample.Winner].Effect == effect {
+			break
 		}
-		p.run.spend((len(l.Rules) - first) / 2)
-		for j := first; j < len(l.Rules); j++ {
-			if later := l.Rules[j]; later.Effect != effect || !later.MayOverlap(rule.Scope) {
-				continue
-			}
-			switch witness, answer := p.Find(Within(rule.Scope).And(l.DecidedBy(j))); answer {
-			case Yes:
-				return Coverage{Yes, witness, j}
-			case Undecided:
-				return Coverage{Covered: Undecided}
-			}
+		if coverage := p.wonWith(effect, rule.Scope, l, first); coverage.Covered != No {
+			return coverage
 		}
 	}
-	return same
+	return bySample
+}
+
+// wonWith looks for a request of the scope that a rule from first on decides with the effect.
+func (p *Prover) wonWith(effect Effect, scope *Scope, l *List, first int) Coverage {
+	p.run.spend((len(l.Rules) - first) / 2)
+	for i := first; i < len(l.Rules); i++ {
+		if l.Rules[i].Effect != effect || !l.Rules[i].MayOverlap(scope) {
+			continue
+		}
+		witness, answer := p.Find(Within(scope).And(l.DecidedBy(i)))
+		if answer != No {
+			return Coverage{Covered: answer, Witness: witness, Winner: i}
+		}
+	}
+	return Coverage{Covered: No}
 }

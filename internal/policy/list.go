@@ -26,17 +26,6 @@ type List struct {
 // NewList returns the list of the rules.
 func NewList(rules []Rule) *List { return &List{Rules: rules} }
 
-// bucket indexes the rules that can match one action by the literal prefix of
-// their resource, so a decision looks only at rules that start like the request.
-type bucket struct {
-	latest   map[string]int // prefix -> its last entry
-	entries  []entry
-	prefixes []int // the prefix lengths in use, ascending
-}
-
-// entry is a rule of a bucket, and the entry before it with the same prefix, or -1.
-type entry struct{ rule, earlier int }
-
 // Last returns the index of the last rule that matches, or NoRule.
 func (l *List) Last(r Request) int { return l.last(r.normalized(), NoRule, nil) }
 
@@ -47,21 +36,26 @@ func (l *List) last(normalized Request, after int, m *meter) int {
 		return NoRule
 	}
 	b := l.bucket(normalized.Action, m)
-	best, letters := after, lettersOf(normalized.Resource, false)
-	for _, length := range b.prefixes {
+	letters := lettersOf(normalized.Resource, false)
+	best := after
+	for _, length := range b.prefixLengths {
 		if length > len(normalized.Resource) {
 			break
 		}
-		for at, ok := b.latest[normalized.Resource[:length]]; ok && at >= 0 && b.entries[at].rule > best; at = b.entries[at].earlier {
-			rule := l.Rules[b.entries[at].rule]
-			if rule.Action != nil && rule.Resource.letters&^letters != 0 && m.spend(1) {
+		for _, i := range slices.Backward(b.byPrefix[normalized.Resource[:length]]) {
+			if i <= best {
+				break
+			}
+			rule := l.Rules[i]
+			lacksLetters := !rule.isJoint() && rule.Resource.letters&^letters != 0
+			if lacksLetters && m.spend(1) {
 				continue
 			}
 			if !m.spend(rule.Resource.matchCost(normalized.Resource)) {
 				return NoRule
 			}
-			if rule.Action == nil && rule.contains(normalized) || rule.Action != nil && rule.Resource.match(normalized.Resource) {
-				best = b.entries[at].rule
+			if rule.holdsResource(normalized) {
+				best = i
 			}
 		}
 	}
@@ -71,36 +65,41 @@ func (l *List) last(normalized Request, after int, m *meter) int {
 	return best
 }
 
+// holdsResource is contains for a request whose action is known to fit.
+func (s *Scope) holdsResource(normalized Request) bool {
+	if s.isJoint() {
+		return s.contains(normalized)
+	}
+	return s.Resource.match(normalized.Resource)
+}
+
+// bucket indexes the rules that can match one action by the literal prefix of
+// their resource, so a decision looks only at rules that start like the request.
+type bucket struct {
+	// byPrefix holds indexes into the list, and prefixLengths the lengths of its keys. All ascend.
+	byPrefix      map[string][]int
+	prefixLengths []int
+}
+
 func (l *List) bucket(action string, m *meter) *bucket {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if b := l.buckets[action]; b != nil {
 		return b
 	}
-	b := &bucket{latest: map[string]int{}}
+	b := &bucket{byPrefix: map[string][]int{}}
 	for i, rule := range l.Rules {
-		prefix := ""
-		if rule.Action != nil {
-			if !m.spend(rule.Action.matchCost(action)) {
-				return b
-			}
-			if !rule.Action.match(action) {
-				continue
-			}
-			prefix = rule.Resource.prefix
+		switch {
+		case rule.Effect == Unknown:
+		case rule.isJoint():
+			b.add("", i)
+		case !m.spend(rule.Action.matchCost(action)):
+			return b
+		case rule.Action.match(action):
+			b.add(rule.Resource.prefix, i)
 		}
-		if rule.Effect == Unknown {
-			continue
-		}
-		added := entry{i, -1}
-		if previous, ok := b.latest[prefix]; ok {
-			added.earlier = previous
-		} else if at, found := slices.BinarySearch(b.prefixes, len(prefix)); !found {
-			b.prefixes = slices.Insert(b.prefixes, at, len(prefix))
-		}
-		b.latest[prefix], b.entries = len(b.entries), append(b.entries, added)
 	}
-	b.skipRepeats(l.Rules)
+	b.dropRepeats(l.Rules)
 	if l.buckets == nil {
 		l.buckets = map[string]*bucket{}
 	}
@@ -108,19 +107,24 @@ func (l *List) bucket(action string, m *meter) *bucket {
 	return b
 }
 
-// skipRepeats unlinks each rule with no prefix whose pattern comes again later.
+func (b *bucket) add(prefix string, rule int) {
+	b.byPrefix[prefix] = append(b.byPrefix[prefix], rule)
+	at, found := slices.BinarySearch(b.prefixLengths, len(prefix))
+	if !found {
+		b.prefixLengths = slices.Insert(b.prefixLengths, at, len(prefix))
+	}
+}
+
+// dropRepeats takes out each rule with no prefix whose pattern comes again later.
 // Those are the rules that every request is tried against.
-func (b *bucket) skipRepeats(rules []Rule) {
-	at, ok := b.latest[""]
-	if !ok || b.entries[at].earlier < 0 {
+func (b *bucket) dropRepeats(rules []Rule) {
+	unprefixed := b.byPrefix[""]
+	if len(unprefixed) < 2 {
 		return
 	}
-	seen := map[Key]bool{rules[b.entries[at].rule].Key(): true}
-	for next := b.entries[at].earlier; next >= 0; next = b.entries[at].earlier {
-		if key := rules[b.entries[next].rule].Key(); seen[key] {
-			b.entries[at].earlier = b.entries[next].earlier
-		} else {
-			seen[key], at = true, next
-		}
+	latest := map[Key]int{}
+	for _, i := range unprefixed {
+		latest[rules[i].Key()] = i
 	}
+	b.byPrefix[""] = slices.DeleteFunc(unprefixed, func(i int) bool { return latest[rules[i].Key()] != i })
 }

@@ -52,6 +52,9 @@ func lettersOf(text string, isPattern bool) (bits uint64) {
 	return bits
 }
 
+// String returns the pattern's text, with a slash for each backslash.
+func (p *Pattern) String() string { return restore(p.text) }
+
 // IsLiteral reports whether the pattern has no wildcard.
 func (p *Pattern) IsLiteral() bool { return p.wildcards == 0 }
 
@@ -142,7 +145,10 @@ func (p *Pattern) compiled() []*glob.Pattern {
 // plainlyCovers is a quick test: true means that the pattern matches all that
 // the other does. Its stars then take the other's wildcards as if they were text.
 func (p *Pattern) plainlyCovers(q *Pattern) bool {
-	return p.text == q.text || !strings.Contains(p.text, "?") && p.match(q.text) && p.match(strings.TrimSuffix(q.text, optionalTail))
+	if p.text == q.text {
+		return true
+	}
+	return !strings.Contains(p.text, "?") && p.match(q.text) && p.match(strings.TrimSuffix(q.text, optionalTail))
 }
 
 // mayOverlap is a quick test: false means that no text matches both.

@@ -39,7 +39,8 @@ func randomText(rng *rand.Rand, alphabet string, longest int) string {
 func TestMatchAgreesWithTheDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 100_000 {
-		pattern, text := randomText(rng, "aa**? \\/[{,😀é\x00\ufffd", 5), randomText(rng, "aaa  \\/[{😀é\n\x00\ufffd", 5)
+		pattern := randomText(rng, "aa**? \\/[{,😀é\x00\ufffd", 5)
+		text := randomText(rng, "aaa  \\/[{😀é\n\x00\ufffd", 5)
 		if got, want := Compile(pattern).Match(text), referenceMatch(pattern, text); got != want {
 			t.Fatalf("%q on %q: got %v, want %v", pattern, text, got, want)
 		}

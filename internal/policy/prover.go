@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
-	"unicode"
 )
 
 // Answer is the result of a question that may be too hard.
@@ -17,6 +15,17 @@ const (
 	Yes
 	Undecided
 )
+
+func (a Answer) not() Answer {
+	switch a {
+	case Yes:
+		return No
+	case No:
+		return Yes
+	default:
+		return Undecided
+	}
+}
 
 // Prover answers questions about regions exactly, within one budget of work.
 // It is not safe for concurrent use.
@@ -37,7 +46,13 @@ type searched struct {
 
 // NewProver returns a prover with the budget of a whole run.
 func NewProver() *Prover {
-	return &Prover{meter{runBudget}, map[string]searched{}, map[*Scope]int{}, map[Key]int{}, map[string]*Scope{}}
+	return &Prover{
+		run:      meter{left: runBudget},
+		searches: map[string]searched{},
+		numbers:  map[*Scope]int{},
+		byKey:    map[Key]int{},
+		actions:  map[string]*Scope{},
+	}
 }
 
 // ActionScope returns all the requests of an action. The scope is compiled once.
@@ -57,10 +72,11 @@ func (p *Prover) Spend(n int) bool { return p.run.spend(n) }
 
 // Decide is Access.Decide within the budget. Past it, the effect is Unknown.
 func (p *Prover) Decide(a Access, r Request) Decision {
-	if decision := a.decide(r.normalized(), &p.run); !p.run.exhausted() {
-		return decision
+	decision := a.decide(r.normalized(), &p.run)
+	if p.run.exhausted() {
+		return Decision{Effect: Unknown, Gate: NoGate, Index: NoRule}
 	}
-	return Decision{Unknown, NoGate, NoRule}
+	return decision
 }
 
 // Contains is Scope.Contains within the budget. Past it, the answer is no.
@@ -72,7 +88,7 @@ func (p *Prover) Contains(s *Scope, r Request) bool {
 func (p *Prover) Find(region Region) (Request, Answer) {
 	// One hard question must not use up what the others need.
 	allowance := min(questionBudget, p.run.left)
-	question := &meter{allowance}
+	question := &meter{left: allowance}
 	defer func() { p.run.spend(allowance - question.left) }()
 
 	request, answer := p.find(region, question)
@@ -84,65 +100,72 @@ func (p *Prover) Find(region Region) (Request, Answer) {
 
 // Covers reports whether every request of inner is in outer.
 func (p *Prover) Covers(outer, inner *Scope) Answer {
-	if p.run.spend(2*outer.Resource.matchCost(inner.Resource.text)) && outer.plainlyCovers(inner) {
+	affordable := p.run.spend(2 * outer.Resource.matchCost(inner.Resource.text))
+	if affordable && outer.plainlyCovers(inner) {
 		return Yes
 	}
-	if sample := inner.Sample(); inner.Action != nil && !p.run.exhausted() && !outer.Contains(sample) {
+	if affordable && !inner.isJoint() && !outer.Contains(inner.Sample()) {
 		return No
 	}
-	switch _, answer := p.Find(Within(inner).And(Outside(outer))); answer {
-	case Yes:
-		return No
-	case No:
-		return Yes
-	default:
-		return Undecided
-	}
+	_, escapes := p.Find(Within(inner).And(Outside(outer)))
+	return escapes.not()
 }
 
 // find starts from no exclusions and adds only those that a candidate runs
 // into, which keeps the automaton small however long the lists are. The
 // ordinary matcher has the last word on every witness.
 func (p *Prover) find(region Region, m *meter) (Request, Answer) {
-	var unwanted []*Scope
-	holds := func(r Request) bool {
-		r = r.normalized()
-		for _, scope := range region.in {
-			if !m.spend(scope.Resource.matchCost(r.Resource)) || !scope.contains(r) {
-				return false
-			}
-		}
-		for _, e := range region.out {
-			if i := e.list.last(r, e.after, m); i != NoRule {
-				if scope := e.list.Rules[i].Scope; !slices.Contains(unwanted, scope) {
-					unwanted = append(unwanted, scope)
-				}
-				return false
-			}
-		}
-		return true
-	}
+	t := trial{region: region, meter: m}
 	for _, scope := range region.in {
-		if sample := region.sample(scope); m.spend(searchCost) && holds(sample) {
+		sample := region.sample(scope)
+		if m.spend(searchCost) && t.try(sample) {
 			return sample, Yes
 		}
 	}
 	for m.spend(searchCost) {
-		known := len(unwanted)
-		result := p.search(region.in, unwanted, m)
+		known := len(t.unwanted)
+		result := p.search(region.in, t.unwanted, m)
 		if result.answer != Yes {
 			return Request{}, result.answer
 		}
 		for _, candidate := range result.candidates {
-			if holds(candidate) {
+			if t.try(candidate) {
 				return candidate, Yes
 			}
 		}
-		if len(unwanted) == known {
+		if len(t.unwanted) == known {
 			break
 		}
 	}
 	return Request{}, Undecided
+}
+
+// trial tests candidates for a region, and collects the exclusions that they run into.
+type trial struct {
+	region   Region
+	meter    *meter
+	unwanted []*Scope
+}
+
+// try reports whether the request is in the region.
+func (t *trial) try(r Request) bool {
+	r = r.normalized()
+	for _, scope := range t.region.in {
+		if !t.meter.spend(scope.Resource.matchCost(r.Resource)) || !scope.contains(r) {
+			return false
+		}
+	}
+	for _, e := range t.region.out {
+		i := e.list.last(r, e.after, t.meter)
+		if i == NoRule {
+			continue
+		}
+		if scope := e.list.Rules[i].Scope; !slices.Contains(t.unwanted, scope) {
+			t.unwanted = append(t.unwanted, scope)
+		}
+		return false
+	}
+	return true
 }
 
 // number returns a small number, the same for all scopes with one key.
@@ -150,7 +173,8 @@ func (p *Prover) number(s *Scope) int {
 	n := p.numbers[s]
 	if n == 0 {
 		n = cmp.Or(p.byKey[s.Key()], len(p.byKey)+1)
-		p.numbers[s], p.byKey[s.Key()] = n, n
+		p.numbers[s] = n
+		p.byKey[s.Key()] = n
 	}
 	return n
 }
@@ -168,72 +192,16 @@ func (p *Prover) search(wanted, unwanted []*Scope, m *meter) searched {
 	for _, scope := range slices.Concat(wanted, unwanted) {
 		key = binary.AppendUvarint(key, uint64(p.number(scope)))
 	}
-	result, done := p.searches[string(key)]
-	if !done {
-		a := newAutomaton(wanted, unwanted)
-		m.spend(len(a.tokens))
-		var symbols []symbol
-		if symbols, result.answer = a.search(m); result.answer == Yes {
-			result.candidates = spellings(symbols, unwanted)
-		}
-		p.searches[string(key)] = result
+	if result, done := p.searches[string(key)]; done {
+		return result
 	}
+	a := newAutomaton(wanted, unwanted)
+	m.spend(len(a.tokens))
+	symbols, answer := a.search(m)
+	result := searched{answer: answer}
+	if answer == Yes {
+		result.candidates = spellings(symbols, unwanted)
+	}
+	p.searches[string(key)] = result
 	return result
-}
-
-// sample is the sample of one scope, with the action that another one names.
-func (r Region) sample(scope *Scope) Request {
-	sample := scope.Sample()
-	for _, other := range r.in {
-		if other.Action != nil && other.Action.IsLiteral() {
-			sample.Action = other.Action.Sample()
-		}
-	}
-	return sample
-}
-
-// spellings turns symbols into requests, the most readable first. The last one
-// uses a character that no unwanted scope names, so it is sure to avoid them.
-func spellings(symbols []symbol, unwanted []*Scope) []Request {
-	plain := spell(symbols, filler)
-	rounded := plain
-	if rounded.Action == "" {
-		rounded.Action = string(filler)
-	}
-	if rounded.Resource == "" || strings.ContainsAny(rounded.Resource[len(rounded.Resource)-1:], " /") {
-		rounded.Resource += string(filler)
-	}
-	return slices.Compact([]Request{rounded, plain, spell(symbols, unnamed(unwanted))})
-}
-
-func spell(symbols []symbol, freshAs rune) Request {
-	runes := slices.Clone(symbols)
-	for i, s := range runes {
-		if s == fresh {
-			runes[i] = freshAs
-		}
-	}
-	at := slices.Index(runes, separator)
-	return Request{restore(string(runes[:at])), restore(string(runes[at+1:]))}
-}
-
-// unnamed returns a letter that none of the scopes spells out.
-func unnamed(scopes []*Scope) rune {
-	named := map[rune]bool{}
-	for _, scope := range scopes {
-		key := scope.Key()
-		for _, r := range key.action + key.resource {
-			named[r] = true
-		}
-	}
-	for _, r := range "xyzqwkjvbfghmnpu" {
-		if !named[r] {
-			return r
-		}
-	}
-	letter := 'A'
-	for letter < surrogateShift && (named[letter] || !unicode.IsLetter(letter)) {
-		letter++
-	}
-	return letter
 }

@@ -20,7 +20,7 @@ var universe = func() []Request {
 	var all []Request
 	for _, action := range []string{"a", "b", "ab", "c"} {
 		for _, text := range texts {
-			all = append(all, Request{action, text})
+			all = append(all, Request{Action: action, Resource: text})
 		}
 	}
 	return all
@@ -38,7 +38,7 @@ func randomScope(rng *rand.Rand) *Scope {
 func randomList(rng *rand.Rand, longest int) *List {
 	rules := make([]Rule, rng.IntN(longest+1))
 	for i := range rules {
-		rules[i] = Rule{randomScope(rng), Effects[rng.IntN(3)]}
+		rules[i] = Rule{Scope: randomScope(rng), Effect: Effects[rng.IntN(3)]}
 	}
 	return NewList(rules)
 }
@@ -48,7 +48,8 @@ func randomAccess(rng *rand.Rand) Access {
 	for range rng.IntN(3) {
 		rules := make([]Rule, rng.IntN(3))
 		for i := range rules {
-			rules[i] = Rule{NewJointScope(randomText(rng, "ab*?", 2) + randomText(rng, ":", 1) + randomText(rng, "ab *?", 2)), []Effect{Allow, Deny}[rng.IntN(2)]}
+			pattern := randomText(rng, "ab*?", 2) + randomText(rng, ":", 1) + randomText(rng, "ab *?", 2)
+			rules[i] = Rule{Scope: NewJointScope(pattern), Effect: []Effect{Allow, Deny}[rng.IntN(2)]}
 		}
 		a.Gates = append(a.Gates, NewList(rules))
 	}
@@ -94,7 +95,8 @@ func TestCoverageAgreesWithBruteForce(t *testing.T) {
 			}
 			got := NewProver().Coverage(l, i)
 			if got.Covered != Yes {
-				if witness, answer := NewProver().Find(l.DecidedBy(i)); answer != Yes || bruteLast(l, witness) != i {
+				witness, answer := NewProver().Find(l.DecidedBy(i))
+				if answer != Yes || bruteLast(l, witness) != i {
 					t.Fatalf("round %d rule %d: called alive with a false witness %q", round, i, witness)
 				}
 				continue
@@ -156,19 +158,28 @@ func TestDiffAgreesWithBruteForce(t *testing.T) {
 	for round := range 3000 {
 		before := randomAccess(rng)
 		after := mutate(rng, before)
-		changes, decided := NewProver().Diff(before, after, DiffOptions{Actions: []string{"a", "b", "ab", "c"}, Brief: round%2 == 0})
+		options := DiffOptions{Actions: []string{"a", "b", "ab", "c"}, Brief: round%2 == 0}
+		changes, decided := NewProver().Diff(before, after, options)
 		if !decided {
 			t.Fatalf("round %d: undecided", round)
 		}
-		found := map[transition]bool{}
+		type shift struct {
+			action        string
+			before, after Effect
+		}
+		shiftOf := func(r Request) shift {
+			return shift{action: r.Action, before: bruteEffect(before, r), after: bruteEffect(after, r)}
+		}
+		found := map[shift]bool{}
 		for _, c := range changes {
-			if c.Before.Effect == c.After.Effect || bruteEffect(before, c.Request) != c.Before.Effect || bruteEffect(after, c.Request) != c.After.Effect {
+			claimed := shift{action: c.Action, before: c.Before.Effect, after: c.After.Effect}
+			if claimed.before == claimed.after || claimed != shiftOf(c.Request) {
 				t.Fatalf("round %d: false change %+v", round, c)
 			}
-			found[transition{c.Action, c.Before.Effect, c.After.Effect}] = true
+			found[claimed] = true
 		}
 		for _, r := range universe {
-			if want := (transition{r.Action, bruteEffect(before, r), bruteEffect(after, r)}); want.before != want.after && !found[want] {
+			if want := shiftOf(r); want.before != want.after && !found[want] {
 				t.Fatalf("round %d: missed %+v at %q", round, want, r)
 			}
 		}
@@ -179,7 +190,7 @@ func shellList(rules ...string) *List {
 	var list []Rule
 	for _, rule := range rules {
 		effect, resource, _ := strings.Cut(rule, " ")
-		list = append(list, Rule{NewScope("shell", resource), Effect(effect)})
+		list = append(list, Rule{Scope: NewScope("shell", resource), Effect: Effect(effect)})
 	}
 	return NewList(list)
 }
@@ -197,7 +208,8 @@ func TestCoverageWitnesses(t *testing.T) {
 		{[]string{"deny 😀", "allow ??"}, Yes, "😀"},
 		{[]string{"deny 😀", "allow ?"}, No, ""},
 	} {
-		if got := NewProver().Coverage(shellList(test.rules...), 0); got.Covered != test.covered || got.Witness.Resource != test.witness {
+		got := NewProver().Coverage(shellList(test.rules...), 0)
+		if got.Covered != test.covered || got.Witness.Resource != test.witness {
 			t.Errorf("%q: got %+v", test.rules, got)
 		}
 	}

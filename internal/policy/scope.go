@@ -21,17 +21,19 @@ func NewScope(action, resource string) *Scope {
 // pattern, as in a tool.use policy.
 func NewJointScope(pattern string) *Scope { return &Scope{Resource: Compile(pattern)} }
 
+func (s *Scope) isJoint() bool { return s.Action == nil }
+
 // Contains reports whether the request is in the scope.
 func (s *Scope) Contains(r Request) bool { return s.contains(r.normalized()) }
 
 // Sample returns a request that is likely to be in the scope. It is certain to
 // be, unless the scope is joint.
 func (s *Scope) Sample() Request {
-	if s.Action == nil {
+	if s.isJoint() {
 		action, resource, _ := strings.Cut(s.Resource.Sample(), ":")
-		return Request{action, resource}
+		return Request{Action: action, Resource: resource}
 	}
-	return Request{s.Action.Sample(), s.Resource.Sample()}
+	return Request{Action: s.Action.Sample(), Resource: s.Resource.Sample()}
 }
 
 // Key identifies a scope: two with the same key hold the same requests.
@@ -42,7 +44,7 @@ type Key struct {
 
 // Key returns the scope's key.
 func (s *Scope) Key() Key {
-	if s.Action == nil {
+	if s.isJoint() {
 		return Key{resource: s.Resource.text, joint: true}
 	}
 	return Key{action: s.Action.text, resource: s.Resource.text}
@@ -50,7 +52,7 @@ func (s *Scope) Key() Key {
 
 // MayOverlap is a quick test: false means that no request is in both scopes.
 func (s *Scope) MayOverlap(other *Scope) bool {
-	if s.Action == nil || other.Action == nil {
+	if s.isJoint() || other.isJoint() {
 		return true
 	}
 	return s.Action.mayOverlap(other.Action) && s.Resource.mayOverlap(other.Resource)
@@ -58,14 +60,19 @@ func (s *Scope) MayOverlap(other *Scope) bool {
 
 // plainlyCovers is a quick test: true means that all of the other's requests are in the scope.
 func (s *Scope) plainlyCovers(other *Scope) bool {
-	return s.Action != nil && other.Action != nil && s.Action.plainlyCovers(other.Action) && s.Resource.plainlyCovers(other.Resource)
+	if s.isJoint() || other.isJoint() {
+		return false
+	}
+	return s.Action.plainlyCovers(other.Action) && s.Resource.plainlyCovers(other.Resource)
 }
 
 func (s *Scope) contains(normalized Request) bool {
-	if s.Action == nil {
+	if s.isJoint() {
 		return s.Resource.match(normalized.Action + ":" + normalized.Resource)
 	}
 	return s.Action.match(normalized.Action) && s.Resource.match(normalized.Resource)
 }
 
-func (r Request) normalized() Request { return Request{normalize(r.Action), normalize(r.Resource)} }
+func (r Request) normalized() Request {
+	return Request{Action: normalize(r.Action), Resource: normalize(r.Resource)}
+}
