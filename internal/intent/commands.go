@@ -1,0 +1,82 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"ocvet/internal/policy"
+)
+
+var (
+	// taskRunners have tasks with a colon in their names, such as test:unit.
+	taskRunners = []string{
+		"npm", "pnpm", "yarn", "bun", "deno", "mise", "task", "just", "rake", "rails", "nx", "turbo", "php",
+		"composer", "mvn", "gradle", "./gradlew", "bundle", "make",
+	}
+	// runnerSubcommands are a task runner's own words, and never a task.
+	runnerSubcommands = []string{"run", "install", "publish", "add", "exec", "uninstall"}
+	// withDeepSubcommands have subcommands of several words.
+	withDeepSubcommands = []string{"git", "gh", "aws", "az", "gcloud", "kubectl", "go", "cargo", "uv", "terraform"}
+	// withColonOperands take operands such as host:path and user:group.
+	withColonOperands = []string{"scp", "rsync", "chown"}
+)
+
+// replaceColonStar corrects Claude Code's way to say "with any arguments".
+func replaceColonStar(c Context, pattern string) []string {
+	command, found := strings.CutSuffix(pattern, ":*")
+	if !found || !c.isShell() || strings.Contains(command, "*") || strings.HasSuffix(command, " ") {
+		return nil
+	}
+	words := strings.Fields(command)
+	if len(words) == 0 || takesColon(words) {
+		return nil
+	}
+	return []string{command + " *"}
+}
+
+// takesColon reports whether a colon may really follow the last word of a
+// command, as in test:unit, HEAD:main or nginx:latest.
+func takesColon(words []string) bool {
+	program, last := words[0], words[len(words)-1]
+	switch {
+	case strings.HasSuffix(last, "http") || strings.HasSuffix(last, "https"):
+		return true
+	case len(words) > 1 && slices.Contains(taskRunners, program) && !slices.Contains(runnerSubcommands, last):
+		return true
+	case strings.HasPrefix(last, "-"):
+		return false
+	case len(words) > 1 && slices.Contains(withColonOperands, program):
+		return true
+	}
+	inSubcommand := len(words) <= 2 || slices.Contains(withDeepSubcommands, program) || words[1] == "compose"
+	isPlainWord := strings.Trim(last, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return !inSubcommand || !isPlainWord
+}
+
+var (
+	// shells run what is piped in when they are bare.
+	shells = []string{"sh", "bash", "zsh", "fish", "dash"}
+	// printers show the environment or the history when they are bare.
+	printers = []string{"env", "printenv", "set", "export", "declare", "history"}
+)
+
+// IsShell reports whether a command is a bare shell.
+func IsShell(command string) bool { return slices.Contains(shells, command) }
+
+func addArguments(c Context, pattern string) []string {
+	if !c.isShell() || c.Effect == policy.Allow || strings.HasSuffix(pattern, "*") || strings.HasPrefix(pattern, "*") {
+		return nil
+	}
+	words := strings.Fields(pattern)
+	switch {
+	case len(words) == 0, IsShell(pattern), slices.Contains(printers, pattern):
+		return nil
+	case strings.HasSuffix(pattern, "="):
+		return []string{pattern + "*"}
+	case len(words) > 1 && strings.ContainsAny(words[len(words)-1], "/.~*$?=:"):
+		// A rule that ends in an operand, as rm -rf / does, is about that very command.
+		return nil
+	default:
+		return []string{strings.TrimSpace(pattern) + " *"}
+	}
+}

@@ -1,0 +1,128 @@
+// Package intent reads a pattern as its author meant it. OpenCode knows only *
+// and ?, but people write globs, regular expressions and other tools' syntax.
+package intent
+
+import (
+	"cmp"
+	"slices"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// Context is where a pattern stands.
+type Context struct {
+	Action     string
+	Effect     policy.Effect
+	Generation *opencode.Generation
+	Home       string
+	InMarkdown bool
+}
+
+func (c Context) isShell() bool { return c.Action == c.Generation.Shell }
+func (c Context) isPath() bool  { return slices.Contains(opencode.PathActions, c.Action) }
+func (c Context) isFile() bool  { return opencode.IsFileAction(c.Action) }
+
+// Slip is a way of writing a pattern that OpenCode does not share.
+type Slip uint8
+
+// The slips, each with an example.
+const (
+	ToolCall      Slip = iota // Bash(git push *)
+	ColonStar                 // git push:*
+	Regex                     // ^sudo\s
+	Variable                  // ${HOME}/x
+	Commas                    // *.pem,*.key
+	Braces                    // *.{pem,key}
+	Brackets                  // [Ss]ecret
+	DotSlash                  // ./notes.txt
+	RootAnchor                // /secrets/*
+	FileForFolder             // ~/.netrc under external_directory
+	BareFolder                // vendor/
+	FullPath                  // ~/ledger/* where only relative paths are seen
+	Globstar                  // **/.env
+	NoScheme                  // example.com/*
+	NoArguments               // terraform
+)
+
+// correction returns what a pattern with its slip should be, or nil for any other pattern.
+type correction struct {
+	slip    Slip
+	correct func(c Context, pattern string) []string
+}
+
+// corrections are made in this order, each on what the earlier ones gave.
+var corrections = []correction{
+	{slip: ToolCall, correct: unwrapToolCall},
+	{slip: ColonStar, correct: replaceColonStar},
+	{slip: Regex, correct: translateRegex},
+	{slip: Variable, correct: replaceVariables},
+	{slip: Commas, correct: splitAtCommas},
+	{slip: Braces, correct: expandBraces},
+	{slip: Brackets, correct: expandBrackets},
+	{slip: DotSlash, correct: trimDotSlash},
+	{slip: RootAnchor, correct: trimRootAnchor},
+	{slip: FileForFolder, correct: moveToRead},
+	{slip: BareFolder, correct: enterFolder},
+	{slip: FullPath, correct: makeRelative},
+	{slip: Globstar, correct: addTopLevel},
+	{slip: NoScheme, correct: addScheme},
+	{slip: NoArguments, correct: addArguments},
+}
+
+// mostAlternatives bounds what nested braces can grow to.
+const mostAlternatives = 32
+
+// Reading is what a pattern was meant to be.
+type Reading struct {
+	// Slips say why the pattern as written is not that, the main one first.
+	Slips []Slip
+	// Meant are the patterns to write, under Action.
+	Meant  []string
+	Action string
+	// FullPath is set if the pattern is a full path that this action never sees.
+	FullPath string
+}
+
+// Has reports whether the pattern has the slip.
+func (r Reading) Has(slip Slip) bool { return slices.Contains(r.Slips, slip) }
+
+// NeedsPlaceholder reports whether what was meant can only be written with a placeholder.
+func (r Reading) NeedsPlaceholder() bool { return slices.ContainsFunc(r.Meant, hasPlaceholder) }
+
+func hasPlaceholder(pattern string) bool { return source.ReplacePlaceholders(pattern, "") != pattern }
+
+// Read returns what a pattern was meant to be. One that says what it means has no slips.
+func Read(c Context, pattern string) Reading {
+	reading := Reading{Meant: []string{pattern}, Action: c.Action}
+	for _, correction := range corrections {
+		var next []string
+		for _, meant := range reading.Meant {
+			corrected := correction.correct(c, meant)
+			if corrected == nil {
+				next = append(next, meant)
+				continue
+			}
+			next = append(next, corrected...)
+			reading.note(correction.slip, meant)
+		}
+		reading.Meant = slices.Compact(next[:min(len(next), mostAlternatives)])
+		if reading.Has(FileForFolder) { // it now belongs to another action
+			break
+		}
+	}
+	return reading
+}
+
+func (r *Reading) note(slip Slip, pattern string) {
+	if !r.Has(slip) {
+		r.Slips = append(r.Slips, slip)
+	}
+	if slip == FileForFolder || slip == FullPath {
+		r.FullPath = cmp.Or(r.FullPath, pattern)
+	}
+	if slip == FileForFolder {
+		r.Action = "read"
+	}
+}

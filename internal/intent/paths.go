@@ -1,0 +1,166 @@
+package intent
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ocvet/internal/policy"
+)
+
+// ShellVariable matches $NAME, ${NAME} and ${env:NAME}. One of its groups is the name.
+var ShellVariable = lazyRegexp(`\$\{(?:env:)?([A-Za-z_]\w*)(?::-[^}]*)?\}|\$([A-Z][A-Z0-9_]{2,})\b`)
+
+var (
+	homeVariable    = lazyRegexp(`^(\$\{(env:)?HOME\}|\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)`)
+	projectVariable = lazyRegexp(`^(\$\{(workspaceFolder|PWD)\}|\$PWD|\$\(pwd\))/`)
+	windowsVariable = lazyRegexp(`%([A-Z_]{3,})%`)
+)
+
+// replaceVariables leaves shell patterns alone, where $NAME matches a command as it is typed.
+func replaceVariables(c Context, pattern string) []string {
+	hostExpands := pattern == "$HOME" || strings.HasPrefix(pattern, "$HOME/")
+	if !c.isPath() || !strings.ContainsAny(pattern, "${%") || hostExpands {
+		return nil
+	}
+	meant := homeVariable().ReplaceAllString(pattern, "~")
+	meant = projectVariable().ReplaceAllString(meant, "")
+	meant = ShellVariable().ReplaceAllString(meant, "{env:$1$2}")
+	meant = windowsVariable().ReplaceAllString(meant, "{env:$1}")
+	if c.InMarkdown {
+		meant = strings.Replace(meant, "{env:HOME}/", "~/", 1)
+	}
+	staysUnfilled := c.InMarkdown && hasPlaceholder(meant)
+	if meant == pattern && !staysUnfilled {
+		return nil
+	}
+	return []string{meant}
+}
+
+func splitAtCommas(c Context, pattern string) []string {
+	if !c.isPath() || !strings.Contains(pattern, ",") || strings.Contains(pattern, "{") {
+		return nil
+	}
+	parts := strings.Fields(strings.ReplaceAll(pattern, ",", " "))
+	isPlainWord := func(part string) bool { return !strings.ContainsAny(part[:1], "*.~") }
+	if len(parts) < 2 || slices.ContainsFunc(parts, isPlainWord) {
+		return nil
+	}
+	return parts
+}
+
+func trimDotSlash(c Context, pattern string) []string {
+	rest, found := strings.CutPrefix(pattern, "./")
+	if !found || rest == "" || !c.isFile() {
+		return nil
+	}
+	return []string{rest}
+}
+
+// knownFolders are names that hardly ever belong to a file.
+var knownFolders = []string{
+	".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".git", "node_modules", "secrets", ".secrets",
+	"migrations", "vendor", "src",
+}
+
+// trimRootAnchor corrects gitignore's way to say "at the top of the project".
+func trimRootAnchor(c Context, pattern string) []string {
+	rest, rooted := strings.CutPrefix(pattern, "/")
+	first, _, _ := strings.Cut(rest, "/")
+	inProject := strings.HasPrefix(first, ".env") || slices.Contains(knownFolders, first)
+	if !rooted || !c.isFile() || !inProject {
+		return nil
+	}
+	return []string{rest}
+}
+
+var fileName = lazyRegexp(
+	`^(.+\.(\w\w\w?|json|toml|yaml)|\.\w+(rc|_history)|\.env|\.pgpass|\.git-credentials|id_.*|credentials)\*?$`,
+)
+
+// moveToRead returns the patterns that restrict reading a file which was named
+// under external_directory.
+func moveToRead(c Context, pattern string) []string {
+	isFull := strings.HasPrefix(pattern, "~") || strings.HasPrefix(pattern, "/")
+	if c.Action != "external_directory" || !c.Effect.Restricts() || !isFull {
+		return nil
+	}
+	if !fileName().MatchString(path.Base(pattern)) {
+		return nil
+	}
+	if c.Generation.RelativePaths {
+		c.Action = "read"
+		return makeRelative(c, pattern)
+	}
+	return []string{pattern}
+}
+
+func enterFolder(c Context, pattern string) []string {
+	if !c.isPath() || strings.HasSuffix(pattern, "*") || strings.HasSuffix(pattern, "?") {
+		return nil
+	}
+	name := path.Base(pattern)
+	hasExtension := strings.Contains(strings.TrimPrefix(name, "."), ".")
+	isFolder := strings.HasSuffix(pattern, "/") || slices.Contains(knownFolders, name) ||
+		c.Action == "external_directory" && !hasExtension
+	if !isFolder {
+		return nil
+	}
+	return []string{strings.TrimSuffix(pattern, "/") + "/*"}
+}
+
+func makeRelative(c Context, pattern string) []string {
+	if !c.Generation.RelativePaths || !c.isFile() {
+		return nil
+	}
+	rest, isFull := BelowRoot(pattern, c.Home)
+	switch {
+	case !isFull:
+		return nil
+	case strings.Trim(rest, "*/") == "":
+		return []string{"../*"}
+	case c.Effect == policy.Allow: // which must not reach into the project
+		return []string{"../*" + rest}
+	default:
+		return []string{"*/" + rest, rest}
+	}
+}
+
+var homeFolder = lazyRegexp(`^(~|\$HOME|/(home|Users)/[^/]+)/`)
+
+// BelowRoot returns the part of a full path that V1 sees from a typical project:
+// what follows the home folder, or else the root.
+func BelowRoot(pattern, home string) (rest string, isFull bool) {
+	if rest, found := strings.CutPrefix(pattern, home+"/"); found {
+		return rest, true
+	}
+	if strings.IndexAny(pattern, "~$/") != 0 {
+		return pattern, false
+	}
+	return strings.CutPrefix(homeFolder().ReplaceAllString(pattern, "/"), "/")
+}
+
+func addTopLevel(c Context, pattern string) []string {
+	before, after, found := strings.Cut(pattern, "**/")
+	startsName := before == "" || strings.HasSuffix(before, "/")
+	switch {
+	case !c.isFile() || !found || after == "" || !startsName:
+		return nil
+	case strings.HasPrefix(after, "*"): // one star already crosses folders
+		return []string{before + after}
+	default:
+		return []string{pattern, before + after}
+	}
+}
+
+// homeNames start the names of what is kept in a home folder.
+var homeNames = []string{
+	".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".config", ".local", ".cache", "Library", ".netrc", "id_",
+	".gcloud", ".password-store",
+}
+
+// IsKeptAtHome reports whether what follows a pattern's **/ is hardly ever at the top of a project.
+func IsKeptAtHome(pattern string) bool {
+	_, name, _ := strings.Cut(pattern, "**/")
+	return slices.ContainsFunc(homeNames, func(start string) bool { return strings.HasPrefix(name, start) })
+}
