@@ -14,8 +14,9 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "duplicate-rule", Level: finding.Warning,
 		Summary: "The same action and resource twice in one list.",
-		Doc: "Only the last of them counts. If both block a skill, `enable` cannot tell which to remove and refuses. `--fix` " +
-			"removes one of two that have the same effect: the one that `disable` wrote, else the first.",
+		Doc: "Only the last of them counts. If both block a skill, `enable` cannot tell which to remove and " +
+			"refuses. `--fix` removes one of two that have the same effect: the one that `disable` wrote, else the " +
+			"first.",
 	},
 	Bad:  rules("deny shell git push *", "ask shell git push *"),
 	Good: rules("ask shell git push *"),
@@ -23,32 +24,35 @@ var _ = register(&Analyzer{
 })
 
 func findDuplicateRules(p *Pass) {
-	type key struct {
+	type scopeInList struct {
 		list  *source.Node
 		scope policy.Key
 	}
-	latest := map[key]int{}
+	latest := map[scopeInList]int{}
 	for i, r := range p.written {
 		if r.Form != opencode.Listed && r.Form != opencode.Policy {
 			continue
 		}
-		k := key{r.Item.Parent, r.Key()}
-		if at, twice := latest[k]; twice {
-			p.reportDuplicate(p.written[at], r, p.written[at+1:i])
+		key := scopeInList{list: r.Item.Parent, scope: r.Key()}
+		if at, twice := latest[key]; twice {
+			reportDuplicateRule(p, p.written[at], r, p.written[at+1:i])
 		}
-		latest[k] = i
+		latest[key] = i
 	}
 }
 
-func (p *Pass) reportDuplicate(earlier, later *opencode.Rule, between []*opencode.Rule) {
+func reportDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*opencode.Rule) {
 	f := finding.Finding{
-		Related: finding.Link(earlier.At(), "first written here"), Subjects: []source.Span{earlier.At()},
-		Message: fmt.Sprintf("%s is written twice", later), Advice: "remove one",
+		Related:  finding.Link(earlier.At(), "first written here"),
+		Subjects: []source.Span{earlier.At()},
 	}
 	if earlier.Effect == later.Effect {
-		f.Fix = p.removeDuplicate(earlier, later, between)
+		f.Message = fmt.Sprintf("%s is written twice", later)
+		f.Advice = "remove one"
+		f.Fix = removeDuplicateRule(p, earlier, later, between)
 	} else {
-		f.Message = fmt.Sprintf("%s repeats a rule that says %s, and OpenCode follows this later one", later, earlier.Effect)
+		f.Message = fmt.Sprintf("%s repeats a rule that says %s, and OpenCode follows this later one",
+			later, earlier.Effect)
 		f.Advice = "remove the one that you do not mean"
 	}
 	if edit.Blocks(earlier) && edit.Blocks(later) && later.NamesSkill() {
@@ -57,8 +61,10 @@ func (p *Pass) reportDuplicate(earlier, later *opencode.Rule, between []*opencod
 	p.ReportRule(later, f)
 }
 
-func (p *Pass) removeDuplicate(earlier, later *opencode.Rule, between []*opencode.Rule) *finding.Fix {
-	if edit.OriginOf(p.Setup, later) == edit.ByMarker && edit.OriginOf(p.Setup, earlier) != edit.ByMarker && undisturbed(later, between) {
+// removeDuplicateRule removes the one that disable wrote, else the first.
+func removeDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*opencode.Rule) *finding.Fix {
+	isMarked := func(r *opencode.Rule) bool { return edit.OriginOf(p.Setup, r) == edit.ByMarker }
+	if isMarked(later) && !isMarked(earlier) && undisturbed(later, between) {
 		fix := p.removeOwned(later, true)
 		fix.Unsure = later.Layer.Doc.Root.Incomplete
 		return fix
@@ -66,5 +72,10 @@ func (p *Pass) removeDuplicate(earlier, later *opencode.Rule, between []*opencod
 	if fix := p.removeOwned(earlier, true); fix != nil {
 		return fix
 	}
-	return &finding.Fix{Title: "remove the first", Edits: earlier.Layer.Doc.Remove(earlier.Item), Ground: finding.Neutral, Safe: true}
+	return &finding.Fix{
+		Title:  "remove the first",
+		Edits:  earlier.Layer.Doc.Remove(earlier.Item),
+		Ground: finding.Neutral,
+		Safe:   true,
+	}
 }

@@ -20,8 +20,10 @@ func rules(specs ...string) Example {
 	lines := make([]string, len(specs))
 	for i, spec := range specs {
 		spec, comment, commented := strings.Cut(spec, " // ")
-		parts := strings.SplitN(spec, " ", 3)
-		if lines[i] = `    { "action": "` + parts[1] + `", "resource": "` + parts[2] + `", "effect": "` + parts[0] + `" }`; i < len(specs)-1 {
+		effect, request, _ := strings.Cut(spec, " ")
+		action, resource, _ := strings.Cut(request, " ")
+		lines[i] = `    { "action": "` + action + `", "resource": "` + resource + `", "effect": "` + effect + `" }`
+		if i < len(specs)-1 {
 			lines[i] += ","
 		}
 		if commented {
@@ -45,6 +47,8 @@ func (e Example) withSkill(name string) Example {
 	return e.with("skills/pdf/SKILL.md", "---\nname: "+name+"\ndescription: Reads PDF files.\n---")
 }
 
+// withRecord adds a sidecar that records a deny of the skill.
 func (e Example) withRecord(id string) Example {
-	return e.with(registry.SidecarName, `{ "version": 1, "rules": [{ "id": "`+id+`", "effect": "deny", "file": "opencode.jsonc" }] }`)
+	record := `{ "id": "` + id + `", "effect": "deny", "file": "opencode.jsonc" }`
+	return e.with(registry.SidecarName, `{ "version": 1, "rules": [`+record+`] }`)
 }

@@ -1,9 +1,7 @@
 package analyzers
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,8 +16,8 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "id-mismatch", Level: finding.Error, Security: true,
 		Summary: "A rule that names a skill by something other than its id.",
-		Doc: "V2 takes a skill's id from its folder, and V1 from the `name` in its frontmatter. Case counts. A rule that " +
-			"uses the other one matches nothing.\n\n" +
+		Doc: "V2 takes a skill's id from its folder, and V1 from the `name` in its frontmatter. Case counts. A rule " +
+			"that uses the other one matches nothing.\n\n" +
 			"It is a warning if the rule allows. A folder and a name that merely differ are a note.",
 	},
 	Bad:  rules("deny skill pdf-tools").withSkill("pdf-tools"),
@@ -28,66 +26,92 @@ var _ = register(&Analyzer{
 })
 
 func findIDMismatches(p *Pass) {
-	named := map[*registry.Skill]bool{}
-	aliases := sync.OnceValue(func() map[string]*registry.Skill {
-		aliases := map[string]*registry.Skill{}
-		for _, skill := range p.Skills.Skills {
-			aliases[strings.ToLower(skill.Name)], aliases[strings.ToLower(skill.Folder)] = skill, skill
-		}
-		return aliases
-	})
+	misnamed := map[*registry.Skill]bool{}
+	byOtherName := sync.OnceValue(func() map[string]*registry.Skill { return skillsByAnyName(p.Skills) })
 	for _, r := range p.written {
-		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) {
+		if !r.NamesSkill() {
 			continue
 		}
-		if skill := aliases()[strings.ToLower(r.Sample().Resource)]; skill != nil && !skill.Templated && r.Sample().Resource != "" {
-			named[skill] = true
-			p.reportMismatch(r, skill)
+		name := r.Sample().Resource
+		if name == "" || p.isSkillAnywhere(name) {
+			continue
+		}
+		if skill := byOtherName()[strings.ToLower(name)]; skill != nil && !skill.Templated {
+			misnamed[skill] = true
+			reportMisnamedSkill(p, r, skill)
 		}
 	}
 	for _, skill := range p.Skills.Skills {
-		if skill.File != nil && skill.Name != skill.Folder && !skill.Templated && !named[skill] {
-			p.Report(finding.Finding{
-				At: skill.At(), Level: finding.Note, Advice: "give the two the same name",
-				Message: fmt.Sprintf("this skill is named %q but its folder is %q; rules for OpenCode %s must say %q", skill.Name, skill.Folder, p.Generation, skill.ID),
-			})
+		if skill.File != nil && skill.Name != skill.Folder && !skill.Templated && !misnamed[skill] {
+			reportTwoNames(p, skill)
 		}
 	}
 }
 
-// isSkillAnywhere also counts the other setups, as a global rule may be for a project's skill.
-func (p *Pass) isSkillAnywhere(id string) bool {
-	return p.Skills.ByID(id) != nil || slices.ContainsFunc(p.setups, func(s *opencode.Setup) bool {
-		return s.ConfigDir.Path == p.ConfigDir.Path && s.ConfigDir.Path != "" && s.Skills.ByID(id) != nil
+// skillsByAnyName indexes skills by their name and their folder, in lower case.
+func skillsByAnyName(skills *registry.Registry) map[string]*registry.Skill {
+	index := map[string]*registry.Skill{}
+	for _, skill := range skills.Skills {
+		index[strings.ToLower(skill.Name)] = skill
+		index[strings.ToLower(skill.Folder)] = skill
+	}
+	return index
+}
+
+func reportTwoNames(p *Pass, skill *registry.Skill) {
+	p.Report(finding.Finding{
+		At:    skill.At(),
+		Level: finding.Note,
+		Message: fmt.Sprintf("this skill is named %q but its folder is %q; rules for OpenCode %s must say %q",
+			skill.Name, skill.Folder, p.Generation, skill.ID),
+		Advice: "give the two the same name",
 	})
 }
 
-func (p *Pass) reportMismatch(r *opencode.Rule, skill *registry.Skill) {
-	why := "its folder"
-	if strings.EqualFold(r.Sample().Resource, skill.ID) {
-		why = "its exact case"
-	} else if p.Generation.Skills == registry.ByName {
-		why = "its frontmatter name"
-	}
+func reportMisnamedSkill(p *Pass, r *opencode.Rule, skill *registry.Skill) {
 	f := finding.Finding{
-		Message: fmt.Sprintf("%s matches no skill: OpenCode %s knows it by %s, %q", r, p.Generation, why, skill.ID),
-		Advice:  fmt.Sprintf("write %q", skill.ID), Related: finding.Link(skill.At(), "the skill"),
-	}
-	if agent := p.agentOf(r.Agent); agent != nil {
-		effect, decider := p.decide(agent, opencode.SkillRequest(skill.ID))
-		if effect != r.Effect {
-			f.Message += ", so " + outcome(opencode.SkillRequest(skill.ID), effect, r.Agent)
-		} else if decider != nil && decider.NamesSkill() { // both names are written, to be safe
-			f.Level, f.Advice = finding.Note, "another rule names it rightly, so remove this one"
-		}
+		Message: fmt.Sprintf("%s matches no skill: OpenCode %s knows it by %s, %q",
+			r, p.Generation, idSource(p, r, skill), skill.ID),
+		Advice:  fmt.Sprintf("write %q", skill.ID),
+		Related: finding.Link(skill.At(), "the skill"),
 	}
 	if r.Effect == policy.Allow {
-		f.Level = cmp.Or(f.Level, finding.Warning)
+		f.Level = finding.Warning
 	}
-	if f.Fix = p.removeOwned(r, false); f.Fix == nil && f.Level != finding.Note {
-		if f.Fix = p.correct(r, f.Advice, source.SetText(r.ResourceNode, skill.ID)); f.Fix != nil {
-			f.Fix.Exempt = []*policy.Scope{r.Scope} // no skill has that id
+	if agent := p.agentOf(r.Agent); agent != nil {
+		request := opencode.SkillRequest(skill.ID)
+		effect, decider := p.decide(agent, request)
+		switch {
+		case effect != r.Effect:
+			f.Message += ", so " + outcome(request, effect, r.Agent)
+		case decider != nil && decider.NamesSkill(): // both names are written, to be safe
+			f.Level = finding.Note
+			f.Advice = "another rule names it rightly, so remove this one"
 		}
 	}
+	f.Fix = p.removeOwned(r, false)
+	if f.Fix == nil && f.Level != finding.Note {
+		f.Fix = correctSkillID(p, r, skill.ID)
+	}
 	p.ReportRule(r, f)
+}
+
+// idSource says what the rule got wrong about the skill's id.
+func idSource(p *Pass, r *opencode.Rule, skill *registry.Skill) string {
+	switch {
+	case strings.EqualFold(r.Sample().Resource, skill.ID):
+		return "its exact case"
+	case p.Generation.Skills == registry.ByName:
+		return "its frontmatter name"
+	default:
+		return "its folder"
+	}
+}
+
+func correctSkillID(p *Pass, r *opencode.Rule, id string) *finding.Fix {
+	fix := p.correct(r, fmt.Sprintf("write %q", id), source.SetText(r.ResourceNode, id))
+	if fix != nil {
+		fix.Exempt = []*policy.Scope{r.Scope} // no skill has that id
+	}
+	return fix
 }

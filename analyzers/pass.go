@@ -6,54 +6,68 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 )
 
 // Pass is one analyzer's look at one setup.
 type Pass struct {
-	*setupView
+	*opencode.Setup
+	*digest
 	*run
 	analyzer *Analyzer
 }
 
-// setupView is a setup, with what several analyzers work out from it.
-type setupView struct {
-	*opencode.Setup
+// digest is what several analyzers need to know of one setup. It is worked out once.
+type digest struct {
 	// written are the rules and policies that files spell out, with no placeholder.
 	written []*opencode.Rule
 	// ordinary stands for any agent that has no rules of its own.
 	ordinary *opencode.Agent
+	// blockers holds, by skill, the rules of the global folder that block it by name.
 	blockers map[string][]*opencode.Rule
-	// asked leaves out the requests that the host never makes.
-	asked    policy.Region
-	dead     []deadRule
-	examined bool
+	// freshLayers are the files that no earlier setup of the run has. A check
+	// that depends on one file alone need look at no others.
+	freshLayers []*opencode.Layer
+	// dead is nil until deadRules has looked for them.
+	dead []deadRule
 }
 
-func newSetupView(s *opencode.Setup) *setupView {
-	v := &setupView{Setup: s, ordinary: s.Ordinary(), blockers: edit.Blockers(s), asked: policy.Outside(s.Generation.NeverAsked()...)}
-	for _, layer := range s.Layers {
-		for _, r := range layer.Rules {
-			if r.Plain() {
-				v.written = append(v.written, r)
+func (r *run) newDigest(setup *opencode.Setup) *digest {
+	d := &digest{ordinary: setup.Ordinary(), blockers: edit.Blockers(setup)}
+	for _, layer := range setup.Layers {
+		if !r.seenLayers[layer] {
+			r.seenLayers[layer] = true
+			d.freshLayers = append(d.freshLayers, layer)
+		}
+		for _, rule := range layer.Rules {
+			if rule.Plain() {
+				d.written = append(d.written, rule)
 			}
 		}
 	}
-	return v
+	return d
+}
+
+// as returns the same look at the setup for another analyzer.
+func (p Pass) as(analyzer *Analyzer) *Pass {
+	p.analyzer = analyzer
+	return &p
 }
 
 // Report records a finding. Its level defaults to the rule's.
 func (p *Pass) Report(f finding.Finding) {
-	f.Rule, f.Level = p.analyzer.ID, cmp.Or(f.Level, p.analyzer.Level)
+	f.Rule = p.analyzer.ID
+	f.Level = cmp.Or(f.Level, p.analyzer.Level)
 	p.findings = append(p.findings, &f)
 }
 
 // ReportRule records a finding about a rule, at the rule.
 func (p *Pass) ReportRule(r *opencode.Rule, f finding.Finding) {
-	f.At, f.Subjects = r.At(), append(f.Subjects, r.At())
+	f.At = r.At()
+	f.Subjects = append(f.Subjects, r.At())
 	f.Detail = r.Agent + " " + writtenAction(r)
 	p.Report(f)
 }
@@ -81,6 +95,25 @@ func (p *Pass) decide(agent *opencode.Agent, request policy.Request) (policy.Eff
 	return decision.Effect, p.Decider(agent, decision)
 }
 
+// decides reports whether the rule is the one that decides a request for an agent.
+func (p *Pass) decides(r *opencode.Rule, agent *opencode.Agent, request policy.Request) bool {
+	_, decider := p.decide(agent, request)
+	return decider == r
+}
+
+// precedes reports whether one file loads before another, and in another folder.
+func (p *Pass) precedes(a, b *opencode.Layer) bool {
+	return a.Folder != b.Folder && slices.Index(p.Layers, a) < slices.Index(p.Layers, b)
+}
+
+// isSkillAnywhere also counts the other setups, as a global rule may be for a project's skill.
+func (p *Pass) isSkillAnywhere(id string) bool {
+	hasSkill := func(other *opencode.Setup) bool {
+		return other.ConfigDir.Path == p.ConfigDir.Path && other.Skills.ByID(id) != nil
+	}
+	return p.Skills.ByID(id) != nil || p.ConfigDir.Path != "" && slices.ContainsFunc(p.setups, hasSkill)
+}
+
 // outcome says what becomes of a request, for an agent if one is named.
 func outcome(request policy.Request, effect policy.Effect, agent string) string {
 	text := opencode.Showable(request).String() + " " + effect.Outcome()
@@ -90,16 +123,6 @@ func outcome(request policy.Request, effect policy.Effect, agent string) string 
 	return text
 }
 
-// correct is the fix that makes a restriction match what it was meant to.
-func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *finding.Fix {
-	if !r.Effect.Restricts() || edits == nil {
-		return nil
-	}
-	// More of a deny can only narrow, unless its key meets one from another file.
-	merged := r.Form != opencode.Listed && slices.ContainsFunc(p.written, func(other *opencode.Rule) bool { return other.Agent == r.Agent && other.Layer != r.Layer })
-	return &finding.Fix{Title: title, Edits: edits, Unsure: r.Effect != policy.Deny || merged || r.Form == opencode.Switched}
-}
-
 // undisturbed reports whether no rule in between could give a request of r
 // another effect.
 func undisturbed(r *opencode.Rule, between []*opencode.Rule) bool {
@@ -107,3 +130,5 @@ func undisturbed(r *opencode.Rule, between []*opencode.Rule) bool {
 		return other.Unknown || other.Effect != r.Effect && other.MayOverlap(r.Scope)
 	})
 }
+
+func belowRoot(pattern, home string) (string, bool) { return intent.BelowRoot(pattern, home) }

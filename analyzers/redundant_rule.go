@@ -13,10 +13,10 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "redundant-rule", Level: finding.Note,
 		Summary: "A rule that changes nothing, because others already give the same effect.",
-		Doc: "Later rules cover it completely and agree with it. `--unsafe-fixes` removes it if its own file holds the " +
-			"cover.\n\n" +
-			"It also reports a rule from `disable` for a skill that a wildcard already blocks, in either order. `--fix` " +
-			"removes that one with its record.",
+		Doc: "Later rules cover it completely and agree with it. `--unsafe-fixes` removes it if its own file holds " +
+			"the cover.\n\n" +
+			"It also reports a rule from `disable` for a skill that a wildcard already blocks, in either order. " +
+			"`--fix` removes that one with its record.",
 	},
 	Bad:      rules("deny shell git push --force *", "deny shell git push *"),
 	Good:     rules("deny shell git push *"),
@@ -25,50 +25,76 @@ var _ = register(&Analyzer{
 })
 
 func findRedundantRules(p *Pass) {
-	covered := map[*opencode.Rule]bool{}
+	isDead := map[*opencode.Rule]bool{}
 	for _, dead := range p.deadRules() {
-		r, winner := dead.rule, dead.winner
-		if covered[r] = true; winner == nil || winner.Effect != r.Effect || winner.Form == opencode.BuiltIn || r.Form == opencode.Switched {
-			continue
+		isDead[dead.rule] = true
+		if isRedundant(dead) {
+			p.ReportRule(dead.rule, finding.Finding{
+				Message: fmt.Sprintf("%s changes nothing: %s with the same effect", dead.rule, dead.cause()),
+				Advice:  "remove it",
+				Related: finding.Link(dead.winner.At(), "this rule decides"),
+				Fix:     removeRedundant(p, dead),
+			})
 		}
-		f := finding.Finding{
-			Message: fmt.Sprintf("%s changes nothing: %s with the same effect", r, dead.cover()),
-			Advice:  "remove it", Related: finding.Link(winner.At(), "this rule decides"),
-		}
-		if f.Fix = p.removeCovered(r, winner); f.Fix == nil && dead.alone && winner.Layer == r.Layer && r.Form == opencode.Listed {
-			f.Fix = &finding.Fix{Title: "remove it", Edits: r.Layer.Doc.Remove(r.Item), Ground: finding.Neutral}
-		}
-		p.ReportRule(r, f)
 	}
 	for i, r := range p.Top {
-		if !covered[r] && r.NamesSkill() && edit.OriginOf(p.Setup, r) != edit.NotOwned {
-			p.reportOwnedUnderWildcard(r, p.Top[:i])
+		if isDead[r] || !r.NamesSkill() || edit.OriginOf(p.Setup, r) == edit.NotOwned {
+			continue
+		}
+		if cover := earlierCover(p, r, p.Top[:i]); cover != nil {
+			p.ReportRule(r, finding.Finding{
+				Message: fmt.Sprintf("%s changes nothing: %s already gives that effect", r, cover),
+				Advice:  "remove it",
+				Related: finding.Link(cover.At(), "this rule would decide"),
+				Fix:     removeOwnedUnderCover(p, r, cover),
+			})
 		}
 	}
 }
 
-// removeCovered is safe only if no other file can change the cover and leave the
-// rule. In V1 that is least likely for a key of the same object.
-func (p *Pass) removeCovered(owned, cover *opencode.Rule) *finding.Fix {
+// isRedundant leaves out a rule that only repeats a built-in one, and a tool
+// that is switched off as well as denied. Both are written to be sure.
+func isRedundant(dead deadRule) bool {
+	return dead.winner != nil && dead.winner.Effect == dead.rule.Effect &&
+		dead.winner.Form != opencode.BuiltIn && dead.rule.Form != opencode.Switched
+}
+
+// earlierCover returns the rule that would give the same effect to an owned
+// rule's skill without it, or nil.
+func earlierCover(p *Pass, owned *opencode.Rule, earlier []*opencode.Rule) *opencode.Rule {
+	request := owned.Sample()
+	for _, r := range slices.Backward(earlier) {
+		mayDecide := r.Unknown || r.MayOverlap(owned.Scope) && p.prover.Contains(r.Scope, request)
+		if !mayDecide {
+			continue
+		}
+		// A project's file may be absent, so only the same folder counts.
+		alwaysThere := r.Plain() && r.Layer.Folder == owned.Layer.Folder
+		isDuplicate := r.Key() == owned.Key() && r.Layer == owned.Layer
+		if alwaysThere && r.Effect == owned.Effect && !isDuplicate {
+			return r
+		}
+		break
+	}
+	return nil
+}
+
+func removeRedundant(p *Pass, dead deadRule) *finding.Fix {
+	r := dead.rule
+	if fix := removeOwnedUnderCover(p, r, dead.winner); fix != nil {
+		return fix
+	}
+	if dead.how != coveredByOne || dead.winner.Layer != r.Layer || r.Form != opencode.Listed {
+		return nil
+	}
+	return &finding.Fix{Title: "remove it", Edits: r.Layer.Doc.Remove(r.Item), Ground: finding.Neutral}
+}
+
+// removeOwnedUnderCover is safe only if no other file can change the cover and
+// leave the rule. In V1 that is least likely for a key of the same object.
+func removeOwnedUnderCover(p *Pass, owned, cover *opencode.Rule) *finding.Fix {
 	if p.Generation.MergesByKey && owned.Item.Parent != cover.Item.Parent {
 		return nil
 	}
 	return p.removeOwned(owned, true)
-}
-
-func (p *Pass) reportOwnedUnderWildcard(owned *opencode.Rule, earlier []*opencode.Rule) {
-	request := owned.Sample()
-	for _, r := range slices.Backward(earlier) {
-		if !r.Unknown && (!r.MayOverlap(owned.Scope) || !p.prover.Contains(r.Scope, request)) {
-			continue
-		}
-		// A project's file may be absent, so only the same folder counts.
-		if r.Plain() && r.Effect == owned.Effect && r.Layer.Folder == owned.Layer.Folder && (r.Key() != owned.Key() || r.Layer != owned.Layer) {
-			p.ReportRule(owned, finding.Finding{
-				Message: fmt.Sprintf("%s changes nothing: %s already gives that effect", owned, r),
-				Advice:  "remove it", Related: finding.Link(r.At(), "this rule would decide"), Fix: p.removeCovered(owned, r),
-			})
-		}
-		return
-	}
 }

@@ -16,32 +16,21 @@ import (
 func Run(setups []*opencode.Setup, unreadable []*source.File, chosen *settings.Settings) []*finding.Finding {
 	r := newRun(setups, chosen, unreadable)
 	for _, setup := range setups {
-		view, from := newSetupView(setup), len(r.findings)
-		for _, a := range registered {
-			if a.Run != nil && chosen.Levels[a.ID] != finding.Off {
-				a.Run(&Pass{view, r, a})
-			}
-		}
-		r.findings = append(r.findings[:from], mostSpecific(r.findings[from:])...)
-		if r.prover.Exhausted() {
-			reportExhausted(&Pass{view, r, undecided})
-		}
+		r.check(setup)
 	}
-	r.suppress()
-	findings := r.findings[:0]
+	applySuppressions(&Pass{run: r, analyzer: unusedSuppression})
 	for _, f := range r.findings {
-		if f.Level = cmp.Or(chosen.Levels[f.Rule], f.Level); f.Level != finding.Off {
-			findings = append(findings, f)
-		}
+		f.Level = cmp.Or(chosen.Levels[f.Rule], f.Level)
 	}
-	return finding.Sorted(findings)
+	isOff := func(f *finding.Finding) bool { return f.Level == finding.Off }
+	return finding.Sorted(slices.DeleteFunc(r.findings, isOff))
 }
 
 // Enforce judges setups by the assertions of a policy, and by nothing else.
 func Enforce(setups []*opencode.Setup, unreadable []*source.File, enforced *settings.Settings) []*finding.Finding {
 	r := newRun(setups, enforced, unreadable)
 	for _, setup := range setups {
-		assertionFailed.Run(&Pass{newSetupView(setup), r, assertionFailed})
+		assertionFailed.Run(r.passOver(setup).as(assertionFailed))
 	}
 	for _, f := range r.findings {
 		f.Enforced = true
@@ -56,14 +45,38 @@ type run struct {
 	unreadable []*source.File
 	prover     *policy.Prover
 	findings   []*finding.Finding
-	// covered remembers the dead rules of lists that several setups have.
-	covered map[coverKey][]deadRule
+	seenLayers map[*opencode.Layer]bool
+	// deadIn remembers the dead rules of lists that several setups have.
+	deadIn map[listKey][]deadRule
 }
 
 func newRun(setups []*opencode.Setup, chosen *settings.Settings, unreadable []*source.File) *run {
 	return &run{
-		setups: setups, settings: chosen, unreadable: unreadable, prover: policy.NewProver(),
-		covered: map[coverKey][]deadRule{},
+		setups:     setups,
+		settings:   chosen,
+		unreadable: unreadable,
+		prover:     policy.NewProver(),
+		seenLayers: map[*opencode.Layer]bool{},
+		deadIn:     map[listKey][]deadRule{},
+	}
+}
+
+func (r *run) passOver(setup *opencode.Setup) Pass {
+	return Pass{Setup: setup, digest: r.newDigest(setup), run: r}
+}
+
+// check runs each analyzer that is switched on over one setup.
+func (r *run) check(setup *opencode.Setup) {
+	pass := r.passOver(setup)
+	earlier := len(r.findings)
+	for _, a := range registered {
+		if a.Run != nil && r.settings.Levels[a.ID] != finding.Off {
+			a.Run(pass.as(a))
+		}
+	}
+	r.findings = append(r.findings[:earlier], mostSpecific(r.findings[earlier:])...)
+	if r.prover.Exhausted() {
+		reportExhausted(pass.as(undecided))
 	}
 }
 
@@ -74,15 +87,17 @@ func mostSpecific(findings []*finding.Finding) []*finding.Finding {
 		rule    string
 		subject source.Span
 	}
-	claims := map[claim]finding.Level{}
+	worst := map[claim]finding.Level{}
 	for _, f := range findings {
 		for _, subject := range f.Subjects {
-			claims[claim{f.Rule, subject}] = max(f.Level, claims[claim{f.Rule, subject}])
+			key := claim{rule: f.Rule, subject: subject}
+			worst[key] = max(worst[key], f.Level)
 		}
 	}
 	return slices.DeleteFunc(findings, func(f *finding.Finding) bool {
-		return len(f.Subjects) > 0 && slices.ContainsFunc(ByID(f.Rule).YieldsTo, func(rule string) bool {
-			return claims[claim{rule, f.Subjects[0]}] >= min(f.Level, finding.Warning)
-		})
+		isHiddenBy := func(rule string) bool {
+			return worst[claim{rule: rule, subject: f.Subjects[0]}] >= min(f.Level, finding.Warning)
+		}
+		return len(f.Subjects) > 0 && slices.ContainsFunc(ByID(f.Rule).YieldsTo, isHiddenBy)
 	})
 }

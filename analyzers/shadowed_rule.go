@@ -6,15 +6,17 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "shadowed-rule", Level: finding.Warning, Security: true,
 		Summary: "A rule that never applies, because later rules cover it and say otherwise.",
-		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It is an " +
-			"error if a deny becomes an allow. `--unsafe-fixes` moves a dead deny after its shadow.\n\n" +
-			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the global `*`.",
+		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It " +
+			"is an error if a deny becomes an allow. `--unsafe-fixes` moves a dead deny after its shadow.\n\n" +
+			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the " +
+			"global `*`.",
 	},
 	Bad:      rules("deny shell git push *", "allow shell git *"),
 	Good:     rules("allow shell git *", "deny shell git push *"),
@@ -28,22 +30,12 @@ func findShadowedRules(p *Pass) {
 		if winner == nil || winner.Effect == r.Effect {
 			continue
 		}
+		result := outcome(dead.witness, winner.Effect, r.Agent)
 		f := finding.Finding{
-			Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cover(), outcome(dead.witness, winner.Effect, r.Agent)),
-			Advice:  "move it after that rule, since the last match wins", Related: finding.Link(winner.At(), "this rule wins"),
+			Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cause(), result),
+			Related: finding.Link(winner.At(), "this rule wins"),
 		}
-		switch {
-		case winner.Form == opencode.BuiltIn:
-			f.Advice = "remove it, since no rule can come after that one"
-		case dead.replaced:
-			f.Advice = "remove one of them"
-		case winner.Layer != r.Layer && p.precedes(winner.Layer, r.Layer):
-			f.Advice = "V1 keeps each key where an earlier file put it, so reorder that file, or use a pattern that it does not have"
-		case winner.Layer == r.Layer && winner.Item.Start < r.Item.Start:
-			f.Advice = "OpenCode does not take these two in the order that they are written; put both in one list or object, this one last"
-		case r.Effect == policy.Deny && winner.Layer == r.Layer:
-			f.Fix = moveAfter(r, winner)
-		}
+		f.Advice, f.Fix = adviseOnShadow(p, dead)
 		if r.Effect == policy.Deny && winner.Effect == policy.Allow {
 			f.Level = finding.Error
 		}
@@ -51,19 +43,47 @@ func findShadowedRules(p *Pass) {
 	}
 }
 
+func adviseOnShadow(p *Pass, dead deadRule) (string, *finding.Fix) {
+	const moveIt = "move it after that rule, since the last match wins"
+	r, winner := dead.rule, dead.winner
+	switch {
+	case winner.Form == opencode.BuiltIn:
+		return "remove it, since no rule can come after that one", nil
+	case dead.how == replaced:
+		return "remove one of them", nil
+	case p.precedes(winner.Layer, r.Layer):
+		return "V1 keeps each key where an earlier file put it, so reorder that file, " +
+			"or use a pattern that it does not have", nil
+	case winner.Layer == r.Layer && winner.Item.Start < r.Item.Start:
+		return "OpenCode does not take these two in the order that they are written; " +
+			"put both in one list or object, this one last", nil
+	case winner.Layer == r.Layer && r.Effect == policy.Deny:
+		return moveIt, moveAfter(r, winner)
+	default:
+		return moveIt, nil
+	}
+}
+
 // moveAfter moves a deny, with the key that holds it if need be, after a later rule.
 func moveAfter(deny, winner *opencode.Rule) *finding.Fix {
 	item, anchor := deny.Item, winner.Item
 	if item.Parent != anchor.Parent && deny.Form == opencode.Keyed && winner.Form == opencode.Keyed {
-		if deny.ResourceNode != nil {
-			item = item.Parent
-		}
-		if winner.ResourceNode != nil {
-			anchor = anchor.Parent
-		}
+		item, anchor = actionKey(deny), actionKey(winner)
 	}
 	if item.Parent != anchor.Parent {
 		return nil
 	}
-	return &finding.Fix{Title: "move it after the rule that wins", Edits: deny.Layer.Doc.Move(item, anchor), Unsure: item != deny.Item}
+	return &finding.Fix{
+		Title:  "move it after the rule that wins",
+		Edits:  deny.Layer.Doc.Move(item, anchor),
+		Unsure: item != deny.Item,
+	}
+}
+
+// actionKey returns the entry of a permission object that holds a keyed rule.
+func actionKey(r *opencode.Rule) *source.Node {
+	if r.ResourceNode == nil {
+		return r.Item
+	}
+	return r.Item.Parent
 }

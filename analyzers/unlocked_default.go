@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -17,10 +18,11 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "unlocked-default", Level: finding.Warning, Security: true,
 		Summary: "A broad top-level allow that undoes one of OpenCode's own safeguards.",
-		Doc: "Top-level rules come after the built-in ones. So allowing `edit` lets the read-only `plan` and `explore` " +
-			"agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed by default where " +
-			"it is safe, so such a rule can often just go.\n\n" +
-			"It is a note if the rule only asks, or covers only some files. `--unsafe-fixes` writes the safeguards back.",
+		Doc: "Top-level rules come after the built-in ones. So allowing `edit` lets the read-only `plan` and " +
+			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
+			"by default where it is safe, so such a rule can often just go.\n\n" +
+			"It is a note if the rule only asks, or covers only some files. `--unsafe-fixes` writes the safeguards " +
+			"back.",
 	},
 	Bad:      rules("allow edit *"),
 	Good:     rules("ask shell *"),
@@ -33,99 +35,133 @@ var (
 	envFiles       = []string{".env", ".env.local"}
 )
 
+// Two files that have nothing in common. A rule that matches both is a broad one.
+const (
+	sourceFile = "src/main.go"
+	otherFile  = "docs/guide/index.txt"
+)
+
+// unlocking is one safeguard that a rule undoes.
+type unlocking struct {
+	result, advice string
+	// isBroad is set if it undoes the safeguard for files of any kind.
+	isBroad bool
+	fix     *finding.Fix
+}
+
 func findUnlockedDefaults(p *Pass) {
-	edits, reads := policy.NewScope("edit", "*"), policy.NewScope("read", "*")
 	for i, r := range p.Top {
-		if !r.Plain() || r.Effect == policy.Deny || p.Generation.RelativePaths && isFullPath(r.Resource, p.SearchPath.Home) {
+		if !r.Plain() || r.Effect == policy.Deny || isNeverSeen(p, r) {
 			continue
 		}
-		f := finding.Finding{Level: finding.Note}
-		var results, advice []string
-		if agents, request := p.unlockedAgents(r, edits); agents != nil {
-			results = append(results, fmt.Sprintf("%s %s for the read-only %s", opencode.Showable(request), r.Effect.Outcome(), words.List(agents)))
-			advice = append(advice, "deny edit in the rules of "+words.List(agents))
-			if r.Effect == policy.Allow && p.isBroad(r, "edit") {
-				f.Level, f.Fix = finding.Warning, p.lockAgent(r, agents[0])
-			}
-		}
-		if request, unlocked := p.unlockedEnv(r, reads); unlocked {
-			results = append(results, request.String()+" no longer asks")
-			advice = append(advice, `follow it with rules that ask before reading "*.env" and "*.env.*"`)
-			if p.isBroad(r, "read") {
-				f.Level, f.Fix = finding.Warning, cmp.Or(f.Fix, lockEnv(r))
-			}
-		}
-		if results != nil {
-			f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
-			// After a restriction, the rule is needed.
-			if f.Advice = strings.Join(advice, " and "); undisturbed(r, p.Top[:i]) {
-				f.Advice = "remove it, or " + f.Advice
-			}
-			p.ReportRule(r, f)
+		if unlocked := slices.Concat(unlockedAgents(p, r), unlockedEnv(p, r)); unlocked != nil {
+			reportUnlocked(p, r, unlocked, p.Top[:i])
 		}
 	}
 }
 
-func isFullPath(pattern, home string) bool {
-	_, full := belowRoot(pattern, home)
-	return full
-}
-
-// isBroad reports whether a rule covers files of any kind, in any folder.
-func (p *Pass) isBroad(r *opencode.Rule, action string) bool {
-	return p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: "src/main.go"}) &&
-		p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: "docs/guide/index.txt"})
-}
-
-// unlockedAgents returns the read-only agents that the rule lets edit.
-func (p *Pass) unlockedAgents(r *opencode.Rule, edits *policy.Scope) ([]string, policy.Request) {
-	if !r.MayOverlap(edits) {
-		return nil, policy.Request{}
+func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking, earlier []*opencode.Rule) {
+	f := finding.Finding{Level: finding.Note}
+	var results, advice []string
+	for _, u := range unlocked {
+		results = append(results, u.result)
+		advice = append(advice, u.advice)
+		if u.isBroad {
+			f.Level = finding.Warning
+			f.Fix = cmp.Or(f.Fix, u.fix)
+		}
 	}
-	request := policy.Request{Action: "edit", Resource: "src/main.go"}
+	f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
+	f.Advice = strings.Join(advice, " and ")
+	if undisturbed(r, earlier) { // after a restriction, the rule is needed
+		f.Advice = "remove it, or " + f.Advice
+	}
+	p.ReportRule(r, f)
+}
+
+// isNeverSeen reports whether a rule is for full paths, on a generation that sees none.
+func isNeverSeen(p *Pass, r *opencode.Rule) bool {
+	if !p.Generation.RelativePaths {
+		return false
+	}
+	_, isFull := intent.BelowRoot(r.Resource, p.SearchPath.Home)
+	return isFull
+}
+
+func coversAnyFile(p *Pass, r *opencode.Rule, action string) bool {
+	return p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: sourceFile}) &&
+		p.prover.Contains(r.Scope, policy.Request{Action: action, Resource: otherFile})
+}
+
+// unlockedAgents says which read-only agents the rule lets edit, if any.
+func unlockedAgents(p *Pass, r *opencode.Rule) []unlocking {
+	if !r.Scope.Action.Match("edit") {
+		return nil
+	}
+	request := policy.Request{Action: "edit", Resource: sourceFile}
 	if !p.prover.Contains(r.Scope, request) {
 		request.Resource = r.Sample().Resource
 	}
-	var unlocked []string
-	for _, id := range readOnlyAgents {
-		if agent := p.Agent(id); agent != nil && agent.BuiltIn && !strings.Contains(request.Resource, "plan") {
-			if _, decider := p.decide(agent, request); decider == r {
-				unlocked = append(unlocked, id)
-			}
-		}
+	if strings.Contains(request.Resource, "plan") { // the plan agent is meant to write plans
+		return nil
 	}
-	return unlocked, request
+	ids := slices.DeleteFunc(slices.Clone(readOnlyAgents), func(id string) bool {
+		agent := p.Agent(id)
+		return agent == nil || !agent.BuiltIn || !p.decides(r, agent, request)
+	})
+	if len(ids) == 0 {
+		return nil
+	}
+	u := unlocking{
+		result:  fmt.Sprintf("%s for the read-only %s", outcome(request, r.Effect, ""), words.List(ids)),
+		advice:  "deny edit in the rules of " + words.List(ids),
+		isBroad: r.Effect == policy.Allow && coversAnyFile(p, r, "edit"),
+	}
+	if u.isBroad {
+		u.fix = restoreEditDeny(p, r, ids[0])
+	}
+	return []unlocking{u}
 }
 
-func (p *Pass) unlockedEnv(r *opencode.Rule, reads *policy.Scope) (policy.Request, bool) {
-	if r.Effect == policy.Allow && r.MayOverlap(reads) && !strings.Contains(r.Resource, ".env") {
-		for _, name := range envFiles {
-			request := policy.Request{Action: "read", Resource: name}
-			if _, decider := p.decide(p.ordinary, request); decider == r {
-				return request, true
-			}
+// unlockedEnv says which .env file the rule lets agents read unasked, if any.
+func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
+	if r.Effect != policy.Allow || !r.Scope.Action.Match("read") || strings.Contains(r.Resource, ".env") {
+		return nil
+	}
+	for _, name := range envFiles {
+		request := policy.Request{Action: "read", Resource: name}
+		if p.decides(r, p.ordinary, request) {
+			return []unlocking{{
+				result:  request.String() + " no longer asks",
+				advice:  `follow it with rules that ask before reading "*.env" and "*.env.*"`,
+				isBroad: coversAnyFile(p, r, "read"),
+				fix:     restoreEnvPrompt(r),
+			}}
 		}
 	}
-	return policy.Request{}, false
+	return nil
 }
 
-func (p *Pass) lockAgent(r *opencode.Rule, id string) *finding.Fix {
+func restoreEditDeny(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 	if slices.ContainsFunc(p.Agent(id).Own, func(own *opencode.Rule) bool { return own.Scope.Action.Match("edit") }) {
 		return nil
 	}
-	title, deny := fmt.Sprintf("give %s its edit deny back", id), edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
-	fix := &finding.Fix{Title: title, Edits: edit.AddAgentRules(r.Layer, id, deny), Unsure: true}
+	title := fmt.Sprintf("give %s its edit deny back", id)
+	deny := edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
+	denyAll := &finding.Fix{Title: title, Edits: edit.AddAgentRules(r.Layer, id, deny), Unsure: true}
 	if id != "plan" {
-		return fix
+		return denyAll
 	}
 	plans := edit.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
-	return &finding.Fix{Title: title, Edits: edit.AddAgentRules(r.Layer, id, deny, plans), Unsure: true, Fallback: fix}
+	edits := edit.AddAgentRules(r.Layer, id, deny, plans)
+	return &finding.Fix{Title: title, Edits: edits, Unsure: true, Fallback: denyAll}
 }
 
-func lockEnv(r *opencode.Rule) *finding.Fix {
-	return &finding.Fix{Title: "ask before reading .env files", Unsure: true, Edits: edit.FollowedBy(r,
-		edit.Spec{Action: "read", Resource: "*.env", Effect: policy.Ask},
-		edit.Spec{Action: "read", Resource: "*.env.*", Effect: policy.Ask},
-		edit.Spec{Action: "read", Resource: "*.env.example", Effect: policy.Allow},
-	)}
+// restoreEnvPrompt repeats OpenCode's own rules for .env files after the rule.
+func restoreEnvPrompt(r *opencode.Rule) *finding.Fix {
+	var specs []edit.Spec
+	for _, own := range opencode.EnvRules() {
+		specs = append(specs, edit.Spec{Action: own.Action, Resource: own.Resource, Effect: own.Effect})
+	}
+	return &finding.Fix{Title: "ask before reading .env files", Edits: edit.FollowedBy(r, specs...), Unsure: true}
 }

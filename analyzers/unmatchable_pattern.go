@@ -3,11 +3,11 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -19,11 +19,12 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "unmatchable-pattern", Level: finding.Warning, Security: true,
 		Summary: "A pattern that misses the requests it was evidently meant for.",
-		Doc: "Patterns have only `*` and `?`, and match the whole text. It is reported only if a request that the pattern " +
-			"was meant for really gets another effect.\n\n" +
+		Doc: "Patterns have only `*` and `?`, and match the whole text. It is reported only if a request that the " +
+			"pattern was meant for really gets another effect.\n\n" +
 			"| Written | Why it misses | Write |\n" +
 			"|---|---|---|\n" +
-			"| `*.{pem,key}`, `[Ss]ecret`, `^rm\\s` | Braces, brackets and regular expressions are plain text | One rule for each |\n" +
+			"| `*.{pem,key}`, `[Ss]ecret`, `^rm\\s` | Braces, brackets and regular expressions are plain text | " +
+			"One rule for each |\n" +
 			"| `${HOME}/x/*` | Only `~`, `$HOME/` and `{env:}` expand | `~/x/*` |\n" +
 			"| `Bash(git push:*)` | That is another tool's syntax | `git push *` |\n" +
 			"| `curl * \\| sh` | Each command of a line is checked alone | `sh` |\n" +
@@ -40,165 +41,229 @@ var _ = register(&Analyzer{
 	Run:      findUnmatchablePatterns,
 })
 
-// toolCall matches Claude Code's way to write a rule.
-var toolCall = regexp.MustCompile(`^([A-Z]\w+|bash|shell)\((.*)\)$`)
+// slipCauses say why a pattern with each slip misses.
+var slipCauses = [...]string{
+	intent.ToolCall:      "OpenCode has no Tool(…) form",
+	intent.ColonStar:     "a colon before * is plain text",
+	intent.Regex:         "a regular expression is plain text",
+	intent.Variable:      "OpenCode does not expand this variable",
+	intent.Commas:        "a comma is plain text",
+	intent.Braces:        "braces are plain text",
+	intent.Brackets:      "brackets are plain text",
+	intent.DotSlash:      "OpenCode never puts ./ before a path",
+	intent.RootAnchor:    "a path in the project has no / before it",
+	intent.FileForFolder: "OpenCode asks external_directory only about whole folders",
+	intent.BareFolder:    "it names the folder and nothing in it",
+	intent.FullPath:      "OpenCode V1 sees only paths relative to the git root",
+	intent.Globstar:      "**/ needs a slash there",
+	intent.NoScheme:      "OpenCode sees the whole URL",
+	intent.NoArguments:   "it matches only the command with no further argument",
+}
 
 func findUnmatchablePatterns(p *Pass) {
 	for _, layer := range p.Layers {
 		for _, r := range layer.Rules {
-			pattern, readable := patternOf(r)
-			if !readable || p.agentOf(r.Agent) == nil {
+			pattern, known := patternOf(r)
+			if !known || p.agentOf(r.Agent) == nil {
 				continue
 			}
 			action := r.Action
-			if call := toolCall.FindStringSubmatch(action); call != nil {
-				action, pattern = p.Generation.Action(strings.ToLower(call[1])), action
-			} else if action == "*" && homePath.MatchString(pattern) {
+			if tool, _, isCall := intent.SplitToolCall(r.Action); isCall {
+				action = p.Generation.Action(strings.ToLower(tool))
+				pattern = r.Action
+			} else if action == "*" && startsAtHome(pattern) {
 				action = "read"
 			}
-			if !p.reportCompound(r, action, pattern) {
-				p.reportHabits(r, action, pattern)
+			if commands := commandsSpanned(p, r, action, pattern); commands != nil {
+				checkSpanningPattern(p, r, commands)
+			} else {
+				checkPattern(p, r, action, pattern)
 			}
 		}
 	}
 }
 
-var homePath = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\})/`)
+func startsAtHome(pattern string) bool {
+	first, _, hasMore := strings.Cut(pattern, "/")
+	return hasMore && (first == "~" || first == "$HOME" || first == "${HOME}")
+}
 
 // patternOf returns a rule's pattern, if it is known but for the home folder.
-func patternOf(r *opencode.Rule) (string, bool) {
-	switch rest, atHome := strings.CutPrefix(r.Resource, "{env:HOME}/"); {
+func patternOf(r *opencode.Rule) (pattern string, known bool) {
+	switch {
 	case r.Form == opencode.Policy:
 		return "", false
 	case r.Plain() && r.ResourceNode != nil:
 		return r.ResourceNode.Text, true
 	case r.Plain():
 		return "*", true
-	default:
-		return "~/" + rest, atHome && r.Effect != policy.Unknown && !r.ActionNode.Substituted && source.ReplacePlaceholders(rest, "") == rest
 	}
+	rest, atHome := strings.CutPrefix(r.Resource, "{env:HOME}/")
+	known = atHome && r.Effect != policy.Unknown && !r.ActionNode.Substituted &&
+		source.ReplacePlaceholders(rest, "") == rest
+	return "~/" + rest, known
 }
 
-// reportCompound reports a shell pattern that spans several commands.
-func (p *Pass) reportCompound(r *opencode.Rule, action, pattern string) bool {
-	if action != p.Generation.Shell || !strings.ContainsAny(pattern, "|&;") || isRegex(pattern) {
-		return false
+// commandsSpanned returns the requests of a shell pattern that spans several commands, or nil.
+func commandsSpanned(p *Pass, r *opencode.Rule, action, pattern string) []policy.Request {
+	if action != p.Generation.Shell || !strings.ContainsAny(pattern, "|&;") || intent.IsRegex(pattern) {
+		return nil
 	}
-	line := policy.Request{Action: action, Resource: r.Sample().Resource}
-	parts := p.Requests(line)
-	if len(parts) == 1 && parts[0].Resource == strings.TrimSpace(line.Resource) {
-		return false
+	line := r.Sample().Resource
+	commands := p.Requests(policy.Request{Action: action, Resource: line})
+	if len(commands) == 1 && commands[0].Resource == strings.TrimSpace(line) {
+		return nil
 	}
+	return commands
+}
+
+func checkSpanningPattern(p *Pass, r *opencode.Rule, commands []policy.Request) {
 	strictest := policy.Allow
-	for _, part := range parts {
-		if effect, _ := p.decide(p.agentOf(r.Agent), part); strictest.Weaker(effect) {
+	for _, command := range commands {
+		if effect, _ := p.decide(p.agentOf(r.Agent), command); strictest.Weaker(effect) {
 			strictest = effect
 		}
 	}
-	if strictest.Weaker(r.Effect) || r.Effect == policy.Allow && strictest != policy.Allow {
-		f := finding.Finding{
-			Message: fmt.Sprintf("%s misses its mark: OpenCode checks each command of a line alone, so %s", r, outcome(line, strictest, r.Agent)),
-			Advice:  "write a rule for the single command that matters",
-		}
-		if r.Effect == policy.Allow {
-			f.Advice = "allow each of the commands"
-		} else if last := strings.Trim(parts[len(parts)-1].Resource, "x "); strings.HasSuffix(last, "sh") && slices.Contains(completeAlone, last) {
-			f.Advice += fmt.Sprintf(", such as %q", last)
-		}
-		p.ReportRule(r, f)
-	}
-	return true
-}
-
-func (p *Pass) reportHabits(r *opencode.Rule, action, pattern string) {
-	reading := readHabits(usage{action, p.Generation, r.Effect, p.SearchPath.Home, !r.Layer.IsConfig}, pattern)
-	if reading.cause == "" && action != r.Action {
-		reading.cause = "~ expands only when the action is read, edit or external_directory"
-	}
-	if reading.cause == "" {
+	if !fallsShort(strictest, r.Effect) {
 		return
 	}
-	action = cmp.Or(reading.action, action)
-	for _, meant := range reading.meant {
-		request := p.sampleOf(action, cmp.Or(reading.absolute, meant))
-		effect, missed := p.missesAsAsked(r, request, reading.absolute != "")
-		if !missed || reading.bare && p.isException(r, request) {
-			continue
-		}
-		f := finding.Finding{
-			Message: fmt.Sprintf("%s misses its mark: %s, so %s", r, reading.cause, outcome(request, effect, r.Agent)),
-			Advice:  "write " + words.Quoted(reading.meant),
-		}
-		if len(reading.meant) > 1 {
-			f.Advice += ", a rule for each"
-		}
-		switch {
-		case reading.advice != "":
-			f.Advice = reading.advice
-		case action != r.Action:
-			f.Advice += fmt.Sprintf(" under the action %q", action)
-		case reading.absolute != "" && r.Effect.Restricts():
-			f.Advice += "; these also match that path inside a project"
-		case r.ResourceNode != nil && r.Plain():
-			f.Fix = p.respell(r, reading.meant)
-		}
-		if reading.minor {
-			f.Level = finding.Note
-		}
-		p.ReportRule(r, f)
+	advice := "write a rule for the single command that matters"
+	last := strings.Trim(commands[len(commands)-1].Resource, "x ")
+	switch {
+	case r.Effect == policy.Allow:
+		advice = "allow each of the commands"
+	case intent.IsShell(last):
+		advice += fmt.Sprintf(", such as %q", last)
+	}
+	line := policy.Request{Action: p.Generation.Shell, Resource: r.Sample().Resource}
+	p.ReportRule(r, finding.Finding{
+		Message: missMessage(r, "OpenCode checks each command of a line alone", line, strictest),
+		Advice:  advice,
+	})
+}
+
+// fallsShort reports whether an effect is weaker than a meant restriction, or stops what was meant to be allowed.
+func fallsShort(effect, meant policy.Effect) bool {
+	return effect.Weaker(meant) || meant == policy.Allow && effect.Restricts()
+}
+
+func missMessage(r *opencode.Rule, cause string, request policy.Request, effect policy.Effect) string {
+	return fmt.Sprintf("%s misses its mark: %s, so %s", r, cause, outcome(request, effect, r.Agent))
+}
+
+func checkPattern(p *Pass, r *opencode.Rule, action, pattern string) {
+	reading := intent.Read(intent.Context{
+		Action:     action,
+		Effect:     r.Effect,
+		Generation: p.Generation,
+		Home:       p.SearchPath.Home,
+		InMarkdown: !r.Layer.IsConfig,
+	}, pattern)
+	var cause string
+	switch {
+	case reading.Slips != nil:
+		cause = slipCauses[reading.Slips[0]]
+	case action != r.Action:
+		cause = "~ expands only when the action is read, edit or external_directory"
+	default:
 		return
 	}
+	request, effect, missed := firstMiss(p, r, reading)
+	if !missed {
+		return
+	}
+	f := finding.Finding{Message: missMessage(r, cause, request, effect)}
+	f.Advice, f.Fix = adviseOnPattern(p, r, reading)
+	// An allow that misses the top level costs little, and so does a deny of what is never there.
+	onlyTopLevel := reading.Slips != nil && reading.Slips[0] == intent.Globstar
+	if onlyTopLevel && (r.Effect == policy.Allow || intent.IsKeptAtHome(pattern)) {
+		f.Level = finding.Note
+	}
+	p.ReportRule(r, f)
 }
 
-func (p *Pass) sampleOf(action, pattern string) policy.Request {
-	return p.Scope(action, source.ReplacePlaceholders(pattern, "x")).Sample()
+// firstMiss returns a request that the rule was meant for, and that gets another effect.
+func firstMiss(p *Pass, r *opencode.Rule, reading intent.Reading) (policy.Request, policy.Effect, bool) {
+	judge := misses
+	if reading.FullPath != "" {
+		judge = missesFullPath
+	}
+	for _, meant := range reading.Meant {
+		pattern := source.ReplacePlaceholders(cmp.Or(reading.FullPath, meant), "x")
+		request := p.Scope(reading.Action, pattern).Sample()
+		effect, missed := judge(p, r, request)
+		if missed && (!reading.Has(intent.NoArguments) || !isBareOnPurpose(p, r, request)) {
+			return request, effect, true
+		}
+	}
+	return policy.Request{}, policy.Unknown, false
 }
 
-// misses reports whether a request that the rule was meant for gets another
-// effect, and which. One that a later rule decides would get it anyway.
-func (p *Pass) misses(r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
+// misses returns the effect of a request, and whether that is for want of the
+// rule. One that a later rule or a policy decides would get it anyway.
+func misses(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
 	agent := p.agentOf(r.Agent)
 	decision := p.prover.Decide(agent.Access, request)
-	wrong := decision.Effect.Weaker(r.Effect) || r.Effect == policy.Allow && decision.Effect.Restricts()
-	return decision.Effect, wrong && decision.Gate == policy.NoGate && decision.Index < slices.Index(agent.Rules, r)
+	missed := fallsShort(decision.Effect, r.Effect) && decision.Gate == policy.NoGate &&
+		decision.Index < slices.Index(agent.Rules, r)
+	return decision.Effect, missed
 }
 
-// missesAsAsked is misses for a request that, if it is for a full path, the host
-// rewrites, and asks external_directory about first.
-func (p *Pass) missesAsAsked(r *opencode.Rule, request policy.Request, fullPath bool) (policy.Effect, bool) {
-	if !fullPath {
-		return p.misses(r, request)
-	}
+// missesFullPath is misses for a path that the host rewrites, after it has asked external_directory.
+func missesFullPath(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
 	asked := p.Requests(request)
-	gate, _ := p.decide(p.agentOf(r.Agent), asked[0])
-	effect, missed := p.misses(r, asked[len(asked)-1])
-	if r.Effect.Restricts() && effect.Weaker(gate) {
-		return gate, missed && gate.Weaker(r.Effect)
+	outside, _ := p.decide(p.agentOf(r.Agent), asked[0])
+	effect, missed := misses(p, r, asked[len(asked)-1])
+	if r.Effect.Restricts() && effect.Weaker(outside) {
+		return outside, missed && outside.Weaker(r.Effect)
 	}
 	return effect, missed
 }
 
-// isException reports whether a rule for a bare command follows one for that
+// isBareOnPurpose reports whether a rule for a bare command follows one for that
 // same command with arguments, which shows that the difference is meant.
-func (p *Pass) isException(r *opencode.Rule, withArguments policy.Request) bool {
+func isBareOnPurpose(p *Pass, r *opencode.Rule, withArguments policy.Request) bool {
 	_, decider := p.decide(p.agentOf(r.Agent), withArguments)
 	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource)
 }
 
-// respell widens a rule's pattern to the meant one or, since the pattern may
-// match real requests as well, keeps it and adds the meant ones after it.
-func (p *Pass) respell(r *opencode.Rule, meant []string) *finding.Fix {
-	if len(meant) == 1 && (r.Form == opencode.Listed || r.Item.Parent.Get(meant[0]) == nil) &&
-		p.prover.Covers(p.Scope(r.Action, meant[0]), r.Scope) == policy.Yes {
-		return p.correct(r, "write "+words.Quoted(meant), source.SetText(r.ResourceNode, meant[0]))
+func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string, *finding.Fix) {
+	advice := "write " + words.Quoted(reading.Meant)
+	if len(reading.Meant) > 1 {
+		advice += ", a rule for each"
 	}
-	added := slices.DeleteFunc(slices.Clone(meant), func(pattern string) bool { return pattern == r.ResourceNode.Text })
-	specs := make([]edit.Spec, len(added))
-	for i, pattern := range added {
-		specs[i] = edit.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect}
+	switch {
+	case reading.NeedsPlaceholder() && !r.Layer.IsConfig:
+		return "write the path out, since OpenCode fills in no placeholder in Markdown", nil
+	case reading.Action != r.Action:
+		return advice + fmt.Sprintf(" under the action %q", reading.Action), nil
+	case reading.FullPath != "" && r.Effect.Restricts():
+		return advice + "; these also match that path inside a project", nil
+	case r.ResourceNode == nil || !r.Plain():
+		return advice, nil
+	default:
+		return advice, correctPattern(p, r, reading)
+	}
+}
+
+// correctPattern widens a rule's pattern to the meant one or, since the pattern
+// may match real requests as well, keeps it and adds the meant ones after it.
+func correctPattern(p *Pass, r *opencode.Rule, reading intent.Reading) *finding.Fix {
+	first := reading.Meant[0]
+	keyIsFree := r.Form == opencode.Listed || r.Item.Parent.Get(first) == nil
+	if len(reading.Meant) == 1 && keyIsFree && p.prover.Covers(p.Scope(r.Action, first), r.Scope) == policy.Yes {
+		return p.correct(r, fmt.Sprintf("write %q", first), source.SetText(r.ResourceNode, first))
+	}
+	var added []string
+	var specs []edit.Spec
+	for _, pattern := range reading.Meant {
+		if pattern != r.ResourceNode.Text {
+			added = append(added, pattern)
+			specs = append(specs, edit.Spec{Action: r.Action, Resource: pattern, Effect: r.Effect})
+		}
 	}
 	// What a new placeholder holds cannot be seen, so that could not be proven.
-	if all := strings.Join(added, ""); all == "" || source.ReplacePlaceholders(all, "") != all {
+	if added == nil || reading.NeedsPlaceholder() {
 		return nil
 	}
 	return p.correct(r, "add "+words.Quoted(added), edit.FollowedBy(r, specs...))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
 	"ocvet/registry"
@@ -17,12 +18,14 @@ var unusedSuppression = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "unused-suppression", Level: finding.Warning,
 		Summary: "A suppression that matches nothing or gives no reason.",
-		Doc: "`// ocvet:ignore RULE REASON`, or `#` in frontmatter, hides findings of that rule on its own line and the " +
-			"next. One without a reason hides nothing.",
+		Doc: "`// ocvet:ignore RULE REASON`, or `#` in frontmatter, hides findings of that rule on its own line and " +
+			"the next. One without a reason hides nothing.",
 	},
 	Bad:  rules("ask shell * // ocvet:ignore shadowed-rule kept for later"),
 	Good: rules("allow edit * // ocvet:ignore unlocked-default plan may edit here"),
 })
+
+const ignoreWord = "ocvet:ignore"
 
 // suppression is one ocvet:ignore comment.
 type suppression struct {
@@ -32,87 +35,74 @@ type suppression struct {
 	used   bool
 }
 
-func parseSuppression(comment source.Span) *suppression {
-	text := strings.TrimLeft(strings.TrimSuffix(comment.Source(), "*/"), "/*# \t")
-	// The marker of an owned rule may share the comment.
-	text = strings.TrimLeft(strings.TrimPrefix(text, registry.Marker), "/;, \t")
-	fields := strings.Fields(text)
-	if len(fields) == 0 || fields[0] != "ocvet:ignore" {
-		return nil
-	}
-	fields = append(fields, "")
-	return &suppression{at: comment, rules: strings.Split(strings.TrimSuffix(fields[1], ":"), ","), reason: strings.Trim(strings.Join(fields[2:], " "), " -:")}
-}
-
-type lineKey struct {
+// fileLine is a line of a file.
+type fileLine struct {
 	path string
 	line int
 }
 
-// suppress removes the findings that comments ask to, and reports the comments
-// that do nothing. It runs after all other rules.
-func (r *run) suppress() {
-	all, byLine := r.suppressions()
+// applySuppressions removes the findings that comments ask to, and reports the
+// comments that do nothing. It runs once, after all other rules.
+func applySuppressions(p *Pass) {
+	all := readSuppressions(p.setups)
 	if len(all) == 0 {
 		return
 	}
-	r.findings = slices.DeleteFunc(r.findings, func(f *finding.Finding) bool {
-		hidden := false
-		for _, at := range append([]source.Span{f.At}, f.Subjects...) {
-			for _, s := range byLine[lineKey{at.File.Path, at.Line()}] {
-				if s.reason != "" && slices.Contains(s.rules, f.Rule) {
-					s.used, hidden = true, true
-				}
-			}
-		}
-		return hidden
-	})
-	p := &Pass{run: r, analyzer: unusedSuppression}
+	byLine := map[fileLine][]*suppression{}
 	for _, s := range all {
-		f := finding.Finding{At: s.at}
-		switch id := s.rules[0]; {
-		case s.used || r.settings.Levels[id] == finding.Off:
-			continue
-		case ByID(id) == nil:
-			f.Message = fmt.Sprintf("this suppression hides nothing: there is no rule %q", id)
-			f.Advice = "write ocvet:ignore " + cmp.Or(spelling.Closest(id, IDs()), "RULE") + " REASON"
-		case s.reason == "":
-			f.Message, f.Advice = "this suppression gives no reason, so it hides nothing", "write why after the rule's id"
-		default:
-			f.Message, f.Advice = fmt.Sprintf("this suppression hides nothing: there is no %s finding on its line or the next", id), "remove it"
-			f.Fix = removeSuppression(s.at)
+		nextLine := s.at.File.Position(s.at.End).Line + 1
+		for _, line := range []int{s.at.Line(), nextLine} {
+			key := fileLine{path: s.at.File.Path, line: line}
+			byLine[key] = append(byLine[key], s)
 		}
-		p.Report(f)
+	}
+	var shown []*finding.Finding
+	for _, f := range p.findings {
+		hiders := suppressionsOf(f, byLine)
+		for _, s := range hiders {
+			s.used = true
+		}
+		if hiders == nil {
+			shown = append(shown, f)
+		}
+	}
+	p.findings = shown
+	for _, s := range all {
+		if !s.used && p.settings.Levels[s.rules[0]] != finding.Off {
+			reportUnusedSuppression(p, s)
+		}
 	}
 }
 
-func (r *run) suppressions() ([]*suppression, map[lineKey][]*suppression) {
-	var all []*suppression
-	byLine, seen := map[lineKey][]*suppression{}, map[string]bool{}
-	read := func(doc *source.Document) {
-		if path := doc.File.Path; !seen[path] && strings.Contains(doc.File.Text, "ocvet:ignore") {
-			seen[path] = true
-			for _, comment := range doc.Comments {
-				if s := parseSuppression(comment); s != nil {
-					// In a file that does not parse, there is nothing for it to match yet.
-					s.used = doc.Err != nil && s.reason != ""
-					all = append(all, s)
-					for _, line := range []int{comment.Line(), doc.File.Position(comment.End).Line + 1} {
-						byLine[lineKey{path, line}] = append(byLine[lineKey{path, line}], s)
-					}
-				}
+// suppressionsOf returns those that hide a finding, at its place or at one of its subjects.
+func suppressionsOf(f *finding.Finding, byLine map[fileLine][]*suppression) []*suppression {
+	var hiders []*suppression
+	for _, at := range append([]source.Span{f.At}, f.Subjects...) {
+		for _, s := range byLine[fileLine{path: at.File.Path, line: at.Line()}] {
+			if s.reason != "" && slices.Contains(s.rules, f.Rule) {
+				hiders = append(hiders, s)
 			}
 		}
 	}
-	for _, setup := range r.setups {
-		for _, layer := range setup.Layers {
-			read(layer.Doc)
-		}
-		for _, doc := range setup.Skills.Commented {
-			read(doc)
-		}
+	return hiders
+}
+
+func reportUnusedSuppression(p *Pass, s *suppression) {
+	f := finding.Finding{At: s.at}
+	id := s.rules[0]
+	switch {
+	case ByID(id) == nil:
+		f.Message = fmt.Sprintf("this suppression hides nothing: there is no rule %q", id)
+		f.Advice = fmt.Sprintf("write %s %s REASON", ignoreWord, cmp.Or(spelling.Closest(id, IDs()), "RULE"))
+	case s.reason == "":
+		f.Message = "this suppression gives no reason, so it hides nothing"
+		f.Advice = "write why after the rule's id"
+	default:
+		f.Message = fmt.Sprintf("this suppression hides nothing: there is no %s finding on its line or the next", id)
+		f.Advice = "remove it"
+		f.Fix = removeSuppression(s.at)
 	}
-	return all, byLine
+	p.Report(f)
 }
 
 func removeSuppression(comment source.Span) *finding.Fix {
@@ -120,7 +110,60 @@ func removeSuppression(comment source.Span) *finding.Fix {
 		return nil
 	}
 	return &finding.Fix{
-		Title: "remove it", Edits: []source.Edit{source.DeleteComment(comment)},
-		Ground: finding.Neutral, Comments: []source.Span{comment}, Unsure: true,
+		Title:    "remove it",
+		Edits:    []source.Edit{source.DeleteComment(comment)},
+		Ground:   finding.Neutral,
+		Comments: []source.Span{comment},
+		Unsure:   true,
+	}
+}
+
+// readSuppressions reads each file once, however many setups load it.
+func readSuppressions(setups []*opencode.Setup) []*suppression {
+	var all []*suppression
+	seen := map[string]bool{}
+	for _, setup := range setups {
+		var docs []*source.Document
+		for _, layer := range setup.Layers {
+			docs = append(docs, layer.Doc)
+		}
+		for _, doc := range append(docs, setup.Skills.Commented...) {
+			if !seen[doc.File.Path] {
+				seen[doc.File.Path] = true
+				all = append(all, suppressionsIn(doc)...)
+			}
+		}
+	}
+	return all
+}
+
+func suppressionsIn(doc *source.Document) []*suppression {
+	var all []*suppression
+	for _, comment := range doc.Comments {
+		if s := parseSuppression(comment); s != nil {
+			// In a file that does not parse, there is nothing for it to match yet.
+			s.used = doc.Err != nil && s.reason != ""
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// parseSuppression returns nil for any other comment.
+func parseSuppression(comment source.Span) *suppression {
+	if !strings.Contains(comment.Source(), ignoreWord) {
+		return nil
+	}
+	text := strings.TrimLeft(strings.TrimSuffix(comment.Source(), "*/"), "/*# \t")
+	// The marker of an owned rule may share the comment.
+	text = strings.TrimLeft(strings.TrimPrefix(text, registry.Marker), "/;, \t")
+	fields := append(strings.Fields(text), "")
+	if fields[0] != ignoreWord {
+		return nil
+	}
+	return &suppression{
+		at:     comment,
+		rules:  strings.Split(strings.TrimSuffix(fields[1], ":"), ","),
+		reason: strings.Trim(strings.Join(fields[2:], " "), " -:"),
 	}
 }

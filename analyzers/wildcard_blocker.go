@@ -15,8 +15,8 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "wildcard-blocker", Level: finding.Note,
 		Summary: "A wildcard that blocks skills, where enable cannot help.",
-		Doc: "`enable` removes only a rule that names one skill. To free a skill from a wildcard, allow it by name after the " +
-			"wildcard.\n\n" +
+		Doc: "`enable` removes only a rule that names one skill. To free a skill from a wildcard, allow it by name " +
+			"after the wildcard.\n\n" +
 			"It is a warning if the wildcard comes after such a rule and defeats it.",
 	},
 	Bad:      rules("allow skill pdf", "deny skill *").withSkill("pdf"),
@@ -28,50 +28,61 @@ var _ = register(&Analyzer{
 func findWildcardBlockers(p *Pass) {
 	defeated := map[*opencode.Rule][]*opencode.Rule{}
 	for _, dead := range p.deadRules() {
-		if dead.winner != nil && dead.rule.NamesSkill() && dead.rule.Effect != policy.Deny && edit.BlocksSkills(dead.winner) {
+		freesSkill := dead.rule.NamesSkill() && dead.rule.Effect != policy.Deny
+		if freesSkill && dead.winner != nil && edit.BlocksSkills(dead.winner) {
 			defeated[dead.winner] = append(defeated[dead.winner], dead.rule)
 		}
 	}
 	for _, r := range p.written {
-		if !edit.BlocksSkills(r) {
-			continue
-		}
-		if exact := defeated[r]; exact != nil {
-			p.reportDefeat(r, exact)
-		} else if blocked := p.blockedBy(r); blocked != nil {
-			p.ReportRule(r, finding.Finding{
-				Message: fmt.Sprintf("%s blocks %s, and enable cannot lift a wildcard", r, words.Quoted(blocked)),
-				Advice:  "to use one, allow it by name after this rule",
-			})
+		switch {
+		case defeated[r] != nil:
+			reportDefeatedSkills(p, r, defeated[r])
+		case edit.BlocksSkills(r):
+			reportBlockedSkills(p, r)
 		}
 	}
 }
 
-func (p *Pass) reportDefeat(wildcard *opencode.Rule, exact []*opencode.Rule) {
-	f := finding.Finding{Level: finding.Warning, Subjects: []source.Span{wildcard.At()}, Advice: "move the wildcard above the rules that name a skill"}
+func reportDefeatedSkills(p *Pass, wildcard *opencode.Rule, defeated []*opencode.Rule) {
+	f := finding.Finding{
+		Level:    finding.Warning,
+		Advice:   "move the wildcard above the rules that name a skill",
+		Subjects: []source.Span{wildcard.At()},
+	}
 	var ids []string
-	for _, r := range exact {
-		ids, f.Subjects = append(ids, r.Resource), append(f.Subjects, r.At())
+	for _, r := range defeated {
+		ids = append(ids, r.Resource)
+		f.Subjects = append(f.Subjects, r.At())
 		f.Related = append(f.Related, finding.Related{At: r.At(), Message: "this rule never applies"})
 	}
-	f.Message = fmt.Sprintf("%s comes later and defeats what is written for %s, so %s", wildcard, words.Quoted(ids), outcome(exact[0].Sample(), policy.Deny, wildcard.Agent))
+	f.Message = fmt.Sprintf("%s comes later and defeats what is written for %s, so %s",
+		wildcard, words.Quoted(ids), outcome(defeated[0].Sample(), policy.Deny, wildcard.Agent))
 	p.ReportRule(wildcard, f)
 }
 
-// blockedBy returns the installed skills that the rule blocks.
-func (p *Pass) blockedBy(r *opencode.Rule) []string {
-	agent := p.agentOf(r.Agent)
-	if agent == nil {
-		return nil
-	}
+func reportBlockedSkills(p *Pass, wildcard *opencode.Rule) {
 	var ids []string
-	for _, skill := range p.Skills.StartingWith(r.Scope.Resource.Prefix()) {
-		if request := opencode.SkillRequest(skill.ID); skill.File != nil && p.prover.Contains(r.Scope, request) {
-			// It would still block a skill once enable had removed that skill's own rule.
-			if effect, decider := p.decide(agent, request); decider == r || effect == policy.Deny && decider != nil && edit.Blocks(decider) && decider.NamesSkill() {
-				ids = append(ids, skill.ID)
-			}
+	for _, skill := range p.Skills.StartingWith(wildcard.Scope.Resource.Prefix()) {
+		if skill.File != nil && blocksSkill(p, wildcard, skill.ID) {
+			ids = append(ids, skill.ID)
 		}
 	}
-	return ids
+	if ids != nil {
+		p.ReportRule(wildcard, finding.Finding{
+			Message: fmt.Sprintf("%s blocks %s, and enable cannot lift a wildcard", wildcard, words.Quoted(ids)),
+			Advice:  "to use one, allow it by name after this rule",
+		})
+	}
+}
+
+// blocksSkill reports whether the wildcard blocks a skill, or would once enable
+// had removed that skill's own rule.
+func blocksSkill(p *Pass, wildcard *opencode.Rule, id string) bool {
+	agent, request := p.agentOf(wildcard.Agent), opencode.SkillRequest(id)
+	if agent == nil || !p.prover.Contains(wildcard.Scope, request) {
+		return false
+	}
+	effect, decider := p.decide(agent, request)
+	byOwnRule := effect == policy.Deny && decider != nil && edit.Blocks(decider) && decider.NamesSkill()
+	return decider == wildcard || byOwnRule
 }

@@ -1,0 +1,27 @@
+package analyzers
+
+import (
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// correct is the fix that makes a restriction match what it was meant to. An
+// allow gets none, as that would let more through.
+func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *finding.Fix {
+	if !r.Effect.Restricts() || edits == nil {
+		return nil
+	}
+	onlyNarrows := r.Effect == policy.Deny && r.Form != opencode.Switched && !mayMerge(p, r)
+	return &finding.Fix{Title: title, Edits: edits, Unsure: !onlyNarrows}
+}
+
+// mayMerge reports whether a rule's key could meet one from another file.
+func mayMerge(p *Pass, r *opencode.Rule) bool {
+	return r.Form != opencode.Listed && slices.ContainsFunc(p.written, func(other *opencode.Rule) bool {
+		return other.Agent == r.Agent && other.Layer != r.Layer
+	})
+}
