@@ -10,21 +10,43 @@ func TestFind(t *testing.T) {
 	// It is built here so that scanners do not take this file for a leak.
 	random := "q7Zr" + "81LmXc40Vb92Kd55Tg63"
 	for text, sure := range map[string]bool{
-		`"apiKey": "%s"`: true, `"Authorization": "Bearer %s"`: true, `"X": "ghp_%s"`: true, `["--token", "%s"]`: true,
-		`"https://x.test/mcp?api_key=%s&a=b"`: true, `"postgres://me:%s@db.test/x"`: true, `// TOKEN=%s`: true, `password: %s`: true,
-		`"apiKey" "%s"`: true, `"apiKey": "your-%s"`: false,
-		`"MYSQL_PASS": "%s"`: true, `"JIRA_TOKEN_WORK": "%s"`: true, `"password": "$%s"`: true, `"https://me:$%s@db.test"`: true,
-		`"https://x.test/s/%s/mcp"`: false, `["-k", "%s"]`: false, `"CREDENTIALS": "keys/%s.json"`: false, `"GPG_KEY": "%s"`: false,
+		`"apiKey": "%s"`:                      true,
+		`"Authorization": "Bearer %s"`:        true,
+		`"X": "ghp_%s"`:                       true,
+		`["--token", "%s"]`:                   true,
+		`"https://x.test/mcp?api_key=%s&a=b"`: true,
+		`"postgres://me:%s@db.test/x"`:        true,
+		`// TOKEN=%s`:                         true,
+		`password: %s`:                        true,
+		`"apiKey" "%s"`:                       true,
+		`"apiKey": "your-%s"`:                 false,
+		`"MYSQL_PASS": "%s"`:                  true,
+		`"JIRA_TOKEN_WORK": "%s"`:             true,
+		`"password": "$%s"`:                   true,
+		`"https://me:$%s@db.test"`:            true,
+		`"https://x.test/s/%s/mcp"`:           false,
+		`["-k", "%s"]`:                        false,
+		`"CREDENTIALS": "keys/%s.json"`:       false,
+		`"GPG_KEY": "%s"`:                     false,
 	} {
 		text = fmt.Sprintf(text, random)
-		if found := Find(text); len(found) != 1 || found[0].Sure != sure || strings.Contains(Mask(text), random[4:12]) {
+		found := Find(text)
+		if len(found) != 1 || found[0].Sure != sure || strings.Contains(Mask(text), random[4:12]) {
 			t.Errorf("%s gives %v and %s", text, found, Mask(text))
 		}
 	}
 	for _, text := range []string{
-		`"apiKey": "{env:KEY}"`, `"apiKey": "{file:~/.keys/a1b2c3d4e5f6}"`, `"Authorization": "Bearer ${TOKEN}"`, `"*.key": "deny"`,
-		`"model": "anthropic/claude-sonnet-4-20250514"`, `"task-runner-with-a-long-name"`, `"https://x.test:8080/a@b"`,
-		`"DB_PASSWORD": "%DB_PASSWORD%"`, `"key": "" }, "b": 1`, `"plugin#3f9a1c2b7d4e3f9a1c2b7d4e3f9a1c2b7d4e3f9a"`, `"/tmp/TestSomething3839220495/001"`,
+		`"apiKey": "{env:KEY}"`,
+		`"apiKey": "{file:~/.keys/a1b2c3d4e5f6}"`,
+		`"Authorization": "Bearer ${TOKEN}"`,
+		`"*.key": "deny"`,
+		`"model": "anthropic/claude-sonnet-4-20250514"`,
+		`"task-runner-with-a-long-name"`,
+		`"https://x.test:8080/a@b"`,
+		`"DB_PASSWORD": "%DB_PASSWORD%"`,
+		`"key": "" }, "b": 1`,
+		`"plugin#3f9a1c2b7d4e3f9a1c2b7d4e3f9a1c2b7d4e3f9a"`,
+		`"/tmp/TestSomething3839220495/001"`,
 	} {
 		if Mask(text) != text {
 			t.Errorf("%s became %s", text, Mask(text))

@@ -1,0 +1,104 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file finds where a secret stands, once a name or a URL has announced one.
+
+const (
+	// farthestValue is how far from its name a value can start.
+	farthestValue    = 64
+	longestAuthority = 512
+	shortestValue    = 4
+)
+
+var (
+	authSchemes = []string{"Bearer ", "bearer ", "Basic ", "Token ", "token ", "ApiKey "}
+	plainWords  = []string{"allow", "deny", "true", "false", "null"}
+)
+
+// valueAfter reads the value that follows a name, which ends at an offset.
+func valueAfter(text, name string, nameEnd int) (Match, bool) {
+	window := text[nameEnd:min(nameEnd+farthestValue, len(text))]
+	rest, assigned := afterAssignment(name, window)
+	if !assigned || hasAnyPrefix(rest, `""`, "''") {
+		return Match{}, false
+	}
+	stops := " \t\r\n\"'\\&,;}]"
+	if unquoted := strings.TrimLeft(rest, `"'\“`); unquoted != rest {
+		stops = "\r\n\"" + rest[:1]
+		rest = unquoted
+	}
+	for _, scheme := range authSchemes {
+		rest = strings.TrimPrefix(rest, scheme)
+	}
+	start := nameEnd + len(window) - len(rest)
+	end := valueEnd(text, start, stops)
+	value := text[start:end]
+	if len(value) < shortestValue || isReference(value) || slices.Contains(plainWords, strings.ToLower(value)) {
+		return Match{}, false
+	}
+	return Match{Start: start, End: end, Sure: isRealSecret(name, value)}, true
+}
+
+// afterAssignment skips what joins a name to its value in `name": "value`,
+// `name=value`, `--name", "value` or `Bearer value`.
+func afterAssignment(name, afterName string) (string, bool) {
+	afterQuote := strings.TrimLeft(afterName, `"'\`)
+	rest := strings.TrimLeft(afterQuote, " \t")
+	isFlag := strings.HasPrefix(name, "--")
+	switch {
+	case hasAnyPrefix(rest, ":", "=") || isFlag && strings.HasPrefix(rest, ","):
+		rest = rest[1:]
+	case strings.HasPrefix(afterName, " ") && (isFlag || name == "Bearer"):
+	case afterQuote != afterName && strings.HasPrefix(rest, `"`): // the colon was forgotten
+	default:
+		return "", false
+	}
+	return strings.TrimLeft(rest, " \t\r\n"), true
+}
+
+// valueEnd returns the offset of the first stop that no backslash escapes.
+func valueEnd(text string, at int, stops string) int {
+	for at < len(text) && strings.IndexByte(stops, text[at]) < 0 {
+		if text[at] == '\\' && at+1 < len(text) && text[at+1] != '\n' {
+			at++
+		}
+		at++
+	}
+	return at
+}
+
+func isRealSecret(name, value string) bool {
+	if isPrivateKey(value) {
+		return true
+	}
+	isPassword := len(value) >= shortestPassword && strings.ContainsAny(value, "0123456789!@#%") &&
+		passwordName().MatchString(name)
+	if !isPassword && !looksRandom(value) {
+		return false
+	}
+	return !isStub(value) && !strings.ContainsAny(value, " *") && !location().MatchString(value)
+}
+
+// urlPassword reads the password in user:password@host, which starts at an offset.
+func urlPassword(text string, at int) (Match, bool) {
+	authority := text[at:min(at+longestAuthority, len(text))]
+	if end := strings.IndexAny(authority, "/ \t\r\n\"'"); end >= 0 {
+		authority = authority[:end]
+	}
+	colon, atSign := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
+	if colon < 0 || atSign <= colon+1 {
+		return Match{}, false
+	}
+	user, password := authority[:colon], authority[colon+1:atSign]
+	if strings.Contains(user+password, "{") || variable().MatchString(password) {
+		return Match{}, false
+	}
+	isLocal := hasAnyPrefix(authority[atSign:], "@localhost", "@127.")
+	isTrivial := len(password) < shortestPassword || password == user || password == "password" || isStub(password)
+	sure := !isTrivial && (!isLocal || looksRandom(password))
+	return Match{Start: at + colon + 1, End: at + atSign, Sure: sure}, true
+}
