@@ -70,8 +70,8 @@ func Commands(line string) []string {
 	return commands
 }
 
-// folders returns the project's top and the start folder.
-func (s *Setup) folders() (top, start string) {
+// Folders returns the project's top and the start folder.
+func (s *Setup) Folders() (top, start string) {
 	if s.Live() {
 		return s.SearchPath.Worktree, s.SearchPath.Dir
 	}
@@ -88,14 +88,14 @@ func (s *Setup) absolute(path string) string {
 	if inside, ok := workspace.Relative(s.SearchPath.Worktree, path); ok && !s.Live() && s.SearchPath.Role == workspace.Project {
 		return filepath.Join(repoProject, inside)
 	}
-	if _, start := s.folders(); !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {
+	if _, start := s.Folders(); !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {
 		return filepath.Join(start, path)
 	}
 	return filepath.Clean(path)
 }
 
 func (s *Setup) pathRequests(typed policy.Request) []policy.Request {
-	top, start := s.folders()
+	top, start := s.Folders()
 	path := s.absolute(typed.Resource)
 	_, inside := workspace.Relative(cmp.Or(top, start), path)
 	seen, base := path, start
