@@ -36,7 +36,9 @@ func findIDMismatches(p *Pass) {
 		if name == "" || p.isSkillAnywhere(name) {
 			continue
 		}
-		if skill := byOtherName()[strings.ToLower(name)]; skill != nil && !skill.Templated {
+		skill := byOtherName()[strings.ToLower(name)]
+		// On Windows another case still matches.
+		if skill != nil && !skill.Templated && !r.Scope.Resource.Match(skill.ID) {
 			misnamed[skill] = true
 			reportMisnamedSkill(p, r, skill)
 		}

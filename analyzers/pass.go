@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -130,5 +129,3 @@ func undisturbed(r *opencode.Rule, between []*opencode.Rule) bool {
 		return other.Unknown || other.Effect != r.Effect && other.MayOverlap(r.Scope)
 	})
 }
-
-func belowRoot(pattern, home string) (string, bool) { return intent.BelowRoot(pattern, home) }

@@ -48,11 +48,12 @@ func findUnknownActions(p *Pass) {
 
 // isKnownAction reports whether a pattern matches a built-in tool, a custom one or an MCP server's.
 func isKnownAction(p *Pass, action *policy.Pattern, servers []string) bool {
-	isCustom := func(tool string) bool { return action.Match(tool) || strings.HasPrefix(action.Prefix(), tool+"_") }
+	start, _, _ := strings.Cut(strings.ReplaceAll(action.String(), "?", "*"), "*")
+	isCustom := func(tool string) bool { return action.Match(tool) || strings.HasPrefix(start, tool+"_") }
 	isServed := func(server string) bool {
 		prefix := toolPrefix(server)
-		return strings.HasPrefix(action.Prefix(), prefix) ||
-			!action.IsLiteral() && strings.HasPrefix(prefix, action.Prefix())
+		return strings.HasPrefix(start, prefix) ||
+			!action.IsLiteral() && strings.HasPrefix(prefix, start)
 	}
 	return slices.ContainsFunc(p.Generation.Actions, action.Match) ||
 		slices.ContainsFunc(p.Tools, isCustom) ||

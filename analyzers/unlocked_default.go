@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -84,7 +83,7 @@ func isNeverSeen(p *Pass, r *opencode.Rule) bool {
 	if !p.Generation.RelativePaths {
 		return false
 	}
-	_, isFull := intent.BelowRoot(r.Resource, p.SearchPath.Home)
+	_, isFull := opencode.BelowRoot(r.Resource, p.SearchPath.Home)
 	return isFull
 }
 

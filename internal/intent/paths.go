@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
@@ -113,7 +114,7 @@ func makeRelative(c Context, pattern string) []string {
 	if !c.Generation.RelativePaths || !c.isFile() {
 		return nil
 	}
-	rest, isFull := BelowRoot(pattern, c.Home)
+	rest, isFull := opencode.BelowRoot(pattern, c.Home)
 	switch {
 	case !isFull:
 		return nil
@@ -124,20 +125,6 @@ func makeRelative(c Context, pattern string) []string {
 	default:
 		return []string{"*/" + rest, rest}
 	}
-}
-
-var homeFolder = lazyRegexp(`^(~|\$HOME|/(home|Users)/[^/]+)/`)
-
-// BelowRoot returns the part of a full path that V1 sees from a typical project:
-// what follows the home folder, or else the root.
-func BelowRoot(pattern, home string) (rest string, isFull bool) {
-	if rest, found := strings.CutPrefix(pattern, home+"/"); found {
-		return rest, true
-	}
-	if strings.IndexAny(pattern, "~$/") != 0 {
-		return pattern, false
-	}
-	return strings.CutPrefix(homeFolder().ReplaceAllString(pattern, "/"), "/")
 }
 
 func addTopLevel(c Context, pattern string) []string {

@@ -44,9 +44,10 @@ func (p *Prover) Coverage(l *List, i int) Coverage {
 
 // wonWith looks for a request of the scope that a rule from first on decides with the effect.
 func (p *Prover) wonWith(effect Effect, scope *Scope, l *List, first int) Coverage {
-	p.run.spend((len(l.Rules) - first) / 2)
-	for i := first; i < len(l.Rules); i++ {
-		if l.Rules[i].Effect != effect || !l.Rules[i].MayOverlap(scope) {
+	overlapping := l.Overlapping(scope)
+	p.run.spend(len(overlapping))
+	for _, i := range overlapping {
+		if i < first || l.Rules[i].Effect != effect {
 			continue
 		}
 		witness, answer := p.Find(Within(scope).And(l.DecidedBy(i)))

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -18,13 +19,18 @@ type Rule struct {
 // effect is Unknown keeps its place but never matches.
 type List struct {
 	Rules []Rule
+	// ignoresCase is set if any rule does. Then all of them must, or be in lower case.
+	ignoresCase bool
 
 	mu      sync.Mutex
 	buckets map[string]*bucket // by action, built on first use
 }
 
 // NewList returns the list of the rules.
-func NewList(rules []Rule) *List { return &List{Rules: rules} }
+func NewList(rules []Rule) *List {
+	ignoresCase := slices.ContainsFunc(rules, func(r Rule) bool { return r.Resource.ignoresCase })
+	return &List{Rules: rules, ignoresCase: ignoresCase}
+}
 
 // Last returns the index of the last rule that matches, or NoRule.
 func (l *List) Last(r Request) int { return l.last(r.normalized(), NoRule, nil) }
@@ -34,6 +40,9 @@ func (l *List) Last(r Request) int { return l.last(r.normalized(), NoRule, nil) 
 func (l *List) last(normalized Request, after int, m *meter) int {
 	if after >= len(l.Rules)-1 {
 		return NoRule
+	}
+	if l.ignoresCase {
+		normalized = Request{Action: strings.ToLower(normalized.Action), Resource: strings.ToLower(normalized.Resource)}
 	}
 	b := l.bucket(normalized.Action, m)
 	letters := lettersOf(normalized.Resource, false)
@@ -71,60 +80,4 @@ func (s *Scope) holdsResource(normalized Request) bool {
 		return s.contains(normalized)
 	}
 	return s.Resource.match(normalized.Resource)
-}
-
-// bucket indexes the rules that can match one action by the literal prefix of
-// their resource, so a decision looks only at rules that start like the request.
-type bucket struct {
-	// byPrefix holds indexes into the list, and prefixLengths the lengths of its keys. All ascend.
-	byPrefix      map[string][]int
-	prefixLengths []int
-}
-
-func (l *List) bucket(action string, m *meter) *bucket {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if b := l.buckets[action]; b != nil {
-		return b
-	}
-	b := &bucket{byPrefix: map[string][]int{}}
-	for i, rule := range l.Rules {
-		switch {
-		case rule.Effect == Unknown:
-		case rule.isJoint():
-			b.add("", i)
-		case !m.spend(rule.Action.matchCost(action)):
-			return b
-		case rule.Action.match(action):
-			b.add(rule.Resource.prefix, i)
-		}
-	}
-	b.dropRepeats(l.Rules)
-	if l.buckets == nil {
-		l.buckets = map[string]*bucket{}
-	}
-	l.buckets[action] = b
-	return b
-}
-
-func (b *bucket) add(prefix string, rule int) {
-	b.byPrefix[prefix] = append(b.byPrefix[prefix], rule)
-	at, found := slices.BinarySearch(b.prefixLengths, len(prefix))
-	if !found {
-		b.prefixLengths = slices.Insert(b.prefixLengths, at, len(prefix))
-	}
-}
-
-// dropRepeats takes out each rule with no prefix whose pattern comes again later.
-// Those are the rules that every request is tried against.
-func (b *bucket) dropRepeats(rules []Rule) {
-	unprefixed := b.byPrefix[""]
-	if len(unprefixed) < 2 {
-		return
-	}
-	latest := map[Key]int{}
-	for _, i := range unprefixed {
-		latest[rules[i].Key()] = i
-	}
-	b.byPrefix[""] = slices.DeleteFunc(unprefixed, func(i int) bool { return latest[rules[i].Key()] != i })
 }

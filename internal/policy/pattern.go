@@ -22,7 +22,9 @@ const (
 // Pattern is an OpenCode wildcard. It matches the whole text: `*` is any run,
 // `?` is one UTF-16 unit, `\` equals `/`, and a closing " *" is optional.
 type Pattern struct {
-	text           string // normalized
+	text           string // normalized, and in lower case if case is ignored
+	cased          string // normalized only
+	ignoresCase    bool
 	prefix, suffix string // what every match starts and ends with
 	wildcards      int
 	// letters has a bit for each byte that a match must hold, so most texts fail at once.
@@ -33,7 +35,7 @@ type Pattern struct {
 // Compile reads a pattern. Every text is a valid one.
 func Compile(text string) *Pattern {
 	text = normalize(text)
-	p := &Pattern{text: text, prefix: text, suffix: text}
+	p := &Pattern{text: text, cased: text, prefix: text, suffix: text}
 	if first := strings.IndexAny(text, wildcards); first >= 0 {
 		p.wildcards = strings.Count(text, "*") + strings.Count(text, "?")
 		p.prefix = text[:min(first, len(strings.TrimSuffix(text, optionalTail)))]
@@ -41,6 +43,13 @@ func Compile(text string) *Pattern {
 		p.suffix = text[strings.LastIndexAny(text, wildcards)+1:]
 	}
 	return p
+}
+
+func (p *Pattern) ignoringCase() *Pattern {
+	lower := Compile(strings.ToLower(p.String()))
+	lower.cased = p.cased
+	lower.ignoresCase = true
+	return lower
 }
 
 func lettersOf(text string, isPattern bool) (bits uint64) {
@@ -53,7 +62,7 @@ func lettersOf(text string, isPattern bool) (bits uint64) {
 }
 
 // String returns the pattern's text, with a slash for each backslash.
-func (p *Pattern) String() string { return restore(p.text) }
+func (p *Pattern) String() string { return restore(p.cased) }
 
 // IsLiteral reports whether the pattern has no wildcard.
 func (p *Pattern) IsLiteral() bool { return p.wildcards == 0 }
@@ -61,7 +70,8 @@ func (p *Pattern) IsLiteral() bool { return p.wildcards == 0 }
 // Prefix returns what every match starts with, as far as that is plain ASCII
 // without a slash, which could also be written as a backslash.
 func (p *Pattern) Prefix() string {
-	if at := strings.IndexFunc(p.prefix, func(r rune) bool { return r == '/' || r >= utf8.RuneSelf }); at >= 0 {
+	mayVary := func(r rune) bool { return r == '/' || r >= utf8.RuneSelf || p.ignoresCase && isLetter(byte(r)) }
+	if at := strings.IndexFunc(p.prefix, mayVary); at >= 0 {
 		return p.prefix[:at]
 	}
 	return p.prefix
@@ -73,10 +83,10 @@ func (p *Pattern) Match(text string) bool { return p.match(normalize(text)) }
 // Sample returns a text that the pattern matches, with x for each wildcard.
 func (p *Pattern) Sample() string {
 	if p.IsLiteral() {
-		return restore(p.text)
+		return p.String()
 	}
 	var sample strings.Builder
-	text := p.text
+	text := p.cased
 	// A star that ends a word at either end is left out: "git commit", not "xgit commitx".
 	if rest := strings.TrimLeft(text, "*"); rest != "" && isLetter(rest[0]) {
 		text = rest
@@ -99,6 +109,9 @@ func (p *Pattern) Sample() string {
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func (p *Pattern) match(normalized string) bool {
+	if p.ignoresCase {
+		normalized = strings.ToLower(normalized)
+	}
 	switch {
 	case p.IsLiteral():
 		return normalized == p.text

@@ -21,6 +21,14 @@ func NewScope(action, resource string) *Scope {
 // pattern, as in a tool.use policy.
 func NewJointScope(pattern string) *Scope { return &Scope{Resource: Compile(pattern)} }
 
+// IgnoringCase returns the scope as Windows reads it. Proofs are exact only among scopes of one kind.
+func (s *Scope) IgnoringCase() *Scope {
+	if s.isJoint() {
+		return &Scope{Resource: s.Resource.ignoringCase()}
+	}
+	return &Scope{Action: s.Action.ignoringCase(), Resource: s.Resource.ignoringCase()}
+}
+
 func (s *Scope) isJoint() bool { return s.Action == nil }
 
 // Contains reports whether the request is in the scope.
