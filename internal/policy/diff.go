@@ -2,8 +2,6 @@ package policy
 
 import (
 	"slices"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
 // Change is a request whose effect differs between two accesses.
@@ -34,148 +32,68 @@ type DiffOptions struct {
 // comparison was undecided.
 func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool) {
 	keptBefore, keptAfter := p.align(before.Rules.Rules, after.Rules.Rules)
-	sameGates := slices.EqualFunc(before.Gates, after.Gates, func(a, b *List) bool { return sameRules(a.Rules, b.Rules) })
-	if sameGates && !slices.Contains(keptBefore, false) && !slices.Contains(keptAfter, false) && before.Unmatched == after.Unmatched {
+	rulesKept := !slices.Contains(keptBefore, false) && !slices.Contains(keptAfter, false)
+	gatesKept := slices.EqualFunc(before.Gates, after.Gates, sameList)
+	if rulesKept && gatesKept && before.Unmatched == after.Unmatched {
 		return nil, true
 	}
-	d := &differ{Prover: p, options: options, decided: true, seen: map[transition]bool{}}
-	d.actions = p.actionClasses(options.Actions, before.Rules, after.Rules)
-	d.before = newSide(before, &p.run, keptBefore, sameGates)
-	d.after = newSide(after, &p.run, keptAfter, sameGates)
+	d := &differ{
+		Prover:  p,
+		options: options,
+		actions: p.actionClasses(options.Actions, before.Rules, after.Rules),
+		before:  p.newSide(before, keptBefore, gatesKept),
+		after:   p.newSide(after, keptAfter, gatesKept),
+		seen:    map[transition]bool{},
+		decided: true,
+	}
 	if len(options.Ignore) > 0 {
 		d.made = Outside(options.Ignore...)
 	}
 	// Two entries that both sides hold in the same order cannot each win the
 	// same request, so every change involves an entry that was not kept.
-	d.compare(&d.after, &d.before, false)
-	d.compare(&d.before, &d.after, true)
-	return d.changes, d.decided && !p.run.exhausted()
+	d.compareChangedEntries(d.after, d.before)
+	d.compareChangedEntries(d.before, d.after)
+	return d.changes, d.decided && !p.Exhausted()
 }
 
-type side struct {
-	Access
-	outcomes  []outcome
-	keptRules []bool
-	keptGates bool
-	// ranks holds, for each rule, how many kept ones come before it.
-	ranks []int
+// differ is one run of Diff.
+type differ struct {
+	*Prover
+	options       DiffOptions
+	before, after *side
+	actions       []actionClass
+	// made are the requests that are not ignored.
+	made Region
+
+	seen    map[transition]bool
+	changes []Change
+	decided bool
 }
 
-func newSide(a Access, m *meter, keptRules []bool, keptGates bool) side {
-	s := side{a, a.outcomes(m), keptRules, keptGates, make([]int, len(keptRules)+1)}
-	for i, kept := range keptRules {
-		if s.ranks[i+1] = s.ranks[i]; kept {
-			s.ranks[i+1]++
-		}
-	}
-	return s
-}
-
-func (s *side) kept(d Decision) bool {
-	if d.Gate != NoGate {
-		return s.keptGates
-	}
-	return d.Index != NoRule && s.keptRules[d.Index]
-}
-
+// transition is a kind of change, of which one example is enough.
 type transition struct {
 	action        string
 	before, after Effect
 }
 
-// actionClass is one named action or, with no name, all the others.
-type actionClass struct {
-	name   string
-	scope  *Scope
-	region Region
-}
-
-type differ struct {
-	*Prover
-	options       DiffOptions
-	before, after side
-	actions       []actionClass
-	made          Region
-	seen          map[transition]bool
-	changes       []Change
-	decided       bool
-}
-
-func (d *differ) compare(this, other *side, thisIsBefore bool) {
+// compareChangedEntries goes through the entries that only this side has.
+func (d *differ) compareChangedEntries(this, other *side) {
 	// The latest rules say most about a change, and the earliest about the whole.
 	order := slices.Backward(this.outcomes)
 	if d.options.Brief {
 		order = slices.All(this.outcomes)
 	}
-	for _, o := range order {
-		if this.kept(o.Decision) || d.run.exhausted() {
+	for _, entry := range order {
+		if this.kept(entry.Decision) || d.Exhausted() {
 			continue
 		}
 		for _, class := range d.actions {
-			if class.name == "" && o.scope.Action != nil && o.scope.Action.IsLiteral() || !o.scope.MayOverlap(class.scope) {
+			if !class.mayHold(entry.scope) {
 				continue
 			}
-			region := o.region().And(class.region).And(d.made)
-			if sample, ok := d.find(region); ok {
-				d.compareRegion(o, class, region, sample, this, other, thisIsBefore)
-			}
-		}
-	}
-}
-
-// compareRegion looks for the effects that the other side gives to a region.
-func (d *differ) compareRegion(o outcome, class actionClass, region Region, sample Request, this, other *side, thisIsBefore bool) {
-	var reported []bool // the directions that this entry has a change for
-	needed := func(effect Effect) bool {
-		if effect == o.Effect {
-			return false
-		}
-		t := transition{class.name, effect, o.Effect}
-		if thisIsBefore {
-			t.before, t.after = t.after, t.before
-		}
-		return !d.seen[t] || !d.options.Brief && !slices.Contains(reported, effect.Weaker(o.Effect))
-	}
-	report := func(request Request, theirs Decision) {
-		change := Change{Request: request, Before: theirs, After: o.Decision}
-		if thisIsBefore {
-			change = Change{request, o.Decision, theirs, true}
-		}
-		d.seen[transition{class.name, change.Before.Effect, change.After.Effect}] = true
-		d.changes = append(d.changes, change)
-		reported = append(reported, theirs.Effect.Weaker(o.Effect))
-	}
-	// Pairs of two changed entries belong to the pass over the new side.
-	counts := func(theirs Decision) bool { return !thisIsBefore || other.kept(theirs) }
-
-	theirs := d.Decide(other.Access, sample)
-	if counts(theirs) && needed(theirs.Effect) && !d.run.exhausted() {
-		report(sample, theirs)
-	}
-	// No rule before one that covers the whole entry can win a request of it.
-	first := NoRule
-	if theirs.Gate == NoGate && theirs.Index != NoRule && d.Covers(other.Rules.Rules[theirs.Index].Scope, o.scope) == Yes {
-		first = theirs.Index
-	}
-	// A kept rule that follows the entry on its own side shares no request with it.
-	follows := func(q Decision) bool {
-		return o.Gate == NoGate && q.Gate == NoGate && other.kept(q) && other.ranks[q.Index] >= this.ranks[max(o.Index, 0)]
-	}
-	for _, effect := range []Effect{Allow, Ask, Deny, Unknown} {
-		if !needed(effect) {
-			continue
-		}
-		d.run.spend(len(other.outcomes) / 2)
-		for i := range other.outcomes {
-			q := &other.outcomes[i]
-			if q.Effect != effect || q.Gate == NoGate && q.Index < first || !counts(q.Decision) || follows(q.Decision) ||
-				!q.scope.MayOverlap(o.scope) || !q.scope.MayOverlap(class.scope) {
-				continue
-			}
-			if request, ok := d.find(region.And(q.region())); ok {
-				report(request, q.Decision)
-				break
-			}
+			region := entry.region().And(class.region).And(d.made)
+			search := entrySearch{differ: d, this: this, other: other, entry: entry, class: class, region: region}
+			search.run()
 		}
 	}
 }
@@ -186,51 +104,102 @@ func (d *differ) find(region Region) (Request, bool) {
 	return request, answer == Yes
 }
 
-func (p *Prover) actionClasses(known []string, lists ...*List) []actionClass {
-	names := slices.Clone(known)
-	for _, list := range lists {
-		for _, rule := range list.Rules {
-			if rule.Action.IsLiteral() {
-				names = append(names, rule.Action.text)
-			}
-		}
-	}
-	var classes []actionClass
-	var named []*Scope
-	seen := map[string]bool{}
-	for _, name := range names {
-		if !seen[name] {
-			seen[name] = true
-			scope := p.ActionScope(restore(name))
-			named = append(named, scope)
-			classes = append(classes, actionClass{":" + name, scope, Within(scope)})
-		}
-	}
-	return append(classes, actionClass{"", Everything, Outside(named...)})
+// entrySearch looks for the effects that the other side gives to the requests
+// of one action that one changed entry decides.
+type entrySearch struct {
+	*differ
+	this, other *side
+	entry       outcome
+	class       actionClass
+	region      Region
+	// directions holds, for each change found, whether the other side is the weaker.
+	directions []bool
 }
 
-func sameRules(a, b []Rule) bool {
-	return slices.EqualFunc(a, b, func(x, y Rule) bool { return x.Effect == y.Effect && x.Key() == y.Key() })
+func (s *entrySearch) run() {
+	sample, found := s.find(s.region)
+	if !found {
+		return
+	}
+	theirs := s.Decide(s.other.Access, sample)
+	if s.belongsHere(theirs) && s.needs(theirs.Effect) && !s.Exhausted() {
+		s.report(sample, theirs)
+	}
+	// No rule before one that covers the whole entry can win a request of it.
+	first := NoRule
+	if theirs.Gate == NoGate && theirs.Index != NoRule {
+		if s.Covers(s.other.Rules.Rules[theirs.Index].Scope, s.entry.scope) == Yes {
+			first = theirs.Index
+		}
+	}
+	for _, effect := range []Effect{Allow, Ask, Deny, Unknown} {
+		if s.needs(effect) {
+			s.seek(effect, first)
+		}
+	}
 }
 
-// align marks the rules of a subsequence that both lists have in common.
-func (p *Prover) align(before, after []Rule) (keptBefore, keptAfter []bool) {
-	encode := func(rules []Rule) []rune {
-		runes := make([]rune, len(rules))
-		for i, rule := range rules {
-			runes[i] = surrogateShift + rune(4*p.number(rule.Scope)+slices.Index(Effects, rule.Effect))
+// seek looks for a request to which the other side gives the effect, by a policy
+// or by a rule from the index on.
+func (s *entrySearch) seek(effect Effect, first int) {
+	s.Spend(len(s.other.outcomes) / 2)
+	for i := range s.other.outcomes {
+		rival := &s.other.outcomes[i]
+		tooEarly := rival.Gate == NoGate && rival.Index < first
+		if rival.Effect != effect || tooEarly || !s.mayShareRequests(rival) {
+			continue
 		}
-		return runes
-	}
-	for _, part := range diffmatchpatch.New().DiffMainRunes(encode(before), encode(after), false) {
-		for range part.Text {
-			if part.Type != diffmatchpatch.DiffInsert {
-				keptBefore = append(keptBefore, part.Type == diffmatchpatch.DiffEqual)
-			}
-			if part.Type != diffmatchpatch.DiffDelete {
-				keptAfter = append(keptAfter, part.Type == diffmatchpatch.DiffEqual)
-			}
+		if request, found := s.find(s.region.And(rival.region())); found {
+			s.report(request, rival.Decision)
+			return
 		}
 	}
-	return keptBefore, keptAfter
+}
+
+func (s *entrySearch) mayShareRequests(rival *outcome) bool {
+	return s.belongsHere(rival.Decision) && !s.followsEntry(rival.Decision) &&
+		rival.scope.MayOverlap(s.entry.scope) && rival.scope.MayOverlap(s.class.scope)
+}
+
+// belongsHere leaves pairs of two changed entries to the pass over the new side.
+func (s *entrySearch) belongsHere(theirs Decision) bool {
+	return s.this == s.after || s.other.kept(theirs)
+}
+
+// followsEntry reports whether a rule also stands after the entry on the entry's
+// own side. It then matches none of the requests that the entry decides.
+func (s *entrySearch) followsEntry(theirs Decision) bool {
+	if s.entry.Gate != NoGate || theirs.Gate != NoGate || !s.other.kept(theirs) {
+		return false
+	}
+	return s.other.ranks[theirs.Index] >= s.this.ranks[max(s.entry.Index, 0)]
+}
+
+// needs reports whether a request with this effect on the other side would tell something new.
+func (s *entrySearch) needs(theirs Effect) bool {
+	switch {
+	case theirs == s.entry.Effect:
+		return false
+	case !s.seen[s.transitionFor(theirs)]:
+		return true
+	default:
+		return !s.options.Brief && !slices.Contains(s.directions, theirs.Weaker(s.entry.Effect))
+	}
+}
+
+func (s *entrySearch) transitionFor(theirs Effect) transition {
+	if s.this == s.before {
+		return transition{action: s.class.name, before: s.entry.Effect, after: theirs}
+	}
+	return transition{action: s.class.name, before: theirs, after: s.entry.Effect}
+}
+
+func (s *entrySearch) report(request Request, theirs Decision) {
+	change := Change{Request: request, Before: theirs, After: s.entry.Decision}
+	if s.this == s.before {
+		change = Change{Request: request, Before: s.entry.Decision, After: theirs, ByRemoval: true}
+	}
+	s.changes = append(s.changes, change)
+	s.seen[s.transitionFor(theirs.Effect)] = true
+	s.directions = append(s.directions, theirs.Effect.Weaker(s.entry.Effect))
 }
