@@ -1,0 +1,100 @@
+package session
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"ocvet/internal/workspace"
+)
+
+// pathPair is where one start of OpenCode looks, before and after a change.
+type pathPair struct{ before, after *workspace.SearchPath }
+
+// pairSetups loads each pair of search paths, with one generation for both.
+func pairSetups(before, after *Session) []Pair {
+	var pairs []Pair
+	for _, paths := range pairPaths(before, after) {
+		choice := before.choice
+		if choice.Generation == nil {
+			choice = before.loader.Dialects(paths.before).And(after.loader.Dialects(paths.after)).Choose()
+		}
+		var pair Pair
+		var loading sync.WaitGroup
+		loading.Go(func() { pair.Before = before.loader.Load(paths.before, choice) })
+		pair.After = after.loader.Load(paths.after, choice)
+		loading.Wait()
+		pairs = append(pairs, pair)
+	}
+	return pairs
+}
+
+// pairPaths matches the search paths of two sessions by folder.
+func pairPaths(before, after *Session) []pathPair {
+	var pairs []pathPair
+	paired := map[*workspace.SearchPath]bool{}
+	add := func(was, now *workspace.SearchPath) {
+		paired[was] = true
+		pairs = append(pairs, pathPair{
+			before: before.stackedLike(after, was, now),
+			after:  after.stackedLike(before, now, was),
+		})
+	}
+	for _, now := range after.layout.Sites {
+		add(before.counterpart(after, now), now)
+	}
+	for _, was := range before.layout.Sites {
+		if !paired[was] {
+			add(was, after.counterpart(before, was))
+		}
+	}
+	return pairs
+}
+
+// counterpart returns what OpenCode would load in the place of another session's search path.
+func (v *Session) counterpart(other *Session, theirs *workspace.SearchPath) *workspace.SearchPath {
+	dir := v.samePlace(other, theirs.Dir)
+	if own := v.searchPathAt(dir, theirs.Role); own != nil {
+		return own
+	}
+	if own := v.globals(); theirs.Role == workspace.Global && len(own) == 1 && len(other.globals()) == 1 {
+		return own[0] // it has moved
+	}
+	if theirs.Role == workspace.Project || v.searchPathAt(dir, workspace.Project) != nil {
+		return v.layout.SiteAt(dir)
+	}
+	return v.layout.DefaultSite()
+}
+
+// stackedLike keeps a project on the global folder that it has in the other
+// session. A second global folder hides which is installed, but changes nothing.
+func (v *Session) stackedLike(other *Session, own, theirs *workspace.SearchPath) *workspace.SearchPath {
+	if own.Role != workspace.Project || len(own.Globals) > 0 || len(theirs.Globals) == 0 {
+		return own
+	}
+	stacked := *own
+	if global := v.searchPathAt(v.samePlace(other, theirs.Globals[0].Real), workspace.Global); global != nil {
+		stacked.Globals = global.Globals
+		stacked.Homes = global.Homes
+	}
+	return &stacked
+}
+
+func (v *Session) samePlace(other *Session, path string) string {
+	relative, _ := workspace.Relative(other.Tree.Root, path)
+	return filepath.Join(v.Tree.Root, relative)
+}
+
+func (v *Session) searchPathAt(dir string, role workspace.Role) *workspace.SearchPath {
+	for _, path := range v.layout.Sites {
+		if path.Dir == dir && path.Role == role {
+			return path
+		}
+	}
+	return nil
+}
+
+func (v *Session) globals() []*workspace.SearchPath {
+	isOther := func(path *workspace.SearchPath) bool { return path.Role != workspace.Global }
+	return slices.DeleteFunc(slices.Clone(v.layout.Sites), isOther)
+}
