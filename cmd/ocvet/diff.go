@@ -17,13 +17,18 @@ func (a *app) diffCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
 		Use:   "diff OLD [NEW]",
 		Short: "Show what access changed between two revisions or folders",
-		Long: "Show what access changed between two git revisions or folders. NEW defaults to the\nworking tree. " +
-			"Write ./NAME for a folder that has a revision's name.\n\nIt exits 1 if any access widened, or may have.",
-		Example: "  ocvet diff HEAD\n  ocvet diff main my-branch --format markdown\n  ocvet diff old-dotfiles new-dotfiles",
-		Args:    arguments(1, 2),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.diff(args) },
+		Long: `Show what access changed between two git revisions or folders. NEW defaults to the
+working tree. Write ./NAME for a folder that has a revision's name.
+
+It exits 1 if any access widened, or may have.`,
+		Example: `  ocvet diff HEAD
+  ocvet diff main my-branch --format markdown
+  ocvet diff old-dotfiles new-dotfiles`,
+		Args: arguments(1, 2),
+		RunE: func(_ *cobra.Command, args []string) error { return a.diff(args) },
 	}, "markdown", "sarif", "github")
-	c.Flags().StringVar(&a.repo, "repo", "", "compare this `PATH` of a repository (default: all of the one that you are in)")
+	const usage = "compare this `PATH` of a repository (default: all of the one that you are in)"
+	c.Flags().StringVar(&a.repo, "repo", "", usage)
 	return c
 }
 
@@ -48,15 +53,21 @@ func (a *app) diff(args []string) error {
 	} else if d.Host == nil {
 		a.exit = exitNothing
 	}
+	return a.printDiff(d, workspace.Top(root))
+}
+
+// printDiff writes a diff. Paths in findings start from top.
+func (a *app) printDiff(d *access.Diff, top string) error {
 	if a.format == "sarif" {
 		return a.print(func(p *report.Printer) error {
-			return p.SARIF(report.DiffFindings(d), report.DiffRules, workspace.Top(root), currentVersion())
+			return p.SARIF(d.Findings(), access.DiffRules(), top, currentVersion())
 		})
 	}
 	return answer(a, d, map[string]func(*report.Printer, *access.Diff){
-		"text": (*report.Printer).Diff, "markdown": (*report.Printer).DiffMarkdown,
+		"text":     (*report.Printer).Diff,
+		"markdown": (*report.Printer).DiffMarkdown,
 		"github": func(p *report.Printer, d *access.Diff) {
-			p.Annotations(report.DiffFindings(d), workspace.Top(root), true)
+			p.Annotations(d.Findings(), top, true)
 		},
 	})
 }

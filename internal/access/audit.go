@@ -14,8 +14,8 @@ type Audit struct {
 	Policies []*Rule      `json:"policies"`
 	Warnings []string     `json:"warnings"`
 	// Columns are the main actions, and Groups the rules behind the table.
-	Columns []Column `json:"-"`
-	Groups  []Group  `json:"-"`
+	Columns []Column    `json:"-"`
+	Groups  []RuleGroup `json:"-"`
 }
 
 // Column is an action, and a plain word for it.
@@ -36,18 +36,19 @@ type Cell struct {
 	Exceptions int
 }
 
-// Group is rules that decide something for the same agents. Agents is nil for all.
-type Group struct {
+// RuleGroup is rules that decide something for the same agents. Agents is nil for all.
+type RuleGroup struct {
 	Agents []string
 	Rules  []*Rule
 }
 
-// Rules lists each agent's rules, or one agent's.
-func Rules(s *opencode.Setup, agentID string) (*Audit, error) {
-	a := &Audit{Host: HostOf(s), Agents: []AgentAudit{}, Policies: []*Rule{}, Warnings: Caveats(s)}
+// NewAudit lists each agent's rules, or one agent's.
+func NewAudit(s *opencode.Setup, agentID string) (*Audit, error) {
 	if _, err := agentNamed(s, agentID); err != nil {
 		return nil, err
 	}
+	a := &Audit{Host: HostOf(s), Agents: []AgentAudit{}, Policies: []*Rule{}, Warnings: Caveats(s)}
+	// Agents share most of their rules.
 	shown := map[*opencode.Rule]*Rule{}
 	for _, agent := range s.Agents {
 		if agentID != "" && agent.ID != agentID {

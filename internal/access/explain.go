@@ -9,9 +9,8 @@ import (
 
 // Answer is the decision for one request.
 type Answer struct {
-	Action   string        `json:"action"`
-	Resource string        `json:"resource"`
-	Effect   policy.Effect `json:"effect"`
+	policy.Request
+	Effect policy.Effect `json:"effect"`
 	// Rule is null if nothing matches.
 	Rule *Rule `json:"rule"`
 	// Overridden are the other rules that match, in the host's order.
@@ -33,7 +32,7 @@ type Explanation struct {
 
 // Rewritten reports whether the host would ask for something other than what was typed.
 func (e *Explanation) Rewritten() bool {
-	return len(e.HostRequests) != 1 || e.HostRequests[0].Action != e.Action || e.HostRequests[0].Resource != e.Resource
+	return len(e.HostRequests) != 1 || e.HostRequests[0].Request != e.Request
 }
 
 // Explain decides a request for an agent, by default the config's own.
@@ -42,31 +41,46 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 	if err != nil {
 		return nil, err
 	}
-	e := &Explanation{Agent: agent.ID, Answer: answer(s, agent, typed), HostEffect: policy.Allow, Host: HostOf(s), Warnings: Caveats(s)}
+	e := &Explanation{
+		Agent:      agent.ID,
+		Answer:     decide(s, agent, typed),
+		HostEffect: policy.Allow,
+		Host:       HostOf(s),
+		Warnings:   Caveats(s),
+	}
 	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("OpenCode %s never asks for %q; its action for that is %q", s.Generation, typed.Action, meant))
+		const warning = "OpenCode %s never asks for %q; its action for that is %q"
+		e.Warnings = append(e.Warnings, fmt.Sprintf(warning, s.Generation, typed.Action, meant))
 		typed.Action = meant
 	}
 	for _, request := range s.Requests(typed) {
-		a := answer(s, agent, request)
-		if e.HostRequests = append(e.HostRequests, a); e.HostEffect.Weaker(a.Effect) {
-			e.HostEffect = a.Effect
+		answer := decide(s, agent, request)
+		e.HostRequests = append(e.HostRequests, answer)
+		if e.HostEffect.Weaker(answer.Effect) {
+			e.HostEffect = answer.Effect
 		}
 	}
 	return e, nil
 }
 
-func answer(s *opencode.Setup, agent *opencode.Agent, request policy.Request) Answer {
+func decide(s *opencode.Setup, agent *opencode.Agent, request policy.Request) Answer {
 	decision := agent.Access.Decide(request)
 	decider := s.Decider(agent, decision)
-	a := Answer{request.Action, opencode.Shown(request.Resource), decision.Effect, ruleOf(s, decider), []*Rule{}, []*Rule{}}
-	for i, r := range agent.Rules {
+	answer := Answer{
+		Request:    opencode.Showable(request),
+		Effect:     decision.Effect,
+		Rule:       ruleOf(s, decider),
+		Overridden: []*Rule{},
+		Unknown:    []*Rule{},
+	}
+	for i, rule := range agent.Rules {
+		couldWin := decision.Gate == policy.NoGate && i >= decision.Index
 		switch {
-		case r.Unknown && decision.Gate == policy.NoGate && i >= decision.Index && r.Reach().Contains(request):
-			a.Unknown = append(a.Unknown, ruleOf(s, r))
-		case r != decider && r.Contains(request):
-			a.Overridden = append(a.Overridden, ruleOf(s, r))
+		case rule.Unknown && couldWin && rule.Reach().Contains(request):
+			answer.Unknown = append(answer.Unknown, ruleOf(s, rule))
+		case rule != decider && rule.Contains(request):
+			answer.Overridden = append(answer.Overridden, ruleOf(s, rule))
 		}
 	}
-	return a
+	return answer
 }

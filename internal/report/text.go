@@ -107,11 +107,7 @@ func (p *Printer) Fixed(r *check.Result, verb string) {
 	for _, f := range r.Fixed {
 		p.line(green+"%s"+plain+" %s: %s "+faint+"[%s]"+plain, verb, position(f.At, r), secrets.Mask(f.Fix.Title), f.Rule)
 	}
-	for _, group := range groupChanges(r.Access) {
-		for _, line := range group.lines {
-			p.line("  %s", line.String())
-		}
-	}
+	p.changeLines(r.Access)
 	for _, backup := range r.Backups {
 		p.line("backup: %s", backup)
 	}

@@ -1,0 +1,17 @@
+package access
+
+import (
+	"fmt"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/words"
+)
+
+// agentNamed returns the agent with the id or, given none, the default one.
+func agentNamed(s *opencode.Setup, id string) (*opencode.Agent, error) {
+	agent, found := s.Caller(id)
+	if found || id == "" {
+		return agent, nil
+	}
+	return nil, fmt.Errorf("there is no agent %q; there are %s", id, words.List(s.AgentIDs()))
+}

@@ -1,0 +1,184 @@
+package prove
+
+import (
+	"slices"
+	"sync"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// Comparison is what differs between two setups.
+type Comparison struct {
+	Changes []Change
+	Doubts  []Doubt
+}
+
+// Change is a request whose effect differs for one agent.
+type Change struct {
+	// Was and Now are the agent on each side. One that does not exist is nil,
+	// and counts as denied everything.
+	Was, Now      *opencode.Agent
+	Request       policy.Request
+	Before, After policy.Effect
+	// OldRule and NewRule decide the request. Either is nil if nothing matches.
+	OldRule, NewRule *opencode.Rule
+	Blame
+}
+
+// AgentID names the agent by its new id, or by its old one if it is gone.
+func (c Change) AgentID() string {
+	if c.Now == nil {
+		return c.Was.ID
+	}
+	return c.Now.ID
+}
+
+// Widens reports whether the change lets more through.
+func (c Change) Widens() bool { return c.After.Weaker(c.Before) }
+
+// Internal reports whether the agent only does OpenCode's chores, on both sides.
+func (c Change) Internal() bool {
+	return c.Was != nil && c.Was.Internal() && c.Now != nil && c.Now.Internal()
+}
+
+// Comparer compares setups within one budget of work. It is not safe for
+// concurrent use.
+type Comparer struct {
+	// The number of provers is fixed, so that the same is decided on every machine.
+	provers [2]*policy.Prover
+}
+
+// NewComparer returns a comparer with the budget of a whole run.
+func NewComparer() *Comparer {
+	return &Comparer{provers: [2]*policy.Prover{policy.NewProver(), policy.NewProver()}}
+}
+
+// comparison is one Comparison in the making.
+type comparison struct {
+	Comparison
+	*Comparer
+	before, after *opencode.Setup
+}
+
+// Compare finds what each agent may do in one setup and not in the other.
+func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
+	run := &comparison{Comparer: c, before: before, after: after}
+	// If OpenCode does not start, no request is made at all.
+	if after.Fatal() == nil {
+		run.compareAgents()
+		run.compareRenamedSkills()
+	}
+	run.doubtStart()
+	run.doubtGaps()
+	run.doubtUnknownRules()
+	return run.Comparison
+}
+
+// agentPair is one agent on both sides. It is nil on a side that lacks it.
+type agentPair struct{ was, now *opencode.Agent }
+
+func (c *comparison) pairAgents() []agentPair {
+	var pairs []agentPair
+	for _, now := range c.after.Agents {
+		pairs = append(pairs, agentPair{was: c.before.Agent(now.ID), now: now})
+	}
+	for _, was := range c.before.Agents {
+		if c.after.Agent(was.ID) == nil {
+			pairs = append(pairs, agentPair{was: was})
+		}
+	}
+	return pairs
+}
+
+func (c *comparison) compareAgents() {
+	pairs := c.pairAgents()
+	diffs := make([]*accessDiff, len(pairs))
+	var distinct []*accessDiff
+	// Agents with the same rules share one diff.
+	shared := map[[2]*policy.List]*accessDiff{}
+	for i, pair := range pairs {
+		diff := c.newAccessDiff(pair)
+		lists := [2]*policy.List{diff.before.Rules, diff.after.Rules}
+		if shared[lists] == nil {
+			shared[lists] = diff
+			distinct = append(distinct, diff)
+		}
+		diffs[i] = shared[lists]
+	}
+	c.diffAll(distinct)
+	for i, pair := range pairs {
+		c.record(pair, diffs[i])
+	}
+}
+
+// accessDiff is the comparison of one agent's access.
+type accessDiff struct {
+	before, after policy.Access
+	options       policy.DiffOptions
+	changes       []policy.Change
+	decided       bool
+}
+
+func (c *comparison) newAccessDiff(pair agentPair) *accessDiff {
+	return &accessDiff{
+		before: accessOf(c.before, pair.was),
+		after:  accessOf(c.after, pair.now),
+		options: policy.DiffOptions{
+			Actions: c.after.Generation.Actions,
+			Ignore:  c.after.Generation.NeverAsked(),
+			Brief:   pair.was == nil || pair.now == nil,
+		},
+	}
+}
+
+func accessOf(s *opencode.Setup, agent *opencode.Agent) policy.Access {
+	if agent == nil {
+		return s.NoAgent("").Access
+	}
+	return agent.Access
+}
+
+// diffAll deals the diffs out to the provers.
+func (c *Comparer) diffAll(diffs []*accessDiff) {
+	var workers sync.WaitGroup
+	for first, prover := range c.provers {
+		workers.Go(func() {
+			for i := first; i < len(diffs); i += len(c.provers) {
+				diff := diffs[i]
+				diff.changes, diff.decided = prover.Diff(diff.before, diff.after, diff.options)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (c *comparison) record(pair agentPair, diff *accessDiff) {
+	if !diff.decided {
+		c.Doubts = append(c.Doubts, Doubt{Kind: DoubtTangled, At: c.anyPlace()})
+	}
+	for _, found := range diff.changes {
+		change := Change{
+			Was:     pair.was,
+			Now:     pair.now,
+			Request: found.Request,
+			Before:  found.Before.Effect,
+			After:   found.After.Effect,
+			OldRule: c.before.Decider(pair.was, found.Before),
+			NewRule: c.after.Decider(pair.now, found.After),
+		}
+		change.Blame = c.blame(change, found.ByRemoval)
+		c.Changes = append(c.Changes, change)
+	}
+}
+
+// anyPlace is where to point when no one line is responsible.
+func (c *comparison) anyPlace() source.Span {
+	for _, layer := range slices.Concat(c.after.Layers, c.before.Layers) {
+		if len(layer.Rules) > 0 {
+			return layer.Rules[0].At()
+		}
+	}
+	return source.Span{}
+}

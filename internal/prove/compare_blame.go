@@ -1,0 +1,111 @@
+package prove
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+)
+
+// Cause is the kind of edit behind a change. Its text is stable.
+type Cause string
+
+// The causes.
+const (
+	// CauseRuleDecides means that the new rule was added, or moved to where it wins.
+	CauseRuleDecides Cause = "rule-decides"
+	// CauseRuleLoses means that the old rule is still there, but the new one beats it.
+	CauseRuleLoses Cause = "rule-loses"
+	CauseRuleGone  Cause = "rule-gone"
+	// CauseDropped means that OpenCode now throws away the old rule or its agent.
+	CauseDropped   Cause = "dropped"
+	CauseAgentNew  Cause = "agent-new"
+	CauseAgentGone Cause = "agent-gone"
+	// CauseBuiltIn means that another built-in rule applies.
+	CauseBuiltIn Cause = "built-in"
+	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
+	CauseSkillRenamed Cause = "skill-renamed"
+)
+
+// Blame is the line that is responsible for a change, and why.
+type Blame struct {
+	Cause Cause
+	// At is in the old setup's files if what stood there is gone.
+	At source.Span
+	// Loss is set for CauseDropped.
+	Loss opencode.Fact
+	// FormerID is set for CauseSkillRenamed.
+	FormerID string
+}
+
+// blame explains a change. With byRemoval, the new rule was there all along.
+func (c *comparison) blame(change Change, byRemoval bool) Blame {
+	switch {
+	case change.Was == nil:
+		return Blame{Cause: CauseAgentNew, At: cmp.Or(change.Now.At, c.before.DisabledAt[change.Now.ID])}
+	case change.Now == nil:
+		return c.blameLostAgent(change)
+	}
+	oldIsWritten := change.OldRule.At().File != nil
+	newIsWritten := change.NewRule.At().File != nil
+	switch {
+	case oldIsWritten && (byRemoval || !newIsWritten):
+		return c.blameLostRule(change)
+	case newIsWritten:
+		return Blame{Cause: CauseRuleDecides, At: change.NewRule.At()}
+	default:
+		return Blame{Cause: CauseBuiltIn, At: cmp.Or(change.Now.At, change.Was.At, c.anyPlace())}
+	}
+}
+
+func (c *comparison) blameLostAgent(change Change) Blame {
+	was := change.Was
+	if loss := c.newLoss(cmp.Or(was.At, change.OldRule.At()).File, was.ID); loss != nil {
+		return Blame{Cause: CauseDropped, At: loss.Place(), Loss: loss}
+	}
+	return Blame{Cause: CauseAgentGone, At: cmp.Or(c.after.DisabledAt[was.ID], was.At)}
+}
+
+func (c *comparison) blameLostRule(change Change) Blame {
+	old := change.OldRule
+	if loss := c.newLoss(old.At().File, change.Now.ID); loss != nil {
+		return Blame{Cause: CauseDropped, At: loss.Place(), Loss: loss}
+	}
+	kept := slices.IndexFunc(change.Now.Rules, func(rule *opencode.Rule) bool {
+		return rule.Form == old.Form && rule.Key() == old.Key() && rule.Effect == old.Effect
+	})
+	if kept >= 0 && change.NewRule.At().File != nil {
+		return Blame{Cause: CauseRuleLoses, At: change.Now.Rules[kept].At()}
+	}
+	return Blame{Cause: CauseRuleGone, At: old.At()}
+}
+
+// newLoss returns why OpenCode now throws away something of an agent's in a file
+// of the old setup, or nil.
+func (c *comparison) newLoss(oldFile *source.File, agentID string) opencode.Fact {
+	if oldFile == nil {
+		return nil
+	}
+	for _, loss := range c.after.Losses() {
+		forAgent := loss.AgentID() == "" || loss.AgentID() == agentID
+		inFile := pathInTree(c.after, loss.Place().File) == pathInTree(c.before, oldFile)
+		if forAgent && inFile && !c.wasLost(oldFile, loss) {
+			return loss
+		}
+	}
+	return nil
+}
+
+func (c *comparison) wasLost(oldFile *source.File, loss opencode.Fact) bool {
+	return slices.ContainsFunc(c.before.Losses(), func(old opencode.Fact) bool {
+		sameText := old.Place().Source() == loss.Place().Source()
+		return old.Place().File == oldFile && old.AgentID() == loss.AgentID() && sameText
+	})
+}
+
+// pathInTree is the same for one file on both sides of a comparison.
+func pathInTree(s *opencode.Setup, file *source.File) string {
+	return strings.TrimPrefix(file.Path, s.Tree().Root)
+}

@@ -1,0 +1,39 @@
+package report
+
+import (
+	"slices"
+
+	"ocvet/internal/access"
+)
+
+// Explanation writes the decision for one request.
+func (p *Printer) Explanation(e *access.Explanation) {
+	p.warnings(e.Warnings)
+	if e.Rewritten() {
+		p.line("OpenCode would ask:\n")
+		for _, request := range e.HostRequests {
+			p.answer(request, e.Agent)
+		}
+		style := bold + effectStyle(string(e.HostEffect))
+		p.line("So it "+style+"%s"+plain+". Taken as it was typed:\n", e.HostEffect.Outcome())
+	}
+	p.answer(e.Answer, e.Agent)
+	p.line(faint+"%s."+plain, e.Host.String())
+}
+
+func (p *Printer) answer(a access.Answer, agent string) {
+	effect := string(a.Effect)
+	p.line(bold+effectStyle(effect)+"%s"+plain+": %s for agent %s", effect, a.Request.String(), agent)
+	rows := [][]string{{"no rule matches"}}
+	if a.Rule != nil {
+		rows = [][]string{{"decided by", a.Rule.String(), a.Rule.Place.String()}}
+	}
+	for _, r := range a.Unknown {
+		rows = append(rows, []string{"may depend on", r.String(), r.Place.String()})
+	}
+	for _, r := range slices.Backward(a.Overridden) {
+		rows = append(rows, []string{"overrides", r.String(), r.Place.String()})
+	}
+	p.table("  ", rows)
+	p.line("")
+}
