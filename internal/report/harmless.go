@@ -12,26 +12,34 @@ import (
 
 // isActive reports whether a character could steer a terminal, or reorder what it shows.
 func isActive(r rune) bool {
-	return r < ' ' || r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == utf8.RuneError)
+	if r < 0x7f {
+		return r < ' '
+	}
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError
 }
 
 // Harmless escapes what a terminal or a CI runner would take for a command.
 func Harmless(text string) string {
-	if strings.ContainsFunc(text, isActive) {
-		var out strings.Builder
-		for _, r := range text {
-			if isActive(r) {
-				out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-			} else {
-				out.WriteRune(r)
-			}
-		}
-		text = out.String()
-	}
+	text = escapeActive(text)
 	if strings.HasPrefix(strings.TrimSpace(text), "::") {
 		text = strings.Replace(text, "::", `\::`, 1)
 	}
 	return strings.ReplaceAll(text, "##[", `##\[`)
+}
+
+func escapeActive(text string) string {
+	if !strings.ContainsFunc(text, isActive) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if isActive(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }
 
 // JSON writes a value as one indented object.
@@ -43,7 +51,7 @@ func JSON[T any](p *Printer, value *T) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// Both can stand only inside strings, where an escape means the same.
+	// What is harmful can stand only inside strings, where an escape means the same.
 	text := bytes.ReplaceAll(buffer.Bytes(), []byte("##["), []byte(`##\u005b`))
 	for {
 		at := bytes.IndexFunc(text, func(r rune) bool { return r != '\n' && isActive(r) })

@@ -45,27 +45,48 @@ type jsonSetup struct {
 
 // FindingsJSON writes a result as JSON, notes included.
 func (p *Printer) FindingsJSON(r *check.Result) error {
-	out := jsonResult{1, jsonFindings(r.Findings, r), jsonFindings(r.Fixed, r), []jsonSetup{}, count(r)}
-	for _, s := range r.Setups {
-		out.Setups = append(out.Setups, jsonSetup{s.SearchPath.Role, r.Shown(s.SearchPath.Dir), access.HostOf(s)})
+	return JSON(p, &jsonResult{
+		SchemaVersion: 1,
+		Findings:      jsonFindings(r.Findings, r),
+		Fixed:         jsonFindings(r.Fixed, r),
+		Setups:        jsonSetups(r),
+		Summary:       count(r),
+	})
+}
+
+func jsonSetups(r *check.Result) []jsonSetup {
+	out := make([]jsonSetup, len(r.Setups))
+	for i, s := range r.Setups {
+		out[i] = jsonSetup{Role: s.SearchPath.Role, Folder: r.Shown(s.SearchPath.Dir), Host: access.HostOf(s)}
 	}
-	return JSON(p, &out)
+	return out
 }
 
 func jsonFindings(findings []*finding.Finding, r *check.Result) []jsonFinding {
-	place := func(at source.Span, message string) jsonPlace {
-		start := at.Position()
-		return jsonPlace{r.Shown(at.File.Path), start.Line, start.Column, message}
-	}
 	out := make([]jsonFinding, len(findings))
 	for i, f := range findings {
-		out[i] = jsonFinding{f.Rule, f.Level.String(), place(f.At, message(f)), []jsonPlace{}, nil}
-		for _, related := range f.Related {
-			out[i].Related = append(out[i].Related, place(related.At, related.Message))
-		}
-		if f.Fix != nil {
-			out[i].Fix = &jsonFix{secrets.Mask(f.Fix.Title), f.Fix.Safe}
-		}
+		out[i] = jsonFindingOf(f, r)
 	}
 	return out
+}
+
+func jsonFindingOf(f *finding.Finding, r *check.Result) jsonFinding {
+	out := jsonFinding{
+		Rule:      f.Rule,
+		Level:     f.Level.String(),
+		jsonPlace: jsonPlaceOf(f.At, message(f), r),
+		Related:   make([]jsonPlace, len(f.Related)),
+	}
+	for i, related := range f.Related {
+		out.Related[i] = jsonPlaceOf(related.At, related.Message, r)
+	}
+	if f.Fix != nil {
+		out.Fix = &jsonFix{Title: secrets.Mask(f.Fix.Title), Safe: f.Fix.Safe}
+	}
+	return out
+}
+
+func jsonPlaceOf(at source.Span, message string, r *check.Result) jsonPlace {
+	start := at.Position()
+	return jsonPlace{File: r.Shown(at.File.Path), Line: start.Line, Column: start.Column, Message: message}
 }

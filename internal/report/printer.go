@@ -19,12 +19,13 @@ type Printer struct {
 
 // New returns a printer.
 func New(w io.Writer, colour bool) *Printer {
-	return &Printer{bufio.NewWriterSize(w, 64<<10), colour, finding.Quoter{}}
+	return &Printer{out: bufio.NewWriterSize(w, 64<<10), colour: colour, quoter: finding.Quoter{}}
 }
 
 // Flush ends the output.
 func (p *Printer) Flush() error { return p.out.Flush() }
 
+// The styles, as a terminal's escape codes.
 const (
 	bold   = "\x1b[1m"
 	faint  = "\x1b[2m"
@@ -46,19 +47,26 @@ func (p *Printer) line(format string, args ...string) {
 			break
 		}
 		p.raw(format[:at])
-		if format = format[at:]; format[0] == '%' {
+		rest, isArgument := strings.CutPrefix(format[at:], "%s")
+		if isArgument {
 			p.raw(Harmless(args[0]))
-			format, args = format[len("%s"):], args[1:]
-			continue
+			args = args[1:]
+		} else {
+			rest = p.style(rest)
 		}
-		end := strings.IndexByte(format, 'm') + 1
-		if p.colour {
-			p.raw(format[:end])
-		}
-		format = format[end:]
+		format = rest
 	}
 	p.raw(format)
 	p.raw("\n")
+}
+
+// style writes the style that a format starts with, if there is to be colour, and returns the rest.
+func (p *Printer) style(format string) string {
+	end := strings.IndexByte(format, 'm') + 1
+	if p.colour {
+		p.raw(format[:end])
+	}
+	return format[end:]
 }
 
 // Line writes one line of plain text.

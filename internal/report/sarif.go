@@ -29,74 +29,114 @@ func (p *Printer) SARIF(findings []*finding.Finding, rules []finding.Rule, top, 
 		return err
 	}
 	driver := &sarif.ToolComponent{Name: "ocvet", Version: &version}
-	run := sarif.NewRun(sarif.Tool{Driver: driver})
-	run.ColumnKind = "unicodeCodePoints"
-	indexes := map[string]uint{}
+	w := sarifWriter{top: top, quoter: p.quoter, ruleIndexes: map[string]uint{}, fingerprints: map[string]int{}}
 	for i, rule := range rules {
-		indexes[rule.ID], driver.Rules = uint(i), append(driver.Rules, sarifRule(rule))
+		w.ruleIndexes[rule.ID] = uint(i)
+		driver.Rules = append(driver.Rules, sarifRule(rule))
 	}
 	if len(findings) > mostResults {
 		findings = worstFirst(findings)[:mostResults]
 	}
-	seen := map[string]int{}
+	run := sarif.NewRun(sarif.Tool{Driver: driver})
+	run.ColumnKind = "unicodeCodePoints"
 	for _, f := range findings {
-		fingerprint := p.quoter.Fingerprint(f, workspace.FromTop(top, f.At.File))
-		seen[fingerprint]++
-		result := sarif.NewRuleResult(f.Rule).WithLevel(f.Level.String())
-		result.RuleIndex, result.Locations = new(indexes[f.Rule]), []*sarif.Location{sarifLocation(f.At, top)}
-		result.PartialFingerprints = sarif.Properties{"primaryLocationLineHash": fmt.Sprintf("%s:%d", fingerprint, seen[fingerprint])}
-		text := strings.ReplaceAll(message(f), "](", "] (") // or a pattern could forge a link
-		for i, related := range f.Related {
-			text += fmt.Sprintf(" ([%s](%d))", related.Message, i+1)
-			result.AddRelatedLocation(sarifLocation(related.At, top).WithId(i + 1).WithMessage(sarif.NewTextMessage(related.Message)))
-		}
-		result.Message, result.Fixes = *sarif.NewTextMessage(text), sarifFixes(f.Fix, top)
-		run.Results = append(run.Results, result)
+		run.Results = append(run.Results, w.result(f))
 	}
 	log.AddRun(run)
 	return JSON(p, log)
 }
 
 func worstFirst(findings []*finding.Finding) []*finding.Finding {
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b *finding.Finding) int { return cmp.Compare(b.Level, a.Level) })
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b *finding.Finding) int {
+		return cmp.Compare(b.Level, a.Level)
+	})
 }
 
 func sarifRule(rule finding.Rule) *sarif.ReportingDescriptor {
-	first, _, _ := strings.Cut(rule.Doc, "\n\n")
-	full := rule.Summary + " " + first
+	firstParagraph, _, _ := strings.Cut(rule.Doc, "\n\n")
+	full := rule.Summary + " " + firstParagraph
 	descriptor := sarif.NewRule(rule.ID).
 		WithShortDescription(sarif.NewMultiformatMessageString(rule.Summary)).
 		WithFullDescription(sarif.NewMultiformatMessageString(full[:min(len(full), longestDescription)])).
 		WithHelp(sarif.NewMultiformatMessageString(rule.Doc).WithMarkdown(rule.Doc)).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(rule.Level.String()))
-	if severity := map[finding.Level]string{finding.Error: "7.5", finding.Warning: "5.0"}[rule.Level]; rule.Security && severity != "" {
-		descriptor.Properties = sarif.Properties{"security-severity": severity, "tags": []string{"security"}}
+	if rule.Security && rule.Level > finding.Note {
+		descriptor.Properties = sarif.Properties{
+			"security-severity": securitySeverity(rule.Level),
+			"tags":              []string{"security"},
+		}
 	}
 	return descriptor
 }
 
-func sarifArtifact(file *source.File, top string) *sarif.ArtifactLocation {
-	path := workspace.FromTop(top, file)
-	uri := strings.ReplaceAll((&url.URL{Path: path}).EscapedPath(), ":", "%3A")
-	if filepath.IsAbs(filepath.FromSlash(path)) {
-		uri = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()
+// securitySeverity is high for an error and medium for a warning, on code scanning's scale.
+func securitySeverity(level finding.Level) string {
+	if level == finding.Error {
+		return "7.5"
 	}
-	return sarif.NewSimpleArtifactLocation(uri)
+	return "5.0"
+}
+
+// sarifWriter turns the findings of one run into results.
+type sarifWriter struct {
+	top         string
+	quoter      finding.Quoter
+	ruleIndexes map[string]uint
+	// fingerprints counts how often each has been given out.
+	fingerprints map[string]int
+}
+
+func (w sarifWriter) result(f *finding.Finding) *sarif.Result {
+	result := sarif.NewRuleResult(f.Rule).WithLevel(f.Level.String())
+	result.RuleIndex = new(w.ruleIndexes[f.Rule])
+	result.Locations = []*sarif.Location{w.location(f.At)}
+	result.PartialFingerprints = sarif.Properties{"primaryLocationLineHash": w.fingerprint(f)}
+	text := strings.ReplaceAll(message(f), "](", "] (") // or a pattern could forge a link
+	for i, related := range f.Related {
+		id := i + 1
+		text += fmt.Sprintf(" ([%s](%d))", related.Message, id)
+		result.AddRelatedLocation(w.location(related.At).WithId(id).WithMessage(sarif.NewTextMessage(related.Message)))
+	}
+	result.Message = *sarif.NewTextMessage(text)
+	result.Fixes = w.fixes(f.Fix)
+	return result
+}
+
+// fingerprint numbers findings that are alike, so that code scanning keeps them apart.
+func (w sarifWriter) fingerprint(f *finding.Finding) string {
+	hash := w.quoter.Fingerprint(f, workspace.FromTop(w.top, f.At.File))
+	w.fingerprints[hash]++
+	return fmt.Sprintf("%s:%d", hash, w.fingerprints[hash])
+}
+
+func (w sarifWriter) artifact(file *source.File) *sarif.ArtifactLocation {
+	path := workspace.FromTop(w.top, file)
+	if filepath.IsAbs(filepath.FromSlash(path)) {
+		uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
+		return sarif.NewSimpleArtifactLocation(uri.String())
+	}
+	// A colon would make the start of a relative path read as a scheme.
+	uri := url.URL{Path: path}
+	return sarif.NewSimpleArtifactLocation(strings.ReplaceAll(uri.EscapedPath(), ":", "%3A"))
 }
 
 func sarifRegion(at source.Span) *sarif.Region {
-	start, end := at.Position(), at.File.Position(at.End)
+	start := at.Position()
+	end := at.File.Position(at.End)
 	return &sarif.Region{StartLine: &start.Line, StartColumn: &start.Column, EndLine: &end.Line, EndColumn: &end.Column}
 }
 
-func sarifLocation(at source.Span, top string) *sarif.Location {
+// location widens an empty span to the end of its line, so that there is something to show.
+func (w sarifWriter) location(at source.Span) *sarif.Location {
 	if at.Start == at.End {
 		at.End = max(at.End, at.File.LineAt(at.Start).End)
 	}
-	return sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(sarifArtifact(at.File, top)).WithRegion(sarifRegion(at)))
+	physical := sarif.NewPhysicalLocation().WithArtifactLocation(w.artifact(at.File)).WithRegion(sarifRegion(at))
+	return sarif.NewLocationWithPhysicalLocation(physical)
 }
 
-func sarifFixes(fix *finding.Fix, top string) []*sarif.Fix {
+// fixes returns a fix as SARIF has it, unless its new text holds a secret.
+func (w sarifWriter) fixes(fix *finding.Fix) []*sarif.Fix {
 	if fix == nil {
 		return nil
 	}
@@ -111,10 +151,11 @@ func sarifFixes(fix *finding.Fix, top string) []*sarif.Fix {
 			return nil
 		}
 		if changes[edit.File] == nil {
-			changes[edit.File] = sarif.NewArtifactChange(sarifArtifact(edit.File, top))
+			changes[edit.File] = sarif.NewArtifactChange(w.artifact(edit.File))
 			out.ArtifactChanges = append(out.ArtifactChanges, changes[edit.File])
 		}
-		changes[edit.File].WithReplacement(sarif.NewReplacement(sarifRegion(edit.Span)).WithInsertedContent(sarif.NewArtifactContent().WithText(edit.New)))
+		inserted := sarif.NewArtifactContent().WithText(edit.New)
+		changes[edit.File].WithReplacement(sarif.NewReplacement(sarifRegion(edit.Span)).WithInsertedContent(inserted))
 	}
 	return []*sarif.Fix{out}
 }

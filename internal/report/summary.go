@@ -2,13 +2,13 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"ocvet/analyzers"
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
 	"ocvet/internal/workspace"
@@ -35,106 +35,108 @@ type counts struct {
 }
 
 func count(r *check.Result) counts {
-	configs, agents, skills := map[*source.File]bool{}, map[string]bool{}, map[*source.File]bool{}
-	c := counts{
-		Errors: finding.Count(r.Findings, finding.Error), Warnings: finding.Count(r.Findings, finding.Warning), Notes: finding.Count(r.Findings, finding.Note),
-		Fixed: len(r.Fixed), Baselined: r.Baselined, Complete: !slices.ContainsFunc(r.Findings, analyzers.LeavesGap),
+	return counts{
+		Configs:   countConfigs(r.Setups),
+		Agents:    countAgents(r.Setups),
+		Skills:    countSkills(r.Setups),
+		Errors:    finding.Count(r.Findings, finding.Error),
+		Warnings:  finding.Count(r.Findings, finding.Warning),
+		Notes:     finding.Count(r.Findings, finding.Note),
+		Fixed:     len(r.Fixed),
+		Baselined: r.Baselined,
+		Complete:  !slices.ContainsFunc(r.Findings, analyzers.LeavesGap),
 	}
-	for _, s := range r.Setups {
+}
+
+func countConfigs(setups []*opencode.Setup) int {
+	files := map[*source.File]bool{}
+	for _, s := range setups {
 		for _, layer := range s.Layers {
 			if layer.IsConfig {
-				configs[layer.Doc.File] = true
-			}
-		}
-		for _, agent := range s.Agents {
-			if agent.At.File != nil {
-				agents[agent.ID] = true
-			}
-		}
-		for _, skill := range s.Skills.Skills {
-			if skill.File != nil {
-				skills[skill.File] = true
+				files[layer.Doc.File] = true
 			}
 		}
 	}
-	c.Configs, c.Agents, c.Skills = len(configs), len(agents), len(skills)
-	return c
+	return len(files)
+}
+
+// countAgents leaves out the built-in agents that no file touches.
+func countAgents(setups []*opencode.Setup) int {
+	ids := map[string]bool{}
+	for _, s := range setups {
+		for _, agent := range s.Agents {
+			if agent.At.File != nil {
+				ids[agent.ID] = true
+			}
+		}
+	}
+	return len(ids)
+}
+
+// countSkills leaves out the built-in skills.
+func countSkills(setups []*opencode.Setup) int {
+	files := map[*source.File]bool{}
+	for _, s := range setups {
+		for _, skill := range s.Skills.Skills {
+			if skill.File != nil {
+				files[skill.File] = true
+			}
+		}
+	}
+	return len(files)
 }
 
 func checked(r *check.Result, c counts) string {
+	files := []string{words.Count(c.Configs, "config"), words.Count(c.Agents, "agent"), words.Count(c.Skills, "skill")}
+	return words.List(files) + " in " + describeSetups(r.Setups)
+}
+
+// describeSetups names the setups' folders, grouped by what they were read as.
+func describeSetups(setups []*opencode.Setup) string {
 	var hosts []string
 	places := map[string][]string{}
-	for _, s := range r.Setups {
+	for _, s := range setups {
 		host := fmt.Sprintf("%s (%s)", s.Generation, s.Why)
 		if places[host] == nil {
 			hosts = append(hosts, host)
 		}
-		if place := describeSite(s.SearchPath); !slices.Contains(places[host], place) {
+		if place := describePlace(s); !slices.Contains(places[host], place) {
 			places[host] = append(places[host], place)
 		}
 	}
+	groups := make([]string, len(hosts))
 	for i, host := range hosts {
-		hosts[i] = words.List(places[host]) + " as " + host
+		groups[i] = words.List(places[host]) + " as " + host
 	}
-	return fmt.Sprintf("%s, %s and %s in %s", words.Count(c.Configs, "config"), words.Count(c.Agents, "agent"), words.Count(c.Skills, "skill"), strings.Join(hosts, "; "))
+	return strings.Join(groups, "; ")
 }
 
-func describeSite(site *workspace.SearchPath) string {
-	switch site.Role {
+func describePlace(s *opencode.Setup) string {
+	switch s.SearchPath.Role {
 	case workspace.Machine:
 		return "this machine's setup"
 	case workspace.Defaults:
 		return "OpenCode's defaults"
 	default:
-		return fmt.Sprintf("the %s folder %s", site.Role, workspace.FromHere(site.Dir))
+		return fmt.Sprintf("the %s folder %s", s.SearchPath.Role, s.Tree().FromHere(s.SearchPath.Dir))
 	}
 }
 
+// tally says what was found, as in "1 error, 2 notes".
 func (c counts) tally(notesShown bool) string {
 	var parts []string
-	add := func(n int, text string) {
-		if n > 0 {
+	addIf := func(wanted bool, text string) {
+		if wanted {
 			parts = append(parts, text)
 		}
 	}
-	add(c.Errors, words.Count(c.Errors, "error"))
-	add(c.Warnings, words.Count(c.Warnings, "warning"))
-	if parts == nil && c.Complete {
-		parts = []string{"no problems"}
-	}
-	if !c.Complete {
-		parts = append(parts, "not all could be checked")
-	}
-	if notesShown {
-		add(c.Notes, words.Count(c.Notes, "note"))
-	} else {
-		add(c.Notes, words.Count(c.Notes, "note")+" (see --notes)")
-	}
-	add(c.Fixed, fmt.Sprintf("%d fixed", c.Fixed))
-	add(c.Baselined, fmt.Sprintf("%d in the baseline", c.Baselined))
+	addIf(c.Errors > 0, words.Count(c.Errors, "error"))
+	addIf(c.Warnings > 0, words.Count(c.Warnings, "warning"))
+	addIf(c.Errors+c.Warnings == 0 && c.Complete, "no problems")
+	addIf(!c.Complete, "not all could be checked")
+	addIf(c.Notes > 0 && notesShown, words.Count(c.Notes, "note"))
+	addIf(c.Notes > 0 && !notesShown, words.Count(c.Notes, "note")+" (see --notes)")
+	addIf(c.Fixed > 0, fmt.Sprintf("%d fixed", c.Fixed))
+	addIf(c.Baselined > 0, fmt.Sprintf("%d in the baseline", c.Baselined))
 	return strings.Join(parts, ", ")
-}
-
-func (p *Printer) waysOn(r *check.Result) {
-	fixable := map[string]int{}
-	for _, f := range r.Findings {
-		if f.Fix != nil && f.Level > finding.Note {
-			fixable[fixFlag(f.Fix)]++
-		}
-	}
-	var flags []string
-	for _, flag := range slices.Sorted(maps.Keys(fixable)) {
-		flags = append(flags, fmt.Sprintf("%d with %s", fixable[flag], flag))
-	}
-	how := ""
-	if flags != nil {
-		how = " (" + strings.Join(flags, ", ") + ")"
-	}
-	enforced := slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return f.Enforced })
-	if !enforced || slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return !f.Enforced && f.Level > finding.Note }) {
-		p.line(`Fix them%s, suppress one with "// ocvet:ignore RULE REASON", or accept all with --write-baseline FILE.`, how)
-	}
-	if enforced {
-		p.line("What fails the policy must be fixed: no comment, setting or baseline can switch a policy off.")
-	}
 }

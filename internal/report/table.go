@@ -11,17 +11,23 @@ import (
 func columns(text string) int {
 	count := 0
 	for _, r := range text {
-		switch {
-		case r < 0x300:
-			count++
-		case unicode.In(r, unicode.Mn, unicode.Cf):
-		case width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth:
-			count += 2
-		default:
-			count++
-		}
+		count += columnsOf(r)
 	}
 	return count
+}
+
+func columnsOf(r rune) int {
+	const firstCombiningMark = 0x300
+	if r < firstCombiningMark {
+		return 1
+	}
+	if unicode.In(r, unicode.Mn, unicode.Cf) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
 }
 
 // widestColumn keeps one long cell from pushing all the other rows apart.
@@ -30,33 +36,40 @@ const widestColumn = 48
 // table writes rows with their columns aligned. A cell that starts with an
 // effect or a state gets its colour.
 func (p *Printer) table(indent string, rows [][]string) {
-	var widths []int
-	for _, row := range rows {
-		for c, cell := range row {
-			if c == len(widths) {
-				widths = append(widths, 0)
-			}
-			if w := columns(Harmless(cell)); w <= widestColumn {
-				widths[c] = max(widths[c], w)
-			}
-		}
-	}
+	widths := columnWidths(rows)
 	for _, row := range rows {
 		for len(row) > 1 && row[len(row)-1] == "" {
 			row = row[:len(row)-1]
 		}
 		format := indent
-		for c, cell := range row {
-			if format += effectStyle(cell) + "%s" + plain; c < len(row)-1 {
-				format += strings.Repeat(" ", max(widths[c]-columns(Harmless(cell)), 0)+2)
+		for i, cell := range row {
+			format += effectStyle(cell) + "%s" + plain
+			if i < len(row)-1 {
+				format += strings.Repeat(" ", max(widths[i]-columns(Harmless(cell)), 0)+2)
 			}
 		}
 		p.line(format, row...)
 	}
 }
 
+func columnWidths(rows [][]string) []int {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			if needed := columns(Harmless(cell)); needed <= widestColumn {
+				widths[i] = max(widths[i], needed)
+			}
+		}
+	}
+	return widths
+}
+
 func effectStyle(cell string) string {
-	switch word, _, _ := strings.Cut(cell, " "); word {
+	word, _, _ := strings.Cut(cell, " ")
+	switch word {
 	case "allow", "available":
 		return green
 	case "ask":
