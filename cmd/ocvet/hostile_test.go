@@ -33,13 +33,15 @@ func TestManyDisablesAtOnce(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range processes {
 		all.Go(func() {
-			if r := execute(t, m, "ocvet", "disable", fmt.Sprint("s", i), "--host", "v2"); r.exit != 0 {
+			r := execute(t, m, "ocvet", "disable", fmt.Sprint("s", i), "--host", "v2")
+			if r.exit != 0 {
 				t.Errorf("s%d: %+v", i, r)
 			}
 		})
 	}
 	all.Wait()
-	rules, records := strings.Count(readFile(t, m.Path(global+"opencode.jsonc")), registry.Marker), strings.Count(readFile(t, m.Path(global+registry.SidecarName)), `"id"`)
+	rules := strings.Count(readFile(t, m.Path(global+"opencode.jsonc")), registry.Marker)
+	records := strings.Count(readFile(t, m.Path(global+registry.SidecarName)), `"id"`)
 	if rules != processes || records != processes {
 		t.Errorf("%d rules and %d records, want %d", rules, records, processes)
 	}
@@ -47,7 +49,8 @@ func TestManyDisablesAtOnce(t *testing.T) {
 
 // Each kind of bad input gives a finding for its file, and the rest is still checked.
 func TestBadInput(t *testing.T) {
-	config, agent := global+"opencode.jsonc", global+"agents/a.md"
+	const config = global + "opencode.jsonc"
+	const agent = global + "agents/a.md"
 	text := func(name, text string) func(*testing.T, hosttest.Machine) {
 		return func(t *testing.T, m hosttest.Machine) { m.Write(t, name, text) }
 	}
@@ -62,18 +65,22 @@ func TestBadInput(t *testing.T) {
 	for i := range 5000 {
 		agents += fmt.Sprintf(`"a%d": {},`, i)
 	}
-	rule := `{"action": "shell", "resource": "%s", "effect": "deny"},`
+	denying := func(pattern string, times int) string {
+		rule := `{"action": "shell", "resource": "` + pattern + `", "effect": "deny"},`
+		return `{"permissions": [` + strings.Repeat(rule, times) + "]}"
+	}
+	pipe := func(t *testing.T, m hosttest.Machine) { must(t, syscall.Mkfifo(m.Path(config), 0o644)) }
 	for want, spoil := range map[string]func(*testing.T, hosttest.Machine){
 		"nests more than":       text(config, strings.Repeat("[", 3_000_000)),
 		"aliases expanded":      text(agent, aliases+"---\n"),
-		"more than 20000 rules": text(config, `{"permissions": [`+strings.Repeat(fmt.Sprintf(rule, "a"), 20_001)+"]}"),
-		"pattern longer than":   text(config, `{"permissions": [`+fmt.Sprintf(rule, strings.Repeat("a", 5000))+"]}"),
+		"more than 20000 rules": text(config, denying("a", 20_001)),
+		"pattern longer than":   text(config, denying(strings.Repeat("a", 5000), 1)),
 		"more than 1000 agents": text(config, `{"agents": {`+agents+"}}"),
 		"saved as UTF-16":       text(config, "\xff\xfe{\x00}\x00"),
 		"is not allowed here":   text(config, "{\xff}"),
 		"loop of links":         link("opencode.jsonc"),
 		"leads outside":         link("/etc/hosts"),
-		"a pipe":                func(t *testing.T, m hosttest.Machine) { must(t, syscall.Mkfifo(m.Path(config), 0o644)) },
+		"a pipe":                pipe,
 		"larger than 4 MiB": func(t *testing.T, m hosttest.Machine) {
 			m.Write(t, config, "{")
 			must(t, os.Truncate(m.Path(config), 200<<20))
@@ -83,7 +90,8 @@ func TestBadInput(t *testing.T) {
 			m := repository(t, map[string]string{global + "skills/empty/SKILL.md": ""})
 			spoil(t, m)
 			r := execute(t, m, "ocvet", "--notes")
-			if r.exit != 1 || !strings.Contains(r.out, want) || !strings.Contains(r.out, "skill-not-loaded") || len(r.out) > 4000 {
+			reportsBoth := strings.Contains(r.out, want) && strings.Contains(r.out, "skill-not-loaded")
+			if r.exit != 1 || !reportsBoth || len(r.out) > 4000 {
 				t.Errorf("%.2000v", r)
 			}
 		})
@@ -93,9 +101,12 @@ func TestBadInput(t *testing.T) {
 func TestClosedOutput(t *testing.T) {
 	reader, writer, err := os.Pipe()
 	must(t, cmp.Or(err, reader.Close()))
-	command, stderr := exec.Command("ocvet", "../../examples/dotfiles"), &strings.Builder{}
-	command.Stdout, command.Stderr = writer, stderr
-	if command.Run() == nil || strings.Contains(stderr.String(), "panic") {
+	stderr := &strings.Builder{}
+	command := exec.Command("ocvet", "../../examples/dotfiles")
+	command.Stdout = writer
+	command.Stderr = stderr
+	err = command.Run()
+	if err == nil || strings.Contains(stderr.String(), "panic") {
 		t.Errorf("it reported success, or panicked: %s", stderr)
 	}
 }
@@ -109,9 +120,16 @@ func everyOutput(t *testing.T, files map[string]string, check func(args []string
 		m.Write(t, name, text)
 	}
 	for command, formats := range map[string]string{
-		"check --notes": "text json sarif github", "check --live --notes": "text json sarif", "check --diff --unsafe-fixes": "text",
-		"diff HEAD": "text json markdown sarif github", "audit": "text json markdown", "explain shell x": "text json",
-		"list": "text json", "inspect pdf": "text json", "disable pdf --dry-run": "text json", "enable docs --dry-run": "text json",
+		"check --notes":               "text json sarif github",
+		"check --live --notes":        "text json sarif",
+		"check --diff --unsafe-fixes": "text",
+		"diff HEAD":                   "text json markdown sarif github",
+		"audit":                       "text json markdown",
+		"explain shell x":             "text json",
+		"list":                        "text json",
+		"inspect pdf":                 "text json",
+		"disable pdf --dry-run":       "text json",
+		"enable docs --dry-run":       "text json",
 	} {
 		for format := range strings.FieldsSeq(formats) {
 			args := append(strings.Fields(command), "--format", format)
@@ -127,12 +145,17 @@ func everyOutput(t *testing.T, files map[string]string, check func(args []string
 // hidden is built so that scanners do not take this file for a leak.
 const hidden = "q7Zr" + "81LmXc40Vb92Kd55Tg63"
 
+const configWithSecrets = `{"provider": {"a": {"options": {"apiKey": "` + hidden + `"}}}, "permissions": [` +
+	`{"action": "shell", "resource": "curl --token ` + hidden + ` *", "effect": "deny"}, ` +
+	`{"action": "shell", "resource": "curl *", "effect": "allow"},` +
+	`{"action": "shell", "resource": "{env:HIDDEN}", "effect": "ask"}, ` +
+	`{"action": "read", "resource": "{file:~/key}", "effect": "{env:HIDDEN}"},` +
+	`{"action": "skill", "resource": "docs", "effect": "deny"} /* skill_management */], ` +
+	`"share": "disabled", "share": "disabled"}`
+
 func TestNoOutputShowsASecret(t *testing.T) {
 	everyOutput(t, map[string]string{
-		global + "opencode.jsonc": strings.ReplaceAll(`{"provider": {"a": {"options": {"apiKey": "SECRET"}}}, "permissions": [`+
-			`{"action": "shell", "resource": "curl --token SECRET *", "effect": "deny"}, {"action": "shell", "resource": "curl *", "effect": "allow"},`+
-			`{"action": "shell", "resource": "{env:HIDDEN}", "effect": "ask"}, {"action": "read", "resource": "{file:~/key}", "effect": "{env:HIDDEN}"},`+
-			`{"action": "skill", "resource": "docs", "effect": "deny"} /* skill_management */], "share": "disabled", "share": "disabled"}`, "SECRET", hidden),
+		global + "opencode.jsonc":       configWithSecrets,
 		global + "service.json":         `{"password": "` + hidden + `"}`,
 		global + "skills/pdf/SKILL.md":  "---\ndescription: Use token=" + hidden + "\n---\n",
 		global + "skills/docs/SKILL.md": "---\ndescription: d\n---\n",
@@ -152,6 +175,7 @@ func TestCheckedTextStaysText(t *testing.T) {
 	const forged = "\n::error::forged ##[error]forged \x1b[31m \u202e `[link](https://forged.test) <img src=x> | x"
 	rule := `{"action": "shell", "resource": ` + source.Quote(forged) + `, "effect": "deny"}`
 	name := strings.ReplaceAll(forged, "/", "")
+	command := regexp.MustCompile(`\x1b|\x{202e}|##\[|(?m)^\s*::error::`)
 	codeSpan := regexp.MustCompile("`` .*? ``|`[^`]*`")
 	everyOutput(t, map[string]string{
 		global + "opencode.jsonc":               `{"permissions": [` + rule + "," + rule + "]} /* " + forged + " */",
@@ -160,11 +184,14 @@ func TestCheckedTextStaysText(t *testing.T) {
 		global + "skills/pdf/SKILL.md":          "---\ndescription: " + source.Quote("::error::forged") + "\n---\n",
 		global + "skills/docs/SKILL.md":         "---\ndescription: d\n---\n",
 	}, func(args []string, r result) {
-		all, format := r.out+r.err, args[len(args)-1]
-		if strings.ContainsAny(all, "\x1b\u202e") || strings.Contains(all, "##[") || regexp.MustCompile(`(?m)^\s*::error::`).MatchString(all) {
+		all := r.out + r.err
+		if command.MatchString(all) {
 			t.Errorf("%q prints a command:\n%q", args, all)
 		}
-		if bare := codeSpan.ReplaceAllString(all, ""); format == "markdown" && strings.Contains(bare, "forged") || format == "sarif" && strings.Contains(all, "](https") {
+		format := args[len(args)-1]
+		inMarkdown := format == "markdown" && strings.Contains(codeSpan.ReplaceAllString(all, ""), "forged")
+		inSARIF := format == "sarif" && strings.Contains(all, "](https")
+		if inMarkdown || inSARIF {
 			t.Errorf("%q prints a link:\n%s", args, all)
 		}
 	})
