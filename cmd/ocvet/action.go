@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"ocvet/analyzers"
-	"ocvet/internal/access"
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/pullrequest"
 	"ocvet/internal/report"
 	"ocvet/internal/session"
+	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
 )
 
@@ -26,85 +26,80 @@ var _ = register((*app).actionCommand)
 // environment, so no text of a workflow passes through a shell.
 func (a *app) actionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "github-action", Short: "Run as the GitHub Action", Hidden: true, Args: arguments(0, 0),
-		RunE: func(*cobra.Command, []string) error { return a.action() },
+		Use:    "github-action",
+		Short:  "Run as the GitHub Action",
+		Hidden: true,
+		Args:   arguments(0, 0),
+		RunE:   func(*cobra.Command, []string) error { return (&action{app: a}).run() },
 	}
 }
 
-func (a *app) action() error {
-	path, failOn, generation := cmp.Or(os.Getenv("OCVET_PATH"), "."), cmp.Or(os.Getenv("OCVET_FAIL_ON"), "warning"), cmp.Or(os.Getenv("OCVET_HOST"), "auto")
-	upload := cmp.Or(os.Getenv("OCVET_UPLOAD_SARIF"), "false")
-	if err := cmp.Or(oneOf("fail-on", failOn, failLevels...), oneOf("host", generation, "v1", "v2", "auto"), oneOf("upload-sarif", upload, "true", "false")); err != nil {
+// action is one run of the GitHub Action.
+type action struct {
+	*app
+	path, failOn, policy, sarifFile string
+	// base is nil unless the job runs for a pull request.
+	base *pullrequest.Base
+}
+
+func (a *action) run() error {
+	if err := a.readInputs(); err != nil {
 		return err
 	}
-	a.opener.Host = opencode.Named(generation)
-	dir, err := checkedFolder(path)
+	dir, err := a.checkedFolder()
 	if err != nil {
 		return err
 	}
-	base := pullrequest.Base(cmp.Or(workspace.GitRoot(dir), dir), os.Getenv)
-	options := check.Options{Opener: a.opener, Paths: []string{path}}
-	if file := os.Getenv("OCVET_POLICY"); file != "" {
-		if options.Policy, err = base.Policy(file, a.opener.RuleIDs); err != nil {
-			return err
-		}
-	}
-	result, err := check.Run(options)
+	a.base = pullrequest.FindBase(a.opener, dir)
+	result, err := a.check()
 	if err != nil {
 		return err
 	}
-	if a.exit = exitFor(result, failOn); result.Empty() {
-		a.exit = exitNothing
-		complain(fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, path))
-	}
-	var changes *access.Diff
-	var diffErr error
-	if base != nil {
-		if changes, diffErr = base.Diff(a.opener, dir); diffErr != nil {
-			complain("access may have widened: " + diffErr.Error())
-		}
-	}
-	sarifFile, err := filepath.Abs(cmp.Or(os.Getenv("OCVET_SARIF_FILE"), filepath.Join(cmp.Or(os.Getenv("RUNNER_TEMP"), os.TempDir()), "ocvet.sarif")))
-	if err != nil {
+	review := a.review(dir)
+	if err := a.writeSARIF(result); err != nil {
 		return err
 	}
-	if err := writeSARIF(sarifFile, result); err != nil {
-		return err
-	}
-	widened := diffErr != nil || changes != nil && changes.Widened()
-	return errors.Join(writeOutputs(sarifFile, result, widened), writeSummary(result, changes, diffErr),
-		a.print(func(p *report.Printer) error {
-			if p.Annotations(result.Findings, result.Top, failOn == "note"); !result.Empty() {
-				p.Summary(result, true)
-			}
-			return nil
-		}))
+	return errors.Join(a.writeOutputs(result, review), a.writeSummary(result, review), a.annotate(result))
+}
+
+func (a *action) readInputs() error {
+	a.path = a.input("PATH", ".")
+	a.policy = a.input("POLICY", "")
+	temp := cmp.Or(a.opener.Getenv("RUNNER_TEMP"), os.TempDir())
+	a.sarifFile = a.opener.Abs(a.input("SARIF_FILE", filepath.Join(temp, "ocvet.sarif")))
+	// Only action.yml acts on upload-sarif, and it would take a slip for false.
+	upload := choice[string]{name: "upload-sarif", value: new(string), allowed: []string{"true", "false"}}
+	err := cmp.Or(
+		choice[string]{name: "fail-on", value: &a.failOn, allowed: failLevels}.Set(a.input("FAIL_ON", "warning")),
+		choice[string]{name: "host", value: &a.host, allowed: hosts}.Set(a.input("HOST", "auto")),
+		upload.Set(a.input("UPLOAD_SARIF", "false")),
+	)
+	a.opener.Host = opencode.Named(a.host)
+	return err
+}
+
+func (a *action) input(name, fallback string) string {
+	return cmp.Or(a.opener.Getenv("OCVET_"+name), fallback)
 }
 
 // checkedFolder returns the folder that is read for the path input.
-func checkedFolder(path string) (string, error) {
-	resolved, err := workspace.RealPath(path)
+func (a *action) checkedFolder() (string, error) {
+	resolved, err := a.opener.RealPath(a.path)
 	if err != nil {
 		return "", err
 	}
-	if err := refuseLinks(path); err != nil {
-		return "", err
-	}
-	return workspace.FolderFor(resolved), nil
+	return a.opener.FolderFor(resolved), a.refuseLinks(a.path)
 }
 
 // refuseLinks checks a path in the workspace, any part of which a pull request
 // could have turned into a link to somewhere else.
-func refuseLinks(path string) error {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return err
+func (a *action) refuseLinks(path string) error {
+	top := a.opener.Abs(cmp.Or(a.opener.Getenv("GITHUB_WORKSPACE"), "."))
+	fromTop, inside := workspace.Relative(top, a.opener.Abs(path))
+	if !inside {
+		return nil
 	}
-	top, err := filepath.Abs(cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."))
-	if err != nil {
-		return err
-	}
-	for part, inside := workspace.Relative(top, absolute); inside && part != "."; part = filepath.Dir(part) {
+	for part := fromTop; part != "."; part = filepath.Dir(part) {
 		if _, err := os.Readlink(filepath.Join(top, part)); err == nil {
 			return fmt.Errorf("%s is a link; give the Action the path that it leads to", part)
 		}
@@ -112,32 +107,86 @@ func refuseLinks(path string) error {
 	return nil
 }
 
-func writeSARIF(path string, result *check.Result) error {
-	if err := refuseLinks(path); err != nil {
+func (a *action) check() (*check.Result, error) {
+	policy, err := a.readPolicy()
+	if err != nil {
+		return nil, err
+	}
+	result, err := check.Run(check.Options{Opener: a.opener, Paths: []string{a.path}, Policy: policy})
+	if err != nil {
+		return nil, err
+	}
+	a.exit = exitFor(result, a.failOn)
+	if result.Empty() {
+		a.exit = exitNothing
+		complain(fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, a.path))
+	}
+	return result, nil
+}
+
+func (a *action) readPolicy() (*settings.Settings, error) {
+	switch {
+	case a.policy == "":
+		return nil, nil
+	case a.base == nil:
+		return a.opener.ReadPolicy(a.policy)
+	default:
+		return a.base.Policy(a.policy)
+	}
+}
+
+// review compares the checkout with the base of the pull request, if there is one.
+func (a *action) review(dir string) report.Review {
+	if a.base == nil {
+		return report.Review{}
+	}
+	diff, err := a.base.Diff(dir)
+	if err != nil {
+		complain("access may have widened: " + err.Error())
+	}
+	return report.Review{Diff: diff, Err: err}
+}
+
+func (a *action) writeSARIF(result *check.Result) error {
+	if err := a.refuseLinks(a.sarifFile); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(a.sarifFile), 0o755); err != nil {
 		return err
 	}
-	return printTo(path, os.O_TRUNC, func(p *report.Printer) error {
+	return printTo(a.sarifFile, os.O_TRUNC, func(p *report.Printer) error {
 		return p.SARIF(result.Findings, analyzers.Rules(), result.Top, currentVersion())
 	})
 }
 
-func writeOutputs(sarifFile string, result *check.Result, widened bool) error {
-	return printTo(cmp.Or(os.Getenv("GITHUB_OUTPUT"), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
+func (a *action) writeOutputs(result *check.Result, review report.Review) error {
+	return a.appendTo("GITHUB_OUTPUT", func(p *report.Printer) {
 		for _, level := range []finding.Level{finding.Error, finding.Warning, finding.Note} {
 			p.Line(fmt.Sprintf("%ss=%d", level, finding.Count(result.Findings, level)))
 		}
-		p.Line(fmt.Sprintf("widened=%t", widened))
-		p.Line("sarif-file=" + sarifFile)
+		p.Line(fmt.Sprintf("widened=%t", review.MayWiden()))
+		p.Line("sarif-file=" + a.sarifFile)
+	})
+}
+
+func (a *action) writeSummary(result *check.Result, review report.Review) error {
+	return a.appendTo("GITHUB_STEP_SUMMARY", func(p *report.Printer) { p.JobSummary(result, review) })
+}
+
+// appendTo writes to the file that one of the runner's variables names.
+func (a *action) appendTo(variable string, write func(*report.Printer)) error {
+	return printTo(cmp.Or(a.opener.Getenv(variable), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
+		write(p)
 		return nil
 	})
 }
 
-func writeSummary(result *check.Result, changes *access.Diff, diffErr error) error {
-	return printTo(cmp.Or(os.Getenv("GITHUB_STEP_SUMMARY"), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
-		p.JobSummary(result, changes, diffErr)
+func (a *action) annotate(result *check.Result) error {
+	return a.print(func(p *report.Printer) error {
+		p.Annotations(result.Findings, result.Top, a.failOn == "note")
+		if !result.Empty() {
+			p.Summary(result, true)
+		}
 		return nil
 	})
 }

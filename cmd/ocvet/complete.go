@@ -22,36 +22,44 @@ func completeActions(_ *cobra.Command, args []string, _ string) ([]string, cobra
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(opencode.V1.Actions, opencode.V2.Actions)))), cobra.ShellCompDirectiveNoFileComp
+	actions := slices.Concat(opencode.V1.Actions, opencode.V2.Actions)
+	slices.Sort(actions)
+	return slices.Compact(actions), cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) completeSkills(c *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFromSetup(c, func(s *opencode.Setup) (ids []string) {
-		for _, skill := range s.Skills.Skills {
-			if len(args) == 0 {
-				ids = append(ids, skill.ID)
-			}
-		}
-		return ids
-	})
+func (a *app) completeSkills(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return a.completeFromSetup(skillIDs)
 }
 
-func (a *app) completeAgents(c *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFromSetup(c, (*opencode.Setup).AgentIDs)
+func skillIDs(s *opencode.Setup) []string {
+	var ids []string
+	for _, skill := range s.Skills.Skills {
+		ids = append(ids, skill.ID)
+	}
+	return ids
+}
+
+func (a *app) completeAgents(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFromSetup((*opencode.Setup).AgentIDs)
 }
 
 // completeFromSetup offers only plain names, since shells expand what they are given.
-func (a *app) completeFromSetup(c *cobra.Command, names func(*opencode.Setup) []string) ([]string, cobra.ShellCompDirective) {
-	if a.readShared(c, nil) != nil {
+func (a *app) completeFromSetup(names func(*opencode.Setup) []string) ([]string, cobra.ShellCompDirective) {
+	if err := a.readShared(); err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	s, _, err := a.setup()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	return slices.DeleteFunc(names(s), func(name string) bool {
-		return strings.ContainsFunc(name, func(r rune) bool {
-			return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("-_./@+", r)
-		})
-	}), cobra.ShellCompDirectiveNoFileComp
+	return slices.DeleteFunc(names(s), needsQuotes), cobra.ShellCompDirectiveNoFileComp
+}
+
+func needsQuotes(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("-_./@+", r)
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"ocvet/internal/access"
 	"ocvet/internal/report"
 	"ocvet/internal/session"
-	"ocvet/internal/workspace"
 )
 
 var _ = register((*app).diffCommand)
@@ -33,16 +32,16 @@ It exits 1 if any access widened, or may have.`,
 }
 
 func (a *app) diff(args []string) error {
-	root, err := workspace.RealPath(cmp.Or(a.repo, "."))
+	root, err := a.opener.RealPath(cmp.Or(a.repo, "."))
 	if err != nil {
 		return err
 	}
 	if a.repo == "" {
-		root = cmp.Or(workspace.GitRoot(root), root)
+		root = a.opener.GitIn(root).Top
 	}
-	sides := []session.Side{session.SideNamed(args[0], root), {Open: workspace.OpenFolder, Dir: root}}
+	sides := []session.Side{a.opener.SideNamed(args[0], root), {Open: session.Disk, Dir: root}}
 	if len(args) == 2 {
-		sides[1] = session.SideNamed(args[1], root)
+		sides[1] = a.opener.SideNamed(args[1], root)
 	}
 	d, err := access.Between(a.opener, sides[0], sides[1])
 	if err != nil {
@@ -53,7 +52,7 @@ func (a *app) diff(args []string) error {
 	} else if d.Host == nil {
 		a.exit = exitNothing
 	}
-	return a.printDiff(d, workspace.Top(root))
+	return a.printDiff(d, a.opener.Top(root))
 }
 
 // printDiff writes a diff. Paths in findings start from top.

@@ -22,6 +22,8 @@ func oneOf(flag, value string, allowed ...string) error {
 	return fmt.Errorf("%s takes %s, not %q", flag, strings.Join(allowed, ", "), value)
 }
 
+var hosts = []string{"v1", "v2", "auto"}
+
 // withFormats gives a command --format and --output.
 func (a *app) withFormats(c *cobra.Command, more ...string) *cobra.Command {
 	formats := append([]string{"text", "json"}, more...)
@@ -30,13 +32,15 @@ func (a *app) withFormats(c *cobra.Command, more ...string) *cobra.Command {
 	return c
 }
 
-func (a *app) readShared(*cobra.Command, []string) error {
+// readShared acts on the flags that all commands have.
+func (a *app) readShared() error {
 	// Found out later, it would hide the answer of a command that has already written.
 	if a.output != "" && workspace.At(filepath.Dir(a.output)).Kind != workspace.Dir {
 		return fmt.Errorf("--output %s: there is no such folder", a.output)
 	}
-	a.opener = session.Opener{Host: opencode.Named(a.host), RuleIDs: analyzers.IDs()}
-	return nil
+	env, err := workspace.ProcessEnvironment()
+	a.opener = session.Opener{Environment: env, Host: opencode.Named(a.host), RuleIDs: analyzers.IDs()}
+	return err
 }
 
 // withSetup gives a command --repo and --agent.
@@ -53,11 +57,11 @@ func (a *app) setup() (*opencode.Setup, *session.Installed, error) {
 		s, err := a.opener.One(a.repo)
 		return s, nil, err
 	}
-	v, err := a.opener.Live()
+	live, err := a.opener.Live()
 	if err != nil {
 		return nil, nil, err
 	}
-	return v.Setups[0], v.Installed, nil
+	return live.Setups[0], live.Installed, nil
 }
 
 // arguments checks their number, and shows the command's form if it is wrong.

@@ -28,9 +28,11 @@ const (
 	exitNothing
 )
 
+const exitCodes = "Exit codes: 0 clean, 1 findings or a refusal, 2 wrong usage or trouble, 3 nothing to check."
+
 func main() {
-	// It is never touched, so it takes no memory. The collector counts it as
-	// live, and so does not run at all in a typical run.
+	// The headroom is never touched, so it takes no memory. The collector counts
+	// it as live, and so does not run at all in a typical run.
 	headroom := make([]byte, 8<<20)
 	// Past this the collector works harder, so that a huge input fits a small machine.
 	debug.SetMemoryLimit(200 << 20)
@@ -38,8 +40,6 @@ func main() {
 	runtime.KeepAlive(headroom)
 	os.Exit(code)
 }
-
-var hosts = []string{"v1", "v2", "auto"}
 
 // app holds the flags that all commands share, and the exit code.
 type app struct {
@@ -50,7 +50,7 @@ type app struct {
 
 func run(args []string) int {
 	a := &app{format: "text", host: "auto"}
-	root := a.commands()
+	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.Execute()
 	if err == nil {
@@ -73,20 +73,24 @@ func register(builders ...func(*app) *cobra.Command) bool {
 	return true
 }
 
-func (a *app) commands() *cobra.Command {
+// rootCommand is check under the program's name, with all the commands below it.
+func (a *app) rootCommand() *cobra.Command {
 	root := a.checkCommand()
-	root.Use, root.Version = "ocvet [PATH...]", currentVersion()
-	root.Long = "ocvet tells you what OpenCode will really do with your config, proves it, and\nrepairs what is safe to repair. With no command, it runs check.\n\n" + exitCodes
+	root.Use = "ocvet [PATH...]"
+	root.Version = currentVersion()
+	root.Long = "ocvet tells you what OpenCode will really do with your config, proves it, and\n" +
+		"repairs what is safe to repair. With no command, it runs check.\n\n" + exitCodes
 	root.Example = `  ocvet                                check the repository that you are in
   ocvet explain shell "git push"       which rule decides a request
   ocvet audit                          what each agent can do
   ocvet diff main                      what your changes open up
   ocvet disable pdf                    hide a skill from the model`
-	root.SilenceUsage, root.SilenceErrors = true, true
+	root.SilenceUsage = true
+	root.SilenceErrors = true
 	root.SetVersionTemplate("ocvet {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	addChoiceTo(root, root.PersistentFlags(), &a.host, "host", "OpenCode's generation: v1, v2 or auto", hosts...)
-	root.PersistentPreRunE = a.readShared
+	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.readShared() }
 	for _, build := range subcommands {
 		root.AddCommand(build(a))
 	}
@@ -103,8 +107,12 @@ func flagError(c *cobra.Command, err error) error {
 }
 
 func currentVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
-		return cmp.Or(strings.TrimPrefix(info.Main.Version, "v"), "dev")
+	if version != "" {
+		return version
 	}
-	return cmp.Or(version, "dev")
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "(devel)" {
+		return "dev"
+	}
+	return cmp.Or(strings.TrimPrefix(info.Main.Version, "v"), "dev")
 }

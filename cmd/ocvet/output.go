@@ -18,9 +18,14 @@ func (a *app) print(write func(*report.Printer) error) error {
 }
 
 func printOn(file *os.File, write func(*report.Printer) error) error {
-	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
-	p := report.New(file, colour)
-	return cmp.Or(write(p), p.Flush())
+	p := report.New(file, isTerminal(file) && os.Getenv("NO_COLOR") == "")
+	err := write(p)
+	return cmp.Or(err, p.Flush())
+}
+
+// isTerminal reports whether a file is a terminal that understands escape codes.
+func isTerminal(file *os.File) bool {
+	return os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
 }
 
 // printTo opens a file with a mode: os.O_TRUNC or os.O_APPEND.
@@ -29,7 +34,8 @@ func printTo(path string, mode int, write func(*report.Printer) error) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(printOn(file, write), file.Close())
+	err = printOn(file, write)
+	return cmp.Or(err, file.Close())
 }
 
 // answer prints a value as JSON, or with the writer for the chosen format.

@@ -14,28 +14,40 @@ var _ = register((*app).rulesCommand)
 
 func (a *app) rulesCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use:     "rules [ID]",
-		Short:   "List the rules, or show one rule's page",
-		Example: "  ocvet rules\n  ocvet rules shadowed-rule",
-		Args:    arguments(0, 1), ValidArgs: analyzers.IDs(),
-		RunE: func(_ *cobra.Command, args []string) error {
-			chosen := analyzers.All()
-			if len(args) == 1 {
-				if chosen = []*analyzers.Analyzer{analyzers.ByID(args[0])}; chosen[0] == nil {
-					return fmt.Errorf("there is no rule %q; try ocvet rules %s", args[0], spelling.Closest(args[0], analyzers.IDs()))
-				}
+		Use:       "rules [ID]",
+		Short:     "List the rules, or show one rule's page",
+		Example:   "  ocvet rules\n  ocvet rules shadowed-rule",
+		Args:      arguments(0, 1),
+		ValidArgs: analyzers.IDs(),
+		RunE: func(_ *cobra.Command, ids []string) error {
+			if len(ids) == 0 {
+				return a.listRules()
 			}
-			return a.print(func(p *report.Printer) error {
-				switch {
-				case a.format == "json":
-					return p.RulesJSON(chosen)
-				case len(args) == 1:
-					p.RulePage(chosen[0])
-				default:
-					p.Rules()
-				}
-				return nil
-			})
+			return a.showRule(ids[0])
 		},
+	})
+}
+
+func (a *app) listRules() error {
+	return a.print(func(p *report.Printer) error {
+		if a.format == "json" {
+			return p.RulesJSON(analyzers.All()...)
+		}
+		p.Rules()
+		return nil
+	})
+}
+
+func (a *app) showRule(id string) error {
+	rule := analyzers.ByID(id)
+	if rule == nil {
+		return fmt.Errorf("there is no rule %q; try ocvet rules %s", id, spelling.Closest(id, analyzers.IDs()))
+	}
+	return a.print(func(p *report.Printer) error {
+		if a.format == "json" {
+			return p.RulesJSON(rule)
+		}
+		p.RulePage(rule)
+		return nil
 	})
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"strings"
@@ -10,12 +9,9 @@ import (
 
 	"github.com/owenrumney/go-sarif/v2/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/tailscale/hujson"
 
 	"ocvet/analyzers"
 	"ocvet/internal/hosttest"
-	"ocvet/internal/settings"
-	"ocvet/internal/source"
 )
 
 func validate(t *testing.T, schemaPath, text string) error {
@@ -43,15 +39,17 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 		m := (&hosttest.Case{Files: a.Bad, Cwd: "."}).LayOut(t)
 		must(t, os.Mkdir(m.Path("empty"), 0o755))
 		for _, args := range [][]string{{"check"}, {"check", "--live"}, {"diff", "empty", "."}} {
-			if _, text := sarifOf(t, m, args...); validate(t, schema, text) != nil {
-				t.Errorf("%s, %q: %v", a.ID, args, validate(t, schema, text))
+			_, text := sarifOf(t, m, args...)
+			if err := validate(t, schema, text); err != nil {
+				t.Errorf("%s, %q: %v", a.ID, args, err)
 			}
 		}
 	}
 }
 
 func TestSARIFForCodeScanning(t *testing.T) {
-	const name, rule = "my é/opencode/opencode.jsonc", `{"action": "shell", "resource": "😀", "effect": "deny"}`
+	const name = "my é/opencode/opencode.jsonc"
+	const rule = `{"action": "shell", "resource": "😀", "effect": "deny"}`
 	text := "\ufeff/* 😀 */ {\"permissions\": [" + rule + ",\r\n" + rule + ",\r\n" + rule + "]}"
 	m := (&hosttest.Case{Files: map[string]string{name: text}, Cwd: "my é", Git: []string{"."}}).LayOut(t)
 	run, _ := sarifOf(t, m)
@@ -61,38 +59,23 @@ func TestSARIFForCodeScanning(t *testing.T) {
 		}
 	}
 	first := run.Results[0]
-	if uri := *first.Locations[0].PhysicalLocation.ArtifactLocation.URI; uri != "my%20%C3%A9/opencode/opencode.jsonc" ||
-		run.Tool.Driver.Rules[*first.RuleIndex].ID != "duplicate-rule" || !strings.Contains(*first.Message.Text, "](1)") {
-		t.Errorf("the first result is %q at %s", *first.Message.Text, uri)
+	if uri := *first.Locations[0].PhysicalLocation.ArtifactLocation.URI; uri != "my%20%C3%A9/opencode/opencode.jsonc" {
+		t.Errorf("the first result is at %s", uri)
 	}
-	if removed := first.Fixes[0].ArtifactChanges[0].Replacements[0].DeletedRegion; *removed.StartColumn != 26 || *removed.EndColumn != 26+utf8.RuneCountInString(rule)+1 {
+	ruleID := run.Tool.Driver.Rules[*first.RuleIndex].ID
+	if ruleID != "duplicate-rule" || !strings.Contains(*first.Message.Text, "](1)") {
+		t.Errorf("the first result is %q", *first.Message.Text)
+	}
+	removed := first.Fixes[0].ArtifactChanges[0].Replacements[0].DeletedRegion
+	if *removed.StartColumn != 26 || *removed.EndColumn != 26+utf8.RuneCountInString(rule+",") {
 		t.Errorf("the fix removes columns %d to %d", *removed.StartColumn, *removed.EndColumn)
+	}
+	if maps.Equal(first.PartialFingerprints, run.Results[1].PartialFingerprints) {
+		t.Error("two results have one fingerprint")
 	}
 	m.Write(t, name, strings.Replace(text, "{", "{\n\n", 1))
 	moved, _ := sarifOf(t, m)
-	if !maps.Equal(first.PartialFingerprints, moved.Results[0].PartialFingerprints) || maps.Equal(first.PartialFingerprints, run.Results[1].PartialFingerprints) {
-		t.Error("fingerprints must survive moved lines, and differ between results")
-	}
-}
-
-func TestSettingsSchemaAgreesWithTheReader(t *testing.T) {
-	levels := map[string]string{}
-	for _, id := range analyzers.IDs() {
-		levels[id] = "note"
-	}
-	allRules, err := json.Marshal(levels)
-	must(t, err)
-	starter, err := hujson.Standardize([]byte(readFile(t, "../../examples/policy.jsonc")))
-	must(t, err)
-	for text, valid := range map[string]bool{
-		`{"rules": ` + string(allRules) + "}": true, string(starter): true, `{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"]}`: true,
-		`{"rules": {"nope": "off"}}`: false, `{"rules": {"skill-spec": "loud"}}`: false, `{"host": "v3"}`: false, `{"asserts": []}`: false,
-		`{"assert": [{"action": "shell", "resource": "*"}]}`: false, `{"assert": [{"action": "shell", "resource": "*", "effect": []}]}`: false,
-		`{"assert": [{"action": "shell", "resource": "*", "effect": "ask", "agent": "plan"}]}`: false,
-	} {
-		_, readErr := settings.Parse(&source.File{Text: text}, analyzers.IDs())
-		if schemaErr := validate(t, "../../ocvet.schema.json", text); (readErr == nil) != valid || (schemaErr == nil) != valid {
-			t.Errorf("%s: the reader says %v, and the schema %v", text, readErr, schemaErr)
-		}
+	if !maps.Equal(first.PartialFingerprints, moved.Results[0].PartialFingerprints) {
+		t.Error("the fingerprint did not survive moved lines")
 	}
 }

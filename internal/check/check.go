@@ -1,22 +1,16 @@
-// Package check runs the analyzers over the paths of a command line, and makes
-// the fixes that were asked for.
+// Package check runs the analyzers over sessions, and makes the fixes that were asked for.
 package check
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 
 	"ocvet/analyzers"
 	"ocvet/fixes"
-	"ocvet/internal/access"
 	"ocvet/internal/baseline"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/workspace"
 )
 
 // Options say what to check.
@@ -32,105 +26,102 @@ type Options struct {
 	Fix, Unsafe, DryRun bool
 }
 
-// Result is what a check found and did.
-type Result struct {
-	Setups   []*opencode.Setup
-	Findings []*finding.Finding
-	// Baselined counts the findings that the baseline accepts.
-	Baselined int
-	// Top is the folder that paths start from in SARIF, diffs and baselines.
-	Top  string
-	Live bool
-
-	Fixed   []*finding.Finding
-	Changes []fixes.Change
-	// Access is what the fixes change for agents.
-	Access  []access.Change
-	Backups []string
-}
-
-// Empty reports whether there was nothing to check.
-func (r *Result) Empty() bool { return len(r.Setups) == 0 && len(r.Findings) == 0 }
-
-// Run checks.
+// Run opens and checks the paths, or this machine.
 func Run(o Options) (*Result, error) {
 	targets, err := o.targets()
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Live: o.Live}
-	for _, t := range targets {
-		v, err := t.open(o.Opener)
+	all := &Result{Top: o.Top(targets[0].Root)}
+	for _, target := range targets {
+		s, err := o.Open(target)
 		if err != nil {
 			return nil, err
 		}
-		r.Top = cmp.Or(r.Top, workspace.Top(t.root))
-		if err := r.check(o, t, v); err != nil {
+		c := &checker{options: o, session: s, top: all.Top}
+		result, err := c.run()
+		if err != nil {
 			return nil, err
 		}
+		all.add(result)
 	}
-	r.Findings = finding.Sorted(r.Findings)
-	return r, nil
+	all.Findings = finding.Sorted(all.Findings)
+	return all, nil
 }
 
-func (r *Result) check(o Options, t target, v *session.Session) error {
-	setups, baselined := t.setups(v), 0
-	analyse := func(setups []*opencode.Setup) []*finding.Finding {
-		found := slices.DeleteFunc(analyzers.Run(setups, v.Unreadable, v.Settings), func(f *finding.Finding) bool {
-			return !t.holds(f) || v.Settings.Excluded(f.At.File.Path)
-		})
-		all := len(found)
-		found = o.Baseline.Filter(found, r.Top)
-		baselined = all - len(found)
-		return found
+func (o Options) targets() ([]session.Target, error) {
+	if o.Live {
+		return []session.Target{o.LiveTarget()}, nil
 	}
-	var findings []*finding.Finding
-	if o.Fix && len(setups) > 0 {
-		repair, err := r.repair(o, setups, analyse)
-		if err != nil {
-			return err
-		}
-		if findings = repair.Left; !o.DryRun && len(repair.Changes) > 0 {
-			setups = repair.Setups
-		}
-	}
-	if !o.Fix || o.DryRun {
-		findings = analyse(setups)
-		fixes.Start(setups...).Vet(findings)
-	}
-	if !o.DryRun {
-		v.Installed.Remember()
-	}
-	r.Setups, r.Findings, r.Baselined = append(r.Setups, setups...), append(r.Findings, findings...), r.Baselined+baselined
-	if o.Policy != nil {
-		r.enforce(o, v, setups)
-	}
-	return nil
+	return o.Targets(o.Paths)
 }
 
-func (r *Result) repair(o Options, setups []*opencode.Setup, analyse func([]*opencode.Setup) []*finding.Finding) (fixes.Repair, error) {
-	var repair fixes.Repair
-	job := fixes.Job{Setups: setups, Plan: func(current []*opencode.Setup) *fixes.Draft {
-		if setups, repair = current, fixes.Start(current...).Repair(analyse, o.Unsafe); o.DryRun {
-			return nil
-		}
-		return repair.Draft
-	}}
-	receipt, err := fixes.NewWriter().Commit(job)
+// Session checks a session that is already open, as Run would with no options. It writes nothing.
+func Session(s *session.Session) *Result {
+	c := &checker{session: s}
+	return c.lint(s.ToCheck())
+}
+
+// checker checks one session.
+type checker struct {
+	options Options
+	session *session.Session
+	// top is the folder that the baseline's paths start from.
+	top string
+}
+
+func (c *checker) run() (*Result, error) {
+	result, err := c.lintOrFix(c.session.ToCheck())
 	if err != nil {
-		return repair, fmt.Errorf("nothing was fixed: %w", err)
+		return nil, err
 	}
-	r.Fixed, r.Changes = append(r.Fixed, repair.Fixed...), append(r.Changes, repair.Changes...)
-	r.Backups = append(r.Backups, slices.Sorted(maps.Values(receipt.Backups))...)
-	if slices.ContainsFunc(repair.Fixed, func(f *finding.Finding) bool { return !f.Fix.Safe }) {
-		pairs := make([]session.Pair, len(setups))
-		for i, before := range setups {
-			pairs[i] = session.Pair{Before: before, After: repair.Setups[i]}
-		}
-		r.Access = append(r.Access, access.Compare(pairs).Changes...)
+	if !c.options.DryRun {
+		c.session.Installed.Remember()
 	}
-	return repair, nil
+	if c.options.Policy != nil {
+		c.enforce(c.options.Policy, result)
+	}
+	return result, nil
 }
 
-// Shown returns a path as output gives it.
-func (r *Result) Shown(path string) string { return r.Setups[0].Tree().Shown(path) }
+func (c *checker) lintOrFix(setups []*opencode.Setup) (*Result, error) {
+	switch {
+	case !c.options.Fix || len(setups) == 0:
+		return c.lint(setups), nil
+	case c.options.DryRun:
+		return c.planFixes(setups), nil
+	default:
+		return c.fix(setups)
+	}
+}
+
+// lint returns the findings, each with a fix only if the guard would let it through.
+func (c *checker) lint(setups []*opencode.Setup) *Result {
+	result := c.analyse(setups)
+	fixes.Start(setups...).Vet(result.Findings)
+	return result
+}
+
+// analyse returns the findings that are neither left out nor in the baseline.
+func (c *checker) analyse(setups []*opencode.Setup) *Result {
+	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings)
+	findings = slices.DeleteFunc(findings, c.leavesOut)
+	found := len(findings)
+	findings = c.options.Baseline.Filter(findings, c.top)
+	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings)}
+}
+
+func (c *checker) leavesOut(f *finding.Finding) bool {
+	return !touches(f, c.session.Target) || c.session.Settings.Excluded(f.At.File.Path)
+}
+
+// touches reports whether a finding, or the other end of its conflict, is in one of a target's files.
+func touches(f *finding.Finding, target session.Target) bool {
+	if target.Covers(f.At.File.Real) {
+		return true
+	}
+	// An assertion is no party to what breaks it.
+	return f.Rule != "assertion-failed" && slices.ContainsFunc(f.Related, func(related finding.Related) bool {
+		return target.Covers(related.At.File.Real)
+	})
+}

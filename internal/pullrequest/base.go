@@ -17,103 +17,98 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// Revision is the commit that a pull request is compared with.
-type Revision struct {
-	root, id string
+// Base is the commit that a pull request is compared with.
+type Base struct {
+	opener     session.Opener
+	repository *workspace.Repository
+	id         string
 	// err is why it is not in the checkout.
 	err error
 }
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+// FindBase returns the base of the pull request that the job runs for, or nil for any
+// other event. The folder is in the checkout. A shallow one lacks the base, so it is fetched.
+func FindBase(opener session.Opener, dir string) *Base {
+	base := &Base{opener: opener, repository: opener.GitIn(dir), id: baseInEvent(opener.Getenv("GITHUB_EVENT_PATH"))}
+	wanted := base.id
+	if base.id == "" {
+		branch := opener.Getenv("GITHUB_BASE_REF")
+		if branch == "" {
+			return nil
+		}
+		base.id = "refs/remotes/origin/" + branch
+		wanted = "refs/heads/" + branch
+	}
+	if !opener.IsRevision(base.repository.Top, base.id) {
+		base.fetch(wanted)
+	}
+	return base
+}
 
-// Base returns the base of the pull request that the job runs for, or nil for
-// any other event. A shallow checkout lacks it, so it is fetched.
-func Base(root string, env func(string) string) *Revision {
+// baseInEvent returns the commit that the event's file names, or "".
+func baseInEvent(path string) string {
 	var event struct {
 		PullRequest struct {
 			Base struct{ SHA string }
 		} `json:"pull_request"`
 	}
-	if data, err := os.ReadFile(env("GITHUB_EVENT_PATH")); err == nil {
-		_ = json.Unmarshal(data, &event) // without it, the branch's name will do
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &event) != nil {
+		return ""
 	}
-	r := &Revision{root: root, id: event.PullRequest.Base.SHA}
-	wanted := r.id
-	if !commitID.MatchString(r.id) {
-		if env("GITHUB_BASE_REF") == "" {
-			return nil
-		}
-		r.id, wanted = "refs/remotes/origin/"+env("GITHUB_BASE_REF"), "refs/heads/"+env("GITHUB_BASE_REF")
+	return regexp.MustCompile(`^[0-9a-f]{40,64}$`).FindString(event.PullRequest.Base.SHA)
+}
+
+func (b *Base) fetch(wanted string) {
+	top := b.repository.Top
+	args := []string{"fetch", "--no-tags", "--no-recurse-submodules"}
+	shallow, _ := b.repository.Git(top, "rev-parse", "--is-shallow-repository") // the fetch reports any trouble
+	if strings.TrimSpace(shallow) == "true" {
+		args = append(args, "--depth=1")
 	}
-	if workspace.IsRevision(root, r.id) {
-		return r
+	b.id = "FETCH_HEAD"
+	if _, err := b.repository.Git(top, append(args, "origin", wanted)...); err != nil {
+		b.err = fmt.Errorf("the base of the pull request could not be fetched; check out with fetch-depth: 0: %w", err)
 	}
-	fetch := []string{"fetch", "--no-tags", "--no-recurse-submodules"}
-	if shallow, _ := workspace.Git(root, "rev-parse", "--is-shallow-repository"); strings.TrimSpace(shallow) == "true" {
-		fetch = append(fetch, "--depth=1")
-	}
-	if _, err := workspace.Git(root, append(fetch, "origin", wanted)...); err != nil {
-		r.err = fmt.Errorf("the base of the pull request could not be fetched; check out with fetch-depth: 0: %w", err)
-	}
-	r.id = "FETCH_HEAD"
-	return r
 }
 
 // Diff compares a folder of the checkout with the same folder in the base.
-func (r *Revision) Diff(opener session.Opener, dir string) (*access.Diff, error) {
-	if r.err != nil {
-		return nil, r.err
+func (b *Base) Diff(dir string) (*access.Diff, error) {
+	if b.err != nil {
+		return nil, b.err
 	}
-	return access.Between(opener, session.Side{Open: session.Revision(r.id), Dir: dir}, session.Side{Open: workspace.OpenFolder, Dir: dir})
+	before := session.Side{Open: session.Revision(b.id), Dir: dir}
+	return access.Between(b.opener, before, session.Side{Open: session.Disk, Dir: dir})
 }
 
 // Policy reads a policy file: from the base if the file lies in the repository,
 // so that the pull request cannot weaken it. One that the base lacks is new.
-func (r *Revision) Policy(path string, ruleIDs []string) (*settings.Settings, error) {
-	if r == nil {
-		return settings.ReadPolicy(path, ruleIDs)
-	}
-	relative, inside := r.locate(path)
+func (b *Base) Policy(path string) (*settings.Settings, error) {
+	fromTop, inside := b.locate(path)
 	if !inside {
-		return settings.ReadPolicy(path, ruleIDs)
+		return b.opener.ReadPolicy(path)
 	}
-	if r.err != nil {
-		return nil, r.err
+	if b.err != nil {
+		return nil, b.err
 	}
-	chosen, err := readPolicy(session.Revision(r.id), r.root, relative, ruleIDs)
+	policy, err := b.opener.ReadPolicyIn(session.Revision(b.id), b.repository.Top, fromTop)
 	if errors.Is(err, fs.ErrNotExist) {
-		return readPolicy(workspace.OpenFolder, r.root, relative, ruleIDs)
-	} else if err != nil {
+		return b.opener.ReadPolicyIn(session.Disk, b.repository.Top, fromTop)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("in the base revision, %w", err)
 	}
-	return chosen, nil
-}
-
-func readPolicy(open session.Source, root, path string, ruleIDs []string) (*settings.Settings, error) {
-	tree, err := open(root)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = tree.Close() }() // it was only read
-	file, err := tree.Read(tree.At(path))
-	if err != nil {
-		return nil, fmt.Errorf("the policy %s: %w", path, err)
-	}
-	return settings.ParsePolicy(file, ruleIDs)
+	return policy, nil
 }
 
 // locate finds a path in the repository. It follows links only above the
-// repository's root, since those below are the pull request's to change.
-func (r *Revision) locate(path string) (string, bool) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", false
-	}
-	relative, inside := "", false
+// repository's top, since those below are the pull request's to change.
+func (b *Base) locate(path string) (fromTop string, inside bool) {
+	path = b.opener.Abs(path)
 	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if workspace.At(dir).Real == r.root {
-			relative, inside = workspace.Relative(dir, path)
+		if workspace.At(dir).Real == b.repository.Top {
+			fromTop, inside = workspace.Relative(dir, path)
 		}
 	}
-	return relative, inside
+	return fromTop, inside
 }

@@ -30,7 +30,8 @@ func (p *Printer) RulePage(a *analyzers.Analyzer) {
 func (p *Printer) example(title string, files analyzers.Example) {
 	p.raw("\n## " + title + "\n")
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		p.raw(fmt.Sprintf("\n`%s`\n\n```%s\n%s```\n", name, strings.TrimPrefix(path.Ext(name), "."), files[name]))
+		language := strings.TrimPrefix(path.Ext(name), ".")
+		p.raw(fmt.Sprintf("\n`%s`\n\n```%s\n%s```\n", name, language, files[name]))
 	}
 }
 
@@ -44,12 +45,13 @@ type jsonRule struct {
 }
 
 // RulesJSON writes rules with their pages.
-func (p *Printer) RulesJSON(chosen []*analyzers.Analyzer) error {
+func (p *Printer) RulesJSON(chosen ...*analyzers.Analyzer) error {
 	var out struct {
 		Rules []jsonRule `json:"rules"`
 	}
 	for _, a := range chosen {
-		out.Rules = append(out.Rules, jsonRule{a.ID, a.Level.String(), a.Summary, a.Doc, a.Bad, a.Good})
+		rule := jsonRule{ID: a.ID, Level: a.Level.String(), Summary: a.Summary, Doc: a.Doc, Bad: a.Bad, Good: a.Good}
+		out.Rules = append(out.Rules, rule)
 	}
 	return JSON(p, &out)
 }

@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
@@ -12,34 +12,58 @@ import (
 	"ocvet/internal/source"
 )
 
-var levelStyles = map[finding.Level]string{finding.Error: red, finding.Warning: yellow, finding.Note: cyan}
-
 // Text writes findings as a compiler would. Without notes, those are only counted.
-func (p *Printer) Text(r *check.Result, notes, failed bool) {
-	for _, f := range r.Findings {
-		if notes || f.Level > finding.Note {
-			p.finding(f, r)
-		}
+func (p *Printer) Text(r *check.Result, notes bool) {
+	for _, f := range shownOf(r.Findings, notes) {
+		p.finding(f, r)
 	}
-	p.Fixed(r, "fixed")
+	p.fixed(r, "fixed")
 	p.Summary(r, notes)
-	if failed {
-		p.waysOn(r)
+}
+
+// Planned lists the fixes that were worked out but not made, and sums up the findings as they are.
+func (p *Printer) Planned(r *check.Result) {
+	p.fixed(r, "would fix")
+	unfixed := *r
+	unfixed.Fixed = nil
+	p.Summary(&unfixed, false)
+}
+
+func shownOf(findings []*finding.Finding, notes bool) []*finding.Finding {
+	if notes {
+		return findings
 	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool { return f.Level == finding.Note })
 }
 
 func position(at source.Span, r *check.Result) string {
 	start := at.Position()
-	return r.Shown(at.File.Path) + ":" + strconv.Itoa(start.Line) + ":" + strconv.Itoa(start.Column)
+	return fmt.Sprintf("%s:%d:%d", r.Shown(at.File.Path), start.Line, start.Column)
 }
 
 // message is a finding's text, which can quote a key or a path, with no secret in it.
 func message(f *finding.Finding) string { return secrets.Mask(f.Text()) }
 
+func levelStyle(level finding.Level) string {
+	switch level {
+	case finding.Error:
+		return bold + red
+	case finding.Warning:
+		return bold + yellow
+	default:
+		return bold + cyan
+	}
+}
+
+// headline writes the line that starts a finding.
+func (p *Printer) headline(f *finding.Finding, r *check.Result, text string) {
+	p.line(bold+"%s:"+plain+" "+levelStyle(f.Level)+"%s:"+plain+" %s "+faint+"[%s]"+plain,
+		position(f.At, r), f.Level.String(), text, f.Rule)
+}
+
 func (p *Printer) finding(f *finding.Finding, r *check.Result) {
-	style := bold + levelStyles[f.Level]
-	p.line(bold+"%s:"+plain+" "+style+"%s:"+plain+" %s "+faint+"[%s]"+plain, position(f.At, r), f.Level.String(), secrets.Mask(f.Message), f.Rule)
-	p.excerpt(f.At, style, "^")
+	p.headline(f, r, secrets.Mask(f.Message))
+	p.excerpt(f.At, levelStyle(f.Level), "^")
 	for _, related := range f.Related {
 		p.line("  %s: %s", position(related.At, r), related.Message)
 		p.excerpt(related.At, cyan, "-")
@@ -47,12 +71,17 @@ func (p *Printer) finding(f *finding.Finding, r *check.Result) {
 	if f.Advice != "" {
 		p.line("  "+bold+"help:"+plain+" %s", secrets.Mask(f.Advice))
 	}
-	if f.Fix != nil && f.Fix.Title == f.Advice {
-		p.line("  "+bold+"fix:"+plain+" %s does this", fixFlag(f.Fix))
-	} else if f.Fix != nil {
-		p.line("  "+bold+"fix:"+plain+" %s (%s)", secrets.Mask(f.Fix.Title), fixFlag(f.Fix))
+	if f.Fix != nil {
+		p.line("  "+bold+"fix:"+plain+" %s", describeFix(f))
 	}
 	p.line("")
+}
+
+func describeFix(f *finding.Finding) string {
+	if f.Fix.Title == f.Advice {
+		return fixFlag(f.Fix) + " does this"
+	}
+	return fmt.Sprintf("%s (%s)", secrets.Mask(f.Fix.Title), fixFlag(f.Fix))
 }
 
 func fixFlag(fix *finding.Fix) string {
@@ -62,50 +91,11 @@ func fixFlag(fix *finding.Fix) string {
 	return "--unsafe-fixes"
 }
 
-// The bytes of a long line that are shown before a span, and from its start.
-const (
-	shownBefore = 60
-	shownAfter  = 110
-)
-
-// excerpt writes the first line of a span, with marks under the span.
-func (p *Printer) excerpt(at source.Span, style, mark string) {
-	file, line := at.File, at.File.LineAt(at.Start)
-	if line.Start == line.End || file.IsUTF16() {
-		return
-	}
-	start := min(max(at.Start, line.Start), line.End)
-	from, to := line.Start, line.End
-	if to-from > shownBefore+shownAfter {
-		from, to = max(from, start-shownBefore), min(to, start+shownAfter)
-	}
-	for from < start && !utf8.RuneStart(file.Text[from]) {
-		from++
-	}
-	for to > start && to < line.End && !utf8.RuneStart(file.Text[to]) {
-		to--
-	}
-	end := min(max(at.End, start), to)
-	part := func(start, end int) string {
-		return strings.ReplaceAll(p.quoter.Quote(source.Span{File: file, Start: start, End: end}), "\t", "    ")
-	}
-	before, within, after := part(from, start), part(start, end), part(end, to)
-	if from > line.Start {
-		before = "…" + before
-	}
-	if to < line.End {
-		after += "…"
-	}
-	number := fmt.Sprintf("%5d", at.Line())
-	p.line(faint+"%s |"+plain+" %s", number, before+within+after)
-	p.line(faint+"%s |"+plain+" %s"+style+"%s"+plain, strings.Repeat(" ", len(number)),
-		strings.Repeat(" ", columns(Harmless(before))), strings.Repeat(mark, max(columns(Harmless(within)), 1)))
-}
-
-// Fixed lists the fixes, and what they change for agents.
-func (p *Printer) Fixed(r *check.Result, verb string) {
+// fixed lists the fixes, and what they change for agents.
+func (p *Printer) fixed(r *check.Result, verb string) {
 	for _, f := range r.Fixed {
-		p.line(green+"%s"+plain+" %s: %s "+faint+"[%s]"+plain, verb, position(f.At, r), secrets.Mask(f.Fix.Title), f.Rule)
+		p.line(green+"%s"+plain+" %s: %s "+faint+"[%s]"+plain,
+			verb, position(f.At, r), secrets.Mask(f.Fix.Title), f.Rule)
 	}
 	p.changeLines(r.Access)
 	for _, backup := range r.Backups {
@@ -114,4 +104,36 @@ func (p *Printer) Fixed(r *check.Result, verb string) {
 	if len(r.Fixed) > 0 {
 		p.line("")
 	}
+}
+
+// WaysOn says what can be done about findings that fail a run.
+func (p *Printer) WaysOn(r *check.Result) {
+	problems := shownOf(r.Findings, false)
+	enforced := slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return f.Enforced })
+	suppressible := slices.ContainsFunc(problems, func(f *finding.Finding) bool { return !f.Enforced })
+	if suppressible || !enforced {
+		p.line(`Fix them%s, suppress one with "// ocvet:ignore RULE REASON", or accept all with --write-baseline FILE.`,
+			countFixable(problems))
+	}
+	if enforced {
+		p.line("What fails the policy must be fixed: no comment, setting or baseline can switch a policy off.")
+	}
+}
+
+// countFixable says in brackets how many findings each flag would fix, if any.
+func countFixable(findings []*finding.Finding) string {
+	fixable := map[string]int{}
+	for _, f := range findings {
+		if f.Fix != nil {
+			fixable[fixFlag(f.Fix)]++
+		}
+	}
+	if len(fixable) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, flag := range slices.Sorted(maps.Keys(fixable)) {
+		parts = append(parts, fmt.Sprintf("%d with %s", fixable[flag], flag))
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
 }

@@ -22,16 +22,18 @@ type Side struct {
 
 // SideNamed returns the revision of the repository at root that has the name,
 // else the folder.
-func SideNamed(name, root string) Side {
-	if workspace.At(name).Kind == workspace.Dir && !workspace.IsRevision(root, name) {
-		return Side{Open: workspace.OpenFolder, Dir: name}
+func (o Opener) SideNamed(name, root string) Side {
+	if workspace.At(o.Abs(name)).Kind == workspace.Dir && !o.IsRevision(root, name) {
+		return Side{Open: Disk, Dir: name}
 	}
 	return Side{Open: Revision(name), Dir: root}
 }
 
 // Revision returns the source of a git revision.
 func Revision(name string) Source {
-	return func(dir string) (*workspace.Tree, error) { return workspace.OpenRevision(dir, name) }
+	return func(env workspace.Environment, dir string) (*workspace.Tree, error) {
+		return env.OpenRevision(dir, name)
+	}
 }
 
 // openSide is a side that is being read.

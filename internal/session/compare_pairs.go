@@ -40,10 +40,10 @@ func pairPaths(before, after *Session) []pathPair {
 			after:  after.stackedLike(before, now, was),
 		})
 	}
-	for _, now := range after.layout.Sites {
+	for _, now := range after.discovery.Paths {
 		add(before.counterpart(after, now), now)
 	}
-	for _, was := range before.layout.Sites {
+	for _, was := range before.discovery.Paths {
 		if !paired[was] {
 			add(was, after.counterpart(before, was))
 		}
@@ -61,9 +61,9 @@ func (v *Session) counterpart(other *Session, theirs *workspace.SearchPath) *wor
 		return own[0] // it has moved
 	}
 	if theirs.Role == workspace.Project || v.searchPathAt(dir, workspace.Project) != nil {
-		return v.layout.SiteAt(dir)
+		return v.discovery.PathAt(dir)
 	}
-	return v.layout.DefaultSite()
+	return v.discovery.DefaultPath()
 }
 
 // stackedLike keeps a project on the global folder that it has in the other
@@ -86,7 +86,7 @@ func (v *Session) samePlace(other *Session, path string) string {
 }
 
 func (v *Session) searchPathAt(dir string, role workspace.Role) *workspace.SearchPath {
-	for _, path := range v.layout.Sites {
+	for _, path := range v.discovery.Paths {
 		if path.Dir == dir && path.Role == role {
 			return path
 		}
@@ -96,5 +96,5 @@ func (v *Session) searchPathAt(dir string, role workspace.Role) *workspace.Searc
 
 func (v *Session) globals() []*workspace.SearchPath {
 	isOther := func(path *workspace.SearchPath) bool { return path.Role != workspace.Global }
-	return slices.DeleteFunc(slices.Clone(v.layout.Sites), isOther)
+	return slices.DeleteFunc(slices.Clone(v.discovery.Paths), isOther)
 }

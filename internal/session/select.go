@@ -3,58 +3,93 @@ package session
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
-// One returns the setup that a path in a repository stands for: the one at or
-// above it, else the only global one.
+// ErrNothing is the error of a path that holds no setup.
+var ErrNothing = errors.New("no OpenCode config, agent or skill was found")
+
+// One returns the setup that a path in a repository stands for: the one at that
+// path, else the only global one below it, else the one around it.
 func (o Opener) One(path string) (*opencode.Setup, error) {
-	target, err := workspace.RealPath(path)
+	resolved, err := o.RealPath(path)
 	if err != nil {
 		return nil, err
 	}
-	root := workspace.FolderFor(target)
-	v, err := o.Repo(root)
-	// A project inside a repository is stacked on what lies around it.
-	if top := workspace.GitRoot(root); err == nil && len(v.globals()) == 0 && top != "" && top != root {
-		v, err = o.Repo(top)
-	}
+	s, err := o.discoverAround(resolved)
 	if err != nil {
 		return nil, err
 	}
-	if len(v.Unreadable) > 0 {
-		return nil, fmt.Errorf("%s could not be searched", workspace.FromHere(v.Unreadable[0].Path))
+	if len(s.Unreadable) > 0 {
+		return nil, fmt.Errorf("%s could not be searched", o.FromHere(s.Unreadable[0].Path))
 	}
-	var above *opencode.Setup
-	var below []*opencode.Setup
-	for _, s := range v.Setups {
-		if _, inside := workspace.Relative(s.SearchPath.Dir, target); inside && (above == nil || len(s.SearchPath.Dir) >= len(above.SearchPath.Dir)) {
-			above = s
-		} else if _, inside := workspace.Relative(target, s.SearchPath.Dir); inside {
-			below = append(below, s)
-		}
-	}
-	globals := slices.DeleteFunc(slices.Clone(below), func(s *opencode.Setup) bool { return s.SearchPath.Role != workspace.Global })
-	switch {
-	case above != nil && (above.SearchPath.Dir == target || len(below) == 0):
-		return above, nil
-	case len(globals) == 1:
-		return globals[0], nil
-	case len(below) == 1:
-		return below[0], nil
-	case len(below) == 0:
+	candidates := pathsFor(resolved, s.discovery.Paths)
+	switch len(candidates) {
+	case 0:
 		return nil, fmt.Errorf("%s: %w", path, ErrNothing)
+	case 1:
+		return s.load(candidates[0]), nil
 	}
 	var dirs []string
-	for _, s := range below {
-		dirs = append(dirs, workspace.FromHere(s.SearchPath.Dir))
+	for _, candidate := range candidates {
+		dirs = append(dirs, o.FromHere(candidate.Dir))
 	}
 	return nil, fmt.Errorf("%s holds several setups; give --repo one of %s", path, words.List(dirs))
 }
 
-// ErrNothing is the error of a path that holds no setup.
-var ErrNothing = errors.New("no OpenCode config, agent or skill was found")
+// discoverAround searches the folder of a path. A project inside a repository is
+// stacked on what lies around it, so for that it searches the whole repository.
+func (o Opener) discoverAround(resolved string) (*Session, error) {
+	root := o.FolderFor(resolved)
+	s, err := o.discoverIn(root)
+	if err != nil || len(s.globals()) > 0 {
+		return s, err
+	}
+	if repository := o.Repository(root); repository != nil && repository.Top != root {
+		return o.discoverIn(repository.Top)
+	}
+	return s, nil
+}
+
+func (o Opener) discoverIn(dir string) (*Session, error) {
+	tree, chosen, err := o.Read(Disk, dir)
+	if err != nil {
+		return nil, err
+	}
+	return o.Discover(tree, chosen)
+}
+
+// pathsFor returns the search paths that a real path may stand for.
+func pathsFor(resolved string, paths []*workspace.SearchPath) []*workspace.SearchPath {
+	var around *workspace.SearchPath
+	var below, globalsBelow []*workspace.SearchPath
+	for _, path := range paths {
+		if workspace.Holds(path.Dir, resolved) {
+			around = innermost(around, path)
+		} else if workspace.Holds(resolved, path.Dir) {
+			below = append(below, path)
+		}
+	}
+	if around != nil && (around.Dir == resolved || len(below) == 0) {
+		return []*workspace.SearchPath{around}
+	}
+	for _, path := range below {
+		if path.Role == workspace.Global {
+			globalsBelow = append(globalsBelow, path)
+		}
+	}
+	if len(globalsBelow) == 1 {
+		return globalsBelow
+	}
+	return below
+}
+
+func innermost(best, other *workspace.SearchPath) *workspace.SearchPath {
+	if best == nil || len(other.Dir) >= len(best.Dir) {
+		return other
+	}
+	return best
+}

@@ -16,7 +16,6 @@ import (
 )
 
 func shape(ruleIDs []string) *schema.Shape {
-	effect := schema.Words("allow", "ask", "deny")
 	levels := schema.Fields{}
 	for _, id := range ruleIDs {
 		levels[id] = schema.Words("off", "note", "warning", "error")
@@ -27,54 +26,75 @@ func shape(ruleIDs []string) *schema.Shape {
 		"exclude": schema.List(schema.TextThat("a glob with its brackets closed", doublestar.ValidatePattern)),
 		"global":  schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
 		"rules":   schema.Object(levels),
-		"assert": schema.List(schema.Object(schema.Fields{
-			"agents": schema.Texts, "action": schema.Text, "resource": schema.Text, "reason": schema.Text,
-			"effect": schema.Either(effect, schema.List(effect)),
-		}, "action", "resource", "effect")),
+		"assert":  schema.List(assertionShape()),
 	})
+}
+
+func assertionShape() *schema.Shape {
+	effect := schema.Words("allow", "ask", "deny")
+	return schema.Object(schema.Fields{
+		"agents":   schema.Texts,
+		"action":   schema.Text,
+		"resource": schema.Text,
+		"effect":   schema.Either(effect, schema.List(effect)),
+		"reason":   schema.Text,
+	}, "action", "resource", "effect")
 }
 
 // validate returns the first mistake. Nothing is skipped, as a mistake that
 // passes in silence could switch an assertion off.
-func validate(root *source.Node, ruleIDs []string) error {
-	for _, later := range root.Duplicates() {
-		return &Error{later.Head(), fmt.Sprintf("%q is written twice", later.Name())}
+func (p Parser) validate(doc *source.Document) error {
+	if doc.Err != nil {
+		return p.mistake(doc.Err.At, "%s", strings.TrimSuffix(doc.Err.Cause+"; "+doc.Err.Advice, "; "))
 	}
-	if problems := schema.Check(root, shape(ruleIDs)).Problems; len(problems) > 0 {
-		return describe(problems[0])
+	for _, later := range doc.Root.Duplicates() {
+		return p.mistake(later.Head(), "%q is written twice", later.Name())
 	}
-	actions := slices.Concat(opencode.V1.Actions, opencode.V2.Actions)
-	for _, assertion := range root.Get("assert").Elements() {
-		for _, list := range []*source.Node{assertion.Get("effect"), assertion.Get("agents")} {
-			if list.Is(source.Array) && len(list.Items) == 0 {
-				return &Error{list.Span, fmt.Sprintf("%q is empty", list.Name())}
-			}
-		}
-		for _, pattern := range []*source.Node{assertion.Get("action"), assertion.Get("resource")} {
-			if len(pattern.Text) > opencode.MaxPatternLength {
-				return &Error{pattern.Span, fmt.Sprintf("this pattern is longer than %d bytes", opencode.MaxPatternLength)}
-			}
-		}
-		action := assertion.Get("action")
-		if meant := spelling.Closest(action.Text, actions); meant != "" && meant != action.Text && !strings.ContainsAny(action.Text, "*?") {
-			return &Error{action.Span, fmt.Sprintf("no request has the action %q; write %q", action.Text, meant)}
+	if problems := schema.Check(doc.Root, shape(p.RuleIDs)).Problems; len(problems) > 0 {
+		return p.describe(problems[0])
+	}
+	for _, assertion := range doc.Root.Get("assert").Elements() {
+		if err := p.validateAssertion(assertion); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func describe(p schema.Problem) error {
-	name := cmp.Or(p.Node.Path(), "the file")
-	err := &Error{p.Node.Span, fmt.Sprintf("%s must be %s", name, p.Want)}
-	switch p.Kind {
+func (p Parser) describe(problem schema.Problem) error {
+	name := cmp.Or(problem.Node.Path(), "the file")
+	advice := ""
+	if problem.Meant != "" {
+		advice = fmt.Sprintf("; write %q", problem.Meant)
+	}
+	switch problem.Kind {
 	case schema.MissingKey:
-		err = &Error{p.Node.Head(), fmt.Sprintf("%q is missing", p.Want)}
+		return p.mistake(problem.Node.Head(), "%q is missing%s", problem.Want, advice)
 	case schema.UnknownKey:
-		err = &Error{p.Node.Head(), "there is no setting " + name}
+		return p.mistake(problem.Node.Head(), "there is no setting %s%s", name, advice)
 	default:
+		return p.mistake(problem.Node.Span, "%s must be %s%s", name, problem.Want, advice)
 	}
-	if p.Meant != "" {
-		err.Cause += fmt.Sprintf("; write %q", p.Meant)
+}
+
+func (p Parser) validateAssertion(assertion *source.Node) error {
+	for _, key := range []string{"effect", "agents"} {
+		if list := assertion.Get(key); list.Is(source.Array) && len(list.Items) == 0 {
+			return p.mistake(list.Span, "%q is empty", key)
+		}
 	}
-	return err
+	for _, key := range []string{"action", "resource"} {
+		if pattern := assertion.Get(key); len(pattern.Text) > opencode.MaxPatternLength {
+			return p.mistake(pattern.Span, "this pattern is longer than %d bytes", opencode.MaxPatternLength)
+		}
+	}
+	return p.validateAction(assertion.Get("action"))
+}
+
+func (p Parser) validateAction(action *source.Node) error {
+	meant := spelling.Closest(action.Text, slices.Concat(opencode.V1.Actions, opencode.V2.Actions))
+	if meant == "" || meant == action.Text || strings.ContainsAny(action.Text, "*?") {
+		return nil
+	}
+	return p.mistake(action.Span, "no request has the action %q; write %q", action.Text, meant)
 }

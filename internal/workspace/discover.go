@@ -5,20 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
-)
-
-// ConfigNames are the config files of a folder, in the order that they load.
-var ConfigNames = []string{"opencode.json", "opencode.jsonc"}
-
-var (
-	contentFolders = []string{"agent", "agents", "mode", "modes", "skill", "skills", "command", "commands"}
-	programFiles   = []string{
-		"go.mod", "Cargo.toml", "pyproject.toml", "setup.py", "requirements.txt", "pom.xml", "build.gradle", "build.gradle.kts",
-		"Gemfile", "composer.json", "CMakeLists.txt", "mix.exs", "Package.swift", "pubspec.yaml", "deno.json", "src",
-	}
 )
 
 // Hints tell discovery what it cannot guess.
@@ -32,174 +18,119 @@ type Hints struct {
 	Excluded func(path string) bool
 }
 
-// Discovery is what discovery found in a repository.
+// Discovery is where the setups of a repository are.
 type Discovery struct {
-	Sites []*SearchPath
+	// Tree is the tree to load them from. It reads names as the hints demand.
+	Tree *Tree
+	// Paths has one search path for each setup: the global folders, then the projects.
+	Paths []*SearchPath
 	// Unreadable are folders that could not be searched.
 	Unreadable []Entry
 
-	tree     *Tree
-	root     Entry
-	globals  [][]*folder // each group is installed as one folder
-	projects []*folder
-	loose    []Entry
+	root    Entry
+	loose   []Entry
+	globals []*SearchPath
 }
 
-// folder is a folder that the walk has reached.
-type folder struct {
-	Entry
-	parent *folder
-	global bool
-}
-
-// Discover finds the setups of a repository.
-func Discover(t *Tree, hints Hints) (*Discovery, error) {
+// Discover finds the setups of a repository. The error is for a hinted global
+// folder that does not exist, and comes with all else that was found.
+func Discover(tree *Tree, hints Hints) (*Discovery, error) {
+	own := *tree
 	// Stow's and chezmoi's names mean nothing in a repository that is only a project.
-	t.plainNames = hints.Exact && len(hints.Globals) == 0
-	w := &walk{Discovery: &Discovery{tree: t, root: t.rootEntry()}, hints: hints}
-	w.group.SetLimit(Workers())
-	w.visit(&folder{Entry: w.root})
-	_ = w.group.Wait() // visit returns no errors
-	for _, dir := range hints.Globals {
-		_, inside := Relative(t.Root, dir)
-		if _, kind := t.resolve(t.Root, dir, new(int)); inside && kind != Dir {
-			return w.finish(), fmt.Errorf("the global folder %s does not exist", dir)
-		}
+	own.plainNames = hints.Exact && len(hints.Globals) == 0
+	d := &Discovery{Tree: &own, root: own.rootEntry()}
+	found := search(d.Tree, d.root, hints)
+	d.loose = entriesOf(found.loose)
+	d.Unreadable = entriesOf(found.unreadable)
+	for _, group := range d.groupGlobals(found.globals) {
+		d.globals = append(d.globals, d.globalPath(group))
 	}
-	return w.finish(), nil
+	d.Paths = slices.Clone(d.globals)
+	for _, dir := range d.projectFolders(found) {
+		d.Paths = append(d.Paths, d.PathAt(dir))
+	}
+	return d, d.missingGlobal(hints.Globals)
+}
+
+func entriesOf(folders []*folder) []Entry {
+	var entries []Entry
+	for _, dir := range folders {
+		entries = append(entries, dir.Entry)
+	}
+	return entries
 }
 
 // rootEntry reads the root's own name, and whether it lies in a chezmoi source.
 func (t *Tree) rootEntry() Entry {
-	var entry Entry
+	root := Entry{Path: t.Root, Real: t.Root, Kind: Dir}
 	for _, dir := range ancestors(t.Root) {
-		as := installedName(entry, child{filepath.Base(dir), Dir})
-		if as.chezmoi && entry.chezmoi == "" {
-			entry.chezmoi = filepath.Dir(dir)
+		as := installedName(root, child{name: filepath.Base(dir), kind: Dir})
+		if as.chezmoi && root.chezmoi == "" {
+			root.chezmoi = filepath.Dir(dir)
 		}
-		entry.Name = as.name
+		root.Name = as.name
 	}
-	entry.Path, entry.Real, entry.Kind = t.Root, t.Root, Dir
-	return entry
+	return root
 }
 
-type walk struct {
-	*Discovery
-	hints Hints
-	group errgroup.Group
-
-	mu    sync.Mutex
-	found []*folder // global folders
-}
-
-func (w *walk) record(add func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	add()
-}
-
-func (w *walk) visit(dir *folder) {
-	if w.hints.Excluded != nil && w.hints.Excluded(dir.Path) {
-		return
-	}
-	children, err := w.tree.listing(dir.Real)
-	if err != nil {
-		w.record(func() { w.Unreadable = append(w.Unreadable, dir.Entry) })
-		return
-	}
-	if dir.chezmoi == "" && slices.ContainsFunc(children, marksChezmoi) {
-		dir.chezmoi = dir.Real
-	}
-	w.classify(dir, children)
-	for _, c := range children {
-		if c.kind == File && (dir.chezmoi == "" || !strings.HasPrefix(c.name, "symlink_")) {
-			continue
-		}
-		next := &folder{Entry: w.tree.enter(dir.Entry, c, 0), parent: dir}
-		switch {
-		case next.Kind == Unknown && next.Name == "opencode" && dir.Name == ".config" && !w.hints.Exact:
-			w.record(func() { w.found = append(w.found, next) })
-		case next.Kind != Dir || w.skips(dir, next.Name):
-		case c.kind != Dir:
-			// The walk follows no link, but a link can give a folder its role.
-			if next.Name == "opencode" && !w.hints.Exact && w.holdsSetup(next.Entry) || slices.Contains(w.hints.Globals, next.Path) {
-				w.record(func() { w.found = append(w.found, next) })
-			}
-		default:
-			if !w.group.TryGo(func() error { w.visit(next); return nil }) {
-				w.visit(next)
-			}
+func (d *Discovery) missingGlobal(globals []string) error {
+	for _, dir := range globals {
+		if _, kind := d.Tree.resolve(d.Tree.Root, dir); kind != Dir && Holds(d.Tree.Root, dir) {
+			return fmt.Errorf("the global folder %s does not exist", dir)
 		}
 	}
+	return nil
 }
 
-func marksChezmoi(c child) bool {
-	return strings.HasPrefix(c.name, ".chezmoi") && c.name != ".chezmoiroot"
-}
-
-func (w *walk) skips(dir *folder, name string) bool {
-	return name == "node_modules" || strings.HasPrefix(name, ".chezmoi") ||
-		(dir.global || dir.Name == ".opencode") && (name == "themes" || slices.Contains(contentFolders, name)) ||
-		(dir.Name == ".claude" || dir.Name == ".agents") && name == "skills"
-}
-
-func (w *walk) classify(dir *folder, children []child) {
-	isRoot := dir.parent == nil
-	named := slices.ContainsFunc(children, func(c child) bool { return strings.Contains(c.name, "opencode") })
-	hasConfig := named && w.holdsAny(dir.Entry, ConfigNames)
-	hasDotFolder := named && w.holdsSetup(w.tree.Child(dir.Entry, ".opencode"))
-	switch {
-	case slices.Contains(w.hints.Globals, dir.Path):
-		dir.global = true
-	case w.hints.Exact:
-	case dir.Name == "opencode":
-		// A skill or a program may be called opencode too.
-		hasConfig = hasConfig || dir.home() != nil && w.holdsAny(dir.Entry, []string{"config.json"})
-		dir.global = hasConfig || w.holdsSetup(dir.Entry) && !w.holdsAny(dir.Entry, []string{"SKILL.md"}) && !w.isProgram(dir.Entry)
-		if !dir.global {
-			w.record(func() { w.loose = append(w.loose, dir.Entry) })
-		}
-	case isRoot && dir.Name == ".opencode":
-		dir.global = w.holdsSetup(dir.Entry)
-	case isRoot:
-		dir.global = hasConfig && !hasDotFolder && w.holdsAny(dir.Entry, contentFolders) && !w.isProgram(dir.Entry)
-	}
-	ownConfig := hasConfig && !dir.global && dir.Name != ".opencode" && (w.hints.Exact || !dir.belongsToAnotherProgram())
-	if dir.global {
-		w.record(func() { w.found = append(w.found, dir) })
-	}
-	if ownConfig || hasDotFolder || isRoot && w.hints.Exact && !dir.global && len(w.hints.Globals) < 2 {
-		w.record(func() { w.projects = append(w.projects, dir) })
-	}
-}
-
-// belongsToAnotherProgram is true where opencode.json is a theme or a template
-// that some other tool keeps for OpenCode.
-func (f *folder) belongsToAnotherProgram() bool {
-	if f.Name == "themes" {
-		return true
-	}
-	for ; f.parent != nil && !f.global; f = f.parent {
-		if f.parent.Name == ".config" {
-			return true
+// projectFolders returns the folders that OpenCode is taken to start in.
+func (d *Discovery) projectFolders(found *walk) []string {
+	var dirs []string
+	for _, dir := range found.projects {
+		// A folder that a link made global is no project as well.
+		linked := slices.ContainsFunc(found.globals, func(global *folder) bool {
+			return global != dir && global.Real == dir.Real
+		})
+		if !linked {
+			dirs = append(dirs, dir.Path)
 		}
 	}
-	return false
+	if !slices.Contains(dirs, d.root.Path) && !d.rootIsHome() && d.Tree.holdsSharedSkills(d.root) {
+		return slices.Insert(dirs, 0, d.root.Path)
+	}
+	return dirs
 }
 
-func (l *Discovery) holdsAny(dir Entry, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		kind := l.tree.Child(dir, name).Kind
-		return kind != Missing && kind != Ignored
+func (d *Discovery) rootIsHome() bool {
+	return slices.ContainsFunc(d.globals, func(global *SearchPath) bool {
+		return slices.ContainsFunc(global.Homes, func(home Entry) bool { return home.Real == d.root.Real })
 	})
 }
 
-func (l *Discovery) holdsSetup(dir Entry) bool {
-	return l.holdsAny(dir, ConfigNames) || l.holdsAny(dir, contentFolders)
+// PathAt returns where OpenCode, started in a folder of the repository, would
+// look: the outer project folders, on the global folder if there is just one.
+func (d *Discovery) PathAt(dir string) *SearchPath {
+	path := d.emptyPath(Project, dir)
+	if len(d.globals) == 1 {
+		path.Globals = d.globals[0].Globals
+		path.Homes = d.globals[0].Homes
+	}
+	at := d.root
+	path.Projects = []Entry{at}
+	fromRoot, _ := Relative(d.root.Path, dir)
+	if fromRoot == "." {
+		return path
+	}
+	for name := range strings.SplitSeq(fromRoot, string(filepath.Separator)) {
+		_, kind := d.Tree.resolve(at.Real, name)
+		at = d.Tree.enter(at, child{name: name, kind: kind}, 0)
+		path.Projects = append(path.Projects, at)
+	}
+	return path
 }
 
-func (l *Discovery) isProgram(dir Entry) bool {
-	// OpenCode itself writes a package.json, for its plugins.
-	manifest, err := l.tree.Read(l.tree.Child(dir, "package.json"))
-	return l.holdsAny(dir, programFiles) || err == nil && !strings.Contains(manifest.Text, `"@opencode`)
+// DefaultPath is that of OpenCode with no files at all.
+func (d *Discovery) DefaultPath() *SearchPath { return d.emptyPath(Defaults, d.root.Path) }
+
+func (d *Discovery) emptyPath(role Role, dir string) *SearchPath {
+	return &SearchPath{Role: role, Dir: dir, Home: RepoHome, Worktree: d.root.Path, Loose: d.loose}
 }

@@ -14,13 +14,14 @@ import (
 	"ocvet/internal/source"
 )
 
+// disk is the store of this machine's files.
 type disk struct{}
 
 func (disk) list(dir string) ([]child, error) {
 	entries, err := os.ReadDir(dir)
 	children := make([]child, len(entries))
 	for i, entry := range entries {
-		children[i] = child{entry.Name(), kindOf(entry.Type())}
+		children[i] = child{name: entry.Name(), kind: kindOf(entry.Type())}
 	}
 	return children, err
 }
@@ -87,8 +88,9 @@ func ReadNamed(path string, mebibytes int) (*source.File, error) {
 		return nil, err
 	}
 	absolute = filepath.Join(At(filepath.Dir(absolute)).Real, filepath.Base(absolute))
-	text, err := disk{}.read(path, mebibytes<<20+1)
-	if len(text) > mebibytes<<20 {
+	limit := mebibytes << 20
+	text, err := disk{}.read(path, limit+1)
+	if len(text) > limit {
 		err = fmt.Errorf("it is larger than %d MiB", mebibytes)
 	}
 	if err != nil {

@@ -12,33 +12,27 @@ import (
 	"strings"
 )
 
-// GitRoot returns the top of the git work tree that holds a folder, or "".
-func GitRoot(dir string) string {
+// Repository is a git work tree.
+type Repository struct {
+	// Top is its top folder.
+	Top string
+}
+
+// Repository returns the git work tree that holds a real folder, or nil.
+func (e Environment) Repository(dir string) *Repository {
 	for _, folder := range slices.Backward(ancestors(dir)) {
-		if isGitRoot(folder) {
-			return folder
+		if _, err := os.Lstat(join(folder, ".git")); err == nil {
+			return &Repository{Top: folder}
 		}
 	}
-	return ""
+	return nil
 }
 
-func isGitRoot(dir string) bool {
-	_, err := os.Lstat(join(dir, ".git"))
-	return err == nil
-}
-
-// ancestors lists the folders from the top of the file system down to dir.
-func ancestors(dir string) []string {
-	if parent := filepath.Dir(dir); parent != dir {
-		return append(ancestors(parent), dir)
-	}
-	return []string{dir}
-}
-
-// gitCommand runs none of a repository's own programs, reads no personal
-// ignore file, and is not led elsewhere by the variables that hooks inherit.
-func gitCommand(dir string, args ...string) *exec.Cmd {
-	command := exec.Command("git", append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.excludesFile=" + os.DevNull}, args...)...)
+// command returns git, to be run in a folder of the work tree. It runs none of the repository's own
+// programs, reads no personal ignore file, and is not led elsewhere by the variables that hooks inherit.
+func (r *Repository) command(dir string, args ...string) *exec.Cmd {
+	options := []string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.excludesFile=" + os.DevNull}
+	command := exec.Command("git", slices.Concat(options, args)...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
@@ -46,13 +40,14 @@ func gitCommand(dir string, args ...string) *exec.Cmd {
 	return command
 }
 
-// Git runs git in a folder and returns what it printed.
-func Git(dir string, args ...string) (string, error) {
-	out, err := gitCommand(dir, args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+// Git runs git in a folder of the work tree, and returns what it printed.
+func (r *Repository) Git(dir string, args ...string) (string, error) {
+	out, err := r.command(dir, args...).Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		reason, _, _ := bytes.Cut(bytes.TrimSpace(exit.Stderr), []byte("\n"))
 		return "", fmt.Errorf("git %s in %s: %s", args[0], dir, cmp.Or(string(reason), exit.String()))
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", fmt.Errorf("%s is a git repository, but git did not run: %w", dir, err)
 	}
 	return string(out), nil
@@ -60,12 +55,11 @@ func Git(dir string, args ...string) (string, error) {
 
 // markedUnder asks git which untracked files and folders it ignores, and which
 // empty folders stand for submodules.
-func markedUnder(dir string) (map[string]Kind, error) {
-	top := GitRoot(dir)
-	if top == "" || !mayIgnore(top) {
+func (r *Repository) markedUnder(dir string) (map[string]Kind, error) {
+	if r == nil || !r.valid() {
 		return nil, nil
 	}
-	out, err := Git(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	out, err := r.Git(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if errors.Is(err, exec.ErrNotFound) { // with no git to ask, nothing is left out
 		return nil, nil
 	}
@@ -75,24 +69,33 @@ func markedUnder(dir string) (map[string]Kind, error) {
 			marked[filepath.Join(dir, path)] = Ignored
 		}
 	}
-	if _, kind := statDisk(join(top, ".gitmodules")); kind == File {
-		paths, _ := Git(top, "config", "--no-includes", "--file", ".gitmodules", "-z", "--get-regexp", `\.path$`) // it fails if there are none
-		for setting := range strings.SplitSeq(paths, "\x00") {
-			if _, path, _ := strings.Cut(setting, "\n"); filepath.IsLocal(path) {
-				if held, err := os.ReadDir(filepath.Join(top, path)); err == nil && len(held) == 0 {
-					marked[filepath.Join(top, path)] = Unknown
-				}
-			}
+	for _, path := range r.submodules() {
+		if held, err := os.ReadDir(path); err == nil && len(held) == 0 {
+			marked[path] = Unknown
 		}
 	}
 	return marked, err
 }
 
-// mayIgnore is false for a .git folder that git itself would not accept.
-func mayIgnore(top string) bool {
-	_, kind := statDisk(join(top, ".git"))
-	_, head := statDisk(filepath.Join(top, ".git", "HEAD"))
-	return kind == File || head == File
+// submodules returns the folders that .gitmodules names.
+func (r *Repository) submodules() []string {
+	if At(join(r.Top, ".gitmodules")).Kind != File {
+		return nil
+	}
+	// It fails if there are none.
+	out, _ := r.Git(r.Top, "config", "--no-includes", "--file", ".gitmodules", "-z", "--get-regexp", `\.path$`)
+	var folders []string
+	for setting := range strings.SplitSeq(out, "\x00") {
+		if _, path, _ := strings.Cut(setting, "\n"); filepath.IsLocal(path) {
+			folders = append(folders, filepath.Join(r.Top, path))
+		}
+	}
+	return folders
+}
+
+// valid is false for a .git folder that git itself would not accept.
+func (r *Repository) valid() bool {
+	return At(join(r.Top, ".git")).Kind == File || At(filepath.Join(r.Top, ".git", "HEAD")).Kind == File
 }
 
 // WouldCommit reports whether git would put the file in a commit. In the repo
@@ -102,9 +105,16 @@ func (t *Tree) WouldCommit(resolved string) bool {
 		return true
 	}
 	dir := filepath.Dir(resolved)
-	if resolved == "" || GitRoot(dir) == "" {
+	repository := t.env.Repository(dir)
+	if resolved == "" || repository == nil {
 		return false
 	}
-	out, err := Git(dir, "ls-files", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+filepath.Base(resolved))
+	name := ":(literal)" + filepath.Base(resolved)
+	out, err := repository.Git(dir, "ls-files", "--cached", "--others", "--exclude-standard", "--", name)
 	return err == nil && out != ""
+}
+
+// GitIn is Repository for a folder that should be in one. If it is not, git says so once it runs.
+func (e Environment) GitIn(dir string) *Repository {
+	return cmp.Or(e.Repository(dir), &Repository{Top: dir})
 }

@@ -1,24 +1,33 @@
 package workspace
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 )
 
 // installed is what stow or chezmoi makes of a name in a repository.
 type installed struct {
-	name                            string
-	chezmoi                         bool
-	template, link, opaque, skipped bool
+	name string
+	form form
+	// chezmoi is set if the name is in a chezmoi source, and template if its text is a template.
+	chezmoi, template bool
 }
 
-var (
-	stowNames = []string{"dot-config", "dot-opencode", "dot-claude", "dot-agents", "dot-local"}
-	// chezmoi's prefixes, in the only order that it accepts them.
-	chezmoiDirPrefixes  = []string{"remove_", "external_", "exact_", "private_", "readonly_"}
-	chezmoiFilePrefixes = []string{"run_", "remove_", "symlink_", "create_", "modify_", "encrypted_", "private_", "readonly_", "empty_", "executable_"}
+// form says what a file in a repository becomes.
+type form uint8
+
+const (
+	asCopy form = iota
+	// asLink is a file whose text is the target of a link.
+	asLink
+	// asOutput is a file that is decrypted or run to give the text.
+	asOutput
+	notInstalled
 )
+
+// stowNames are the folders that matter here, as stow --dotfiles spells them.
+var stowNames = []string{"dot-config", "dot-opencode", "dot-claude", "dot-agents", "dot-local"}
 
 func (t *Tree) installedName(dir Entry, c child) installed {
 	if t.plainNames {
@@ -27,99 +36,37 @@ func (t *Tree) installedName(dir Entry, c child) installed {
 	return installedName(dir, c)
 }
 
-// installedName reads a name. A dot_ folder starts a chezmoi source by itself.
+// installedName reads the name of a folder's child.
 func installedName(dir Entry, c child) installed {
-	if slices.Contains(stowNames, c.name) {
+	switch {
+	case slices.Contains(stowNames, c.name):
 		return installed{name: "." + strings.TrimPrefix(c.name, "dot-")}
-	}
-	if strings.HasPrefix(c.name, ".") || dir.chezmoi == "" && (c.kind != Dir || !strings.Contains(c.name, "dot_")) {
+	case strings.HasPrefix(c.name, "."):
+		return installed{name: c.name}
+	case dir.chezmoi != "" || startsChezmoiSource(c):
+		return chezmoiName(c)
+	default:
 		return installed{name: c.name}
 	}
-	out := installed{name: c.name, chezmoi: true}
-	prefixes := chezmoiFilePrefixes
-	if c.kind == Dir {
-		prefixes = chezmoiDirPrefixes
-	}
-	for _, prefix := range prefixes {
-		if rest, ok := strings.CutPrefix(out.name, prefix); ok {
-			out.name = rest
-			out.link = out.link || prefix == "symlink_"
-			out.opaque = out.opaque || prefix == "modify_" || prefix == "encrypted_"
-			out.skipped = out.skipped || prefix == "run_" || prefix == "remove_"
-		}
-	}
-	if rest, ok := strings.CutPrefix(out.name, "dot_"); ok {
-		out.name = "." + rest
-	} else if dir.chezmoi == "" {
-		return installed{name: c.name}
-	} else {
-		out.name = strings.TrimPrefix(out.name, "literal_")
-	}
-	if c.kind == Dir {
-		return out
-	}
-	if out.opaque {
-		out.name = strings.TrimSuffix(strings.TrimSuffix(out.name, ".age"), ".asc")
-	}
-	if rest, ok := strings.CutSuffix(out.name, ".literal"); ok {
-		out.name = rest
-	} else {
-		out.name, out.template = strings.CutSuffix(out.name, ".tmpl")
-	}
-	return out
 }
 
-// install gives an entry what its name says.
+// install gives an entry of a folder what its name says.
 func (t *Tree) install(dir, entry Entry, as installed, hops int) Entry {
-	entry.Name, entry.Template = as.name, as.template
+	entry.Name = as.name
+	entry.Template = as.template
 	if as.chezmoi {
-		if entry.chezmoi = dir.chezmoi; entry.chezmoi == "" {
-			entry.chezmoi = dir.Real
-		}
+		entry.chezmoi = cmp.Or(dir.chezmoi, dir.Real)
 	}
-	switch {
-	case entry.Kind == Ignored:
-	case as.skipped:
+	if !entry.Kind.exists() {
+		return entry
+	}
+	switch as.form {
+	case notInstalled:
 		entry.Kind = Missing
-	case as.opaque:
+	case asOutput:
 		entry.Kind = Unknown
-	case as.link:
-		if target := t.chezmoiTarget(dir, entry, hops+1); target.Kind == File || target.Kind == Dir {
-			target.Name, target.Path = entry.Name, entry.Path
-			return target
-		}
-		entry.Kind = Unknown
+	case asLink:
+		return t.followChezmoiLink(dir, entry, hops+1)
 	}
 	return entry
-}
-
-var chezmoiFolder = regexp.MustCompile(`^\{\{-?\s*\.chezmoi\.(homeDir|sourceDir|workingTree)\s*-?\}\}/`)
-
-// chezmoiTarget follows a symlink_ file, whose text is the link's target.
-func (t *Tree) chezmoiTarget(dir, entry Entry, hops int) Entry {
-	text, err := t.read(entry, headSize)
-	target := strings.TrimSpace(text)
-	folder := chezmoiFolder.FindStringSubmatch(target)
-	if folder != nil {
-		target = target[len(folder[0]):]
-	}
-	if err != nil || hops > 3 || target == "" || strings.Contains(target, "{{") {
-		return Entry{}
-	}
-	if folder == nil {
-		return t.find(dir, target, hops)
-	}
-	from := entry.chezmoi
-	if _, inside := Relative(t.Root, from); !inside {
-		return Entry{}
-	}
-	switch folder[1] {
-	case "homeDir":
-		return t.find(Entry{Path: from, Real: from, Kind: Dir, chezmoi: from}, target, hops)
-	case "workingTree":
-		from = t.Root
-	}
-	var found Entry
-	found.Real, found.Kind = t.resolve(from, target, new(int))
-	return found
 }

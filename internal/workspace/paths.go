@@ -3,47 +3,23 @@ package workspace
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"ocvet/internal/source"
 )
 
-// WorkingFolder returns the real path of the folder that ocvet runs in.
-var WorkingFolder = sync.OnceValues(func() (string, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return "", fmt.Errorf("the working folder: %w", err)
-	}
-	return filepath.EvalSymlinks(dir)
-})
-
 // FromHere returns a path relative to the working folder, with slashes.
-func FromHere(path string) string {
-	if here, err := WorkingFolder(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil {
-			path = relative
-		}
-	}
-	return filepath.ToSlash(path)
-}
+func (t *Tree) FromHere(path string) string { return t.env.FromHere(path) }
 
-// Top returns the folder that paths in diffs, SARIF and baselines start from:
-// the git root, else the working folder if it holds dir, else dir.
-func Top(dir string) string {
-	if top := GitRoot(dir); top != "" {
-		return top
+// Shown returns a path as output gives it: in full in the live view, else from
+// the working folder.
+func (t *Tree) Shown(path string) string {
+	if t.Live() {
+		return filepath.ToSlash(path)
 	}
-	if here, err := WorkingFolder(); err == nil {
-		if _, inside := Relative(here, dir); inside {
-			return here
-		}
-	}
-	return dir
+	return t.FromHere(path)
 }
 
 // FromTop returns a file's real path relative to a folder, with slashes, or in
@@ -66,23 +42,26 @@ func Cause(err error) error {
 
 // Relative returns the path from a folder to something at or below it.
 func Relative(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && filepath.IsLocal(rel)
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// Holds reports whether a path is a folder or lies below it.
+func Holds(dir, path string) bool {
+	_, inside := Relative(dir, path)
+	return inside
+}
+
+// ancestors lists the folders from the top of the file system down to dir.
+func ancestors(dir string) []string {
+	if parent := filepath.Dir(dir); parent != dir {
+		return append(ancestors(parent), dir)
+	}
+	return []string{dir}
 }
 
 // join is filepath.Join for a clean folder and one name, without the cleaning.
 func join(dir, name string) string {
-	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
-}
-
-// FromHere returns a path relative to the working folder, with slashes.
-func (t *Tree) FromHere(path string) string { return FromHere(path) }
-
-// Shown returns a path as output gives it: in full in the live view, else from
-// the working folder.
-func (t *Tree) Shown(path string) string {
-	if t.Live() {
-		return filepath.ToSlash(path)
-	}
-	return t.FromHere(path)
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(dir, separator) + separator + name
 }

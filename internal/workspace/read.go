@@ -9,9 +9,9 @@ import (
 	"ocvet/internal/source"
 )
 
-// Display returns the path that findings give for an entry: the file in the
+// findingPath returns the path that findings give for an entry: the file in the
 // repository, or the path that OpenCode opens.
-func (t *Tree) Display(e Entry) string {
+func (t *Tree) findingPath(e Entry) string {
 	if t.Live() || e.Kind == Special {
 		return e.Path
 	}
@@ -20,7 +20,7 @@ func (t *Tree) Display(e Entry) string {
 
 // Stub returns a file with no text, for a finding about an entry that was not read.
 func (t *Tree) Stub(e Entry) *source.File {
-	return &source.File{Path: t.Display(e), Real: e.Real, Template: e.Template}
+	return &source.File{Path: t.findingPath(e), Real: e.Real, Template: e.Template}
 }
 
 // The reasons that a file is not read.
@@ -56,12 +56,13 @@ func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
 		text, err = t.read(e, source.MaxFrontmatterSize+headSize)
 		end, _ = source.FrontmatterEnd(text)
 	}
-	file.Text, file.Partial = strings.Clone(text[:end]), true
+	file.Text = strings.Clone(text[:end])
+	file.Partial = true
 	return file, err
 }
 
 func (t *Tree) read(e Entry, limit int) (string, error) {
-	if text, ok := t.overlay[e.Real]; ok {
+	if text, ok := t.unsaved.texts[e.Real]; ok {
 		return text[:min(limit, len(text))], nil
 	}
 	switch e.Kind {

@@ -23,24 +23,24 @@ type revision struct {
 	heads  map[string]string
 }
 
-func treeID(root, name string) (string, error) {
-	id, err := Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
+func (e Environment) treeID(root, name string) (string, error) {
+	id, err := e.GitIn(root).Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
 	return strings.TrimSpace(id), err
 }
 
 // IsRevision reports whether the git repository at root has the revision.
-func IsRevision(root, name string) bool {
-	_, err := treeID(root, name)
+func (e Environment) IsRevision(root, name string) bool {
+	_, err := e.treeID(root, name)
 	return err == nil
 }
 
 // OpenRevision returns the repo view of a revision of the git repository at root.
-func OpenRevision(root, name string) (*Tree, error) {
-	id, err := treeID(root, name)
+func (e Environment) OpenRevision(root, name string) (*Tree, error) {
+	id, err := e.treeID(root, name)
 	if err != nil {
 		return nil, fmt.Errorf("%q is neither a folder nor a revision of the repository at %s", name, root)
 	}
-	listing, err := Git(root, "ls-tree", "-r", "-t", "-z", id)
+	listing, err := e.GitIn(root).Git(root, "ls-tree", "-r", "-t", "-z", id)
 	if err != nil {
 		return nil, err
 	}
@@ -51,11 +51,11 @@ func OpenRevision(root, name string) (*Tree, error) {
 		heads:  map[string]string{},
 	}
 	r.addListing(root, listing)
-	r.objects, err = startObjectReader(gitCommand(root, "cat-file", "--batch"))
+	r.objects, err = startObjectReader(e.GitIn(root).command(root, "cat-file", "--batch"))
 	if err != nil {
 		return nil, err
 	}
-	return newTree(r, root), nil
+	return e.newTree(r, root), nil
 }
 
 // addListing takes in the output of git ls-tree, whose lines are "MODE TYPE ID\tPATH".

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/tailscale/hujson"
+
+	"ocvet/analyzers"
+	"ocvet/internal/settings"
+	"ocvet/internal/source"
+)
+
+func validSettings(t *testing.T) []string {
+	levels := map[string]string{}
+	for _, id := range analyzers.IDs() {
+		levels[id] = "note"
+	}
+	allRules, err := json.Marshal(levels)
+	must(t, err)
+	starter, err := hujson.Standardize([]byte(readFile(t, "../../examples/policy.jsonc")))
+	must(t, err)
+	return []string{
+		string(starter),
+		`{"rules": ` + string(allRules) + "}",
+		`{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"]}`,
+	}
+}
+
+var invalidSettings = []string{
+	`{"rules": {"nope": "off"}}`,
+	`{"rules": {"skill-spec": "loud"}}`,
+	`{"host": "v3"}`,
+	`{"asserts": []}`,
+	`{"assert": [{"action": "shell", "resource": "*"}]}`,
+	`{"assert": [{"action": "shell", "resource": "*", "effect": []}]}`,
+	`{"assert": [{"action": "shell", "resource": "*", "effect": "ask", "agent": "plan"}]}`,
+}
+
+func TestSettingsSchemaAgreesWithTheReader(t *testing.T) {
+	for valid, texts := range map[bool][]string{true: validSettings(t), false: invalidSettings} {
+		for _, text := range texts {
+			_, readErr := settings.Parser{File: &source.File{Text: text}, RuleIDs: analyzers.IDs()}.Settings()
+			schemaErr := validate(t, "../../ocvet.schema.json", text)
+			if (readErr == nil) != valid || (schemaErr == nil) != valid {
+				t.Errorf("%s: the reader says %v, and the schema %v", text, readErr, schemaErr)
+			}
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"ocvet/fixes"
+	"ocvet/internal/access"
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
+)
+
+// repair is the fixing of some setups, in memory.
+type repair struct {
+	fixes.Repair
+	// before is the analysis of the setups as they were, and after that of the fixed ones.
+	before, after *Result
+}
+
+func (c *checker) repair(setups []*opencode.Setup) *repair {
+	r := &repair{before: c.analyse(setups)}
+	analyse := func(current []*opencode.Setup) []*finding.Finding {
+		if slices.Equal(current, setups) {
+			r.after = r.before
+		} else {
+			r.after = c.analyse(current)
+		}
+		// Repairing takes refused fixes off the findings that it is given.
+		return copies(r.after.Findings)
+	}
+	r.Repair = fixes.Start(setups...).Repair(analyse, c.options.Unsafe)
+	return r
+}
+
+func copies(findings []*finding.Finding) []*finding.Finding {
+	copied := make([]*finding.Finding, len(findings))
+	for i, f := range findings {
+		copied[i] = new(*f)
+	}
+	return copied
+}
+
+// planFixes returns the findings as they are, with the fixes that could be made.
+func (c *checker) planFixes(setups []*opencode.Setup) *Result {
+	r := c.repair(setups)
+	result := r.before
+	fixes.Start(setups...).Vet(result.Findings)
+	r.describeIn(result)
+	return result
+}
+
+// fix writes the fixes, and returns the findings that are left.
+func (c *checker) fix(setups []*opencode.Setup) (*Result, error) {
+	var r *repair
+	plan := func(current []*opencode.Setup) *fixes.Draft {
+		r = c.repair(current)
+		return r.Draft
+	}
+	receipt, err := fixes.NewWriter().Commit(fixes.Job{Setups: setups, Plan: plan})
+	if err != nil {
+		return nil, fmt.Errorf("nothing was fixed: %w", err)
+	}
+	result := r.after
+	result.Findings = r.Left
+	result.Backups = slices.Sorted(maps.Values(receipt.Backups))
+	r.describeIn(result)
+	return result, nil
+}
+
+// describeIn adds the fixes to a result, and what the unsafe ones change for agents.
+func (r *repair) describeIn(result *Result) {
+	result.Fixed = r.Fixed
+	result.Changes = r.Changes
+	if !slices.ContainsFunc(r.Fixed, func(f *finding.Finding) bool { return !f.Fix.Safe }) {
+		return
+	}
+	pairs := make([]session.Pair, len(r.Setups))
+	for i, after := range r.Setups {
+		pairs[i] = session.Pair{Before: r.before.Setups[i], After: after}
+	}
+	result.Access = access.Compare(pairs).Changes
+}

@@ -1,0 +1,45 @@
+package session
+
+import (
+	"cmp"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/settings"
+	"ocvet/internal/workspace"
+)
+
+// Live opens what OpenCode would load, started in the working folder. It reads no settings.
+func (o Opener) Live() (*Session, error) { return o.openMachine(o.LiveTarget()) }
+
+func (o Opener) openMachine(target Target) (*Session, error) {
+	tree, path, err := workspace.OpenMachine(target.Root, o.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{Target: target, Tree: o.withUnsaved(tree), Settings: &settings.Settings{}, opener: o}
+	s.loader = opencode.NewLoader(s.Tree)
+	s.choice = o.choose(s.Settings)
+	if o.Host == nil {
+		s.Installed = findInstalled(o.Environment)
+		s.choice = s.Installed.Choice
+	}
+	s.Setups = []*opencode.Setup{s.load(path)}
+	return s, nil
+}
+
+func (o Opener) openLive(target Target) (*Session, error) {
+	s, err := o.openMachine(target)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.readLiveSettings()
+}
+
+// readLiveSettings takes the rule levels, exclusions and assertions of the
+// repository that OpenCode is started in.
+func (s *Session) readLiveSettings() error {
+	path := s.Setups[0].SearchPath
+	chosen, err := s.opener.settingsOnDisk(cmp.Or(path.Worktree, path.Dir))
+	s.Settings = cmp.Or(chosen, &settings.Settings{})
+	return err
+}

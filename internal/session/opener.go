@@ -1,0 +1,145 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/settings"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// Opener holds all that decides how setups are opened, beside the files themselves.
+type Opener struct {
+	workspace.Environment
+	// Host is nil to leave the generation to the settings or the files.
+	Host *opencode.Generation
+	// RuleIDs are the rules that settings may name.
+	RuleIDs []string
+	// Unsaved holds text that stands in for files on the disk, by real path. A file need not exist.
+	Unsaved map[string]string
+}
+
+// Source opens the tree of a folder: on the disk, or in a revision.
+type Source func(env workspace.Environment, dir string) (*workspace.Tree, error)
+
+// Disk is the source of the files as they are now.
+func Disk(env workspace.Environment, dir string) (*workspace.Tree, error) { return env.OpenFolder(dir) }
+
+// Read opens a tree, and reads the settings at its root or else at its git root.
+// If those have a mistake, it returns the defaults along with the error.
+func (o Opener) Read(open Source, dir string) (*workspace.Tree, *settings.Settings, error) {
+	tree, err := open(o.Environment, dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	tree = o.withUnsaved(tree)
+	chosen, err := o.settingsFor(open, tree)
+	return tree, chosen, err
+}
+
+func (o Opener) withUnsaved(tree *workspace.Tree) *workspace.Tree {
+	if len(o.Unsaved) == 0 || !tree.OnDisk() {
+		return tree
+	}
+	return tree.With(o.Unsaved)
+}
+
+func (o Opener) settingsFor(open Source, tree *workspace.Tree) (*settings.Settings, error) {
+	chosen, err := o.settingsIn(tree)
+	if chosen == nil && err == nil {
+		chosen, err = o.settingsAbove(open, tree)
+	}
+	if chosen == nil {
+		return &settings.Settings{Dir: tree.Root}, err
+	}
+	return chosen, err
+}
+
+// settingsAbove reads the settings at the git root above a tree, if there are any.
+func (o Opener) settingsAbove(open Source, tree *workspace.Tree) (*settings.Settings, error) {
+	repository := o.Repository(tree.Root)
+	if repository == nil || repository.Top == tree.Root {
+		return nil, nil
+	}
+	if tree.OnDisk() {
+		return o.settingsOnDisk(repository.Top)
+	}
+	return o.settingsAt(open, repository.Top)
+}
+
+// settingsOnDisk spares opening a tree where there is no settings file.
+func (o Opener) settingsOnDisk(dir string) (*settings.Settings, error) {
+	path := filepath.Join(dir, settings.FileName)
+	if _, unsaved := o.Unsaved[path]; !unsaved && workspace.At(path).Kind == workspace.Missing {
+		return nil, nil
+	}
+	return o.settingsAt(Disk, dir)
+}
+
+func (o Opener) settingsAt(open Source, dir string) (*settings.Settings, error) {
+	tree, err := open(o.Environment, dir)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := o.settingsIn(o.withUnsaved(tree))
+	return chosen, errors.Join(err, tree.Close())
+}
+
+// settingsIn returns nil if the tree's root has no settings.
+func (o Opener) settingsIn(tree *workspace.Tree) (*settings.Settings, error) {
+	entry := tree.At(settings.FileName)
+	if entry.Kind == workspace.Missing || entry.Kind == workspace.Ignored {
+		return nil, nil
+	}
+	file, err := tree.Read(entry)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", o.FromHere(entry.Path), err)
+	}
+	chosen, err := o.parser(file).Settings()
+	if err != nil {
+		return nil, err
+	}
+	chosen.Dir = tree.Root
+	return chosen, nil
+}
+
+func (o Opener) parser(file *source.File) settings.Parser {
+	return settings.Parser{File: file, Name: o.FromHere(file.Path), RuleIDs: o.RuleIDs}
+}
+
+// Discover finds where the setups of a tree are, but does not load them yet. The
+// error is for a global folder that the settings name and the tree lacks.
+func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Session, error) {
+	hints := workspace.Hints{Exact: chosen.Exact, Excluded: chosen.Excluded}
+	for _, dir := range chosen.Globals {
+		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
+	}
+	discovery, err := workspace.Discover(tree, hints)
+	s := &Session{
+		Tree:      discovery.Tree,
+		Settings:  chosen,
+		opener:    o,
+		discovery: discovery,
+		loader:    opencode.NewLoader(discovery.Tree),
+		choice:    o.choose(chosen),
+	}
+	for _, dir := range discovery.Unreadable {
+		s.Unreadable = append(s.Unreadable, tree.Stub(dir))
+	}
+	return s, err
+}
+
+// choose returns the generation that was asked for. An empty choice leaves it to the files.
+func (o Opener) choose(chosen *settings.Settings) opencode.Choice {
+	switch {
+	case o.Host != nil:
+		return opencode.Choice{Generation: o.Host, Why: "set by --host"}
+	case chosen.Host != nil:
+		return opencode.Choice{Generation: chosen.Host, Why: "set in the settings"}
+	default:
+		return opencode.Choice{}
+	}
+}

@@ -1,0 +1,102 @@
+package settings
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// Parser reads one settings or policy file.
+type Parser struct {
+	File *source.File
+	// Name is what an error calls the file.
+	Name string
+	// RuleIDs are the rules that the file may name.
+	RuleIDs []string
+}
+
+// Error is a mistake in a settings or policy file.
+type Error struct {
+	At    source.Span
+	Cause string
+	name  string
+}
+
+func (e *Error) Error() string {
+	at := e.At.Position()
+	return fmt.Sprintf("%s:%d:%d: %s", e.name, at.Line, at.Column, e.Cause)
+}
+
+func (p Parser) mistake(at source.Span, format string, args ...any) error {
+	return &Error{At: at, Cause: fmt.Sprintf(format, args...), name: p.Name}
+}
+
+// Settings reads the file as a repository's settings.
+func (p Parser) Settings() (*Settings, error) {
+	doc := source.ParseJSONC(p.File, source.Substitutions{})
+	if err := p.validate(doc); err != nil {
+		return nil, err
+	}
+	root := doc.Root
+	s := &Settings{
+		Dir:     filepath.Dir(p.File.Path),
+		Host:    opencode.Named(root.Get("host").Str()),
+		Exclude: texts[string](root.Get("exclude")),
+		Globals: texts[string](root.Get("global")),
+		Levels:  readLevels(root.Get("rules")),
+	}
+	for _, assertion := range root.Get("assert").Elements() {
+		s.Assertions = append(s.Assertions, readAssertion(assertion))
+	}
+	return s, nil
+}
+
+// Policy reads the file as a policy, which must demand something.
+func (p Parser) Policy() (*Settings, error) {
+	s, err := p.Settings()
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Assertions) == 0 {
+		return nil, p.mistake(p.File.Start(), `a policy needs at least one entry under "assert"`)
+	}
+	s.Exact = s.Globals != nil
+	return s, nil
+}
+
+func readLevels(rules *source.Node) map[string]finding.Level {
+	levels := map[string]finding.Level{}
+	for _, level := range rules.Entries() {
+		levels[level.Name()] = finding.ParseLevel(level.Text)
+	}
+	return levels
+}
+
+func readAssertion(n *source.Node) Assertion {
+	return Assertion{
+		Agents:   texts[string](n.Get("agents")),
+		Action:   n.Get("action").Text,
+		Resource: n.Get("resource").Text,
+		Effects:  texts[policy.Effect](n.Get("effect")),
+		Reason:   n.Get("reason").Str(),
+		At:       n.Span,
+	}
+}
+
+// texts reads a list of strings, or one string. It is nil only if the key is absent.
+func texts[T ~string](n *source.Node) []T {
+	if n == nil {
+		return nil
+	}
+	all := []T{}
+	for item := range n.All() {
+		if item.Is(source.String) {
+			all = append(all, T(item.Text))
+		}
+	}
+	return all
+}

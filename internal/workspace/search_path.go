@@ -1,0 +1,105 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+)
+
+// RepoHome stands for the home folder in the repo view, where it is not known.
+// It is absolute, and has no letters for a pattern to match by chance.
+const RepoHome = "/~"
+
+// Role says what a folder was taken for.
+type Role string
+
+// The roles.
+const (
+	Global   Role = "global"
+	Project  Role = "project"
+	Machine  Role = "live"
+	Defaults Role = "defaults"
+)
+
+// SearchPath is where one start of OpenCode looks for its files.
+type SearchPath struct {
+	Role Role
+	// Dir is the global folder, or the folder that OpenCode starts in.
+	Dir string
+	// Globals make up the global folder; stow can merge several into one.
+	Globals []Entry
+	// Homes make up the home folder.
+	Homes []Entry
+	// Projects are the folders from the top down to where OpenCode starts.
+	Projects []Entry
+	// Loose are other folders of OpenCode's in the repository, such as its data.
+	Loose []Entry
+	// Home is what ~ expands to.
+	Home string
+	// Worktree is the git root, or "" outside git.
+	Worktree string
+	// System is the administrator's folder.
+	System Entry
+	// env is empty in the repo view.
+	env Environment
+}
+
+// Getenv returns a variable, which is never set in the repo view.
+func (s *SearchPath) Getenv(name string) string { return s.env.Getenv(name) }
+
+// Start returns the folder that OpenCode starts in, if that is known.
+func (s *SearchPath) Start() (Entry, bool) {
+	if len(s.Projects) == 0 {
+		return Entry{}, false
+	}
+	return s.Projects[len(s.Projects)-1], true
+}
+
+// XDG returns OpenCode's folder under an XDG variable or its default in the home folder.
+func (s *SearchPath) XDG(variable, fallback string) string {
+	if dir := s.Getenv(variable); dir != "" {
+		return filepath.Join(dir, "opencode")
+	}
+	return filepath.Join(s.Home, fallback, "opencode")
+}
+
+// OpenMachine returns the live view of OpenCode started in an absolute folder.
+func OpenMachine(start string, variables func(string) string) (*Tree, *SearchPath, error) {
+	env := Environment{Dir: start, Variables: variables}
+	home, err := env.home()
+	if err != nil {
+		return nil, nil, err
+	}
+	path := &SearchPath{Role: Machine, Dir: start, Home: home, System: At(env.systemFolder()), env: env}
+	path.Homes = []Entry{At(home)}
+	path.Globals = []Entry{At(path.XDG("XDG_CONFIG_HOME", ".config"))}
+	for _, dir := range ancestors(start) {
+		path.Projects = append(path.Projects, At(dir))
+	}
+	if repository := env.Repository(start); repository != nil {
+		path.Worktree = repository.Top
+	}
+	return env.newTree(disk{}, ""), path, nil
+}
+
+func (e Environment) home() (string, error) {
+	variable := "HOME"
+	if runtime.GOOS == "windows" {
+		variable = "USERPROFILE"
+	}
+	if e.Getenv(variable) == "" {
+		return "", fmt.Errorf("$%s is not set, so OpenCode's folders cannot be found", variable)
+	}
+	return filepath.Clean(e.Getenv(variable)), nil
+}
+
+func (e Environment) systemFolder() string {
+	switch runtime.GOOS {
+	case "windows":
+		return filepath.Join(e.Getenv("ProgramData"), "opencode")
+	case "darwin":
+		return "/Library/Application Support/opencode"
+	default:
+		return "/etc/opencode"
+	}
+}
