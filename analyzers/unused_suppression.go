@@ -74,10 +74,14 @@ func applySuppressions(p *Pass) {
 	}
 }
 
-// suppressionsOf returns those that hide a finding, at its place or at one of its subjects.
+// suppressionsOf returns those that hide a finding, at its place, its subjects or its root.
 func suppressionsOf(f *finding.Finding, byLine map[fileLine][]*suppression) []*suppression {
 	var hiders []*suppression
-	for _, at := range append([]source.Span{f.At}, f.Subjects...) {
+	places := append([]source.Span{f.At}, f.Subjects...)
+	if f.Root != nil {
+		places = append(places, f.Root.At)
+	}
+	for _, at := range places {
 		for _, s := range byLine[fileLine{path: at.File.Path, line: at.Line()}] {
 			if s.reason != "" && slices.Contains(s.rules, f.Rule) {
 				hiders = append(hiders, s)

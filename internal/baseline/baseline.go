@@ -53,7 +53,7 @@ func Read(path string) (*Baseline, error) {
 func Of(findings []*finding.Finding, top string) *Baseline {
 	quoter := finding.Quoter{}
 	counts := map[Entry]int{}
-	for _, f := range findings {
+	for _, f := range finding.Unmerged(findings) {
 		if !f.Enforced {
 			file := workspace.FromTop(top, f.At.File)
 			counts[Entry{Rule: f.Rule, Level: f.Level.String(), File: file, Fingerprint: quoter.Fingerprint(f, file)}]++

@@ -55,6 +55,12 @@ type Finding struct {
 	Detail string
 	// Evidence is other text that makes it this finding and not another.
 	Evidence []source.Span
+	// Root is set if one line causes this finding and may cause others.
+	Root *Root
+	// Habit is a tag for findings of one rule that people repeat, and need to be told of once.
+	Habit string
+	// Members are the findings that this one stands for, if it was merged.
+	Members []*Finding
 	// Enforced is set if nothing in the repository may switch the finding off.
 	Enforced bool
 }

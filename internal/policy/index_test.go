@@ -11,7 +11,8 @@ func TestOverlappingHoldsEveryRuleThatDecides(t *testing.T) {
 	for round := range 1000 {
 		l, scope := randomList(rng, 12), randomScope(rng)
 		got := l.Overlapping(scope)
-		if !slices.IsSorted(got) || slices.ContainsFunc(got, func(i int) bool { return !l.Rules[i].MayOverlap(scope) }) {
+		isApart := func(i int) bool { return !l.Rules[i].MayOverlap(scope) }
+		if !slices.IsSorted(got) || slices.ContainsFunc(got, isApart) {
 			t.Fatalf("round %d: got %v", round, got)
 		}
 		for _, r := range universe {
