@@ -48,8 +48,8 @@ func expectShown(t *testing.T, shown []*finding.Finding, texts ...string) {
 }
 
 func TestIdentityHoldsNoWordingAndNoGeneration(t *testing.T) {
-	accepted := baseline.Of(checked(t, "v1", "permisson", "permission"))
-	findings, top := checked(t, "v2", "permisson", "permission")
+	accepted := baseline.Of(checked(t, "v1", "prmission", "permission"))
+	findings, top := checked(t, "v2", "prmission", "permission")
 	if len(findings) == 0 {
 		t.Fatal("there is no finding to hide")
 	}
@@ -77,7 +77,7 @@ func TestVersion1(t *testing.T) {
 		})
 		t.Run(host+" shows one more finding of a reworded rule", func(t *testing.T) {
 			findings, top := checked(t, host, `"agent": {`, `"agent": { "api": { "permision": { "edit": "deny" } },`)
-			expectShown(t, old.Filter(reworded(findings), top), `"permision"`, `"permisson"`)
+			expectShown(t, old.Filter(reworded(findings), top), `"permision"`, `"prmission"`)
 		})
 	}
 }
