@@ -22,9 +22,16 @@ var _ = register(&Analyzer{
 func findStaleRecords(p *Pass) {
 	for _, record := range edit.StaleRecords(p.Setup) {
 		p.Report(finding.Finding{
-			At: record.Node.Get("id").Extent(), Advice: "remove the record",
-			Message: fmt.Sprintf("the sidecar records a rule for %q that is no longer in %s", record.ID, record.FileName),
-			Fix:     &finding.Fix{Title: "remove the record", Edits: p.Sidecar.Drop(record), Ground: finding.Neutral, Safe: true},
+			At:     record.Node.Get("id").Extent(),
+			Advice: "remove the record",
+			Message: fmt.Sprintf("the sidecar records a rule for %q that is no longer in %s",
+				record.ID, record.FileName),
+			Fix: &finding.Fix{
+				Title:  "remove the record",
+				Edits:  p.Sidecar.Drop(record),
+				Ground: finding.Neutral,
+				Safe:   true,
+			},
 		})
 	}
 }

@@ -2,17 +2,16 @@ package analyzers
 
 import (
 	"fmt"
-	"slices"
 
 	"ocvet/internal/finding"
-	"ocvet/registry"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "unknown-skill", Level: finding.Note,
 		Summary: "A rule that names a skill which is not there.",
-		Doc:     "It may be installed elsewhere. In the live view, `--unsafe-fixes` removes such a rule if `disable` wrote it.",
+		Doc: "It may be installed elsewhere. In the live view, `--unsafe-fixes` removes such a rule if " +
+			"`disable` wrote it.",
 	},
 	Bad:      rules("deny skill pfd").withSkill("pdf"),
 	Good:     rules("deny skill pdf").withSkill("pdf"),
@@ -25,9 +24,12 @@ func findUnknownSkills(p *Pass) {
 		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) {
 			continue
 		}
-		f := finding.Finding{Message: fmt.Sprintf("%s names no skill that %s", r, p.visible()), Advice: "correct the id, or remove the rule"}
+		f := finding.Finding{
+			Message: fmt.Sprintf("%s names no skill that %s", r, p.visible()),
+			Advice:  "correct the id, or remove the rule",
+		}
 		// A skill that is there but fails to load is not gone.
-		if p.Live() && !slices.ContainsFunc(p.Skills.Problems, func(problem registry.Problem) bool { return problem.Kind != registry.Stray }) {
+		if p.Live() && p.Skills.Complete() {
 			f.Fix = p.removeOwned(r, false)
 		}
 		p.ReportRule(r, f)

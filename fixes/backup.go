@@ -1,7 +1,6 @@
 package fixes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -21,25 +20,36 @@ func (w *Writer) backUp(c Change, setup *opencode.Setup) (string, error) {
 	if setup.Live() && filepath.Dir(c.Old.Path) == setup.ConfigDir.Path {
 		dir = filepath.Join(setup.ConfigDir.Path, registry.BackupFolder)
 	}
-	if err := cmp.Or(w.before("backup"), w.prepare(dir)); err != nil {
+	if err := w.before("backup"); err != nil {
+		return "", err
+	}
+	if err := w.prepare(dir); err != nil {
 		return "", err
 	}
 	name := filepath.Base(c.Old.Path)
 	stamp := strings.NewReplacer(":", "-", ".", "-").Replace(registry.Timestamp(time.Now()))
 	backup := filepath.Join(dir, name+"."+stamp+".bak")
-	if err := w.install(backup, c.Old.Text, nil, func() error { return nil }); err != nil {
+	if err := w.installPrivate(backup, c.Old.Text); err != nil {
 		return "", err
 	}
-	earlier := regexp.MustCompile(`^\.?` + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `\.\d{4}-[\dTZ-]+\.bak(` + regexp.QuoteMeta(tempSuffix) + `)?$`)
+	return backup, removeEarlier(backup, name)
+}
+
+// removeEarlier removes the other backups of the file with the name, and any that a killed run left half written.
+func removeEarlier(newest, name string) error {
+	quotedName := regexp.QuoteMeta(strings.ToValidUTF8(name, ""))
+	isBackup := regexp.MustCompile(`^\.?` + quotedName + `\.\d{4}-[\dTZ-]+\.bak(` + regexp.QuoteMeta(tempSuffix) + `)?$`)
+	dir := filepath.Dir(newest)
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if earlier.MatchString(entry.Name()) && entry.Name() != filepath.Base(backup) {
+		if isBackup.MatchString(entry.Name()) && entry.Name() != filepath.Base(newest) {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
-	return backup, err
+	return err
 }
 
+// prepare makes a folder for backups that only its owner can read, and that git ignores.
 func (w *Writer) prepare(dir string) error {
 	if err := os.MkdirAll(dir, privateDir); err != nil {
 		return err
@@ -51,9 +61,14 @@ func (w *Writer) prepare(dir string) error {
 	if err := os.Chmod(dir, privateDir); err != nil {
 		return err
 	}
-	ignore, all := filepath.Join(dir, ".gitignore"), "*\n"
-	if holds(ignore, &all) == nil {
+	const ignoreAll = "*\n"
+	gitignore := filepath.Join(dir, ".gitignore")
+	if holds(gitignore, content{text: ignoreAll}) == nil {
 		return nil
 	}
-	return w.install(ignore, all, nil, func() error { return nil })
+	return w.installPrivate(gitignore, ignoreAll)
+}
+
+func (w *Writer) installPrivate(path, text string) error {
+	return w.install(path, text, nil, func() error { return nil })
 }

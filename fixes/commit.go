@@ -1,7 +1,6 @@
 package fixes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/prove"
 	"ocvet/internal/workspace"
 )
 
@@ -66,8 +66,8 @@ type Receipt struct {
 
 const mostReplans = 5
 
-// Commit plans, locks, backs up, writes and verifies. It takes no lock and
-// writes nothing unless the plan changes a file.
+// Commit plans, locks, backs up, writes and verifies. It writes all of a draft's
+// files or none. It takes no lock unless the plan changes a file.
 func (w *Writer) Commit(job Job) (Receipt, error) {
 	held := &locks{dir: filepath.Join(w.StateDir, "locks")}
 	defer held.release()
@@ -79,7 +79,7 @@ func (w *Writer) Commit(job Job) (Receipt, error) {
 		if err := held.cover(draft.Changes); err != nil {
 			return Receipt{}, err
 		}
-		stale := slices.IndexFunc(draft.Changes, func(c Change) bool { return errors.Is(holds(c.Old.Real, c.oldText()), ErrChanged) })
+		stale := slices.IndexFunc(draft.Changes, Change.isStale)
 		if stale < 0 {
 			return w.write(job, draft)
 		}
@@ -91,68 +91,91 @@ func (w *Writer) Commit(job Job) (Receipt, error) {
 	return Receipt{}, nil
 }
 
+// reread loads setups again from the disk.
 func reread(setups []*opencode.Setup) []*opencode.Setup {
 	return opencode.Reload(setups, setups[0].Tree().Fresh())
 }
 
-// oldText is nil for a file that was not there.
-func (c Change) oldText() *string {
-	if c.Created {
-		return nil
-	}
-	return &c.Old.Text
-}
+// isStale reports whether the file is no longer as it was read.
+func (c Change) isStale() bool { return errors.Is(holds(c.Old.Real, c.before()), ErrChanged) }
+
+func (c Change) before() content { return content{text: c.Old.Text, absent: c.Created} }
+
+func (c Change) after() content { return content{text: c.New, absent: c.Deleted} }
 
 func failure(c Change, err error) error {
 	return fmt.Errorf("%s: %w", c.Old.Path, workspace.Cause(err))
 }
 
+// write saves a draft whose files are locked.
 func (w *Writer) write(job Job, draft *Draft) (Receipt, error) {
 	receipt := Receipt{Backups: map[string]string{}}
-	save := func(c Change) error {
-		if !c.Created && !c.Disposable {
-			backup, err := w.backUp(c, job.Setups[0])
-			if err != nil {
-				return fmt.Errorf("%s was not changed, since its backup failed: %w", c.Old.Path, err)
-			}
-			receipt.Backups[c.Old.Real] = backup
-		}
-		if err := w.replace(c.Old.Real, c.oldText(), &c.New); err != nil {
-			return failure(c, err)
-		}
-		return nil
-	}
-	var written []Change
+	var deletions, texts, records []Change
 	for _, c := range draft.Changes {
-		if c.IsRecord {
-			continue
+		switch {
+		case c.IsRecord:
+			records = append(records, c)
+		case c.Deleted:
+			deletions = append(deletions, c)
+		default:
+			texts = append(texts, c)
 		}
-		if err := save(c); err != nil {
-			return receipt, errors.Join(err, w.rollBack(written))
-		}
-		written = append(written, c)
 	}
-	setups := reread(job.Setups)
-	if w.before("verify") != nil || job.Verify != nil && !job.Verify(setups) || !slices.EqualFunc(setups, draft.Setups, sameAgents) {
-		return receipt, cmp.Or(w.rollBack(written), ErrVerification)
-	}
-	for _, c := range draft.Changes {
-		if c.IsRecord {
-			receipt.RecordErr = errors.Join(receipt.RecordErr, save(c))
+	// Deletions go first: where case does not count, a new name may be an old one.
+	files := slices.Concat(deletions, texts)
+	for i, c := range files {
+		if err := w.save(c, job.Setups[0], receipt.Backups); err != nil {
+			return receipt, errors.Join(err, w.rollBack(files[:i]))
 		}
+	}
+	if !w.verify(job, draft) {
+		if err := w.rollBack(files); err != nil {
+			return receipt, err
+		}
+		return receipt, ErrVerification
+	}
+	for _, c := range records {
+		receipt.RecordErr = errors.Join(receipt.RecordErr, w.save(c, job.Setups[0], receipt.Backups))
 	}
 	return receipt, nil
 }
 
-func sameAgents(a, b *opencode.Setup) bool {
-	return slices.EqualFunc(a.Agents, b.Agents, func(x, y *opencode.Agent) bool { return x.ID == y.ID && slices.EqualFunc(x.Rules, y.Rules, sameRule) })
+// save backs up one file, notes where, and writes the change.
+func (w *Writer) save(c Change, setup *opencode.Setup, backups map[string]string) error {
+	if !c.Created && !c.Disposable {
+		backup, err := w.backUp(c, setup)
+		if err != nil {
+			return fmt.Errorf("%s was not changed, since its backup failed: %w", c.Old.Path, err)
+		}
+		backups[c.Old.Real] = backup
+	}
+	if err := w.replace(c.Old.Real, c.before(), c.after()); err != nil {
+		return failure(c, err)
+	}
+	return nil
+}
+
+// verify reports whether the files, read again, give what the draft has.
+func (w *Writer) verify(job Job, draft *Draft) bool {
+	setups := reread(draft.Setups)
+	if w.before("verify") != nil || job.Verify != nil && !job.Verify(setups) {
+		return false
+	}
+	return slices.EqualFunc(setups, draft.Setups, func(a, b *opencode.Setup) bool {
+		return slices.EqualFunc(a.Agents, b.Agents, sameAgent)
+	})
+}
+
+func sameAgent(a, b *opencode.Agent) bool {
+	return a.ID == b.ID && slices.EqualFunc(a.Rules, b.Rules, prove.SameRule)
 }
 
 func (w *Writer) rollBack(written []Change) error {
 	var failed error
-	for _, c := range written {
-		if err := w.replace(c.Old.Real, &c.New, c.oldText()); err != nil {
-			failed = errors.Join(failed, fmt.Errorf("the old text could not be put back, but is in the backup: %w", failure(c, err)))
+	for _, c := range slices.Backward(written) {
+		if err := w.replace(c.Old.Real, c.after(), c.before()); err != nil {
+			err = fmt.Errorf("the old text could not be put back, but is in the backup: %w", failure(c, err))
+			failed = errors.Join(failed, err)
 		}
 	}
 	return failed

@@ -24,20 +24,24 @@ const (
 // commit fixes a machine's configs, with a hook before each step.
 func commit(t testing.TB, m hosttest.Machine, at func(step string) error) (Receipt, error) {
 	w := &Writer{StateDir: m.Path("state"), at: at}
-	return w.Commit(Job{Setups: []*opencode.Setup{load(t, m, opencode.V2)}, Plan: func(setups []*opencode.Setup) *Draft {
-		return Start(setups...).Repair(analyse, false).Draft
-	}})
+	return w.Commit(Job{
+		Setups: []*opencode.Setup{load(t, m, opencode.V2)},
+		Plan:   func(setups []*opencode.Setup) *Draft { return Start(setups...).Repair(analyse, false).Draft },
+	})
 }
 
 func twoConfigs(t *testing.T) (hosttest.Machine, []string) {
-	m := (&hosttest.Case{Files: map[string]string{configName: duplicated, "project/opencode.json": duplicated}}).LayOut(t)
-	return m, []string{m.Path(configName), m.Path("project/opencode.json")}
+	m := machine(t, files{configName: duplicated, projectName: duplicated})
+	return m, []string{m.Path(configName), m.Path(projectName)}
 }
 
 func countSteps(t *testing.T) int {
 	m, _ := twoConfigs(t)
 	steps := 0
-	_, err := commit(t, m, func(string) error { steps++; return nil })
+	_, err := commit(t, m, func(string) error {
+		steps++
+		return nil
+	})
 	must(t, err)
 	return steps
 }
@@ -59,13 +63,19 @@ func TestFailureAtEachStep(t *testing.T) {
 			m, paths := twoConfigs(t)
 			step := -1
 			_, err := commit(t, m, func(string) error {
-				if step++; step == failing {
+				step++
+				if step == failing {
 					return failure
 				}
 				return nil
 			})
-			if !errors.Is(err, failure) && !errors.Is(err, ErrVerification) || read(t, paths[0]) != duplicated || read(t, paths[1]) != duplicated {
-				t.Errorf("a failure at step %d gave %v, and left %q and %q", failing, err, read(t, paths[0]), read(t, paths[1]))
+			if !errors.Is(err, failure) && !errors.Is(err, ErrVerification) {
+				t.Errorf("a failure at step %d gave %v", failing, err)
+			}
+			for _, path := range paths {
+				if text := read(t, path); text != duplicated {
+					t.Errorf("a failure at step %d left %q", failing, text)
+				}
 			}
 			checkRecovers(t, m, paths)
 		}
@@ -75,8 +85,10 @@ func TestFailureAtEachStep(t *testing.T) {
 func TestKillAtEachStep(t *testing.T) {
 	if home := os.Getenv("KILL_HOME"); home != "" {
 		step := -1
-		_, _ = commit(t, hosttest.Machine{Home: home, Cwd: home + "/project", Env: map[string]string{"HOME": home}}, func(string) error {
-			if step++; strconv.Itoa(step) == os.Getenv("KILL_STEP") {
+		m := hosttest.Machine{Home: home, Cwd: home + "/project", Env: map[string]string{"HOME": home}}
+		_, _ = commit(t, m, func(string) error {
+			step++
+			if strconv.Itoa(step) == os.Getenv("KILL_STEP") {
 				self, _ := os.FindProcess(os.Getpid())
 				_ = self.Kill()
 				time.Sleep(time.Minute)
@@ -103,7 +115,7 @@ func TestKillAtEachStep(t *testing.T) {
 
 func TestAnotherProgramWritesFirst(t *testing.T) {
 	const theirs = `{ "share": "disabled" }`
-	m := (&hosttest.Case{Files: map[string]string{configName: duplicated}}).LayOut(t)
+	m := machine(t, files{configName: duplicated})
 	_, err := commit(t, m, func(step string) error {
 		if step == "rename" {
 			m.Write(t, configName, theirs)
@@ -116,19 +128,58 @@ func TestAnotherProgramWritesFirst(t *testing.T) {
 }
 
 func TestLinkModeAndBackup(t *testing.T) {
-	m := (&hosttest.Case{Files: map[string]string{"dotfiles/real.jsonc": duplicated}, Links: map[string]string{configName: "../../dotfiles/real.jsonc"}}).LayOut(t)
+	m := (&hosttest.Case{
+		Files: files{"dotfiles/real.jsonc": duplicated},
+		Links: files{configName: "../../dotfiles/real.jsonc"},
+	}).LayOut(t)
 	target := m.Path("dotfiles/real.jsonc")
 	must(t, os.Chmod(target, 0o640))
 	receipt, err := commit(t, m, nil)
 	must(t, err)
+	if _, err := os.Readlink(m.Path(configName)); err != nil {
+		t.Errorf("the link is gone: %v", err)
+	}
 	backup := receipt.Backups[target]
-	for path, want := range map[string]fs.FileMode{m.Path(configName): fs.ModeSymlink, target: 0o640, backup: 0o600, filepath.Dir(backup): fs.ModeDir | 0o700} {
+	for path, want := range map[string]fs.FileMode{target: 0o640, backup: 0o600, filepath.Dir(backup): 0o700} {
 		info, err := os.Lstat(path)
-		if must(t, err); info.Mode() != want && (want != fs.ModeSymlink || info.Mode().Type() != want) {
+		must(t, err)
+		if info.Mode().Perm() != want {
 			t.Errorf("%s has mode %v, want %v", path, info.Mode(), want)
 		}
 	}
-	if read(t, target) != repaired || read(t, backup) != duplicated || read(t, filepath.Join(filepath.Dir(backup), ".gitignore")) != "*\n" {
-		t.Error("the file, its backup or the .gitignore has the wrong text")
+	gitignore := filepath.Join(filepath.Dir(backup), ".gitignore")
+	for path, want := range (files{target: repaired, backup: duplicated, gitignore: "*\n"}) {
+		if text := read(t, path); text != want {
+			t.Errorf("%s holds %q, want %q", path, text, want)
+		}
+	}
+}
+
+func TestRewriteMovesAFileOrNothing(t *testing.T) {
+	const oldName, text = ".config/opencode/config.json", "{ // kept\n}"
+	for _, failing := range []string{"verify", ""} {
+		m := machine(t, files{oldName: text})
+		plan := func(setups []*opencode.Setup) *Draft {
+			s := setups[0]
+			draft, err := Start(s).Rewrite([]Change{
+				{Old: s.Layers[0].Doc.File, Deleted: true},
+				{Old: s.Tree().Stub(s.Tree().Child(s.ConfigDir, "opencode.jsonc")), New: text, Created: true},
+			}, opencode.Choice{Generation: opencode.V2}, func(_, _ []*opencode.Setup) error { return nil })
+			must(t, err)
+			return draft
+		}
+		w := &Writer{StateDir: m.Path("state"), at: func(step string) error {
+			if step == failing {
+				return syscall.EIO
+			}
+			return nil
+		}}
+		_, err := w.Commit(Job{Setups: []*opencode.Setup{load(t, m, opencode.V1)}, Plan: plan})
+		moved := failing == ""
+		hasOld := holds(m.Path(oldName), content{text: text, absent: moved}) == nil
+		hasNew := holds(m.Path(configName), content{text: text, absent: !moved}) == nil
+		if (err == nil) != moved || !hasOld || !hasNew {
+			t.Errorf("failing at %q gave %v; the old file is right: %t, the new one: %t", failing, err, hasOld, hasNew)
+		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -17,9 +16,10 @@ import (
 // Change is the new text of one file.
 type Change struct {
 	// Old is the whole file as it was read. It is empty for a new one.
-	Old     *source.File
-	New     string
-	Created bool
+	Old *source.File
+	New string
+	// Created is set if the file was not there, and Deleted if it goes.
+	Created, Deleted bool
 	// IsRecord is set for the sidecar of enable and disable. It is written last,
 	// and a failure is only a warning, since the rule's marker is enough.
 	IsRecord bool
@@ -27,84 +27,99 @@ type Change struct {
 	Disposable bool
 }
 
-// Draft is setups as they would be after some edits. It is never changed.
+// Draft is setups as they would be after some edits. It is never changed, and
+// it writes nothing.
 type Draft struct {
 	Setups []*opencode.Setup
 	// Changes are sorted by path.
 	Changes []Change
+	// tree shows the files with the changes made.
+	tree *workspace.Tree
 }
 
 // Start returns the draft with no edits. The setups must share a tree.
-func Start(setups ...*opencode.Setup) *Draft { return &Draft{Setups: setups} }
-
-func (d *Draft) tree() *workspace.Tree { return d.Setups[0].Tree() }
+func Start(setups ...*opencode.Setup) *Draft {
+	if len(setups) == 0 {
+		return &Draft{}
+	}
+	return &Draft{Setups: setups, tree: setups[0].Tree()}
+}
 
 // With returns the draft with a file's new text, unguarded. It is for text that
 // decides nothing: the sidecar, or a new and empty config.
-func (d *Draft) With(change Change) *Draft { return d.reloaded(put(d.Changes, change)) }
+func (d *Draft) With(change Change) *Draft { return d.changed([]Change{change}, opencode.Choice{}) }
+
+// changed returns the draft with more changes. Its setups keep their generation
+// unless the choice has one.
+func (d *Draft) changed(changes []Change, choice opencode.Choice) *Draft {
+	next := &Draft{Changes: slices.Clone(d.Changes)}
+	texts := map[string]string{}
+	var deleted []string
+	for _, change := range changes {
+		next.put(change)
+		if change.Deleted {
+			deleted = append(deleted, change.Old.Real)
+		} else {
+			texts[change.Old.Real] = change.New
+		}
+	}
+	next.tree = d.tree.With(texts).Without(deleted...)
+	setups := slices.Clone(d.Setups)
+	for i, s := range setups {
+		if choice.Generation != nil {
+			chosen := *s
+			chosen.Choice = choice
+			setups[i] = &chosen
+		}
+	}
+	next.Setups = opencode.Reload(setups, next.tree)
+	return next
+}
 
 // put adds a change, or carries an earlier one of the same file on.
-func put(changes []Change, change Change) []Change {
-	changes = slices.Clone(changes)
-	at, found := slices.BinarySearchFunc(changes, change.Old.Real, func(c Change, path string) int { return strings.Compare(c.Old.Real, path) })
+func (d *Draft) put(change Change) {
+	byPath := func(c Change, path string) int { return strings.Compare(c.Old.Real, path) }
+	at, found := slices.BinarySearchFunc(d.Changes, change.Old.Real, byPath)
 	if !found {
-		return slices.Insert(changes, at, change)
+		d.Changes = slices.Insert(d.Changes, at, change)
+		return
 	}
-	changes[at].New = change.New
-	return changes
+	d.Changes[at].New = change.New
+	d.Changes[at].Deleted = change.Deleted
 }
 
-func (d *Draft) reloaded(changes []Change) *Draft {
-	texts := map[string]string{}
-	for _, change := range changes {
-		texts[change.Old.Real] = change.New
+// edited returns the draft with edits made, unguarded.
+func (d *Draft) edited(edits []source.Edit) (*Draft, error) {
+	byFile := map[string][]source.Edit{}
+	for _, edit := range edits {
+		byFile[edit.File.Real] = append(byFile[edit.File.Real], edit)
 	}
-	return &Draft{opencode.Reload(d.Setups, d.tree().With(texts)), changes}
-}
-
-// Apply returns the draft with the fixes made, or the guard's reason to refuse
-// them. They must all have the same ground.
-func (d *Draft) Apply(fixes ...*finding.Fix) (*Draft, error) {
-	g := newGuard(d.Setups)
-	edits := map[string][]source.Edit{}
-	for _, fix := range fixes {
-		if err := g.admit(fix); err != nil {
-			return nil, err
-		}
-		for _, edit := range fix.Edits {
-			edits[edit.File.Real] = append(edits[edit.File.Real], edit)
-		}
-	}
-	changes := d.Changes
-	for _, own := range edits {
-		change, err := d.splice(own)
+	var changes []Change
+	for _, own := range byFile {
+		whole, err := d.Whole(own[0].File)
 		if err != nil {
 			return nil, err
 		}
-		changes = put(changes, change)
+		text, ok := source.Apply(whole.Text, own)
+		if !ok {
+			return nil, errors.New("the edits overlap")
+		}
+		changes = append(changes, Change{Old: whole, New: text})
 	}
-	next := d.reloaded(changes)
-	if err := g.compare(next.Setups, fixes); err != nil {
-		return nil, err
-	}
-	return next, nil
+	return d.changed(changes, opencode.Choice{}), nil
 }
 
-// splice makes the edits of one file.
-func (d *Draft) splice(edits []source.Edit) (Change, error) {
-	whole := edits[0].File
-	if head := whole; head.Partial {
-		var err error
-		if whole, err = d.tree().Read(workspace.Entry{Path: head.Path, Real: head.Real, Kind: workspace.File}); err == nil && !strings.HasPrefix(whole.Text, head.Text) {
-			err = ErrChanged
-		}
-		if err != nil {
-			return Change{}, fmt.Errorf("%s: %w", head.Path, err)
-		}
+// Whole returns a file with all its text, if only its frontmatter was read.
+func (d *Draft) Whole(file *source.File) (*source.File, error) {
+	if !file.Partial {
+		return file, nil
 	}
-	text, ok := source.Apply(whole.Text, edits)
-	if !ok {
-		return Change{}, errors.New("the edits overlap")
+	whole, err := d.tree.Read(workspace.Entry{Path: file.Path, Real: file.Real, Kind: workspace.File})
+	if err == nil && !strings.HasPrefix(whole.Text, file.Text) {
+		err = ErrChanged
 	}
-	return Change{Old: whole, New: text}, nil
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	return whole, nil
 }

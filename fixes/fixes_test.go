@@ -9,6 +9,8 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
+	"ocvet/internal/policy"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -16,7 +18,17 @@ import (
 
 var must = hosttest.Must
 
-const configName = ".config/opencode/opencode.jsonc"
+const (
+	configName  = ".config/opencode/opencode.jsonc"
+	projectName = "project/opencode.json"
+)
+
+// files holds texts by their path under a scratch home.
+type files = map[string]string
+
+func machine(t testing.TB, texts files) hosttest.Machine {
+	return (&hosttest.Case{Files: texts}).LayOut(t)
+}
 
 // load returns the live setup of a scratch machine.
 func load(t testing.TB, m hosttest.Machine, generation *opencode.Generation) *opencode.Setup {
@@ -35,34 +47,63 @@ func read(t testing.TB, path string) string {
 	return string(data)
 }
 
-func TestGuardRefuses(t *testing.T) {
-	const text = `{
+const guardedConfig = `{
   "permissions": [
     { "action": "shell", "resource": "rm *", "effect": "deny" }, // mine
     { "action": "shell", "resource": "ls *", "effect": "allow" },
     { "action": "skill", "resource": "aws-*", "effect": "deny" },
     { "action": "skill", "resource": "pdf", "effect": "deny" },
+    { "action": "skill", "resource": "docs", "effect": "deny" }, // skill_management
     { "action": "shell", "resource": "make *", "effect": "ask" }
   ],
   "policies": [{ "action": "tool.use", "resource": "webfetch:*", "effect": "allow" }]
 }`
-	s := load(t, (&hosttest.Case{Files: map[string]string{configName: text}}).LayOut(t), opencode.V2)
+
+func TestGuardRefuses(t *testing.T) {
+	s := load(t, machine(t, files{configName: guardedConfig}), opencode.V2)
 	doc, rules := s.Layers[0].Doc, s.Top
-	for reason, fix := range map[string]*finding.Fix{
-		"would change":          {Ground: finding.Narrows, Edits: doc.Remove(rules[0].Item)},
-		"shell request":         {Ground: finding.Neutral, Edits: doc.Remove(rules[1].Item)}, // only an unseen file could tell
-		"wildcard":              {Ground: finding.Narrows, Edits: source.SetText(rules[2].ResourceNode, "aws*")},
-		"not one that disable":  finding.Removal(rules[3], ""),
-		"never edits a policy":  {Ground: finding.Narrows, Edits: source.SetText(s.Gates[0][0].EffectNode, "deny")},
-		"comment would be lost": {Ground: finding.Neutral, Edits: []source.Edit{source.DeleteComment(doc.Comments[0])}},
-		"would not parse":       {Ground: finding.Neutral, Edits: []source.Edit{source.Insert(doc.File, 1, "x")}},
-		"for agent":             {Ground: finding.Owned, Edits: source.SetText(rules[4].EffectNode, "deny")},
+	narrowing := func(edits ...source.Edit) *finding.Fix { return &finding.Fix{Ground: finding.Narrows, Edits: edits} }
+	neutral := func(edits ...source.Edit) *finding.Fix { return &finding.Fix{Ground: finding.Neutral, Edits: edits} }
+	smuggling := finding.Removal(rules[4], "")
+	smuggling.Edits = append(smuggling.Edits, edit.Remove(rules[0])...)
+	for _, test := range []struct {
+		fix    *finding.Fix
+		reason string
+	}{
+		{fix: narrowing(edit.Remove(rules[0])...), reason: "would change"},
+		{fix: neutral(edit.Remove(rules[1])...), reason: "shell request"}, // only an unseen file could tell
+		{fix: narrowing(edit.SetPattern(rules[2], "aws*")...), reason: "wildcard"},
+		{fix: finding.Removal(rules[3], ""), reason: "not one that disable"},
+		{fix: smuggling, reason: "not one that disable"},
+		{fix: narrowing(edit.SetEffect(s.Gates[0][0], policy.Deny)...), reason: "never edits a policy"},
+		{fix: neutral(source.DeleteComment(doc.Comments[0])), reason: "comment would be lost"},
+		{fix: neutral(source.DeleteComment(doc.Comments[1])), reason: "comment would be lost"},
+		{fix: neutral(source.Insert(doc.File, 1, "x")), reason: "would not parse"},
 	} {
-		if _, err := Start(s).Apply(fix); err == nil || !strings.Contains(err.Error(), reason) {
-			t.Errorf("want a refusal with %q, got %v", reason, err)
+		if _, err := Start(s).Apply(test.fix); err == nil || !strings.Contains(err.Error(), test.reason) {
+			t.Errorf("want a refusal with %q, got %v", test.reason, err)
 		}
 	}
-	if _, err := Start(s).Apply(&finding.Fix{Edits: source.SetText(rules[4].EffectNode, "deny")}); err != nil {
+	if _, err := Start(s).Apply(narrowing(edit.SetEffect(rules[5], policy.Deny)...)); err != nil {
 		t.Errorf("ask to deny only narrows, but: %v", err)
+	}
+}
+
+func TestARequestIsItsOwnGround(t *testing.T) {
+	s := load(t, machine(t, files{configName: guardedConfig}), opencode.V2)
+	edits := edit.SetEffect(s.Top[5], policy.Allow)
+	for _, test := range []struct {
+		pattern string
+		effect  policy.Effect
+		passes  bool
+	}{
+		{pattern: "make *", effect: policy.Allow, passes: true},
+		{pattern: "make test *", effect: policy.Allow},
+		{pattern: "make *", effect: policy.Deny},
+	} {
+		asked := policy.Rule{Scope: policy.NewScope("shell", test.pattern), Effect: test.effect}
+		if _, err := Start(s).Request(asked, edits); (err == nil) != test.passes {
+			t.Errorf("asked to %s %q, got %v", test.effect, test.pattern, err)
+		}
 	}
 }

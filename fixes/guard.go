@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -13,110 +12,157 @@ import (
 	"ocvet/internal/source"
 )
 
-// guard decides whether edits to some setups may be made.
-type guard struct {
-	setups []*opencode.Setup
-	// protected holds, for each file that may be edited, the parts that may not.
-	protected map[string][]source.Span
-	docs      map[string]*source.Document
+// Apply returns the draft with the fixes made, or the guard's reason to refuse
+// them. They must all be of one kind.
+func (d *Draft) Apply(fixes ...*finding.Fix) (*Draft, error) {
+	return newGuard(d).apply(fixes)
 }
 
-func newGuard(setups []*opencode.Setup) *guard {
-	g := &guard{setups, map[string][]source.Span{}, documents(setups)}
-	for _, s := range setups {
+// Request returns the draft with edits that a person asked for, or the guard's
+// reason to refuse them. Only the requests of the asked rule's scope may change,
+// and only to its effect.
+func (d *Draft) Request(asked policy.Rule, edits []source.Edit) (*Draft, error) {
+	g := newGuard(d)
+	if err := g.checkPlaces(edits); err != nil {
+		return nil, err
+	}
+	return g.try(edits, g.commentsIn(edits, edit.IsNote), requested(asked))
+}
+
+// guard decides whether edits to a draft may be made.
+type guard struct {
+	draft *Draft
+	// docs holds the files that edits can be made in, and layers those of them
+	// that OpenCode reads, by real path.
+	docs   map[string]*source.Document
+	layers map[string]*opencode.Layer
+	// untouchable holds the parts of a file that no fix may edit, once a fix has asked.
+	untouchable map[string][]source.Span
+}
+
+func newGuard(d *Draft) *guard {
+	g := &guard{
+		draft:       d,
+		docs:        map[string]*source.Document{},
+		layers:      map[string]*opencode.Layer{},
+		untouchable: map[string][]source.Span{},
+	}
+	for _, s := range d.Setups {
 		for _, layer := range s.Layers {
-			g.protected[layer.Doc.File.Real] = edit.Untouchable(layer)
+			g.docs[layer.Doc.File.Real] = layer.Doc
+			g.layers[layer.Doc.File.Real] = layer
+		}
+		if s.Sidecar.Doc != nil {
+			g.docs[s.Sidecar.File.Real] = s.Sidecar.Doc
 		}
 	}
+	delete(g.docs, "") // text from the environment
 	return g
 }
 
-// documents returns the files that edits can be made in, by real path.
-func documents(setups []*opencode.Setup) map[string]*source.Document {
-	docs := map[string]*source.Document{}
-	for _, s := range setups {
-		for _, layer := range s.Layers {
-			docs[layer.Doc.File.Real] = layer.Doc
+func (g *guard) apply(fixes []*finding.Fix) (*Draft, error) {
+	var edits []source.Edit
+	var released []source.Span
+	for _, fix := range fixes {
+		if kindOf(fix) != kindOf(fixes[0]) {
+			return nil, errors.New("the fixes are not of one kind")
 		}
-		if s.Sidecar.Doc != nil {
-			docs[s.Sidecar.File.Real] = s.Sidecar.Doc
+		if err := g.admit(fix); err != nil {
+			return nil, err
 		}
+		edits = append(edits, fix.Edits...)
+		released = append(released, g.released(fix)...)
 	}
-	delete(docs, "")
-	return docs
+	return g.try(edits, released, g.claimOf(fixes))
 }
 
 // admit holds the checks that need no trial: where the edits are, and who owns the rule.
 func (g *guard) admit(fix *finding.Fix) error {
-	if len(fix.Edits) == 0 {
-		return errors.New("the file's layout has no place for the edit")
+	if err := g.checkPlaces(fix.Edits); err != nil {
+		return err
 	}
-	if fix.Ground == finding.Owned && fix.Rule != nil && !slices.ContainsFunc(g.setups, func(s *opencode.Setup) bool { return edit.OriginOf(s, fix.Rule) != edit.NotOwned }) {
+	if slices.ContainsFunc(fix.Edits, g.isUntouchable) {
+		return errors.New("ocvet never edits a policy or a wildcard that blocks skills")
+	}
+	if fix.Ground == finding.Owned && !g.removesOwned(fix) {
 		return errors.New("the rule is not one that disable wrote")
 	}
-	for _, edit := range fix.Edits {
-		doc := g.docs[edit.File.Real]
+	return nil
+}
+
+// checkPlaces checks that edits are in text which ocvet can see as OpenCode does.
+func (g *guard) checkPlaces(edits []source.Edit) error {
+	if len(edits) == 0 {
+		return errors.New("the file's layout has no place for the edit")
+	}
+	for _, e := range edits {
+		doc := g.docs[e.File.Real]
 		switch {
 		case doc == nil || doc.Err != nil && !doc.Err.Checked():
-			return fmt.Errorf("%s is not a file that ocvet edits", edit.File.Path)
-		case edit.File.Template:
-			return fmt.Errorf("%s is a template, which ocvet never edits", edit.File.Path)
-		case slices.ContainsFunc(g.protected[edit.File.Real], func(part source.Span) bool { return edit.Start < part.End && part.Start < edit.End }):
-			return errors.New("ocvet never edits a policy or a wildcard that blocks skills")
-		case slices.ContainsFunc(doc.Placeholders, func(p source.Placeholder) bool {
-			return p.Start < edit.Start && edit.Start < p.End || p.Start < edit.End && edit.End < p.End
-		}):
+			return fmt.Errorf("%s is not a file that ocvet edits", e.File.Path)
+		case e.File.Template:
+			return fmt.Errorf("%s is a template, which ocvet never edits", e.File.Path)
+		case slices.ContainsFunc(doc.Placeholders, func(p source.Placeholder) bool { return splits(e, p.Span) }):
 			return errors.New("the place for the edit comes from a placeholder")
 		}
 	}
 	return nil
 }
 
-// compare holds the checks on the setups as the edits leave them.
-func (g *guard) compare(after []*opencode.Setup, fixes []*finding.Fix) error {
-	var exempt []*policy.Scope
-	mayGo, edited := map[string]int{}, map[string]bool{}
-	for _, fix := range fixes {
-		exempt = append(exempt, fix.Exempt...)
-		for _, comment := range fix.Comments {
-			mayGo[comment.Source()]++
-		}
-		for _, edit := range fix.Edits {
-			edited[edit.File.Real] = true
-		}
-	}
-	docs := documents(after)
-	for path := range edited {
-		if err := keepsText(g.docs[path], docs[path], mayGo); err != nil {
-			return err
-		}
-	}
-	p := proof{policy.NewProver(), fixes[0].Ground, exempt}
-	for i, before := range g.setups {
-		if err := p.holds(before, after[i], edited); err != nil {
-			return err
-		}
-	}
-	return nil
+// splits reports whether an edit starts or ends inside a span.
+func splits(e source.Edit, span source.Span) bool {
+	isInside := func(offset int) bool { return span.Start < offset && offset < span.End }
+	return isInside(e.Start) || isInside(e.End)
 }
 
-// keepsText checks that a file still parses, with all its comments but those that may go.
-func keepsText(before, after *source.Document, mayGo map[string]int) error {
-	if after == nil || after.Err != nil {
-		return errors.New("the file would not parse")
+func overlap(a, b source.Span) bool { return a.Start < b.End && b.Start < a.End }
+
+func (g *guard) isUntouchable(e source.Edit) bool {
+	path := e.File.Real
+	parts, known := g.untouchable[path]
+	if !known && g.layers[path] != nil {
+		parts = edit.Untouchable(g.layers[path])
+		g.untouchable[path] = parts
 	}
-	kept := map[string]int{}
-	for _, comment := range after.Comments {
-		kept[strings.TrimSpace(comment.Source())]++
+	return slices.ContainsFunc(parts, func(part source.Span) bool { return overlap(e.Span, part) })
+}
+
+// removesOwned reports whether all that a fix does to OpenCode's files is to
+// take out one owned rule.
+func (g *guard) removesOwned(fix *finding.Fix) bool {
+	isOwner := func(s *opencode.Setup) bool { return edit.IsOwned(s, fix.Rule) }
+	if fix.Rule == nil || !slices.ContainsFunc(g.draft.Setups, isOwner) {
+		return false
 	}
-	for _, comment := range before.Comments {
-		text := comment.Source()
-		if kept[strings.TrimSpace(text)]--; kept[strings.TrimSpace(text)] >= 0 {
-			continue
+	inSidecar := func(e source.Edit) bool { return g.layers[e.File.Real] == nil }
+	return slices.Equal(slices.DeleteFunc(slices.Clone(fix.Edits), inSidecar), edit.RemoveOwned(fix.Rule))
+}
+
+// try makes the edits and checks the setups as they leave them. The released
+// comments are those that may go.
+func (g *guard) try(edits []source.Edit, released []source.Span, c claim) (*Draft, error) {
+	next, err := g.draft.edited(edits)
+	if err != nil {
+		return nil, err
+	}
+	after := newGuard(next)
+	edited := map[string]bool{}
+	for _, e := range edits {
+		edited[e.File.Real] = true
+	}
+	var oldDocs, newDocs []*source.Document
+	for path := range edited {
+		oldDocs = append(oldDocs, g.docs[path])
+		newDocs = append(newDocs, after.docs[path])
+	}
+	if err := checkText(oldDocs, newDocs, released); err != nil {
+		return nil, err
+	}
+	p := newProof(c)
+	for i, before := range g.draft.Setups {
+		if err := p.holds(before, next.Setups[i]); err != nil {
+			return nil, err
 		}
-		if mayGo[text]--; mayGo[text] < 0 {
-			return errors.New("a comment would be lost")
-		}
 	}
-	return nil
+	return next, nil
 }

@@ -39,7 +39,8 @@ func (l *locks) cover(changes []Change) error {
 		keys = append(keys, pathKey(c.Old.Real))
 	}
 	slices.Sort(keys)
-	if keys = slices.Compact(keys); len(keys) == len(l.keys) {
+	keys = slices.Compact(keys)
+	if len(keys) == len(l.keys) {
 		return nil
 	}
 	l.release()
@@ -63,5 +64,6 @@ func (l *locks) release() {
 	for _, lock := range l.held {
 		_ = lock.Unlock() // the system frees it when the process ends
 	}
-	l.held, l.keys = nil, nil
+	l.held = nil
+	l.keys = nil
 }

@@ -2,12 +2,9 @@ package fixes
 
 import (
 	"slices"
-	"sort"
-	"sync"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
-	"ocvet/internal/source"
 )
 
 // A trial loads the setups again, so work is counted in the values that they hold.
@@ -33,24 +30,28 @@ func (d *Draft) trialCost() int {
 // Vet takes from findings each fix that the guard would refuse. Past its budget
 // it offers none that needs a trial, though Repair still tries those.
 func (d *Draft) Vet(findings []*finding.Finding) {
+	if !slices.ContainsFunc(findings, func(f *finding.Finding) bool { return f.Fix != nil }) {
+		return
+	}
+	g := newGuard(d)
 	trials := vetBudget / d.trialCost()
-	d.keep(findings, func(fix *finding.Fix) bool {
+	g.keep(findings, func(fix *finding.Fix) bool {
 		if !fix.Unsure {
 			return true
 		}
-		if trials--; trials < 0 {
+		if trials == 0 {
 			return false
 		}
-		_, err := d.Apply(fix)
+		trials--
+		_, err := g.apply([]*finding.Fix{fix})
 		return err == nil
 	})
 }
 
 // keep leaves each finding the first of its fixes that is admitted and passes a test.
-func (d *Draft) keep(findings []*finding.Finding, passes func(*finding.Fix) bool) {
-	g := sync.OnceValue(func() *guard { return newGuard(d.Setups) })
+func (g *guard) keep(findings []*finding.Finding, passes func(*finding.Fix) bool) {
 	for _, f := range findings {
-		for f.Fix != nil && (g().admit(f.Fix) != nil || !passes(f.Fix)) {
+		for f.Fix != nil && (g.admit(f.Fix) != nil || !passes(f.Fix)) {
 			f.Fix = f.Fix.Fallback
 		}
 	}
@@ -64,12 +65,12 @@ type Repair struct {
 	trials      int
 }
 
-// Repair makes fixes and looks again, until nothing changes.
+// Repair makes fixes and looks again, until nothing changes. It makes only the
+// safe ones, unless it is told to make the unsafe ones too.
 func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsafe bool) Repair {
 	r := Repair{Draft: d, trials: max(repairBudget/d.trialCost(), leastTrials)}
 	for {
 		r.Left = analyse(r.Setups)
-		r.keep(r.Left, func(*finding.Fix) bool { return true })
 		if !r.step(unsafe) {
 			r.Vet(r.Left)
 			return r
@@ -77,17 +78,31 @@ func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsaf
 	}
 }
 
-// step makes as many fixes of one ground as it can at once.
+// kindsInOrder puts first the fixes that take the least on trust.
+var kindsInOrder = []kind{
+	{ground: finding.Owned},
+	{ground: finding.Owned, opensOwned: true},
+	{ground: finding.Neutral},
+	{ground: finding.Narrows},
+}
+
+// step makes as many fixes of one kind as it can at once, and reports whether it made any.
 func (r *Repair) step(unsafe bool) bool {
-	for _, ground := range []finding.Ground{finding.Owned, finding.Neutral, finding.Narrows} {
+	g := newGuard(r.Draft)
+	g.keep(r.Left, func(*finding.Fix) bool { return true })
+	for _, k := range kindsInOrder {
+		isWanted := func(fix *finding.Fix) bool { return kindOf(fix) == k && (fix.Safe || unsafe) }
 		// A refused fix may have kept others out of its batch.
 		for r.trials > 0 {
-			batch := compatible(r.Left, func(fix *finding.Fix) bool { return fix.Ground == ground && (fix.Safe || unsafe) })
+			batch := compatible(r.Left, isWanted)
 			if len(batch) == 0 {
 				break
 			}
-			if next, passed := r.passing(nil, nil, batch); next != nil {
-				r.Draft, r.Fixed = next, append(r.Fixed, passed...)
+			s := &sifter{guard: g, trials: &r.trials}
+			s.sift(batch)
+			if s.draft != nil {
+				r.Draft = s.draft
+				r.Fixed = append(r.Fixed, s.passed...)
 				return true
 			}
 		}
@@ -95,55 +110,36 @@ func (r *Repair) step(unsafe bool) bool {
 	return false
 }
 
-// passing adds to the passed findings those of the batch whose fixes the guard
-// accepts along with theirs. It halves the batch to find any that it refuses.
-func (r *Repair) passing(draft *Draft, passed, batch []*finding.Finding) (*Draft, []*finding.Finding) {
-	if r.trials--; r.trials < 0 {
-		return draft, passed
+// sifter finds the fixes of a batch that the guard accepts together.
+type sifter struct {
+	guard  *guard
+	trials *int
+	passed []*finding.Finding
+	// draft has the fixes of the passed findings. It is nil while there are none.
+	draft *Draft
+}
+
+// sift tries findings along with those that have passed. It halves the batch to
+// find any whose fix is refused, and gives that one its fallback.
+func (s *sifter) sift(batch []*finding.Finding) {
+	if *s.trials == 0 {
+		return
 	}
-	all := slices.Concat(passed, batch)
+	*s.trials--
+	all := slices.Concat(s.passed, batch)
 	fixes := make([]*finding.Fix, len(all))
 	for i, f := range all {
 		fixes[i] = f.Fix
 	}
-	if next, err := r.Apply(fixes...); err == nil {
-		return next, all
-	}
-	if len(batch) == 1 {
+	draft, err := s.guard.apply(fixes)
+	switch {
+	case err == nil:
+		s.draft = draft
+		s.passed = all
+	case len(batch) == 1:
 		batch[0].Fix = batch[0].Fix.Fallback
-		return draft, passed
+	default:
+		s.sift(batch[:len(batch)/2])
+		s.sift(batch[len(batch)/2:])
 	}
-	draft, passed = r.passing(draft, passed, batch[:len(batch)/2])
-	return r.passing(draft, passed, batch[len(batch)/2:])
-}
-
-// compatible picks wanted fixes that can be made together.
-func compatible(findings []*finding.Finding, wanted func(*finding.Fix) bool) []*finding.Finding {
-	var batch []*finding.Finding
-	taken := map[string][]source.Edit{}
-	for _, f := range findings {
-		if f.Fix == nil || !wanted(f.Fix) || slices.ContainsFunc(f.Fix.Edits, func(edit source.Edit) bool {
-			others := taken[edit.File.Real]
-			at := placeOf(others, edit)
-			return slices.ContainsFunc(others[max(at-2, 0):min(at+2, len(others))], func(other source.Edit) bool { return clash(edit, other) })
-		}) {
-			continue
-		}
-		batch = append(batch, f)
-		for _, edit := range f.Fix.Edits {
-			taken[edit.File.Real] = slices.Insert(taken[edit.File.Real], placeOf(taken[edit.File.Real], edit), edit)
-		}
-	}
-	return batch
-}
-
-// placeOf returns where an edit belongs among sorted ones that do not overlap.
-func placeOf(sorted []source.Edit, edit source.Edit) int {
-	return sort.Search(len(sorted), func(i int) bool { return sorted[i].Start > edit.Start })
-}
-
-// clash reports whether two edits overlap, or both supply or need the same comma.
-func clash(a, b source.Edit) bool {
-	touch := a.Start <= b.End && b.Start <= a.End
-	return a.Start < b.End && b.Start < a.End || touch && (a.New == "," || b.New == "," || (a.Start == a.End) != (b.Start == b.End))
 }

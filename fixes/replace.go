@@ -11,13 +11,21 @@ import (
 const (
 	privateFile = 0o600
 	privateDir  = 0o700
+	sharedDir   = 0o755
 	tempSuffix  = ".ocvet-tmp"
+	mostLinks   = 40
 )
+
+// content is a file's text, or that there is no such file.
+type content struct {
+	text   string
+	absent bool
+}
 
 // destination returns where a write to a path lands, past any link, whether or
 // not the file and its folders are there yet.
 func destination(path string) string {
-	for range 40 {
+	for range mostLinks {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
 			return cmp.Or(resolved, path)
 		}
@@ -27,48 +35,57 @@ func destination(path string) string {
 		if err != nil {
 			break
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = filepath.Join(dir, target)
 		}
 	}
 	return path
 }
 
-// holds checks that a file has the text or, for nil, is not there.
-func holds(path string, text *string) error {
+// holds checks that a file has the content.
+func holds(path string, want content) error {
 	data, err := os.ReadFile(path)
-	switch missing := errors.Is(err, fs.ErrNotExist); {
-	case err != nil && !missing:
+	absent := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && !absent:
 		return err
-	case missing != (text == nil) || text != nil && string(data) != *text:
+	case absent != want.absent || !absent && string(data) != want.text:
 		return ErrChanged
 	default:
 		return nil
 	}
 }
 
-// replace swaps a file's old text for the new in one step, or leaves it alone.
-// A nil text stands for no file.
-func (w *Writer) replace(path string, old, text *string) error {
+// replace swaps a file's old content for the new in one step, or leaves it alone.
+func (w *Writer) replace(path string, old, changed content) error {
 	path = destination(path)
-	if text == nil {
-		if err := holds(path, old); err != nil {
+	isUnchanged := func() error { return holds(path, old) }
+	if changed.absent {
+		if err := isUnchanged(); err != nil {
 			return err
 		}
 		return os.Remove(path)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), sharedDir); err != nil {
 		return err
 	}
 	like, _ := os.Stat(path) // nil for a new file; holds reports any other error
-	if like != nil {         // a rename would get past a file that was made read-only
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
+	if like != nil {
+		if err := checkWritable(path); err != nil {
 			return err
 		}
-		_ = file.Close() // nothing was written
 	}
-	return w.install(path, *text, like, func() error { return holds(path, old) })
+	return w.install(path, changed.text, like, isUnchanged)
+}
+
+// checkWritable refuses a file that was made read-only, which a rename would get past.
+func checkWritable(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 // install writes a temporary file, and renames it if a last check passes. It
@@ -81,21 +98,29 @@ func (w *Writer) install(path, text string, like fs.FileInfo, check func() error
 	if err != nil {
 		return err
 	}
-	if err = w.before("write"); err == nil {
-		_, err = file.WriteString(text)
+	defer func() { _ = os.Remove(temp) }() // gone already, unless a step fails
+	if err := cmp.Or(w.fill(file, text, like), file.Close()); err != nil {
+		return err
 	}
-	if err == nil && like != nil {
+	if err := cmp.Or(w.before("rename"), check()); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+// fill gives a new file its text, owner and mode.
+func (w *Writer) fill(file *os.File, text string, like fs.FileInfo) error {
+	if err := w.before("write"); err != nil {
+		return err
+	}
+	if _, err := file.WriteString(text); err != nil {
+		return err
+	}
+	if like != nil {
 		keepOwner(file, like)
-		err = file.Chmod(like.Mode().Perm())
+		if err := file.Chmod(like.Mode().Perm()); err != nil {
+			return err
+		}
 	}
-	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-		err = cmp.Or(w.before("rename"), check())
-	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp) // the first error is the one to tell
-	}
-	return err
+	return file.Sync()
 }

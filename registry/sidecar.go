@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -81,7 +80,8 @@ func ReadSidecar(tree *workspace.Tree, dir workspace.Entry) *Sidecar {
 }
 
 func (s *Sidecar) read(doc *source.Document) {
-	s.Doc, s.byID = doc, map[string]int{}
+	s.Doc = doc
+	s.byID = map[string]int{}
 	for _, node := range doc.Root.Get("rules").Items {
 		if id := node.Get("id"); id.Is(source.String) {
 			s.byID[id.Text] = len(s.Records)
@@ -136,8 +136,10 @@ func (s *Sidecar) Rewritten(id string, entries ...Entry) (string, error) {
 	}
 	rules := doc.Root.Get("rules")
 	var items []string
-	for _, node := range slices.DeleteFunc(slices.Clone(rules.Items), func(n *source.Node) bool { return n.Get("id").Str() == id }) {
-		items = append(items, node.Source())
+	for _, node := range rules.Items {
+		if node.Get("id").Str() != id {
+			items = append(items, node.Source())
+		}
 	}
 	for _, entry := range entries {
 		item, err := json.Marshal(entry)
@@ -146,7 +148,7 @@ func (s *Sidecar) Rewritten(id string, entries ...Entry) (string, error) {
 		}
 		items = append(items, string(item))
 	}
-	text, _ := source.Apply(doc.File.Text, []source.Edit{{Span: rules.Span, New: "[" + strings.Join(items, ",") + "]"}})
+	text := doc.File.Text[:rules.Start] + "[" + strings.Join(items, ",") + "]" + doc.File.Text[rules.End:]
 	var out bytes.Buffer
 	err := json.Indent(&out, []byte(strings.TrimSpace(strings.TrimPrefix(text, source.BOM))), "", "  ")
 	return out.String() + "\n", err

@@ -14,7 +14,7 @@ type Ground uint8
 const (
 	// Narrows means that no request gets a weaker effect.
 	Narrows Ground = iota
-	// Owned means that the rule is one that ocvet or the plugin wrote.
+	// Owned means that it removes a rule that ocvet or the plugin wrote.
 	Owned
 	// Neutral means that no decision changes, whatever unseen files hold.
 	Neutral
@@ -27,12 +27,10 @@ type Fix struct {
 	Ground Ground
 	// Safe is set if --fix alone makes it.
 	Safe bool
-	// Rule is the owned rule that it removes or changes.
+	// Rule is the owned rule that it removes.
 	Rule *opencode.Rule
-	// Exempt are the requests that may get any effect: those of an owned rule,
-	// or those for an id that no skill has.
-	Exempt []*policy.Scope
-	// Comments are the ones that it takes out.
+	// Exempt and Comments are not read: the guard works those out for itself.
+	Exempt   []*policy.Scope
 	Comments []source.Span
 	// Unsure is set if the guard may refuse it, so it is tried before it is offered.
 	Unsure bool
@@ -42,6 +40,5 @@ type Fix struct {
 
 // Removal is the fix that takes out an owned rule, as enable does.
 func Removal(rule *opencode.Rule, title string) *Fix {
-	edits, comments := edit.Removal(rule)
-	return &Fix{Title: title, Edits: edits, Ground: Owned, Rule: rule, Comments: comments}
+	return &Fix{Title: title, Edits: edit.RemoveOwned(rule), Ground: Owned, Rule: rule}
 }

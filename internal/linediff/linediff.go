@@ -9,10 +9,19 @@ import (
 	"ocvet/internal/source"
 )
 
+// Mark is what a unified diff puts before a line.
+type Mark byte
+
+// The marks.
+const (
+	Kept    Mark = ' '
+	Removed Mark = '-'
+	Added   Mark = '+'
+)
+
 // Line is a line of either text, with its line break.
 type Line struct {
-	// Mark is ' ', '-' or '+'.
-	Mark byte
+	Mark Mark
 	source.Span
 }
 
@@ -20,22 +29,33 @@ type Line struct {
 func Compare(old, changed *source.File) []Line {
 	differ := diffmatchpatch.New()
 	a, b, texts := differ.DiffLinesToRunes(old.Text, changed.Text)
+	inOld := cursor{file: old}
+	inChanged := cursor{file: changed}
 	var lines []Line
-	inOld, inNew := 0, 0
 	for _, part := range differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), texts) {
 		for text := range strings.Lines(part.Text) {
-			line := Line{' ', source.Span{File: old, Start: inOld, End: inOld + len(text)}}
 			switch part.Type {
 			case diffmatchpatch.DiffInsert:
-				line = Line{'+', source.Span{File: changed, Start: inNew, End: inNew + len(text)}}
-				inNew += len(text)
+				lines = append(lines, Line{Mark: Added, Span: inChanged.pass(text)})
 			case diffmatchpatch.DiffDelete:
-				line.Mark, inOld = '-', line.End
+				lines = append(lines, Line{Mark: Removed, Span: inOld.pass(text)})
 			case diffmatchpatch.DiffEqual:
-				inOld, inNew = line.End, inNew+len(text)
+				inChanged.pass(text)
+				lines = append(lines, Line{Mark: Kept, Span: inOld.pass(text)})
 			}
-			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+// cursor is how far a file has been read.
+type cursor struct {
+	file   *source.File
+	offset int
+}
+
+// pass moves past the text that comes next, and returns its span.
+func (c *cursor) pass(text string) source.Span {
+	c.offset += len(text)
+	return source.Span{File: c.file, Start: c.offset - len(text), End: c.offset}
 }

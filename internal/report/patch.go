@@ -19,15 +19,14 @@ func (p *Printer) Patch(changes []fixes.Change, top string) bool {
 	var out strings.Builder
 	exact := true
 	for _, change := range changes {
-		path := strings.TrimPrefix(workspace.FromTop(top, change.Old), "/")
-		a, b := patchPath("a/"+path), patchPath("b/"+path)
-		fmt.Fprintf(&out, "diff --git %s %s\n--- %s\n+++ %s\n", strings.TrimSpace(a), strings.TrimSpace(b), a, b)
+		out.WriteString(patchHeader(change, top))
 		for _, h := range hunks(linediff.Compare(change.Old, &source.File{Text: change.New})) {
-			fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n", h.oldStart, h.count('+'), h.newStart, h.count('-'))
+			out.WriteString(h.header())
 			for _, line := range h.lines {
 				text := p.patchLine(line)
 				exact = exact && text == line.Source()
-				if out.WriteString(string(line.Mark) + text); !strings.HasSuffix(text, "\n") {
+				out.WriteString(string(line.Mark) + text)
+				if !strings.HasSuffix(text, "\n") {
 					out.WriteString("\n\\ No newline at end of file\n")
 				}
 			}
@@ -38,6 +37,22 @@ func (p *Printer) Patch(changes []fixes.Change, top string) bool {
 	}
 	p.raw(out.String())
 	return exact
+}
+
+func patchHeader(change fixes.Change, top string) string {
+	path := strings.TrimPrefix(workspace.FromTop(top, change.Old), "/")
+	old := patchPath("a/" + path)
+	changed := patchPath("b/" + path)
+	header := fmt.Sprintf("diff --git %s %s\n", strings.TrimSpace(old), strings.TrimSpace(changed))
+	switch {
+	case change.Created:
+		header += "new file mode 100644\n"
+		old = "/dev/null"
+	case change.Deleted:
+		header += "deleted file mode 100644\n"
+		changed = "/dev/null"
+	}
+	return fmt.Sprintf("%s--- %s\n+++ %s\n", header, old, changed)
 }
 
 // patchLine keeps tabs and the line break as they are.
@@ -73,31 +88,48 @@ func patchPath(path string) string {
 	return `"` + out.String() + `"`
 }
 
+// hunk is some changed lines with those around them.
 type hunk struct {
 	oldStart, newStart int
 	lines              []linediff.Line
 }
 
-// count returns the lines of one side, given the mark of the other's own.
-func (h hunk) count(other byte) int {
-	return len(slices.DeleteFunc(slices.Clone(h.lines), func(line linediff.Line) bool { return line.Mark == other }))
+func (h hunk) header() string {
+	return fmt.Sprintf("@@ -%s +%s @@\n", h.side(h.oldStart, linediff.Added), h.side(h.newStart, linediff.Removed))
+}
+
+// side gives the range of one side's lines, which are those without the other side's mark.
+func (h hunk) side(start int, others linediff.Mark) string {
+	count := 0
+	for _, line := range h.lines {
+		if line.Mark != others {
+			count++
+		}
+	}
+	if count == 0 { // an empty range is named by the line before it
+		start--
+	}
+	return fmt.Sprintf("%d,%d", start, count)
 }
 
 func hunks(lines []linediff.Line) []hunk {
+	isChanged := func(line linediff.Line) bool { return line.Mark != linediff.Kept }
 	var all []hunk
-	oldLine, newLine, open := 1, 1, false
+	oldLine, newLine := 1, 1
+	inHunk := false
 	for i, line := range lines {
-		near := slices.ContainsFunc(lines[max(i-contextLines, 0):min(i+contextLines+1, len(lines))], func(l linediff.Line) bool { return l.Mark != ' ' })
-		if near && !open {
+		near := slices.ContainsFunc(lines[max(i-contextLines, 0):min(i+contextLines+1, len(lines))], isChanged)
+		if near && !inHunk {
 			all = append(all, hunk{oldStart: oldLine, newStart: newLine})
 		}
-		if open = near; open {
+		if near {
 			all[len(all)-1].lines = append(all[len(all)-1].lines, line)
 		}
-		if line.Mark != '+' {
+		inHunk = near
+		if line.Mark != linediff.Added {
 			oldLine++
 		}
-		if line.Mark != '-' {
+		if line.Mark != linediff.Removed {
 			newLine++
 		}
 	}

@@ -10,6 +10,12 @@ import (
 	"ocvet/internal/words"
 )
 
+// The widths past which text is cut short.
+const (
+	ruleWidth        = 160
+	descriptionWidth = 60
+)
+
 // Envelope writes a skill command's warnings, and its refusal if it has one.
 func (p *Printer) Envelope(e *skills.Envelope) {
 	p.warnings(e.Warnings)
@@ -25,7 +31,7 @@ func (p *Printer) Envelope(e *skills.Envelope) {
 }
 
 func (p *Printer) ruleText(r skills.RuleText) {
-	p.line("  %s:%s: %s", r.File, strconv.Itoa(r.Line), clip(r.Text, 160))
+	p.line("  %s:%s: %s", r.File, strconv.Itoa(r.Line), clip(r.Text, ruleWidth))
 }
 
 func clip(text string, length int) string {
@@ -39,7 +45,8 @@ func clip(text string, length int) string {
 func (p *Printer) Listing(l *skills.Listing) {
 	rows := [][]string{{"id", "state", "source", "description"}}
 	for _, row := range l.Skills {
-		rows = append(rows, []string{row.ID, row.State, row.Source, clip(*cmp.Or(row.Description, new("")), 60)})
+		description := clip(*cmp.Or(row.Description, new("")), descriptionWidth)
+		rows = append(rows, []string{row.ID, row.State, row.Source, description})
 	}
 	for _, row := range l.RemovedByPolicy {
 		rows = append(rows, []string{row.ID, "removed", row.Source, "by the policy at " + row.String()})
@@ -55,8 +62,12 @@ func (p *Printer) Inspection(i *skills.Inspection) {
 	if i.Details != nil {
 		p.line(bold+"%s"+plain+" (%s): %s\n", i.Skill.ID, i.Conclusion.State, i.Conclusion.Message)
 		p.table("  ", [][]string{
-			{"name", i.Skill.Name}, {"description", *cmp.Or(i.Skill.Description, new("none"))}, {"path", i.Skill.Path},
-			{"source", i.Skill.Source + ", " + i.Skill.Scope}, {"id", i.IDDerivation.Explained}, {"host", i.Host.String()},
+			{"name", i.Skill.Name},
+			{"description", *cmp.Or(i.Skill.Description, new("none"))},
+			{"path", i.Skill.Path},
+			{"source", i.Skill.Source + ", " + i.Skill.Scope},
+			{"id", i.IDDerivation.Explained},
+			{"host", i.Host.String()},
 		})
 		p.line("")
 		var rows [][]string
@@ -83,7 +94,7 @@ func (p *Printer) toggle(t *skills.Toggle, mark string, lines []string) {
 	if t.OK {
 		p.line("%s (%s).", t.Message, t.Host.String())
 		for _, line := range lines {
-			p.line(mark+" %s"+plain, clip(strings.TrimSpace(line), 160))
+			p.line(mark+" %s"+plain, clip(strings.TrimSpace(line), ruleWidth))
 		}
 	}
 	if t.Written != nil && t.Backup != nil {

@@ -8,41 +8,79 @@ import (
 	"strings"
 )
 
-var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\{env:\w+\}|[\w.]+|\S`)
+// layout is one person's way to write JSON.
+type layout struct {
+	rng       *rand.Rand
+	eol, step string
+	// brokenDepth is the depth down to which items have their own lines.
+	brokenDepth int
+	// noise is the chance, in a hundred, of a comment or a blank before a token.
+	noise          int
+	trailingCommas bool
+
+	out             strings.Builder
+	depth, comments int
+}
 
 // JSON returns the JSON with a random BOM, line ends, indent, line breaks,
 // comments and trailing commas. Each comment has a number of its own.
 func JSON(rng *rand.Rand, json string) string {
-	pick := func(options ...string) string { return options[rng.IntN(len(options))] }
-	eol, step := pick("\n", "\n", "\r\n"), pick("  ", "    ", "\t", " ", "   ", "")
-	brokenDepth, noise, trailing := rng.IntN(5), []int{0, 4, 25}[rng.IntN(3)], rng.IntN(3) == 0
-
-	var out strings.Builder
-	out.WriteString(pick("", "", "\ufeff"))
-	depth, comments, previous := 0, 0, ""
+	l := &layout{
+		rng:            rng,
+		eol:            Pick(rng, "\n", "\n", "\r\n"),
+		step:           Pick(rng, "  ", "    ", "\t", " ", "   ", ""),
+		brokenDepth:    rng.IntN(5),
+		noise:          Pick(rng, 0, 4, 25),
+		trailingCommas: rng.IntN(3) == 0,
+	}
+	l.out.WriteString(Pick(rng, "", "", "\ufeff"))
+	token := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\{env:\w+\}|[\w.]+|\S`)
+	previous := ""
 	for _, text := range token.FindAllString(json, -1) {
-		closes, afterOpen := text == "}" || text == "]", previous == "{" || previous == "["
-		broken := depth <= brokenDepth && (afterOpen != closes || previous == ",")
-		if closes {
-			if depth--; trailing && !afterOpen && rng.IntN(4) > 0 {
-				out.WriteString(",")
-			}
-		}
-		newline := eol + strings.Repeat(step, depth)
-		if rng.IntN(100) < noise {
-			comments++
-			out.WriteString(pick(fmt.Sprintf(" // note %d, ]", comments)+newline, fmt.Sprintf(` /* "%d", */`, comments),
-				fmt.Sprintf("/* %d%s */", comments, newline), newline+fmt.Sprintf("// %d", comments)+eol, " ", newline))
-		}
-		if broken {
-			out.WriteString(newline)
-		} else if previous == "," || previous == ":" {
-			out.WriteString(" ")
-		}
-		if out.WriteString(text); text == "{" || text == "[" {
-			depth++
-		}
+		l.write(previous, text)
 		previous = text
 	}
-	return out.String() + pick("", eol, eol, " // end")
+	return l.out.String() + Pick(rng, "", l.eol, l.eol, " // end")
+}
+
+// Pick returns one of the options.
+func Pick[T any](rng *rand.Rand, options ...T) T { return options[rng.IntN(len(options))] }
+
+func opens(token string) bool { return token == "{" || token == "[" }
+
+// write adds a token, with what goes between it and the previous one.
+func (l *layout) write(previous, token string) {
+	closes := token == "}" || token == "]"
+	startsLine := l.depth <= l.brokenDepth && (opens(previous) != closes || previous == ",")
+	if closes {
+		l.depth--
+		if l.trailingCommas && !opens(previous) && l.rng.IntN(4) > 0 {
+			l.out.WriteString(",")
+		}
+	}
+	newline := l.eol + strings.Repeat(l.step, l.depth)
+	if l.rng.IntN(100) < l.noise {
+		l.writeNoise(newline)
+	}
+	if startsLine {
+		l.out.WriteString(newline)
+	} else if previous == "," || previous == ":" {
+		l.out.WriteString(" ")
+	}
+	l.out.WriteString(token)
+	if opens(token) {
+		l.depth++
+	}
+}
+
+func (l *layout) writeNoise(newline string) {
+	l.comments++
+	l.out.WriteString(Pick(l.rng,
+		fmt.Sprintf(" // note %d, ]%s", l.comments, newline),
+		fmt.Sprintf(` /* "%d", */`, l.comments),
+		fmt.Sprintf("/* %d%s */", l.comments, newline),
+		fmt.Sprintf("%s// %d%s", newline, l.comments, l.eol),
+		" ",
+		newline,
+	))
 }

@@ -9,14 +9,12 @@ import (
 	"time"
 
 	"ocvet/fixes"
-	"ocvet/internal/finding"
 	"ocvet/internal/linediff"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
-	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -30,148 +28,208 @@ type Disabling struct {
 	Diff         []string      `json:"diff,omitzero"`
 }
 
+// errMisshapen is the error of a rules key that no rule can be added to.
+var errMisshapen = errors.New("not in a form that OpenCode reads")
+
 // Disable adds a marked rule for a skill to the global config.
 func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
 	d := &Disabling{}
-	d.run(setup, writer, func(setup *opencode.Setup) (*invocation, *plannedEdit) {
+	commit(setup, writer, func(draft *fixes.Draft) *plannedEdit {
 		*d = Disabling{Effect: q.Effect}
-		s := begin("disable", setup, q, &d.Envelope)
-		return s, d.plan(s, q)
+		return d.plan(draft, q)
 	})
 	return d
 }
 
-func (d *Disabling) plan(s *invocation, q Query) *plannedEdit {
-	skill, _ := s.resolve(q, true)
+func (d *Disabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
+	s := begin("disable", draft.Setups[0], q, &d.Envelope)
+	skill := s.resolveIDOrName(q)
 	if skill == nil {
 		return nil
 	}
-	id, effect := skill.ID, d.resolved(s, q, skill.ID)
+	effect := d.resolved(s, q, skill.ID)
 	if s.ConfigDir.Path == "" {
 		s.fail(internalError, noGlobalFolder+`; name one under "global" in the settings`)
 		return nil
 	}
 	t := s.target()
-	d.TargetFile, d.ConfigNotes = s.pathOf(t.entry.Path), t.notes
-	var ownedAsk *opencode.Rule
-	for _, r := range edit.Blockers(s.Setup)[id] {
-		if r.Effect == policy.Ask && edit.OriginOf(s.Setup, r) != edit.NotOwned {
-			ownedAsk = r
-		}
-	}
-	switch denied := s.globalDeny(id); {
-	case effect == policy.Deny:
-		d.alreadyDenied(d.Before.decider, fmt.Sprintf("%q is already disabled for agent %q, by %s", id, s.caller.ID, s.describe(d.Before)))
-	case q.Effect == policy.Ask && denied != nil: // asking would lift it for other agents or projects
-		d.alreadyDenied(denied, fmt.Sprintf("%q is already disabled by %s, which never becomes ask", id, s.describe(Hit{decider: denied})))
-		s.warn(fmt.Sprintf("agent %q still gets %s, by %s", s.caller.ID, effect, s.describe(d.Before)))
-	case ownedAsk != nil && q.Effect == policy.Ask:
-		d.Reason, d.Message = "already_disabled", fmt.Sprintf("%q already has a rule that asks first", id)
+	d.TargetFile = s.pathOf(t.entry.Path)
+	d.ConfigNotes = t.notes
+	switch {
+	case d.isDone(s, effect):
+		return nil
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
 		s.unparsable(t.layer)
-	case strings.ContainsAny(id, "*?"):
-		s.fail(internalError, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", id))
-	default:
-		e, err := d.draft(s, t, ownedAsk)
-		if err == nil {
-			return e
-		}
-		if errors.Is(err, edit.ErrMisshapen) {
-			s.fail("config_unparsable", fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
-		} else {
-			s.fail(internalError, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
-		}
+		return nil
+	case strings.ContainsAny(d.ID, "*?"):
+		s.fail(internalError, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", d.ID))
+		return nil
 	}
-	return nil
+	planned, err := d.write(s, draft, t)
+	if errors.Is(err, errMisshapen) {
+		s.fail(configUnparsable, fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
+	} else if err != nil {
+		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
+	}
+	return planned
 }
 
-func (d *Disabling) alreadyDenied(by *opencode.Rule, message string) {
-	if d.Reason, d.Message = "already_disabled", message; by == nil || by.Resource != d.ID {
-		d.Reason = "covered_by_broader_rule"
+// isDone reports whether the skill is already as restricted as was asked, and
+// if so completes the answer. effect is the caller's.
+func (d *Disabling) isDone(s *invocation, effect policy.Effect) bool {
+	decider := d.Before.decider
+	globalDeny := s.globalDeny(d.ID)
+	switch {
+	case effect == policy.Deny:
+		d.Reason = reasonFor(decider, d.ID)
+		d.Message = fmt.Sprintf("%q is already disabled for agent %q, by %s", d.ID, s.caller.ID, s.describe(decider))
+	case d.Effect == policy.Ask && globalDeny != nil: // asking would lift it for other agents or projects
+		d.Reason = reasonFor(globalDeny, d.ID)
+		d.Message = fmt.Sprintf("%q is already disabled by %s, which never becomes ask", d.ID, s.describe(globalDeny))
+		s.warn(fmt.Sprintf("agent %q still gets %s, by %s", s.caller.ID, effect, s.describe(decider)))
+	case d.Effect == policy.Ask && s.ownedAsk(d.ID) != nil:
+		d.Reason = alreadyDisabled
+		d.Message = fmt.Sprintf("%q already has a rule that asks first", d.ID)
 	}
+	return d.Reason != ""
+}
+
+const alreadyDisabled = "already_disabled"
+
+// reasonFor says why a skill that a rule denies needs no other.
+func reasonFor(deny *opencode.Rule, id string) string {
+	if deny != nil && deny.Resource == id {
+		return alreadyDisabled
+	}
+	return "covered_by_broader_rule"
 }
 
 // globalDeny returns the rule by which the global config alone denies a skill, or nil.
 func (s *invocation) globalDeny(id string) *opencode.Rule {
 	for _, r := range slices.Backward(s.Top) {
-		if r.Layer.Folder == s.ConfigDir.Path && r.Contains(opencode.SkillRequest(id)) {
-			if r.Effect == policy.Deny {
-				return r
-			}
-			break
+		if r.Layer.Folder != s.ConfigDir.Path || !r.Contains(opencode.SkillRequest(id)) {
+			continue
+		}
+		if r.Effect != policy.Deny {
+			return nil
+		}
+		return r
+	}
+	return nil
+}
+
+// ownedAsk returns the last rule from disable that asks before a skill, or nil.
+func (s *invocation) ownedAsk(id string) *opencode.Rule {
+	for _, r := range slices.Backward(edit.Blockers(s.Setup)[id]) {
+		if r.Effect == policy.Ask && edit.IsOwned(s.Setup, r) {
+			return r
 		}
 	}
 	return nil
 }
 
+// write changes the skill's owned ask or, if it has none, adds a rule to the target.
+func (d *Disabling) write(s *invocation, draft *fixes.Draft, t target) (*plannedEdit, error) {
+	if ask := s.ownedAsk(d.ID); ask != nil {
+		next, err := draft.Request(policy.Rule{Scope: ask.Scope, Effect: d.Effect}, edit.SetEffect(ask, d.Effect))
+		if err != nil {
+			return nil, err
+		}
+		d.CreatedBlock = new(false)
+		return d.planned(s, next, ask.Layer, s.Sidecar.Record(d.ID).CreatedBlock()), nil
+	}
+	draft, layer, err := t.open(draft)
+	if err != nil {
+		return nil, err
+	}
+	spec := edit.Spec{Action: opencode.SkillAction, Resource: d.ID, Effect: d.Effect, Comment: registry.Marker}
+	edits := edit.Section{Layer: layer}.AddLast(spec)
+	if edits == nil {
+		return nil, fmt.Errorf("%q is %w", s.Generation.RulesKey, errMisshapen)
+	}
+	next, err := draft.Request(policy.Rule{Scope: policy.NewScope(opencode.SkillAction, d.ID), Effect: d.Effect}, edits)
+	if err != nil {
+		return nil, err
+	}
+	d.CreatedBlock = new(layer.Doc.Root.Get(s.Generation.RulesKey) == nil)
+	return d.planned(s, next, layer, *d.CreatedBlock), nil
+}
+
+// planned completes the answer for a draft in which a layer has the rule.
+func (d *Disabling) planned(s *invocation, next *fixes.Draft, layer *opencode.Layer, createdBlock bool) *plannedEdit {
+	after := next.Setups[0]
+	file := layer.Doc.File
+	d.warnOfSideEffects(s, after)
+	d.TargetFile = s.path(file)
+	d.Diff = s.addedLines(file, after.Config(layer.Entry.Name).Doc.File)
+	switch {
+	case d.DryRun:
+		d.Message = fmt.Sprintf("a rule for %q would be written to %s", d.ID, d.TargetFile)
+	case d.Effect == policy.Ask:
+		d.Message = fmt.Sprintf("%q now asks first, by a rule in %s", d.ID, d.TargetFile)
+	default:
+		d.Message = fmt.Sprintf("%q is disabled, by a rule in %s", d.ID, d.TargetFile)
+	}
+	record := registry.Entry{
+		ID:           d.ID,
+		Effect:       d.Effect,
+		File:         filepath.Join(s.ConfigDir.Path, layer.Entry.Name),
+		InsertedAt:   registry.Timestamp(time.Now()),
+		CreatedBlock: createdBlock,
+	}
+	return &plannedEdit{
+		invocation: s,
+		answer:     &d.Toggle,
+		draft:      next,
+		file:       file,
+		record:     []registry.Entry{record},
+		effect:     d.Effect,
+		judge:      d.judge,
+	}
+}
+
+// addedLines returns the lines that are new or changed in a file.
+func (s *invocation) addedLines(old, changed *source.File) []string {
+	lines := []string{}
+	for _, line := range linediff.Compare(old, changed) {
+		if line.Mark == linediff.Added {
+			lines = append(lines, strings.Trim(s.quoter.Quote(line.Span), "\r\n"+source.BOM))
+		}
+	}
+	return lines
+}
+
 // warnOfSideEffects names what a new rule does beside what was asked.
 func (d *Disabling) warnOfSideEffects(s *invocation, after *opencode.Setup) {
+	request := opencode.SkillRequest(d.ID)
 	var lifted []string
 	for _, agent := range after.Agents {
-		now, was := agent.Access.Decide(opencode.SkillRequest(d.ID)), s.Agent(agent.ID).Access.Decide(opencode.SkillRequest(d.ID))
-		if !agent.Internal() && now.Effect.Weaker(was.Effect) {
+		was := s.Agent(agent.ID).Access.Decide(request).Effect
+		if !agent.Internal() && agent.Access.Decide(request).Effect.Weaker(was) {
 			lifted = append(lifted, agent.ID)
 		}
 	}
 	if lifted != nil {
-		s.warn(fmt.Sprintf("the rule comes after the built-in deny of %s, which can now ask for the skill too", words.List(lifted)))
+		s.warn("the rule comes after the built-in deny of " + words.List(lifted) + ", which can now ask for the skill too")
 	}
 	if len(edit.Blockers(after)[d.ID]) > 1 {
 		s.warn("another rule names this skill too, so enable will refuse until one of them is removed")
 	}
 }
 
-func (d *Disabling) draft(s *invocation, t target, ownedAsk *opencode.Rule) (*plannedEdit, error) {
-	draft := fixes.Start(s.Setup)
-	if t.layer == nil {
-		// A file may have come since the setup was read. The writer then asks for a new plan.
-		if t.entry.Kind != workspace.Missing && t.entry.Kind != workspace.File {
-			return nil, errors.New("it is a folder, or git ignores it")
-		}
-		draft = draft.With(fixes.Change{Old: s.Tree().Stub(t.entry), New: "{}\n", Created: true})
-		if t.layer = draft.Setups[0].Config(t.entry.Name); t.layer == nil {
-			return nil, errors.New("OpenCode would not read it")
-		}
-	}
-	fix := &finding.Fix{Ground: finding.Owned, Rule: ownedAsk, Exempt: []*policy.Scope{policy.NewScope(opencode.SkillAction, d.ID)}}
-	var added edit.Addition
-	var err error
-	if ownedAsk != nil {
-		t.layer, added.Edits, fix.Exempt = ownedAsk.Layer, source.SetText(ownedAsk.EffectNode, string(d.Effect)), []*policy.Scope{ownedAsk.Scope}
-	} else if added, err = edit.AddSkillRule(s.Generation, t.layer.Doc, d.ID, d.Effect); err != nil {
-		return nil, err
-	}
-	fix.Edits = added.Edits
-	if draft, err = draft.Apply(fix); err != nil {
-		return nil, err
-	}
-	d.warnOfSideEffects(s, draft.Setups[0])
-	file := t.layer.Doc.File
-	d.TargetFile, d.CreatedBlock, d.Diff = s.path(file), &added.CreatedBlock, []string{}
-	for _, line := range linediff.Compare(file, &source.File{Text: draft.Changes[0].New}) {
-		if line.Mark == '+' {
-			d.Diff = append(d.Diff, strings.Trim(s.quoter.Quote(line.Span), "\r\n"+source.BOM))
-		}
-	}
-	verb := map[policy.Effect]string{policy.Deny: "is disabled", policy.Ask: "now asks first"}[d.Effect]
-	if d.Message = fmt.Sprintf("%q %s, by a rule in %s", d.ID, verb, d.TargetFile); d.DryRun {
-		d.Message = fmt.Sprintf("a rule for %q would be written to %s", d.ID, d.TargetFile)
-	}
-	record := registry.Entry{ID: d.ID, Effect: d.Effect, File: filepath.Join(s.ConfigDir.Path, t.layer.Entry.Name),
-		InsertedAt: registry.Timestamp(time.Now()), CreatedBlock: added.CreatedBlock || ownedAsk != nil && s.Sidecar.Record(d.ID).CreatedBlock()}
-	return &plannedEdit{draft: draft, file: file, record: []registry.Entry{record}, effect: d.Effect, verify: d.verify}, nil
-}
-
-func (d *Disabling) verify(v *Verification, blocker string) string {
+func (d *Disabling) judge(v *Verification, decider string) string {
 	v.Expected = string(d.Effect)
-	if v.OK = v.Actual == v.Expected; d.Effect == policy.Ask {
+	v.OK = v.Actual == v.Expected
+	if d.Effect == policy.Ask {
 		v.OK = v.Count > v.BeforeCount
 	}
-	if v.Actual != v.Expected {
-		return fmt.Sprintf("%s comes later, so for agent %q the effect is still %s; change or move that rule", blocker, v.Caller, v.Actual)
-	}
-	if !v.OK {
+	switch {
+	case v.Actual != v.Expected:
+		return fmt.Sprintf("%s comes later, so for agent %q the effect is still %s; change or move that rule",
+			decider, v.Caller, v.Actual)
+	case !v.OK:
 		return "OpenCode would count no new rule, since one of yours already asks"
+	default:
+		return ""
 	}
-	return ""
 }

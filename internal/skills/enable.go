@@ -33,54 +33,75 @@ type Location struct {
 // Enable removes the rule that disable wrote for a skill.
 func Enable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Enabling {
 	e := &Enabling{}
-	e.run(setup, writer, func(setup *opencode.Setup) (*invocation, *plannedEdit) {
+	commit(setup, writer, func(draft *fixes.Draft) *plannedEdit {
 		*e = Enabling{}
-		s := begin("enable", setup, q, &e.Envelope)
-		return s, e.plan(s, q)
+		return e.plan(draft, q)
 	})
 	return e
 }
 
-func (e *Enabling) plan(s *invocation, q Query) *plannedEdit {
-	id, blockers := q.ID, edit.Blockers(s.Setup)
-	if !slices.ContainsFunc(blockers[id], func(r *opencode.Rule) bool {
-		return r.Scope.Resource.IsLiteral() && edit.OriginOf(s.Setup, r) != edit.NotOwned
-	}) {
-		skill, _ := s.resolve(q, true)
-		if skill == nil {
-			return nil
-		}
-		id = skill.ID
+func (e *Enabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
+	s := begin("enable", draft.Setups[0], q, &e.Envelope)
+	id, found := s.idToEnable(q)
+	if !found {
+		return nil
 	}
-	effect, t := e.resolved(s, q, id), s.target()
-	layers := []*opencode.Layer{t.layer}
-	if e.TargetFiles = []string{}; s.ConfigDir.Path != "" {
-		e.TargetFiles = append(e.TargetFiles, s.pathOf(t.entry.Path))
-	}
-	if record := s.Sidecar.Record(id); record != nil && s.Config(record.FileName) != nil && s.Config(record.FileName) != t.layer {
-		layers = append(layers, s.Config(record.FileName))
-		e.TargetFiles = append(e.TargetFiles, s.path(layers[1].Doc.File))
-	}
-	candidates := slices.DeleteFunc(blockers[id], func(r *opencode.Rule) bool { return !slices.Contains(layers, r.Layer) })
-	callerHit := fmt.Sprintf("agent %q gets %s from %s", s.caller.ID, effect, s.describe(e.Before))
+	effect := e.resolved(s, q, id)
+	t := s.target()
+	candidates := e.candidates(s, t)
+	callerHit := fmt.Sprintf("agent %q gets %s from %s", s.caller.ID, effect, s.describe(e.Before.decider))
 	switch {
 	case len(candidates) == 1:
-		return e.remove(s, candidates[0])
+		return e.remove(s, draft, candidates[0])
 	case len(candidates) > 1:
 		for _, r := range candidates {
 			s.Candidates = append(s.Candidates, Candidate{RuleText: s.ruleText(r)})
 		}
-		s.fail("ambiguous_rule", fmt.Sprintf("%d rules block %q; remove by hand those that you wrote, and run enable again", len(candidates), id))
+		const advice = "remove by hand those that you wrote, and run enable again"
+		s.fail(ambiguousRule, fmt.Sprintf("%d rules block %q; %s", len(candidates), id, advice))
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
 		e.CallerHit = callerHit
 		s.unparsable(t.layer)
 	case effect == policy.Deny:
-		e.CallerHit, e.RelatedRules = callerHit, s.rulesMatching(id)
-		s.fail("no_matching_rule", fmt.Sprintf("no rule that enable may remove blocks %q: %s; %s", id, callerHit, nextStep(e.Before.decider, id)))
+		e.CallerHit = callerHit
+		e.RelatedRules = s.rulesMatching(id)
+		advice := nextStep(e.Before.decider, id)
+		s.fail(noMatchingRule, fmt.Sprintf("no rule that enable may remove blocks %q: %s; %s", id, callerHit, advice))
 	default:
-		e.Reason, e.Message = "nothing_to_enable", fmt.Sprintf("%q is not disabled: %s", id, callerHit)
+		e.Reason = "nothing_to_enable"
+		e.Message = fmt.Sprintf("%q is not disabled: %s", id, callerHit)
 	}
 	return nil
+}
+
+// idToEnable resolves a query. It accepts an id that is not installed, if an owned rule names it.
+func (s *invocation) idToEnable(q Query) (string, bool) {
+	namesIt := func(r *opencode.Rule) bool { return r.Scope.Resource.IsLiteral() && edit.IsOwned(s.Setup, r) }
+	if slices.ContainsFunc(edit.Blockers(s.Setup)[q.ID], namesIt) {
+		return q.ID, true
+	}
+	if skill := s.resolveIDOrName(q); skill != nil {
+		return skill.ID, true
+	}
+	return "", false
+}
+
+// candidates returns the rules that block the skill in the target, and in the
+// file that its record names. It notes those files in the answer.
+func (e *Enabling) candidates(s *invocation, t target) []*opencode.Rule {
+	e.TargetFiles = []string{}
+	if s.ConfigDir.Path != "" {
+		e.TargetFiles = append(e.TargetFiles, s.pathOf(t.entry.Path))
+	}
+	var recorded *opencode.Layer
+	if record := s.Sidecar.Record(e.ID); record != nil {
+		recorded = s.Config(record.FileName)
+	}
+	if recorded != nil && recorded != t.layer {
+		e.TargetFiles = append(e.TargetFiles, s.path(recorded.Doc.File))
+	}
+	isElsewhere := func(r *opencode.Rule) bool { return r.Layer != t.layer && r.Layer != recorded }
+	return slices.DeleteFunc(edit.Blockers(s.Setup)[e.ID], isElsewhere)
 }
 
 func nextStep(blocker *opencode.Rule, id string) string {
@@ -104,21 +125,20 @@ func (s *invocation) rulesMatching(id string) []RuleText {
 	return texts
 }
 
-func (e *Enabling) remove(s *invocation, r *opencode.Rule) *plannedEdit {
+func (e *Enabling) remove(s *invocation, draft *fixes.Draft, r *opencode.Rule) *plannedEdit {
 	e.Rule = new(s.ruleText(r))
 	switch origin := edit.OriginOf(s.Setup, r); origin {
 	case edit.NotOwned:
-		s.fail("unverifiable_origin", fmt.Sprintf("the rule that blocks %q has no marker and no record, so it was written by hand; remove it by hand", e.ID))
+		const verdict = "so it was written by hand; remove it by hand"
+		s.fail(unverifiableOrigin, fmt.Sprintf("the rule that blocks %q has no marker and no record, %s", e.ID, verdict))
 		return nil
 	case edit.BySidecar:
-		e.Location = &Location{origin, "the sidecar has a record with this id and effect"}
+		e.Location = &Location{How: origin, Origin: "the sidecar has a record with this id and effect"}
 		s.warn("the rule's marker is gone, so only the sidecar shows who wrote it")
 	case edit.ByMarker:
-		e.Location = &Location{origin, "the rule has the marker comment"}
+		e.Location = &Location{How: origin, Origin: "the rule has the marker comment"}
 	}
-	fix := finding.Removal(r, "")
-	fix.Exempt = []*policy.Scope{r.Scope}
-	draft, err := fixes.Start(s.Setup).Apply(fix)
+	next, err := draft.Apply(finding.Removal(r, ""))
 	if err != nil {
 		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; remove the rule by hand", e.Rule.File, err))
 		return nil
@@ -127,20 +147,29 @@ func (e *Enabling) remove(s *invocation, r *opencode.Rule) *plannedEdit {
 		s.warn(fmt.Sprintf("%q is empty without the rule, so it goes too", outer.Name()))
 	}
 	e.Diff = []string{e.Rule.Text}
-	if e.Message = fmt.Sprintf("the rule for %q is removed from %s", e.ID, e.Rule.File); e.DryRun {
+	e.Message = fmt.Sprintf("the rule for %q is removed from %s", e.ID, e.Rule.File)
+	if e.DryRun {
 		e.Message = fmt.Sprintf("the rule for %q would be removed from %s", e.ID, e.Rule.File)
 	}
-	return &plannedEdit{draft: draft, file: r.Layer.Doc.File, effect: r.Effect, verify: e.verify}
+	return &plannedEdit{
+		invocation: s,
+		answer:     &e.Toggle,
+		draft:      next,
+		file:       r.Layer.Doc.File,
+		effect:     r.Effect,
+		judge:      e.judge,
+	}
 }
 
-func (e *Enabling) verify(v *Verification, blocker string) string {
+func (e *Enabling) judge(v *Verification, decider string) string {
 	v.OK = v.Count < v.BeforeCount
-	v.Expected, v.Actual = fmt.Sprintf("fewer than %s", words.Count(v.BeforeCount, "such rule")), words.Count(v.Count, "such rule")
+	v.Expected = "fewer than " + words.Count(v.BeforeCount, "such rule")
+	v.Actual = words.Count(v.Count, "such rule")
 	switch {
 	case !v.OK:
 		return "OpenCode would count as many such rules as before, since another key takes its place; remove both by hand"
 	case v.Effect == string(policy.Deny):
-		return fmt.Sprintf("%q is still denied for agent %q, by %s", e.ID, v.Caller, blocker)
+		return fmt.Sprintf("%q is still denied for agent %q, by %s", e.ID, v.Caller, decider)
 	default:
 		return ""
 	}

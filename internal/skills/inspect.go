@@ -17,27 +17,36 @@ type Inspection struct {
 
 // Details are what inspect says of a skill that it found.
 type Details struct {
-	MatchedBy string `json:"matchedBy"`
-	Skill     struct {
-		Row
-		NameDiffersFromID bool `json:"nameDiffersFromId"`
-		Frontmatter       struct {
-			Name                   *string `json:"name"`
-			DisableModelInvocation *bool   `json:"disableModelInvocation"`
-		} `json:"frontmatter"`
-	} `json:"skill"`
+	MatchedBy       string        `json:"matchedBy"`
+	Skill           Skill         `json:"skill"`
 	IDDerivation    Derivation    `json:"idDerivation"`
 	Agents          []AgentHit    `json:"agents"`
 	DivergentAgents []AgentEffect `json:"divergentAgents"`
-	Caller          struct {
-		AgentHit
-		CoveredByBroaderRule bool     `json:"coveredByBroaderRule"`
-		BroaderRule          *HitRule `json:"broaderRule"`
-	} `json:"caller"`
-	Conclusion struct {
-		State   string `json:"state"`
-		Message string `json:"message"`
-	} `json:"conclusion"`
+	Caller          CallerHit     `json:"caller"`
+	Conclusion      Conclusion    `json:"conclusion"`
+}
+
+// Skill is a row of list, with what the skill's file says.
+type Skill struct {
+	Row
+	NameDiffersFromID bool `json:"nameDiffersFromId"`
+	Frontmatter       struct {
+		Name                   *string `json:"name"`
+		DisableModelInvocation *bool   `json:"disableModelInvocation"`
+	} `json:"frontmatter"`
+}
+
+// CallerHit is what the calling agent gets, and whether a rule for more than this skill denies it.
+type CallerHit struct {
+	AgentHit
+	CoveredByBroaderRule bool     `json:"coveredByBroaderRule"`
+	BroaderRule          *HitRule `json:"broaderRule"`
+}
+
+// Conclusion is the skill's state for the caller.
+type Conclusion struct {
+	State   string `json:"state"`
+	Message string `json:"message"`
 }
 
 // Derivation says how a skill got its id.
@@ -67,36 +76,62 @@ type AgentHit struct {
 func Inspect(setup *opencode.Setup, q Query) *Inspection {
 	answer := &Inspection{}
 	s := begin("inspect", setup, q, &answer.Envelope)
-	skill, matchedBy := s.resolve(q, false)
+	skill := s.resolve(q)
 	if skill == nil {
 		return answer
 	}
-	d := &Details{MatchedBy: matchedBy, Agents: []AgentHit{}, DivergentAgents: []AgentEffect{}}
-	answer.Details = d
-	d.Skill.Row, d.Skill.NameDiffersFromID = s.row(skill, s.sources()), skill.Name != skill.ID
-	if d.Skill.Frontmatter.DisableModelInvocation = skill.DisableModelInvocation; skill.NameAt.File != nil {
-		d.Skill.Frontmatter.Name = &skill.Name
+	answer.Details = s.details(skill)
+	if skill.ID != q.ID {
+		answer.MatchedBy = "name"
+	}
+	return answer
+}
+
+func (s *invocation) details(skill *registry.Skill) *Details {
+	d := &Details{
+		MatchedBy:       "id",
+		Skill:           s.skill(skill),
+		Agents:          []AgentHit{},
+		DivergentAgents: []AgentEffect{},
+		Caller:          s.callerHit(skill.ID),
 	}
 	d.IDDerivation = s.derivation(skill, d.Skill.Path)
-
-	d.Caller.AgentHit = s.agentHit(s.caller, skill.ID)
 	for _, agent := range s.Agents {
 		hit := s.agentHit(agent, skill.ID)
-		if d.Agents = append(d.Agents, hit); hit.Effect != d.Caller.Effect {
+		d.Agents = append(d.Agents, hit)
+		if hit.Effect != d.Caller.Effect {
 			d.DivergentAgents = append(d.DivergentAgents, hit.AgentEffect)
 		}
 	}
-	if d.Caller.Effect == policy.Deny && d.Caller.Rule != nil && d.Caller.Rule.Resource != skill.ID {
-		d.Caller.CoveredByBroaderRule, d.Caller.BroaderRule = true, d.Caller.Rule
+	outcome := d.Caller.Effect.Outcome()
+	d.Conclusion = Conclusion{
+		State:   state(d.Caller.Effect),
+		Message: fmt.Sprintf("loading %q %s for agent %q, by %s", skill.ID, outcome, s.caller.ID, d.Caller.By),
 	}
-	d.Conclusion.State = state(d.Caller.Effect)
-	d.Conclusion.Message = fmt.Sprintf("loading %q %s for agent %q, by %s", skill.ID, d.Caller.Effect.Outcome(), s.caller.ID, d.Caller.By)
-	return answer
+	return d
+}
+
+func (s *invocation) skill(skill *registry.Skill) Skill {
+	described := Skill{Row: s.row(skill, s.sources()), NameDiffersFromID: skill.Name != skill.ID}
+	described.Frontmatter.DisableModelInvocation = skill.DisableModelInvocation
+	if skill.NameAt.File != nil {
+		described.Frontmatter.Name = &skill.Name
+	}
+	return described
+}
+
+func (s *invocation) callerHit(id string) CallerHit {
+	hit := CallerHit{AgentHit: s.agentHit(s.caller, id)}
+	if hit.Effect == policy.Deny && hit.Rule != nil && hit.Rule.Resource != id {
+		hit.CoveredByBroaderRule = true
+		hit.BroaderRule = hit.Rule
+	}
+	return hit
 }
 
 func (s *invocation) agentHit(agent *opencode.Agent, id string) AgentHit {
 	effect, hit := s.hit(agent, id)
-	return AgentHit{AgentEffect{agent.ID, effect}, hit, s.describe(hit)}
+	return AgentHit{AgentEffect: AgentEffect{ID: agent.ID, Effect: effect}, Hit: hit, By: s.describe(hit.decider)}
 }
 
 func (s *invocation) derivation(skill *registry.Skill, file string) Derivation {
@@ -105,7 +140,8 @@ func (s *invocation) derivation(skill *registry.Skill, file string) Derivation {
 	case skill.File == nil:
 		d.Rule = "a built-in skill has a fixed id"
 	case s.Generation.Skills == registry.ByName:
-		d.PathField, d.Rule = "location", "V1 takes the name in the frontmatter"
+		d.PathField = "location"
+		d.Rule = "V1 takes the name in the frontmatter"
 	case skill.Entry.Name == registry.FileName:
 		d.Rule = registry.FileName + " takes its folder's name"
 	default:

@@ -5,10 +5,25 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/access"
 	"ocvet/internal/secrets"
 	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
+
+// Row describes a skill.
+type Row struct {
+	ID          string  `json:"id"`
+	Name        string  `json:"name"`
+	Autoinvoke  *bool   `json:"autoinvoke"`
+	Source      string  `json:"source"`
+	Scope       string  `json:"scope"`
+	State       string  `json:"state,omitempty"`
+	Path        string  `json:"path"`
+	Description *string `json:"description"`
+	// The place is that of the policy that removes it.
+	*access.Place
+}
 
 // sourceFolder names the skills under a folder.
 type sourceFolder struct{ name, prefix string }
@@ -16,7 +31,9 @@ type sourceFolder struct{ name, prefix string }
 func (s *invocation) sources() []sourceFolder {
 	var sources []sourceFolder
 	add := func(name string, parts ...string) {
-		sources = append(sources, sourceFolder{name, strings.TrimSuffix(filepath.Join(parts...), string(filepath.Separator)) + string(filepath.Separator)})
+		const separator = string(filepath.Separator)
+		prefix := strings.TrimSuffix(filepath.Join(parts...), separator) + separator
+		sources = append(sources, sourceFolder{name: name, prefix: prefix})
 	}
 	for _, dir := range append([]workspace.Entry{s.ConfigDir}, s.SearchPath.Globals...) {
 		add("config", s.Tree().Child(dir, "skill").Path)
@@ -32,7 +49,14 @@ func (s *invocation) sources() []sourceFolder {
 }
 
 func (s *invocation) row(skill *registry.Skill, sources []sourceFolder) Row {
-	row := Row{ID: skill.ID, Name: skill.Name, Autoinvoke: skill.Autoinvoke, Source: "plugin", Scope: "user", Path: skill.Path}
+	row := Row{
+		ID:         skill.ID,
+		Name:       skill.Name,
+		Autoinvoke: skill.Autoinvoke,
+		Source:     "plugin",
+		Scope:      "user",
+		Path:       skill.Path,
+	}
 	if skill.Project {
 		row.Scope = "project"
 	}
@@ -43,7 +67,8 @@ func (s *invocation) row(skill *registry.Skill, sources []sourceFolder) Row {
 		row.Source = "embedded"
 		return row
 	}
-	if at := slices.IndexFunc(sources, func(source sourceFolder) bool { return strings.HasPrefix(skill.Path, source.prefix) }); at >= 0 {
+	holdsIt := func(source sourceFolder) bool { return strings.HasPrefix(skill.Path, source.prefix) }
+	if at := slices.IndexFunc(sources, holdsIt); at >= 0 {
 		row.Source = sources[at].name
 	}
 	row.Path = s.path(skill.File)

@@ -36,16 +36,34 @@ type Failure struct {
 	Message string `json:"message"`
 }
 
+const schemaVersion = 1
+
+// The codes of a failure.
+const (
+	missingParam       = "missing_param"
+	skillNotFound      = "skill_not_found"
+	nameAmbiguous      = "name_ambiguous"
+	configUnparsable   = "config_unparsable"
+	noMatchingRule     = "no_matching_rule"
+	ambiguousRule      = "ambiguous_rule"
+	unverifiableOrigin = "unverifiable_origin"
+	verificationFailed = "verification_failed"
+	internalError      = "internal_error"
+)
+
 // Failed returns the answer of a command that could not even read the setup.
 func Failed(action string, err error) *Envelope {
-	return &Envelope{SchemaVersion: 1, Action: action, Warnings: []string{}, Error: &Failure{internalError, err.Error()}}
+	e := &Envelope{SchemaVersion: schemaVersion, Action: action, Warnings: []string{}}
+	e.fail(internalError, err.Error())
+	return e
 }
-
-const internalError = "internal_error"
 
 func (e *Envelope) warn(text string) { e.Warnings = append(e.Warnings, text) }
 
-func (e *Envelope) fail(code, message string) { e.OK, e.Error = false, &Failure{code, message} }
+func (e *Envelope) fail(code, message string) {
+	e.OK = false
+	e.Error = &Failure{Code: code, Message: message}
+}
 
 // Candidate is a skill's id or, if it has none, a rule.
 type Candidate struct {

@@ -1,9 +1,11 @@
 package skills
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"ocvet/fixes"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -17,17 +19,45 @@ type target struct {
 	notes []string
 }
 
+const noGlobalFolder = "the repository has no global folder"
+
+// target picks the global config that has the rules, else one that exists.
 func (s *invocation) target() target {
-	key, configs := s.Generation.RulesKey, s.Configs()
+	key := s.Generation.RulesKey
+	configs := s.Configs()
 	for _, layer := range slices.Backward(configs) {
 		if holder := layer.Doc.Root.Get(key); holder.Is(source.Array) || holder != nil && s.Generation.MergesByKey {
-			return target{layer.Entry, layer, []string{fmt.Sprintf("%s has the top-level %q", layer.Entry.Name, key)}}
+			return existing(layer, fmt.Sprintf("%s has the top-level %q", layer.Entry.Name, key))
 		}
 	}
 	for _, layer := range slices.Backward(configs) {
 		if slices.Contains(workspace.ConfigNames, layer.Entry.Name) {
-			return target{layer.Entry, layer, []string{fmt.Sprintf("no config has a top-level %q, and %s exists", key, layer.Entry.Name)}}
+			return existing(layer, fmt.Sprintf("no config has a top-level %q, and %s exists", key, layer.Entry.Name))
 		}
 	}
-	return target{s.Tree().Child(s.ConfigDir, "opencode.jsonc"), nil, []string{"there is no config, so disable creates opencode.jsonc"}}
+	return target{
+		entry: s.Tree().Child(s.ConfigDir, "opencode.jsonc"),
+		notes: []string{"there is no config, so disable creates opencode.jsonc"},
+	}
+}
+
+func existing(layer *opencode.Layer, why string) target {
+	return target{entry: layer.Entry, layer: layer, notes: []string{why}}
+}
+
+// open returns the target's layer, in a draft that creates the file if need be.
+func (t target) open(draft *fixes.Draft) (*fixes.Draft, *opencode.Layer, error) {
+	if t.layer != nil {
+		return draft, t.layer, nil
+	}
+	// A file may have come since the setup was read. The writer then asks for a new plan.
+	if t.entry.Kind != workspace.Missing && t.entry.Kind != workspace.File {
+		return nil, nil, errors.New("it is a folder, or git ignores it")
+	}
+	draft = draft.With(fixes.Change{Old: draft.Setups[0].Tree().Stub(t.entry), New: "{}\n", Created: true})
+	layer := draft.Setups[0].Config(t.entry.Name)
+	if layer == nil {
+		return nil, nil, errors.New("OpenCode would not read it")
+	}
+	return draft, layer, nil
 }

@@ -13,33 +13,35 @@ type Edit struct {
 }
 
 // Insert is the edit that adds text at an offset.
-func Insert(f *File, offset int, text string) Edit { return Edit{Span{f, offset, offset}, text} }
+func Insert(f *File, offset int, text string) Edit {
+	return Edit{Span: Span{File: f, Start: offset, End: offset}, New: text}
+}
 
 // Delete is the edit that removes the bytes from start to end.
-func Delete(f *File, start, end int) Edit { return Edit{Span: Span{f, start, end}} }
+func Delete(f *File, start, end int) Edit { return Edit{Span: Span{File: f, Start: start, End: end}} }
 
-// SetText is the edit that makes a scalar the given string.
+// SetText is the edit that makes a scalar the given string. A YAML word that
+// had no quotes gets none. A scalar with a placeholder gets no edit.
 func SetText(n *Node, text string) []Edit {
 	if n.Substituted || n.Unknown || n.Start == n.End {
 		return nil
 	}
-	if n.YAML && n.Source() == n.Text && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_") == "" {
-		return []Edit{{n.Span, text}}
-	}
-	return []Edit{{n.Span, Quote(text)}}
+	unquoted := n.YAML && n.Source() == n.Text
+	return []Edit{{Span: n.Span, New: style{yaml: unquoted}.scalar(text)}}
 }
 
-// SortEdits puts edits in the order of the text. Insertions at one offset keep
-// their order.
-func SortEdits(edits []Edit) []Edit {
-	return slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+// sortEdits puts edits in the order of the text. Insertions at one offset keep their order.
+func sortEdits(edits []Edit) []Edit {
+	sorted := slices.Clone(edits)
+	slices.SortStableFunc(sorted, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	return sorted
 }
 
 // Apply returns the text with the edits made. It reports false if they overlap.
 func Apply(text string, edits []Edit) (string, bool) {
 	var out strings.Builder
 	done := 0
-	for _, edit := range SortEdits(edits) {
+	for _, edit := range sortEdits(edits) {
 		if edit.Start < done {
 			return "", false
 		}
@@ -55,12 +57,14 @@ func Apply(text string, edits []Edit) (string, bool) {
 // the order in which another program applies them does not matter.
 func Joined(edits []Edit) []Edit {
 	var joined []Edit
-	for _, edit := range SortEdits(edits) {
-		if last := len(joined) - 1; last >= 0 && joined[last].File == edit.File && joined[last].End == edit.Start {
-			joined[last].End, joined[last].New = edit.End, joined[last].New+edit.New
-		} else {
+	for _, edit := range sortEdits(edits) {
+		last := len(joined) - 1
+		if last < 0 || joined[last].File != edit.File || joined[last].End != edit.Start {
 			joined = append(joined, edit)
+			continue
 		}
+		joined[last].End = edit.End
+		joined[last].New += edit.New
 	}
 	return joined
 }

@@ -39,7 +39,9 @@ func (t *text) rewrite(replacements []replacement) *text {
 	done := 0
 	for _, r := range replacements {
 		out.WriteString(t.s[done:r.start])
-		next.changes = append(next.changes, change{out.Len(), out.Len() + len(r.with), r.start, r.end})
+		next.changes = append(next.changes, change{
+			start: out.Len(), end: out.Len() + len(r.with), oldStart: r.start, oldEnd: r.end,
+		})
 		out.WriteString(r.with)
 		done = r.end
 	}
@@ -54,13 +56,15 @@ func (t *text) span(f *File, start, end int) Span {
 	for ; t.from != nil; t = t.from {
 		empty := start == end
 		start = t.before(start, false)
-		if end = t.before(end, true); empty {
+		end = t.before(end, true)
+		if empty {
 			end = start
 		}
 	}
-	return Span{f, start, max(start, end)}
+	return Span{File: f, Start: start, End: max(start, end)}
 }
 
+// before maps an offset to the text of the round before.
 func (t *text) before(offset int, isEnd bool) int {
 	// An end belongs to the byte on its left.
 	probe := offset
@@ -87,6 +91,7 @@ type doubts struct {
 	conditional []Span // template blocks that may be left out
 }
 
+// settle sorts the spans, and keeps only the outermost.
 func (d *doubts) settle() {
 	for _, spans := range []*[]Span{&d.substituted, &d.unknown, &d.conditional} {
 		slices.SortFunc(*spans, func(a, b Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
@@ -100,14 +105,16 @@ func (d *doubts) settle() {
 	}
 }
 
+// mark notes on a node what is doubtful about it.
 func (d *doubts) mark(n *Node) {
-	n.Unknown = Span{n.File, n.Start, n.Start + 1}.overlaps(d.conditional)
+	n.Unknown = Span{File: n.File, Start: n.Start, End: n.Start + 1}.overlaps(d.conditional)
 	if n.Kind == Array || n.Kind == Object {
 		n.Incomplete = n.overlaps(d.unknown) || n.overlaps(d.conditional)
 		return
 	}
 	n.Substituted = n.overlaps(d.substituted) || n.overlaps(d.conditional) && !n.Unknown
 	if n.overlaps(d.unknown) || n.overlaps(d.conditional) {
-		n.Unknown, n.Text = true, n.Written()
+		n.Unknown = true
+		n.Text = n.Written()
 	}
 }

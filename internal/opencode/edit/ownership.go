@@ -25,14 +25,20 @@ const (
 // Blocks reports whether the rule is a top-level deny or ask that names one
 // skill: the only kind that enable removes.
 func Blocks(r *opencode.Rule) bool {
-	return r.Plain() && r.Agent == "" && r.Layer.IsConfig && (r.Form == opencode.Listed || r.Form == opencode.Keyed) &&
-		r.ResourceNode != nil && r.ResourceNode.Text != "*" && r.Effect.Restricts() && r.Scope.Action.Match(opencode.SkillAction)
+	if !r.Plain() || r.Agent != "" || !r.Layer.IsConfig || r.Form == opencode.Policy || r.ResourceNode == nil {
+		return false
+	}
+	return r.ResourceNode.Text != everything && r.Effect.Restricts() && r.Scope.Action.Match(opencode.SkillAction)
 }
 
 // BlocksSkills reports whether the rule denies skills by a wildcard.
 func BlocksSkills(r *opencode.Rule) bool {
-	return r.Form != opencode.BuiltIn && r.Form != opencode.Policy && r.Effect == policy.Deny && !r.Scope.Resource.IsLiteral() && r.Scope.Action.Match(opencode.SkillAction) &&
-		(r.Scope.Action.IsLiteral() || r.Resource == "*")
+	if r.Form == opencode.BuiltIn || r.Form == opencode.Policy || r.Effect != policy.Deny {
+		return false
+	}
+	// A wildcard action with a narrow pattern is about something else, such as files.
+	isForSkills := r.Scope.Action.IsLiteral() || r.Resource == everything
+	return isForSkills && !r.Scope.Resource.IsLiteral() && r.Scope.Action.Match(opencode.SkillAction)
 }
 
 // OriginOf says how a rule is known to be owned: by its marker, else by a record
@@ -50,20 +56,28 @@ func OriginOf(s *opencode.Setup, r *opencode.Rule) Origin {
 	return NotOwned
 }
 
+// IsOwned reports whether ocvet or the plugin wrote a rule.
+func IsOwned(s *opencode.Setup, r *opencode.Rule) bool { return OriginOf(s, r) != NotOwned }
+
 // RecordOf returns the sidecar's record of a rule, or nil.
 func RecordOf(s *opencode.Setup, r *opencode.Rule) *registry.Record {
-	if Blocks(r) && r.Layer.Folder == s.ConfigDir.Path {
-		if record := s.Sidecar.Record(r.ResourceNode.Text); record != nil && record.Effect == r.Effect && mayBeIn(s, record, r.Layer) {
-			return record
-		}
+	if !Blocks(r) || r.Layer.Folder != s.ConfigDir.Path {
+		return nil
 	}
-	return nil
+	record := s.Sidecar.Record(r.ResourceNode.Text)
+	if record == nil || record.Effect != r.Effect || !mayBeIn(s, record, r.Layer) {
+		return nil
+	}
+	return record
 }
 
-// mayBeIn reports whether a record names a file, or one that it was renamed from.
+// mayBeIn reports whether a record names a file, none, or one that it was renamed from.
 func mayBeIn(s *opencode.Setup, record *registry.Record, layer *opencode.Layer) bool {
-	return record.FileName == layer.Entry.Name || record.FileName == filepath.Base(layer.Entry.Real) || !strings.Contains(record.FileName, ".json") ||
-		slices.Contains(workspace.ConfigNames, record.FileName) && s.Config(record.FileName) == nil
+	name := record.FileName
+	namesIt := name == layer.Entry.Name || name == filepath.Base(layer.Entry.Real)
+	namesNone := !strings.Contains(name, ".json")
+	renamed := slices.Contains(workspace.ConfigNames, name) && s.Config(name) == nil
+	return namesIt || namesNone || renamed
 }
 
 // Blockers returns, by skill, the rules of the global folder that block it by name.
@@ -82,26 +96,37 @@ func Blockers(s *opencode.Setup) map[string][]*opencode.Rule {
 // StaleRecords returns the records whose rule is gone. One counts only if its
 // file was found, parsed and can be seen whole.
 func StaleRecords(s *opencode.Setup) []*registry.Record {
-	var stale []*registry.Record
-	if len(s.Sidecar.Records) == 0 {
+	if len(s.Sidecar.Records) == 0 || slices.ContainsFunc(s.Top, mayHideSkillRule) {
 		return nil
 	}
-	blockers, mistyped := Blockers(s), map[string]bool{}
-	for _, layer := range s.Configs() {
-		for _, n := range layer.Rejected() {
-			mistyped[n.Get("resource").Str()], mistyped[n.Name()] = true, true
-		}
-	}
-	doubtful := slices.ContainsFunc(s.Top, func(r *opencode.Rule) bool {
-		return !r.Plain() && (r.ActionNode == nil || r.ActionNode.Substituted || r.Scope.Action.Match(opencode.SkillAction))
-	})
+	blockers := Blockers(s)
+	rejected := rejectedPatterns(s)
+	var stale []*registry.Record
 	for i, record := range s.Sidecar.Records {
 		layer := s.Config(record.FileName)
-		if layer != nil && layer.Doc.Root.Is(source.Object) && len(layer.Doc.Actions) == 0 && !doubtful && blockers[record.ID] == nil && !mistyped[record.ID] {
+		seenWhole := layer != nil && layer.Doc.Root.Is(source.Object) && len(layer.Doc.Actions) == 0
+		if seenWhole && blockers[record.ID] == nil && !rejected[record.ID] {
 			stale = append(stale, &s.Sidecar.Records[i])
 		}
 	}
 	return stale
+}
+
+// mayHideSkillRule reports whether a rule's placeholder could make it one for any skill.
+func mayHideSkillRule(r *opencode.Rule) bool {
+	return !r.Plain() && (r.ActionNode == nil || r.ActionNode.Substituted || r.Scope.Action.Match(opencode.SkillAction))
+}
+
+// rejectedPatterns returns what the global configs' mistyped rules are about.
+func rejectedPatterns(s *opencode.Setup) map[string]bool {
+	patterns := map[string]bool{}
+	for _, layer := range s.Configs() {
+		for _, n := range layer.Rejected() {
+			patterns[n.Get("resource").Str()] = true
+			patterns[n.Name()] = true
+		}
+	}
+	return patterns
 }
 
 // Untouchable returns the parts of a file that no fix may edit: its policies,

@@ -1,0 +1,52 @@
+package fixes
+
+import (
+	"slices"
+	"sort"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/source"
+)
+
+// compatible picks wanted fixes that can be made together.
+func compatible(findings []*finding.Finding, wanted func(*finding.Fix) bool) []*finding.Finding {
+	var batch []*finding.Finding
+	taken := takenEdits{}
+	for _, f := range findings {
+		if f.Fix == nil || !wanted(f.Fix) || slices.ContainsFunc(f.Fix.Edits, taken.clashWith) {
+			continue
+		}
+		batch = append(batch, f)
+		for _, e := range f.Fix.Edits {
+			taken.add(e)
+		}
+	}
+	return batch
+}
+
+// takenEdits holds edits that do not overlap, sorted, by the real path of their file.
+type takenEdits map[string][]source.Edit
+
+func (t takenEdits) placeOf(e source.Edit) int {
+	sorted := t[e.File.Real]
+	return sort.Search(len(sorted), func(i int) bool { return sorted[i].Start > e.Start })
+}
+
+func (t takenEdits) add(e source.Edit) {
+	t[e.File.Real] = slices.Insert(t[e.File.Real], t.placeOf(e), e)
+}
+
+func (t takenEdits) clashWith(e source.Edit) bool {
+	const reach = 2 // on each side, an insertion and the edit that it touches
+	sorted := t[e.File.Real]
+	at := t.placeOf(e)
+	neighbours := sorted[max(at-reach, 0):min(at+reach, len(sorted))]
+	return slices.ContainsFunc(neighbours, func(other source.Edit) bool { return clash(e, other) })
+}
+
+// clash reports whether two edits overlap, or both supply or need the same comma.
+func clash(a, b source.Edit) bool {
+	touch := a.Start <= b.End && b.Start <= a.End
+	oneInserts := (a.Start == a.End) != (b.Start == b.End)
+	return overlap(a.Span, b.Span) || touch && (a.New == "," || b.New == "," || oneInserts)
+}

@@ -1,0 +1,99 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Move returns the edits that put an item after another of its container or, for
+// nil, first. The comments on its line and above it go along. It returns none if
+// the layout does not allow that.
+func (d *Document) Move(item, after *Node) []Edit {
+	if item.Parent.Block {
+		return d.moveLines(item, after)
+	}
+	insertion := d.copyItem(item, after)
+	if insertion == nil {
+		return nil
+	}
+	edits := d.Remove(item, slices.Concat(d.CommentsIn(item.Extent()), d.Trailing(item))...)
+	for _, comment := range d.commentsAbove(item) {
+		edits = append(edits, DeleteComment(comment))
+	}
+	return append(edits, insertion...)
+}
+
+func (d *Document) moveLines(item, after *Node) []Edit {
+	lines, ok := d.ownLines(item)
+	if _, firstHasLines := d.ownLines(item.Parent.Items[0]); !ok || after == nil && !firstHasLines {
+		return nil
+	}
+	lines.Start = d.File.LineAt(d.withCommentsAbove(item).Start).Start
+	at := d.aboveFirst(item.Parent)
+	if after != nil {
+		at = d.blockEnd(after)
+	}
+	return []Edit{d.deleteLines(lines), Insert(d.File, at, d.File.EOL()+lines.Source())}
+}
+
+// copyItem writes an item and its comments after another or, for nil, first.
+func (d *Document) copyItem(item, after *Node) []Edit {
+	text := d.withCommentsAbove(item).Source()
+	var comments strings.Builder
+	for _, comment := range d.Trailing(item) {
+		comments.WriteString(" " + comment.Source())
+	}
+	first := item.Parent.Items[0]
+	line := func(comma string) string {
+		return d.File.EOL() + d.indentAfter(item.Parent, cmp.Or(after, first)) + text + comma + comments.String()
+	}
+	switch {
+	case after == nil && d.leadsLine(first):
+		return []Edit{Insert(d.File, d.aboveFirst(item.Parent), line(","))}
+	case after != nil && d.endsLine(after):
+		return d.addLines(after, line)
+	case comments.Len() > 0:
+		return nil
+	case after == nil:
+		return []Edit{Insert(d.File, first.Extent().Start, text+", ")}
+	case len(d.Trailing(after)) > 0:
+		return nil
+	default:
+		return []Edit{Insert(d.File, after.End, ", "+text)}
+	}
+}
+
+// aboveFirst returns the end of the line above a container's first item and its comments.
+func (d *Document) aboveFirst(container *Node) int {
+	top := d.File.LineAt(d.withCommentsAbove(container.Items[0]).Start)
+	return breakBefore(d.File.Text, top.Start)
+}
+
+// withCommentsAbove returns the span of an item and the comments right above it.
+func (d *Document) withCommentsAbove(item *Node) Span {
+	span := item.Extent()
+	if above := d.commentsAbove(item); len(above) > 0 {
+		span.Start = above[0].Start
+	}
+	return span
+}
+
+// commentsAbove returns the comments that have the lines right above an item to themselves.
+func (d *Document) commentsAbove(item *Node) []Span {
+	start := item.Extent().Start
+	line := d.File.LineAt(start)
+	if strings.Trim(d.File.Text[line.Start:start], spaces+"-") != "" {
+		return nil
+	}
+	comments := d.CommentsIn(Span{File: d.File, End: line.Start})
+	first := len(comments)
+	for ; first > 0; first-- {
+		comment := comments[first-1]
+		if !d.File.leadsLine(comment.Start) || comment.End != breakBefore(d.File.Text, line.Start) {
+			break
+		}
+		line = d.File.LineAt(comment.Start)
+	}
+	return comments[first:]
+}

@@ -1,0 +1,155 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// Item is a value to add to a container. It is written as JSON or as YAML,
+// whichever the container is in.
+type Item struct {
+	// Key is used if the container is an object.
+	Key string
+	// Kind is String, with Text, or Array or Object, with Items.
+	Kind  Kind
+	Text  string
+	Items []Item
+	// OneLine keeps a small object on one line, where the layout allows it.
+	OneLine bool
+	// Comment holds words to follow the item on its line.
+	Comment string
+}
+
+// Entry returns a key with a string as its value.
+func Entry(key, text string) Item { return Item{Key: key, Kind: String, Text: text} }
+
+// Nest wraps items in new objects, one for each key from the outside in.
+func Nest(keys []string, items ...Item) []Item {
+	for _, key := range slices.Backward(keys) {
+		items = []Item{{Key: key, Kind: Object, Items: items}}
+	}
+	return items
+}
+
+func (it Item) hasComment() bool {
+	return it.Comment != "" || slices.ContainsFunc(it.Items, Item.hasComment)
+}
+
+func (it Item) brackets() (opener, closer string) {
+	if it.Kind == Array {
+		return "[", "]"
+	}
+	return "{", "}"
+}
+
+// style is how the items of one container are written.
+type style struct {
+	yaml bool
+	// container is Array or Object.
+	container Kind
+	// indent starts the line of each item, and step is one more level of it.
+	indent, step, eol string
+}
+
+// inside returns the style of an item's own items.
+func (s style) inside(it Item) style {
+	s.container = it.Kind
+	s.indent += s.step
+	return s
+}
+
+func (s style) scalar(text string) string {
+	if s.yaml && isPlainWord(text) {
+		return text
+	}
+	return Quote(text)
+}
+
+// isPlainWord reports whether YAML reads the text as itself without quotes.
+func isPlainWord(text string) bool {
+	reserved := []string{"", "true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+	return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_") == "" && !slices.Contains(reserved, text)
+}
+
+// key returns what comes before an item's value.
+func (s style) key(it Item) string {
+	if s.container != Object {
+		return ""
+	}
+	return Quote(it.Key) + ": "
+}
+
+// comment returns the item's comment as it ends a line.
+func (s style) comment(it Item) string {
+	switch {
+	case it.Comment == "":
+		return ""
+	case s.yaml:
+		return " # " + it.Comment
+	default:
+		return " // " + it.Comment
+	}
+}
+
+// inline writes items on one line.
+func (s style) inline(items []Item) string {
+	texts := make([]string, len(items))
+	for i, it := range items {
+		texts[i] = s.key(it) + s.inlineValue(it)
+		if it.Comment != "" {
+			texts[i] += " /* " + it.Comment + " */"
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (s style) inlineValue(it Item) string {
+	switch it.Kind {
+	case Array:
+		return "[" + s.inside(it).inline(it.Items) + "]"
+	case Object:
+		return "{ " + s.inside(it).inline(it.Items) + " }"
+	default:
+		return Quote(it.Text)
+	}
+}
+
+// lines writes each item after a line break, with commas between them and
+// lastComma after the last.
+func (s style) lines(items []Item, lastComma string) string {
+	var out strings.Builder
+	for i, it := range items {
+		comma := ","
+		if i == len(items)-1 {
+			comma = lastComma
+		}
+		out.WriteString(s.eol + s.indent + s.key(it) + s.value(it) + comma + s.comment(it))
+	}
+	return out.String()
+}
+
+// value writes a value in brackets that have their lines to themselves.
+func (s style) value(it Item) string {
+	if it.Kind == String || it.OneLine {
+		return s.inlineValue(it)
+	}
+	opener, closer := it.brackets()
+	return opener + s.inside(it).lines(it.Items, "") + s.eol + s.indent + closer
+}
+
+// block writes each item after a line break, in YAML's block style.
+func (s style) block(items []Item) string {
+	var out strings.Builder
+	for _, it := range items {
+		out.WriteString(s.eol + s.indent)
+		switch {
+		case s.container == Array:
+			out.WriteString("- " + s.inlineValue(it) + s.comment(it))
+		case it.Kind == String:
+			out.WriteString(s.key(it) + Quote(it.Text) + s.comment(it))
+		default:
+			out.WriteString(s.scalar(it.Key) + ":" + s.inside(it).block(it.Items))
+		}
+	}
+	return out.String()
+}
