@@ -24,12 +24,15 @@ func validSettings(t *testing.T) []string {
 		string(starter),
 		`{"rules": ` + string(allRules) + "}",
 		`{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"]}`,
+		`{"overrides": [{"paths": ["a/**"], "rules": {"skill-spec": "off"}}]}`,
 	}
 }
 
 var invalidSettings = []string{
 	`{"rules": {"nope": "off"}}`,
 	`{"rules": {"skill-spec": "loud"}}`,
+	`{"overrides": [{"rules": {"skill-spec": "off"}}]}`,
+	`{"overrides": [{"paths": ["a"], "rules": {"nope": "off"}}]}`,
 	`{"host": "v3"}`,
 	`{"asserts": []}`,
 	`{"assert": [{"action": "shell", "resource": "*"}]}`,

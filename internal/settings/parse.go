@@ -49,6 +49,12 @@ func (p Parser) Settings() (*Settings, error) {
 		Globals: texts[string](root.Get("global")),
 		Levels:  readLevels(root.Get("rules")),
 	}
+	for _, override := range root.Get("overrides").Elements() {
+		s.Overrides = append(s.Overrides, Override{
+			Paths:  texts[string](override.Get("paths")),
+			Levels: readLevels(override.Get("rules")),
+		})
+	}
 	for _, assertion := range root.Get("assert").Elements() {
 		s.Assertions = append(s.Assertions, readAssertion(assertion))
 	}

@@ -27,9 +27,17 @@ type Settings struct {
 	Exclude []string
 	Globals []string
 	// Exact is set if Globals are all the global folders. Only a policy sets it.
-	Exact      bool
+	Exact bool
+	// Levels holds the level of each rule that is given one. Of the Overrides, the last that matches wins.
 	Levels     map[string]finding.Level
+	Overrides  []Override
 	Assertions []Assertion
+}
+
+// Override gives rules other levels in the files that one of its globs matches.
+type Override struct {
+	Paths  []string
+	Levels map[string]finding.Level
 }
 
 // Assertion demands that all the requests its patterns match get one of its effects.
@@ -40,6 +48,22 @@ type Assertion struct {
 	Effects          []policy.Effect
 	Reason           string
 	At               source.Span
+}
+
+// LevelAt returns the level that a rule is given in the file at an absolute path, or zero if it keeps its own.
+func (s *Settings) LevelAt(ruleID, path string) finding.Level {
+	for _, override := range slices.Backward(s.Overrides) {
+		if level, has := override.Levels[ruleID]; has && s.matches(override.Paths, path) {
+			return level
+		}
+	}
+	return s.Levels[ruleID]
+}
+
+// IsOff reports whether a rule is off in every file.
+func (s *Settings) IsOff(ruleID string) bool {
+	switchesOn := func(override Override) bool { return override.Levels[ruleID] > finding.Off }
+	return s.Levels[ruleID] == finding.Off && !slices.ContainsFunc(s.Overrides, switchesOn)
 }
 
 // Excluded reports whether an absolute path, or a folder above it, is left out.

@@ -20,13 +20,16 @@ func shape(ruleIDs []string) *schema.Shape {
 	for _, id := range ruleIDs {
 		levels[id] = schema.Words("off", "note", "warning", "error")
 	}
+	globs := schema.List(schema.TextThat("a glob with its brackets closed", doublestar.ValidatePattern))
+	override := schema.Object(schema.Fields{"paths": globs, "rules": schema.Object(levels)}, "paths", "rules")
 	return schema.Object(schema.Fields{
-		"$schema": schema.Text,
-		"host":    schema.Words("v1", "v2", "auto"),
-		"exclude": schema.List(schema.TextThat("a glob with its brackets closed", doublestar.ValidatePattern)),
-		"global":  schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
-		"rules":   schema.Object(levels),
-		"assert":  schema.List(assertionShape()),
+		"$schema":   schema.Text,
+		"host":      schema.Words("v1", "v2", "auto"),
+		"exclude":   globs,
+		"global":    schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
+		"rules":     schema.Object(levels),
+		"overrides": schema.List(override),
+		"assert":    schema.List(assertionShape()),
 	})
 }
 

@@ -1,0 +1,44 @@
+package settings_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/settings"
+	"ocvet/internal/source"
+)
+
+func parser(text string) settings.Parser {
+	file := &source.File{Path: filepath.FromSlash("/repo/.ocvet.jsonc"), Text: text}
+	return settings.Parser{File: file, Name: "p.jsonc", RuleIDs: []string{"a", "b"}}
+}
+
+func parse(t *testing.T, text string) *settings.Settings {
+	t.Helper()
+	s, err := parser(text).Settings()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestTheLastOverrideThatMatchesWins(t *testing.T) {
+	s := parse(t, `{"rules": {"a": "off", "b": "off"}, "overrides": [
+		{"paths": ["skills"], "rules": {"a": "error"}},
+		{"paths": ["skills/vendor-*"], "rules": {"a": "note"}}
+	]}`)
+	for path, want := range map[string]finding.Level{
+		"/repo/opencode.json":            finding.Off,
+		"/repo/skills/pdf/SKILL.md":      finding.Error,
+		"/repo/skills/vendor-x/SKILL.md": finding.Note,
+		"/elsewhere/skills/pdf/SKILL.md": finding.Off,
+	} {
+		if got := s.LevelAt("a", filepath.FromSlash(path)); got != want {
+			t.Errorf("%s: the level is %s, want %s", path, got, want)
+		}
+	}
+	if s.IsOff("a") || !s.IsOff("b") {
+		t.Error("only b is off everywhere")
+	}
+}
