@@ -23,7 +23,7 @@ func validSettings(t *testing.T) []string {
 	return []string{
 		string(starter),
 		`{"rules": ` + string(allRules) + "}",
-		`{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"]}`,
+		`{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"], "tools": ["deploy"]}`,
 		`{"overrides": [{"paths": ["a/**"], "rules": {"skill-spec": "off"}}]}`,
 	}
 }

@@ -28,16 +28,12 @@ type Options struct {
 
 // Run opens and checks the paths, or this machine.
 func Run(o Options) (*Result, error) {
-	targets, err := o.targets()
+	sessions, err := o.open()
 	if err != nil {
 		return nil, err
 	}
-	all := &Result{Top: o.Top(targets[0].Root)}
-	for _, target := range targets {
-		s, err := o.Open(target)
-		if err != nil {
-			return nil, err
-		}
+	all := &Result{Top: o.Top(sessions[0].Target.Root)}
+	for _, s := range sessions {
 		c := &checker{options: o, session: s, top: all.Top}
 		result, err := c.run()
 		if err != nil {
@@ -47,6 +43,27 @@ func Run(o Options) (*Result, error) {
 	}
 	all.Findings = finding.Sorted(all.Findings)
 	return all, nil
+}
+
+func (o Options) open() ([]*session.Session, error) {
+	targets, err := o.targets()
+	if err != nil {
+		return nil, err
+	}
+	var sessions []*session.Session
+	var setups []*opencode.Setup
+	for _, target := range targets {
+		s, err := o.Open(target)
+		if err != nil {
+			return nil, err
+		}
+		sessions = append(sessions, s)
+		setups = append(setups, s.Setups...)
+	}
+	if o.Policy == nil {
+		return sessions, nil
+	}
+	return sessions, o.Policy.CheckTools(setups)
 }
 
 func (o Options) targets() ([]session.Target, error) {

@@ -41,5 +41,5 @@ func (s *Session) readLiveSettings() error {
 	path := s.Setups[0].SearchPath
 	chosen, err := s.opener.settingsOnDisk(cmp.Or(path.Worktree, path.Dir))
 	s.Settings = cmp.Or(chosen, &settings.Settings{})
-	return err
+	return cmp.Or(err, s.Settings.CheckTools(s.Setups))
 }

@@ -30,5 +30,5 @@ func (s *Session) Reopen(unsaved map[string]string) (*Session, error) {
 	}
 	next.Target = s.Target
 	next.loadAll()
-	return next, nil
+	return next, chosen.CheckTools(next.Setups)
 }

@@ -45,7 +45,7 @@ func (o Opener) Open(target Target) (*Session, error) {
 	}
 	s.Target = target
 	s.loadAll()
-	return s, nil
+	return s, chosen.CheckTools(s.Setups)
 }
 
 func (s *Session) loadAll() {

@@ -58,7 +58,7 @@ func (p Parser) Settings() (*Settings, error) {
 	for _, assertion := range root.Get("assert").Elements() {
 		s.Assertions = append(s.Assertions, readAssertion(assertion))
 	}
-	return s, nil
+	return s, p.readActions(root, s)
 }
 
 // Policy reads the file as a policy, which must demand something.

@@ -32,6 +32,8 @@ type Settings struct {
 	Levels     map[string]finding.Level
 	Overrides  []Override
 	Assertions []Assertion
+
+	customTools []customTool
 }
 
 // Override gives rules other levels in the files that one of its globs matches.

@@ -2,9 +2,11 @@ package settings_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 )
@@ -40,5 +42,29 @@ func TestTheLastOverrideThatMatchesWins(t *testing.T) {
 	}
 	if s.IsOff("a") || !s.IsOff("b") {
 		t.Error("only b is off everywhere")
+	}
+}
+
+func TestAnAssertionsActionMustExist(t *testing.T) {
+	setups := []*opencode.Setup{{Tools: []string{"migrate"}}}
+	for action, want := range map[string]string{
+		"bash": "", "write": "", "mcp.use": "", "provider.use": "", "*": "", "mcp.*": "",
+		"github_delete_repo": "", "github*": "", "migrate": "", "deploy": "",
+		"web_fetch": `write "webfetch"`,
+		"mcp_use":   `write "mcp.use"`,
+		"depoly":    `write "deploy"`,
+		"network":   `p.jsonc:1:45: no request has the action "network"`,
+		"share.use": "write one such as",
+		"git push*": "write one such as",
+		"":          "write one such as",
+	} {
+		text := `{"tools": ["deploy"], "assert": [{"action": "` + action + `", "resource": "*", "effect": "deny"}]}`
+		s, err := parser(text).Policy()
+		if err == nil {
+			err = s.CheckTools(setups)
+		}
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: the error is %v, want %q", action, err, want)
+		}
 	}
 }

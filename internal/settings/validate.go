@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -12,7 +11,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
-	"ocvet/internal/spelling"
 )
 
 func shape(ruleIDs []string) *schema.Shape {
@@ -29,6 +27,7 @@ func shape(ruleIDs []string) *schema.Shape {
 		"global":    schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
 		"rules":     schema.Object(levels),
 		"overrides": schema.List(override),
+		"tools":     schema.Texts,
 		"assert":    schema.List(assertionShape()),
 	})
 }
@@ -91,13 +90,5 @@ func (p Parser) validateAssertion(assertion *source.Node) error {
 			return p.mistake(pattern.Span, "this pattern is longer than %d bytes", opencode.MaxPatternLength)
 		}
 	}
-	return p.validateAction(assertion.Get("action"))
-}
-
-func (p Parser) validateAction(action *source.Node) error {
-	meant := spelling.Closest(action.Text, slices.Concat(opencode.V1.Actions, opencode.V2.Actions))
-	if meant == "" || meant == action.Text || strings.ContainsAny(action.Text, "*?") {
-		return nil
-	}
-	return p.mistake(action.Span, "no request has the action %q; write %q", action.Text, meant)
+	return nil
 }
