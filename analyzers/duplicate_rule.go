@@ -74,7 +74,7 @@ func removeDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*open
 	}
 	return &finding.Fix{
 		Title:  "remove the first",
-		Edits:  earlier.Layer.Doc.Remove(earlier.Item),
+		Edits:  edit.Remove(earlier),
 		Ground: finding.Neutral,
 		Safe:   true,
 	}

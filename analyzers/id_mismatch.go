@@ -7,8 +7,8 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 	"ocvet/registry"
 )
 
@@ -111,9 +111,5 @@ func idSource(p *Pass, r *opencode.Rule, skill *registry.Skill) string {
 }
 
 func correctSkillID(p *Pass, r *opencode.Rule, id string) *finding.Fix {
-	fix := p.correct(r, fmt.Sprintf("write %q", id), source.SetText(r.ResourceNode, id))
-	if fix != nil {
-		fix.Exempt = []*policy.Scope{r.Scope} // no skill has that id
-	}
-	return fix
+	return p.correct(r, fmt.Sprintf("write %q", id), edit.SetPattern(r, id))
 }

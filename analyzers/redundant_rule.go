@@ -38,7 +38,7 @@ func findRedundantRules(p *Pass) {
 		}
 	}
 	for i, r := range p.Top {
-		if isDead[r] || !r.NamesSkill() || edit.OriginOf(p.Setup, r) == edit.NotOwned {
+		if isDead[r] || !r.NamesSkill() || !edit.IsOwned(p.Setup, r) {
 			continue
 		}
 		if cover := earlierCover(p, r, p.Top[:i]); cover != nil {
@@ -87,7 +87,7 @@ func removeRedundant(p *Pass, dead deadRule) *finding.Fix {
 	if dead.how != coveredByOne || dead.winner.Layer != r.Layer || r.Form != opencode.Listed {
 		return nil
 	}
-	return &finding.Fix{Title: "remove it", Edits: r.Layer.Doc.Remove(r.Item), Ground: finding.Neutral}
+	return &finding.Fix{Title: "remove it", Edits: edit.Remove(r), Ground: finding.Neutral}
 }
 
 // removeOwnedUnderCover is safe only if no other file can change the cover and

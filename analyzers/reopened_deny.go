@@ -161,7 +161,7 @@ func repeatDenies(opener *opencode.Rule, opened []reopening) *finding.Fix {
 	}
 	return &finding.Fix{
 		Title:  "repeat the deny after it",
-		Edits:  edit.FollowedBy(opener, repeats...),
+		Edits:  edit.After(opener, repeats...),
 		Unsure: opener.Form != opencode.Listed,
 	}
 }

@@ -5,8 +5,8 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 )
 
 var _ = register(&Analyzer{
@@ -66,24 +66,10 @@ func adviseOnShadow(p *Pass, dead deadRule) (string, *finding.Fix) {
 
 // moveAfter moves a deny, with the key that holds it if need be, after a later rule.
 func moveAfter(deny, winner *opencode.Rule) *finding.Fix {
-	item, anchor := deny.Item, winner.Item
-	if item.Parent != anchor.Parent && deny.Form == opencode.Keyed && winner.Form == opencode.Keyed {
-		item, anchor = actionKey(deny), actionKey(winner)
-	}
-	if item.Parent != anchor.Parent {
+	edits := edit.Move(deny, winner)
+	if edits == nil {
 		return nil
 	}
-	return &finding.Fix{
-		Title:  "move it after the rule that wins",
-		Edits:  deny.Layer.Doc.Move(item, anchor),
-		Unsure: item != deny.Item,
-	}
-}
-
-// actionKey returns the entry of a permission object that holds a keyed rule.
-func actionKey(r *opencode.Rule) *source.Node {
-	if r.ResourceNode == nil {
-		return r.Item
-	}
-	return r.Item.Parent
+	movesKey := deny.Item.Parent != winner.Item.Parent
+	return &finding.Fix{Title: "move it after the rule that wins", Edits: edits, Unsure: movesKey}
 }

@@ -12,7 +12,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 )
 
 var _ = register(&Analyzer{
@@ -173,10 +172,10 @@ func correctAction(p *Pass, r *opencode.Rule, guess actionGuess) *finding.Fix {
 	case guess.slip != misspeltAction || keyIsTaken:
 		return nil
 	case neverAsked:
-		return p.correct(r, fmt.Sprintf("write %q", guess.meant), source.SetText(r.ActionNode, guess.meant))
+		return p.correct(r, fmt.Sprintf("write %q", guess.meant), edit.SetAction(r, guess.meant))
 	case r.Form == opencode.Listed:
 		corrected := edit.Spec{Action: guess.meant, Resource: r.ResourceNode.Text, Effect: r.Effect}
-		return p.correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), edit.FollowedBy(r, corrected))
+		return p.correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), edit.After(r, corrected))
 	default:
 		return nil
 	}

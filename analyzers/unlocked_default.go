@@ -147,12 +147,12 @@ func restoreEditDeny(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 	}
 	title := fmt.Sprintf("give %s its edit deny back", id)
 	deny := edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
-	denyAll := &finding.Fix{Title: title, Edits: edit.AddAgentRules(r.Layer, id, deny), Unsure: true}
+	denyAll := &finding.Fix{Title: title, Edits: edit.Section{Layer: r.Layer, Agent: id}.Add(deny), Unsure: true}
 	if id != "plan" {
 		return denyAll
 	}
 	plans := edit.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
-	edits := edit.AddAgentRules(r.Layer, id, deny, plans)
+	edits := edit.Section{Layer: r.Layer, Agent: id}.Add(deny, plans)
 	return &finding.Fix{Title: title, Edits: edits, Unsure: true, Fallback: denyAll}
 }
 
@@ -162,5 +162,5 @@ func restoreEnvPrompt(r *opencode.Rule) *finding.Fix {
 	for _, own := range opencode.EnvRules() {
 		specs = append(specs, edit.Spec{Action: own.Action, Resource: own.Resource, Effect: own.Effect})
 	}
-	return &finding.Fix{Title: "ask before reading .env files", Edits: edit.FollowedBy(r, specs...), Unsure: true}
+	return &finding.Fix{Title: "ask before reading .env files", Edits: edit.After(r, specs...), Unsure: true}
 }

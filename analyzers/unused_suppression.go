@@ -114,11 +114,10 @@ func removeSuppression(comment source.Span) *finding.Fix {
 		return nil
 	}
 	return &finding.Fix{
-		Title:    "remove it",
-		Edits:    []source.Edit{source.DeleteComment(comment)},
-		Ground:   finding.Neutral,
-		Comments: []source.Span{comment},
-		Unsure:   true,
+		Title:  "remove it",
+		Edits:  []source.Edit{source.DeleteComment(comment)},
+		Ground: finding.Neutral,
+		Unsure: true,
 	}
 }
 
