@@ -91,7 +91,7 @@ func (s search) refusal(doc *source.Document) (Problem, bool) {
 	switch err := doc.Err; {
 	case err != nil && err.Kind == source.Unknowable:
 		return Problem{Unseen, err.At, err.Cause, ""}, true
-	case err != nil && err.Kind == source.OverLimit:
+	case err != nil && err.Kind == source.Unreadable:
 		return Problem{Unreadable, err.At, err.Cause, ""}, true
 	case err != nil:
 		return Problem{NotLoaded, err.At, err.Cause, err.Advice}, true

@@ -83,7 +83,7 @@ func (l *Layer) readConfig() {
 		l.unread(doc.Root.Span, workspace.ErrUnknown)
 		return
 	case slices.ContainsFunc(agentKeys, func(key string) bool { return len(doc.Root.Get(key).Entries()) > MaxAgents }):
-		l.refuse(&source.Error{Kind: source.OverLimit, At: doc.File.Start(), Cause: fmt.Sprintf("it has more than %d agents", MaxAgents)})
+		l.refuse(&source.Error{Kind: source.Unreadable, At: doc.File.Start(), Cause: fmt.Sprintf("it has more than %d agents", MaxAgents)})
 		return
 	case doc.Root.Kind != source.Object:
 		l.dropFile(&source.Error{At: doc.Root.Span, Cause: "it holds " + doc.Root.Kind.String() + ", not an object", Advice: "put the settings between { and }"})
@@ -167,7 +167,7 @@ func (l *Layer) withinLimits() {
 	default:
 		return
 	}
-	l.refuse(&source.Error{Kind: source.OverLimit, At: l.Rules[at].At(), Cause: cause})
+	l.refuse(&source.Error{Kind: source.Unreadable, At: l.Rules[at].At(), Cause: cause})
 }
 
 func (l *Layer) refuse(err *source.Error) {

@@ -162,7 +162,7 @@ func (l *Loader) document(f file, site *workspace.SearchPath, generation *Genera
 	case errors.Is(err, workspace.ErrUnknown):
 		doc = &source.Document{File: text, Err: &source.Error{Kind: source.Unknowable, At: text.Start(), Cause: err.Error()}}
 	case err != nil:
-		doc = &source.Document{File: text, Err: &source.Error{Kind: source.OverLimit, At: text.Start(), Cause: err.Error()}}
+		doc = &source.Document{File: text, Err: &source.Error{Kind: source.Unreadable, At: text.Start(), Cause: err.Error()}}
 	case f.id != "":
 		doc = l.frontmatter(f, text, generation.Skills.Reader())
 	default:

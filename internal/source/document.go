@@ -23,33 +23,10 @@ type Document struct {
 	Repaired bool
 }
 
-// ErrorKind says why a document has no tree.
-type ErrorKind uint8
-
-// The kinds of error. For the last two, OpenCode may well read the file.
-const (
-	Malformed ErrorKind = iota
-	Empty
-	KeyTwice
-	OverLimit
-	Unknowable
-)
-
-// Error is the reason that a document has no tree. It quotes nothing from the
-// file but the names of keys, since the rest may be secret.
-type Error struct {
-	Kind          ErrorKind
-	At            Span
-	Earlier       Span // for KeyTwice
-	Cause, Advice string
-	Repair        []Edit
+// LacksKeys reports whether the document holds a list or a single value.
+func (d *Document) LacksKeys() bool {
+	return d.Root != nil && d.Root.Kind != Object && d.Root.Kind != Null
 }
-
-func (e *Error) Error() string { return e.Cause }
-
-// Checked reports whether the error is a fault of the file, and not merely
-// something that stops it from being checked.
-func (e *Error) Checked() bool { return e.Kind != OverLimit && e.Kind != Unknowable }
 
 // CommentsIn returns the comments that lie within the span.
 func (d *Document) CommentsIn(span Span) []Span {
@@ -73,7 +50,7 @@ func (d *Document) Trailing(item *Node) []Span {
 	if outer.Parent != nil {
 		next = outer.nextStart()
 	}
-	comments := d.CommentsIn(Span{d.File, item.End, next})
+	comments := d.CommentsIn(Span{File: d.File, Start: item.End, End: next})
 	return comments[:sort.Search(len(comments), func(i int) bool { return comments[i].Start >= lineEnd })]
 }
 

@@ -38,21 +38,38 @@ type Position struct{ Line, Column int }
 func (f *File) Position(offset int) Position {
 	line := f.line(offset)
 	start := f.lineStarts[line-1]
-	return Position{line, f.charactersBefore(max(offset, start)) - f.charactersBefore(start) + 1}
+	return Position{Line: line, Column: f.charactersBefore(max(offset, start)) - f.charactersBefore(start) + 1}
 }
 
 // LineAt returns the line that holds the offset, without its line break.
 func (f *File) LineAt(offset int) Span {
 	line := f.line(offset)
-	start, end := f.lineStarts[line-1], len(f.Text)
+	start := f.lineStarts[line-1]
+	end := len(f.Text)
 	if line < len(f.lineStarts) {
 		end = start + len(strings.TrimRight(f.Text[start:f.lineStarts[line]], "\r\n"))
 	}
-	return Span{f, start, end}
+	return Span{File: f, Start: start, End: end}
 }
 
 // Start returns the empty span at the beginning of the file.
 func (f *File) Start() Span { return Span{File: f} }
+
+// Whole returns the span of all the text.
+func (f *File) Whole() Span { return Span{File: f, End: len(f.Text)} }
+
+// Empty reports whether the file has no text at all, but perhaps a BOM.
+func (f *File) Empty() bool { return f.Text == "" || f.Text == BOM }
+
+// IsUTF16 reports whether the file is saved as UTF-16, as PowerShell's > does. OpenCode cannot read that.
+func (f *File) IsUTF16() bool {
+	text := f.Text
+	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return true
+	}
+	// With no BOM, every other byte of ASCII text is zero.
+	return len(text) >= 4 && (text[0] == 0 && text[2] == 0) != (text[1] == 0 && text[3] == 0)
+}
 
 // EOL returns the file's first line break, or LF if it has none.
 func (f *File) EOL() string {
@@ -70,8 +87,10 @@ func (f *File) line(offset int) int {
 func (f *File) index() {
 	f.lineStarts = lineStarts(f.Text)
 	f.checkpoints = []int{0}
+	characters := 0
 	for end := checkpointGap; end <= len(f.Text); end += checkpointGap {
-		f.checkpoints = append(f.checkpoints, f.checkpoints[len(f.checkpoints)-1]+countCharacters(f.Text[end-checkpointGap:end]))
+		characters += countCharacters(f.Text[end-checkpointGap : end])
+		f.checkpoints = append(f.checkpoints, characters)
 	}
 }
 

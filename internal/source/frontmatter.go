@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -37,16 +36,11 @@ type Reader struct {
 
 // Frontmatter reads a file's frontmatter as OpenCode does.
 func (r Reader) Frontmatter(f *File) *Document {
-	if isUTF16(f.Text) {
+	if f.IsUTF16() {
 		return &Document{File: f, Hidden: f.Start()}
 	}
 	return parseWith(f, Substitutions{}, r.read)
 }
-
-// IsUTF16 reports whether the file is saved as UTF-16, which OpenCode cannot read.
-func (f *File) IsUTF16() bool { return isUTF16(f.Text) }
-
-var yamlKeyLine = regexp.MustCompile(`^---[ \t]*\r?\n\s*[\w-]+:`)
 
 func (r Reader) read(p *parser, t *text) {
 	p.text = t
@@ -56,88 +50,139 @@ func (r Reader) read(p *parser, t *text) {
 		rest = strings.TrimPrefix(rest, BOM)
 	}
 	rest, pastBOM := strings.CutPrefix(rest, BOM)
-	start := len(t.s) - len(rest)
-	end, _ := FrontmatterEnd(t.s)
-	limit := p.span(0, end).End
-	p.doc.Actions = slices.DeleteFunc(p.doc.Actions, func(action Span) bool { return action.Start >= limit && strings.HasPrefix(rest, fence) })
 	if !strings.HasPrefix(rest, fence) || strings.HasPrefix(rest, fence+"-") {
-		if late := strings.TrimLeft(rest, blank); yamlKeyLine.MatchString(late) {
-			p.doc.Hidden = p.span(len(t.s)-len(late), len(t.s)-len(late)+len(fence))
-		}
-		if len(p.doc.Actions) > 0 && strings.Trim(p.doc.File.Text[:p.doc.Actions[0].Start], blank+BOM) == "" {
-			p.fail(Unknowable, p.doc.Actions[0], "its frontmatter depends on template data", "")
-		} else {
-			p.doc.Actions = nil
-		}
+		p.withoutFrontmatter(rest)
 		return
 	}
-	opening, _, _ := strings.Cut(rest[len(fence):], "\n")
-	body := start + len(fence) + len(opening)
-	switch language := strings.ToLower(strings.TrimSpace(opening)); {
-	case body == len(t.s):
-		return
-	case language == "js" || language == "javascript":
-		p.fail(Unknowable, p.span(start, body), "its frontmatter is JavaScript", "")
-		return
-	case !slices.Contains([]string{"", "yaml", "yml", "json"}, language):
-		p.fail(Malformed, p.span(start, body), "there is text after the opening ---", "put --- alone on its line")
+	p.forgetActionsInBody()
+	m := p.findMatter(len(t.s) - len(rest))
+	if m == nil {
 		return
 	}
-	length := strings.Index(t.s[body:], "\n"+fence)
-	closed := length >= 0
-	if !closed {
-		length = len(t.s) - body
-	}
-	if length > MaxFrontmatterSize {
-		p.fail(OverLimit, p.span(start, body), fmt.Sprintf("its frontmatter is larger than %d KiB", MaxFrontmatterSize>>10), "")
-		return
-	}
-	matter := &text{s: t.s[body : body+length], from: t, changes: []change{{0, 0, 0, body}}}
-	p.text = matter
+	p.text = m.text
 	p.findYAMLComments()
-	p.tolerantYAML(matter)
-	if p.doc.Err == nil || !p.doc.Err.Checked() {
-		return
-	}
-	if !closed {
-		p.fail(Malformed, t.span(p.doc.File, start, start+len(fence)), "the frontmatter is never closed", "add a line with --- after it")
-		return
-	}
-	if repairs := colonRepairs(matter.s); strings.TrimSuffix(opening, "\r") == "" && !pastBOM {
-		p.doc.Repaired = len(repairs) > 0 || strings.Contains(strings.TrimSuffix(matter.s[min(1, length):], "\r"), "\r\n")
-		if len(repairs) > 0 {
-			p.tolerantYAML(matter.rewrite(repairs))
-		}
+	p.tolerantYAML(m.text)
+	switch {
+	case p.doc.Err == nil || !p.doc.Err.Checked():
+	case !m.closed:
+		p.fail(malformed(m.opening, "the frontmatter is never closed", "add a line with --- after it"))
+	case m.bareFence && !pastBOM:
+		p.retryWithColonsRepaired(m.text)
 	}
 }
 
-var topLevelEntry = regexp.MustCompile(`(?m)^[a-zA-Z_]\w*([ \t]*:[ \t]*)([^\s"'].*)`)
+var lateFrontmatter = lazyRegexp(`^---[ \t]*\r?\n\s*[\w-]+:`)
 
-// colonRepairs is OpenCode's second try: a top-level value with an unquoted
-// colon in it becomes a block of text.
-func colonRepairs(matter string) []replacement {
+// withoutFrontmatter looks at a text that does not start with a fence.
+func (p *parser) withoutFrontmatter(rest string) {
+	late := strings.TrimLeft(rest, blank)
+	if strings.HasPrefix(late, fence) && lateFrontmatter().MatchString(late) {
+		start := len(p.text.s) - len(late)
+		p.doc.Hidden = p.span(start, start+len(fence))
+	}
+	actions := p.doc.Actions
+	if len(actions) > 0 && strings.Trim(p.doc.File.Text[:actions[0].Start], blank+BOM) == "" {
+		p.fail(unknowable(actions[0], "its frontmatter depends on template data"))
+		return
+	}
+	p.doc.Actions = nil
+}
+
+func (p *parser) forgetActionsInBody() {
+	end, _ := FrontmatterEnd(p.text.s)
+	body := p.span(0, end).End
+	p.doc.Actions = slices.DeleteFunc(p.doc.Actions, func(action Span) bool { return action.Start >= body })
+}
+
+// matter is the text between the fences.
+type matter struct {
+	text    *text
+	opening Span
+	closed  bool
+	// bareFence is set if nothing at all follows the opening fence on its line.
+	bareFence bool
+}
+
+// findMatter returns what follows the fence at an offset, or nil if there is no YAML to parse.
+func (p *parser) findMatter(start int) *matter {
+	all := p.text.s
+	language, _, _ := strings.Cut(all[start+len(fence):], "\n")
+	first := start + len(fence) + len(language)
+	if first == len(all) {
+		return nil
+	}
+	firstLine := p.span(start, first)
+	switch strings.ToLower(strings.TrimSpace(language)) {
+	case "", "yaml", "yml", "json":
+	case "js", "javascript":
+		p.fail(unknowable(firstLine, "its frontmatter is JavaScript"))
+		return nil
+	default:
+		p.fail(malformed(firstLine, "there is text after the opening ---", "put --- alone on its line"))
+		return nil
+	}
+	inside, _, closed := strings.Cut(all[first:], "\n"+fence)
+	if len(inside) > MaxFrontmatterSize {
+		p.fail(OverLimit(firstLine, fmt.Sprintf("its frontmatter is larger than %d KiB", MaxFrontmatterSize>>10)))
+		return nil
+	}
+	return &matter{
+		text:      &text{s: inside, from: p.text, changes: []change{{oldEnd: first}}},
+		opening:   p.span(start, start+len(fence)),
+		closed:    closed,
+		bareFence: language == "" || language == "\r",
+	}
+}
+
+// retryWithColonsRepaired is OpenCode's second try. It also makes the line ends plain.
+func (p *parser) retryWithColonsRepaired(t *text) {
+	repairs := colonRepairs(t.s)
+	lines := strings.TrimSuffix(strings.TrimPrefix(t.s, "\n"), "\r")
+	p.doc.Repaired = len(repairs) > 0 || strings.Contains(lines, "\r\n")
+	if len(repairs) > 0 {
+		p.tolerantYAML(t.rewrite(repairs))
+	}
+}
+
+var topLevelEntry = lazyRegexp(`(?m)^[a-zA-Z_]\w*([ \t]*:[ \t]*)([^\s"'].*)`)
+
+// colonRepairs make a block of text of each top-level value with an unquoted colon in it.
+func colonRepairs(yaml string) []replacement {
 	var repairs []replacement
-	for _, match := range topLevelEntry.FindAllStringSubmatchIndex(matter, -1) {
-		if value := matter[match[4]:match[5]]; strings.Contains(value, ":") {
-			lineEnd := match[4] + len(strings.TrimSuffix(value, "\r"))
-			repairs = append(repairs,
-				replacement{match[2], match[3], ": |-\n  "},
-				replacement{match[4] + len(strings.TrimRight(value, blank)), lineEnd, ""})
+	for _, match := range topLevelEntry().FindAllStringSubmatchIndex(yaml, -1) {
+		start := match[4]
+		value := yaml[start:match[5]]
+		if !strings.Contains(value, ":") {
+			continue
 		}
+		colon := replacement{start: match[2], end: start, with: ": |-\n  "}
+		trailingBlanks := replacement{
+			start: start + len(strings.TrimRight(value, blank)),
+			end:   start + len(strings.TrimSuffix(value, "\r")),
+		}
+		repairs = append(repairs, colon, trailingBlanks)
 	}
 	return repairs
 }
 
 // A # starts a comment at the start of a line or after a blank, outside quotes.
-var yamlComment = regexp.MustCompile(`(?m)(?:^|[ \t\[{,])(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?:^|[ \t])(#[^\r\n]*)`)
+var yamlComment = lazyRegexp(`(?m)(?:^|[ \t\[{,])(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?:^|[ \t])(#[^\r\n]*)`)
 
 func (p *parser) findYAMLComments() {
 	if !strings.Contains(p.text.s, "#") {
 		return
 	}
-	for _, match := range yamlComment.FindAllStringSubmatchIndex(p.text.s, -1) {
+	for _, match := range yamlComment().FindAllStringSubmatchIndex(p.text.s, -1) {
 		if match[2] >= 0 {
 			p.doc.Comments = append(p.doc.Comments, p.span(match[2], match[3]))
 		}
 	}
+}
+
+// Unhide returns the edits that make OpenCode see hidden frontmatter, if any can.
+func (d *Document) Unhide() []Edit {
+	if d.File.IsUTF16() {
+		return nil
+	}
+	return []Edit{Delete(d.File, d.File.LineAt(0).Start, d.Hidden.Start)}
 }

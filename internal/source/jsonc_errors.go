@@ -8,68 +8,99 @@ import (
 	"unicode/utf8"
 )
 
+// jsonFault is where the library stopped. It has no typed errors, so its
+// message is the only word on what it expected.
+type jsonFault struct {
+	message string
+	// rest is the text from the fault on, and next its first character.
+	rest string
+	next rune
+}
+
+func (f jsonFault) says(part string) bool { return strings.Contains(f.message, part) }
+
 // explain turns the library's error, which may quote a secret, into a place, a
 // cause and advice.
-func (p *parser) explain(lexed lexed, err error) {
+func (p *parser) explain(lexed lexed, err error) *Error {
 	plain := string(lexed.plain)
+	if strings.Trim(plain, blank) == "" {
+		empty := malformed(p.doc.File.Start(), "the file holds no JSON", "write {} in it, or delete it")
+		empty.Kind = Empty
+		return empty
+	}
+	offset := faultOffset(plain, err)
+	next, size := utf8.DecodeRuneInString(plain[offset:])
+	at := p.span(offset, offset+size)
+	previousEnd := len(strings.TrimRight(plain[:offset], blank))
+	previous := p.span(max(previousEnd-1, 0), previousEnd)
+
+	// An unquoted placeholder may hold just what is missing.
+	if slices.Contains(lexed.bareHoles, offset) || slices.Contains(lexed.bareHoles, previousEnd-len(hole)) {
+		return unknowable(at, "its structure depends on the value of a placeholder")
+	}
+	for _, h := range p.doc.Placeholders {
+		if h.State == Absent && previous.End <= h.Start && h.End <= at.Start {
+			return malformed(h.Span, "this placeholder is empty, which leaves no value here",
+				"give it a value, or write the value itself")
+		}
+	}
+	fault := jsonFault{message: err.Error(), rest: plain[offset:], next: next}
+	switch {
+	case fault.rest == "":
+		return malformed(previous, "the file ends too early", "add the missing }, ] or quote")
+	case fault.says("(expecting ','") && strings.ContainsRune(`"{[`, next):
+		return missingComma(previous, at)
+	default:
+		return fault.diagnose().at(at)
+	}
+}
+
+// faultOffset reads the place out of the library's error. Without one, it is the start.
+func faultOffset(plain string, err error) int {
 	var line, column int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // else the start
+	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
 	offset := 0
 	for ; line > 1; line-- {
 		offset += strings.IndexByte(plain[offset:], '\n') + 1
 	}
-	offset = min(offset+max(column-1, 0), len(plain))
-	previous := len(strings.TrimRight(plain[:offset], blank))
-	next, size := utf8.DecodeRuneInString(plain[offset:])
-	at, afterPrevious := p.span(offset, offset+size), p.span(max(previous-1, 0), previous)
-	has := func(part string) bool { return strings.Contains(err.Error(), part) }
-	literal := has(": invalid literal")
-	unset := slices.IndexFunc(p.doc.Placeholders, func(h Placeholder) bool {
-		return h.State == Absent && afterPrevious.End <= h.Start && h.End <= at.Start
-	})
-
-	switch {
-	case strings.Trim(plain, blank) == "":
-		p.fail(Empty, p.doc.File.Start(), "the file holds no JSON", "write {} in it, or delete it")
-	case p.unknownCouldMend(lexed, offset, previous):
-		p.fail(Unknowable, at, "its structure depends on the value of a placeholder", "")
-	case unset >= 0:
-		p.fail(Malformed, p.doc.Placeholders[unset].Span, "this placeholder is empty, which leaves no value here", "give it a value, or write the value itself")
-	case literal && next == '"':
-		p.fail(Malformed, at, "this string is not closed on its line, or has a tab or a bad escape in it", `close it, and write \\ for a backslash`)
-	case literal:
-		p.fail(Malformed, at, "this word is not JSON", "put it in double quotes")
-	case strings.HasPrefix(plain[offset:], "/*"):
-		p.fail(Malformed, at, "this comment is never closed", "end it with */")
-	case offset == len(plain):
-		p.fail(Malformed, afterPrevious, "the file ends too early", "add the missing }, ] or quote")
-	case next == '\'' || unicode.In(next, unicode.Pi, unicode.Pf):
-		p.fail(Malformed, at, "JSON has no such quotes", `write " instead`)
-	case next == '#':
-		p.fail(Malformed, at, "# does not start a comment", "write // instead")
-	case next >= utf8.RuneSelf || next < ' ':
-		p.fail(Malformed, at, fmt.Sprintf("the character %U is not allowed here", next), "remove it")
-	case has("after top-level value"):
-		p.fail(Malformed, at, "there is text after the end of the JSON", "look for a } too many")
-	case has("after object name"):
-		p.fail(Malformed, at, "a colon is missing before this", "add it after the key")
-	case has("(expecting ','") && strings.ContainsRune(`"{[`, next):
-		p.fail(Malformed, at, "a comma is missing before this", "add it after the previous value")
-		if afterPrevious.End <= at.Start {
-			p.doc.Err.Earlier = afterPrevious
-			p.doc.Err.Repair = []Edit{Insert(p.doc.File, afterPrevious.End, ",")}
-		}
-	case has("(expecting ','"):
-		p.fail(Malformed, at, "a comma or a closing bracket is missing before this", "check the brackets and quotes above")
-	case has("object name"):
-		p.fail(Malformed, at, "a key in double quotes should stand here", "look for a missing key or bracket")
-	default:
-		p.fail(Malformed, at, "a value should stand here", "add it, or remove the extra comma or bracket")
-	}
+	return min(offset+max(column-1, 0), len(plain))
 }
 
-// unknownCouldMend reports whether the error is at, or right after, an unquoted
-// placeholder whose value is unknown.
-func (p *parser) unknownCouldMend(lexed lexed, offset, previous int) bool {
-	return slices.Contains(lexed.bareHoles, offset) || slices.Contains(lexed.bareHoles, previous-len(hole))
+func missingComma(previous, at Span) *Error {
+	err := malformed(at, "a comma is missing before this", "add it after the previous value")
+	if previous.End <= at.Start { // else both are in one placeholder's value
+		err.Earlier = previous
+		err.Repair = []Edit{Insert(at.File, previous.End, ",")}
+	}
+	return err
+}
+
+func (f jsonFault) diagnose() diagnosis {
+	switch {
+	case f.says(": invalid literal") && f.next == '"':
+		return diagnosis{
+			"this string is not closed on its line, or has a tab or a bad escape in it",
+			`close it, and write \\ for a backslash`,
+		}
+	case f.says(": invalid literal"):
+		return diagnosis{"this word is not JSON", "put it in double quotes"}
+	case strings.HasPrefix(f.rest, "/*"):
+		return diagnosis{"this comment is never closed", "end it with */"}
+	case f.next == '\'' || unicode.In(f.next, unicode.Pi, unicode.Pf):
+		return diagnosis{"JSON has no such quotes", `write " instead`}
+	case f.next == '#':
+		return diagnosis{"# does not start a comment", "write // instead"}
+	case f.next >= utf8.RuneSelf || f.next < ' ':
+		return diagnosis{fmt.Sprintf("the character %U is not allowed here", f.next), "remove it"}
+	case f.says("after top-level value"):
+		return diagnosis{"there is text after the end of the JSON", "look for a } too many"}
+	case f.says("after object name"):
+		return diagnosis{"a colon is missing before this", "add it after the key"}
+	case f.says("(expecting ','"):
+		return diagnosis{"a comma or a closing bracket is missing before this", "check the brackets and quotes above"}
+	case f.says("object name"):
+		return diagnosis{"a key in double quotes should stand here", "look for a missing key or bracket"}
+	default:
+		return diagnosis{"a value should stand here", "add it, or remove the extra comma or bracket"}
+	}
 }

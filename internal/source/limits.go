@@ -1,5 +1,7 @@
 package source
 
+import "fmt"
+
 // The limits on one file, all far above real use.
 const (
 	MaxFileSize = 4 << 20
@@ -9,3 +11,15 @@ const (
 	// MaxFrontmatterSize is lower than MaxFileSize because YAML is slower to read.
 	MaxFrontmatterSize = 512 << 10
 )
+
+// pastLimits says which limit on a document's tree is passed, or returns "".
+func pastLimits(depth, values int) string {
+	switch {
+	case depth > MaxDepth:
+		return fmt.Sprintf("it nests more than %d levels deep", MaxDepth)
+	case values > MaxValues:
+		return fmt.Sprintf("it has more than %d values", MaxValues)
+	default:
+		return ""
+	}
+}

@@ -25,7 +25,10 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"null", "a boolean", "a number", "text", "a date", "a list", "an object", "a placeholder"}[k]
+	return [...]string{
+		Null: "null", Bool: "a boolean", Number: "a number", String: "text", Date: "a date",
+		Array: "a list", Object: "an object", Opaque: "a placeholder",
+	}[k]
 }
 
 // Node is a JSON or YAML value. Methods that read accept a nil node, which
@@ -176,9 +179,8 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 
 // Equal reports whether two nodes hold the same known value, in the same order.
 func (n *Node) Equal(other *Node) bool {
-	return n.Kind == other.Kind && n.Written() == other.Written() && slices.EqualFunc(n.Items, other.Items, func(a, b *Node) bool {
-		return a.Name() == b.Name() && a.Equal(b)
-	})
+	sameItem := func(a, b *Node) bool { return a.Name() == b.Name() && a.Equal(b) }
+	return n.Kind == other.Kind && n.Written() == other.Written() && slices.EqualFunc(n.Items, other.Items, sameItem)
 }
 
 // Extent is the span of the node with its key.
@@ -186,7 +188,7 @@ func (n *Node) Extent() Span {
 	if n.Key == nil || n.Key.Start > n.Start {
 		return n.Span
 	}
-	return Span{n.File, n.Key.Start, n.End}
+	return Span{File: n.File, Start: n.Key.Start, End: n.End}
 }
 
 // Head is the node's key or, if it has none, the node.
@@ -208,5 +210,19 @@ func (n *Node) Path() string {
 		return strings.TrimPrefix(n.Parent.Path()+"."+n.Name(), ".")
 	}
 }
+
+// Keys returns the keys that lead from the root to the node, as they are written.
+func (n *Node) Keys() []string {
+	if n == nil {
+		return nil
+	}
+	if n.Key == nil {
+		return n.Parent.Keys()
+	}
+	return append(n.Parent.Keys(), n.Name())
+}
+
+// IsTopLevel reports whether the node stands directly in the root.
+func (n *Node) IsTopLevel() bool { return n.Parent != nil && n.Parent.Parent == nil }
 
 func (n *Node) index() int { return slices.Index(n.Parent.Items, n) }

@@ -1,6 +1,12 @@
 package source
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const blank = " \t\r\n"
 
 // parser holds one attempt at reading a file.
 type parser struct {
@@ -11,15 +17,26 @@ type parser struct {
 	values        int
 }
 
+func (p *parser) span(start, end int) Span { return p.text.span(p.doc.File, start, end) }
+
+func (p *parser) fail(err *Error) {
+	p.doc.Root = nil
+	p.doc.Err = err
+}
+
 // parseWith runs read on the file's text or, for a template, on each reading
 // of it until one parses.
 func parseWith(f *File, subs Substitutions, read func(*parser, *text)) *Document {
 	base := newText(f.Text)
-	if !f.Template || !strings.Contains(f.Text, "{{") {
-		p := &parser{doc: &Document{File: f}, substitutions: subs}
-		read(p, base)
-		return p.doc
+	if f.Template && strings.Contains(f.Text, "{{") {
+		return parseReadings(f, base, subs, read)
 	}
+	p := &parser{doc: &Document{File: f}, substitutions: subs}
+	read(p, base)
+	return p.doc
+}
+
+func parseReadings(f *File, base *text, subs Substitutions, read func(*parser, *text)) *Document {
 	tmpl, err := parseTemplate(f, base)
 	if err != nil {
 		return &Document{File: f, Err: err}
@@ -29,7 +46,8 @@ func parseWith(f *File, subs Substitutions, read func(*parser, *text)) *Document
 	for _, r := range readings {
 		rendered, how := tmpl.render(f, r)
 		p := &parser{doc: &Document{File: f, Actions: how.actions}, substitutions: subs, doubts: how.doubts}
-		if read(p, rendered); p.doc.Err == nil || p.doc.Err.Kind == OverLimit {
+		read(p, rendered)
+		if p.doc.Err == nil || p.doc.Err.Kind == Unreadable {
 			return p.doc
 		}
 		if first == nil {
@@ -39,7 +57,7 @@ func parseWith(f *File, subs Substitutions, read func(*parser, *text)) *Document
 		certain = certain && !lone && p.doc.Err.At == first.Err.At && !p.nearDoubt(p.doc.Err.At)
 	}
 	if !certain {
-		first.Err = &Error{Kind: Unknowable, At: first.Err.At, Cause: "its structure depends on template data"}
+		first.Err = unknowable(first.Err.At, "its structure depends on template data")
 	}
 	first.Err.Repair = nil
 	return first
@@ -48,20 +66,13 @@ func parseWith(f *File, subs Substitutions, read func(*parser, *text)) *Document
 // nearDoubt reports whether a template block touches the span, but for blanks.
 func (p *parser) nearDoubt(at Span) bool {
 	text := at.File.Text
-	around := Span{at.File, len(strings.TrimRight(text[:at.Start], blank)) - 1, len(text) - len(strings.TrimLeft(text[at.End:], blank)) + 1}
+	before := strings.TrimRight(text[:at.Start], blank)
+	after := strings.TrimLeft(text[at.End:], blank)
+	around := Span{File: at.File, Start: len(before) - 1, End: len(text) - len(after) + 1}
 	return around.overlaps(p.doubts.conditional)
 }
 
-const blank = " \t\r\n"
-
-func (p *parser) span(start, end int) Span { return p.text.span(p.doc.File, start, end) }
-
-func (p *parser) fail(kind ErrorKind, at Span, cause, advice string) {
-	p.doc.Root, p.doc.Err = nil, &Error{Kind: kind, At: at, Cause: cause, Advice: advice}
-}
-
-// isUTF16 reports whether the text is what PowerShell's `>` writes.
-func isUTF16(text string) bool {
-	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") ||
-		len(text) >= 4 && (text[0] == 0 && text[2] == 0) != (text[1] == 0 && text[3] == 0)
+// lazyRegexp compiles a pattern when it is first needed, which most runs never reach.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -1,19 +1,21 @@
 package source
 
 import (
-	"regexp"
 	"strings"
 )
 
 // State says what is known of a placeholder's value.
 type State uint8
 
-// The states. Absent reads as empty text; Unseen and Missing leave the value
-// unknown, the latter because the file is not in the repository.
+// The states.
 const (
+	// Found has a known value.
 	Found State = iota
+	// Absent is known not to be there, and reads as empty text.
 	Absent
+	// Unseen has a value that cannot be known.
 	Unseen
+	// Missing is a file that is not in the repository, so its value is not known either.
 	Missing
 )
 
@@ -35,67 +37,81 @@ type Substitutions struct {
 }
 
 var (
-	envPlaceholder  = regexp.MustCompile(`\{env:[^}]+\}`)
-	filePlaceholder = regexp.MustCompile(`\{file:[^}]+\}`)
-	anyPlaceholder  = regexp.MustCompile(`\{\{.*?\}\}|\{(?:env|file):(?:\{env:[^}]+\}|[^}])+\}`)
+	envPlaceholder  = lazyRegexp(`\{env:[^}]+\}`)
+	filePlaceholder = lazyRegexp(`\{file:[^}]+\}`)
+	anyPlaceholder  = lazyRegexp(`\{\{.*?\}\}|\{(?:env|file):(?:\{env:[^}]+\}|[^}])+\}`)
 )
 
 // ReplacePlaceholders puts other text in place of each placeholder and template action.
 func ReplacePlaceholders(written, with string) string {
-	return anyPlaceholder.ReplaceAllLiteralString(written, with)
+	return anyPlaceholder().ReplaceAllLiteralString(written, with)
+}
+
+// insertion turns a placeholder's value into the text that takes its place.
+type insertion func(value string) string
+
+func verbatim(value string) string { return value }
+
+func escaped(value string) string {
+	quoted := Quote(value)
+	return quoted[1 : len(quoted)-1]
+}
+
+func trimmedAndEscaped(value string) string {
+	return escaped(strings.TrimSpace(strings.TrimPrefix(value, BOM)))
 }
 
 // expand replaces placeholders in the text before it is parsed, as OpenCode
-// does. It reports false if the text would grow past the size limit.
-func (p *parser) expand(t *text, escapeEnv bool) (*text, bool) {
-	t, ok := p.replaceAll(t, envPlaceholder, false, escapeEnv)
-	if !ok {
-		return t, false
+// does. It returns nil if the text would grow past the size limit.
+func (p *parser) expand(t *text, insertEnv insertion) *text {
+	if p.substitutions.Env != nil && strings.Contains(t.s, "{env:") {
+		t = p.replace(t, envPlaceholder().FindAllStringIndex(t.s, -1), p.substitutions.Env, insertEnv)
 	}
-	return p.replaceAll(t, filePlaceholder, true, true)
+	if t != nil && p.substitutions.File != nil && strings.Contains(t.s, "{file:") {
+		t = p.replace(t, fileReferences(t.s), p.substitutions.File, trimmedAndEscaped)
+	}
+	return t
 }
 
-func (p *parser) replaceAll(t *text, pattern *regexp.Regexp, isFile, escape bool) (*text, bool) {
-	lookup := p.substitutions.Env
-	if isFile {
-		lookup = p.substitutions.File
-	}
-	if lookup == nil {
-		return t, true
-	}
-	var replacements []replacement
-	size, scanned, lineStart := len(t.s), 0, 0
-	for _, match := range pattern.FindAllStringIndex(t.s, -1) {
-		if i := strings.LastIndexByte(t.s[scanned:match[0]], '\n'); i >= 0 {
+// fileReferences finds each {file:} that is not on a line which starts with a comment.
+func fileReferences(s string) [][]int {
+	var found [][]int
+	var scanned, lineStart int
+	for _, match := range filePlaceholder().FindAllStringIndex(s, -1) {
+		if i := strings.LastIndexByte(s[scanned:match[0]], '\n'); i >= 0 {
 			lineStart = scanned + i + 1
 		}
 		scanned = match[0]
-		if isFile && strings.HasPrefix(strings.TrimLeft(t.s[lineStart:match[0]], " \t"+BOM), "//") {
-			continue
+		if !strings.HasPrefix(strings.TrimLeft(s[lineStart:match[0]], " \t"+BOM), "//") {
+			found = append(found, match)
 		}
-		_, name, _ := strings.Cut(t.s[match[0]:match[1]-1], ":")
-		value, state := "", Unseen
-		if !strings.Contains(name, hole) {
-			value, state = lookup(name)
-		}
-		span := t.span(p.doc.File, match[0], match[1])
-		p.doubts.substituted = append(p.doubts.substituted, span)
-		p.doc.Placeholders = append(p.doc.Placeholders, Placeholder{Span: span, IsFile: isFile, State: state})
-		if isFile {
-			value = strings.TrimSpace(strings.TrimPrefix(value, BOM))
-		}
-		switch {
-		case state == Unseen || state == Missing:
-			p.doubts.unknown = append(p.doubts.unknown, span)
-			value = hole
-		case escape:
-			quoted := Quote(value)
-			value = quoted[1 : len(quoted)-1]
-		}
-		if size += len(value); size > 4*MaxFileSize {
-			return t, false
-		}
-		replacements = append(replacements, replacement{match[0], match[1], value})
 	}
-	return t.rewrite(replacements), true
+	return found
+}
+
+func (p *parser) replace(t *text, matches [][]int, lookup func(string) (string, State), insert insertion) *text {
+	var replacements []replacement
+	size := len(t.s)
+	for _, match := range matches {
+		start, end := match[0], match[1]
+		kind, name, _ := strings.Cut(t.s[start+1:end-1], ":")
+		placeholder := Placeholder{Span: t.span(p.doc.File, start, end), IsFile: kind == "file", State: Unseen}
+		var value string
+		if !strings.Contains(name, hole) {
+			value, placeholder.State = lookup(name)
+		}
+		p.doc.Placeholders = append(p.doc.Placeholders, placeholder)
+		p.doubts.substituted = append(p.doubts.substituted, placeholder.Span)
+		value = insert(value)
+		if placeholder.State == Unseen || placeholder.State == Missing {
+			p.doubts.unknown = append(p.doubts.unknown, placeholder.Span)
+			value = hole
+		}
+		size += len(value)
+		if size > 4*MaxFileSize {
+			return nil
+		}
+		replacements = append(replacements, replacement{start: start, end: end, with: value})
+	}
+	return t.rewrite(replacements)
 }

@@ -13,7 +13,7 @@ type reading struct {
 	skipLone bool
 }
 
-var readings = []reading{{false, true}, {false, false}, {true, true}, {true, false}}
+var readings = []reading{{skipLone: true}, {}, {otherwise: true, skipLone: true}, {otherwise: true}}
 
 // template is a chezmoi template, which is Go's text/template.
 type template struct {
@@ -25,12 +25,14 @@ func parseTemplate(f *File, base *text) (*template, *Error) {
 	tree := parse.New("")
 	tree.Mode = parse.SkipFuncCheck
 	if strings.Count(base.s, "{{")+strings.Count(base.s, "(") > MaxValues/25 {
-		return nil, &Error{Kind: OverLimit, At: f.Start(), Cause: "the template has too many actions"}
+		return nil, OverLimit(f.Start(), "the template has too many actions")
 	}
-	if _, err := tree.Parse(base.s, "", "", map[string]*parse.Tree{}); err != nil || strings.Contains(base.s, "chezmoi:template:") {
-		return nil, &Error{Kind: Unknowable, At: f.Start(), Cause: "the template cannot be followed"}
+	_, err := tree.Parse(base.s, "", "", map[string]*parse.Tree{})
+	// A directive can change the delimiters.
+	if err != nil || strings.Contains(base.s, "chezmoi:template:") {
+		return nil, unknowable(f.Start(), "the template cannot be followed")
 	}
-	return &template{base, tree.Root}, nil
+	return &template{base: base, root: tree.Root}, nil
 }
 
 // renderer keeps a template's literal text and puts a hole for each action
@@ -55,7 +57,7 @@ func (t *template) render(f *File, r reading) (*text, *renderer) {
 
 func (r *renderer) skipTo(offset int, with string) {
 	if offset > r.done {
-		r.replacements = append(r.replacements, replacement{r.done, offset, with})
+		r.replacements = append(r.replacements, replacement{start: r.done, end: offset, with: with})
 		r.done = offset
 	}
 }
@@ -70,7 +72,8 @@ func (r *renderer) list(list *parse.ListNode, conditional bool) {
 			r.skipTo(int(node.Pos), "")
 			r.done += len(node.Text)
 			if conditional {
-				r.doubts.conditional = append(r.doubts.conditional, Span{r.file, int(node.Pos), r.done})
+				text := Span{File: r.file, Start: int(node.Pos), End: r.done}
+				r.doubts.conditional = append(r.doubts.conditional, text)
 			}
 		case *parse.IfNode:
 			r.branch(&node.BranchNode)
@@ -105,8 +108,10 @@ func (r *renderer) action(node parse.Node) {
 	r.doubts.substituted = append(r.doubts.substituted, span)
 	r.doubts.unknown = append(r.doubts.unknown, span)
 	with := hole
-	if line := r.file.LineAt(span.Start); strings.TrimSpace(r.s[line.Start:max(line.End, span.End)]) == r.s[span.Start:span.End] {
-		if r.hasLone = true; r.skipLone {
+	line := r.file.LineAt(span.Start)
+	if strings.TrimSpace(r.s[line.Start:max(line.End, span.End)]) == r.s[span.Start:span.End] {
+		r.hasLone = true
+		if r.skipLone {
 			with = ""
 		}
 	}
@@ -118,5 +123,5 @@ func (r *renderer) action(node parse.Node) {
 func (r *renderer) delimited(node parse.Node) Span {
 	at := int(node.Position())
 	start := max(strings.LastIndex(r.s[:at], "{{"), r.done)
-	return Span{r.file, start, at + strings.Index(r.s[at:], "}}") + len("}}")}
+	return Span{File: r.file, Start: start, End: at + strings.Index(r.s[at:], "}}") + len("}}")}
 }

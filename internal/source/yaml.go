@@ -19,26 +19,35 @@ type yamlTree struct {
 }
 
 func (p *parser) yaml(t *text) {
-	p.text, p.values, p.doc.Err = t, 0, nil
+	p.text = t
+	p.values = 0
+	p.doc.Err = nil
 	y := &yamlTree{parser: p, lines: lineStarts(t.s)}
-	var document, another yaml.Node
-	loader, err := yaml.NewLoader(strings.NewReader(t.s))
-	if err == nil {
-		if err = loader.Load(&document); err == nil {
-			err = loader.Load(&another)
-		}
-	}
+	document, another, err := loadYAML(t.s)
 	switch {
 	case err == nil:
 		at := y.offsetOf(another.Line, another.Column)
-		p.fail(Malformed, p.span(at, at), "the frontmatter holds a second YAML document", "remove the ... line")
+		p.fail(malformed(p.span(at, at), "the frontmatter holds a second YAML document", "remove the ... line"))
 	case !errors.Is(err, io.EOF):
-		y.explain(err)
+		p.fail(y.explain(err))
 	case len(document.Content) > 0:
-		if root := y.convert(document.Content[0], nil, 0); p.doc.Err == nil {
+		root := y.convert(document.Content[0], nil, 0)
+		if p.doc.Err == nil {
 			p.doc.Root = root
 		}
 	}
+}
+
+// loadYAML reads up to two documents. A text with fewer ends in io.EOF.
+func loadYAML(text string) (first, second yaml.Node, err error) {
+	loader, err := yaml.NewLoader(strings.NewReader(text))
+	if err == nil {
+		err = loader.Load(&first)
+	}
+	if err == nil {
+		err = loader.Load(&second)
+	}
+	return first, second, err
 }
 
 func (y *yamlTree) offsetOf(line, column int) int {
@@ -46,7 +55,8 @@ func (y *yamlTree) offsetOf(line, column int) int {
 		return len(y.text.s)
 	}
 	if line != y.line || column < y.column {
-		y.line, y.column, y.offset = line, 1, y.lines[line-1]
+		y.line, y.column = line, 1
+		y.offset = y.lines[line-1]
 	}
 	for ; y.column < column && y.offset < len(y.text.s); y.column++ {
 		_, size := utf8.DecodeRuneInString(y.text.s[y.offset:])
@@ -55,22 +65,19 @@ func (y *yamlTree) offsetOf(line, column int) int {
 	return y.offset
 }
 
-var knownTags = []string{"!", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq", "!!timestamp", "!!binary", "!!set", "!!omap", "!!pairs", "!!merge"}
+var knownTags = []string{
+	"!", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq", "!!timestamp", "!!binary", "!!set",
+	"!!omap", "!!pairs", "!!merge",
+}
 
 func (y *yamlTree) convert(in *yaml.Node, parent *Node, depth int) *Node {
 	start := y.offsetOf(in.Line, in.Column)
 	n := &Node{Span: y.span(start, start), Parent: parent, YAML: true}
-	switch y.values++; {
-	case y.doc.Err != nil:
-		return n
-	case depth > MaxDepth:
-		y.fail(OverLimit, n.Span, tooDeep, "")
-		return n
-	case y.values > MaxValues:
-		y.fail(OverLimit, n.Span, tooMany+" with its aliases expanded", "")
-		return n
-	case in.Style&yaml.TaggedStyle != 0 && !slices.Contains(knownTags, in.Tag):
-		y.fail(Malformed, n.Span, "YAML reads a leading ! as a type", "put the value in double quotes")
+	y.values++
+	if y.doc.Err == nil {
+		y.doc.Err = y.refusal(in, n.Span, depth)
+	}
+	if y.doc.Err != nil {
 		return n
 	}
 	switch in.Kind {
@@ -81,16 +88,13 @@ func (y *yamlTree) convert(in *yaml.Node, parent *Node, depth int) *Node {
 		for _, item := range in.Content {
 			n.Items = append(n.Items, y.convert(item, n, depth+1))
 		}
-		y.close(n, in)
+		closeContainer(n, in)
 	case yaml.MappingNode:
 		n.Kind = Object
 		y.members(n, in, depth)
-		y.close(n, in)
+		closeContainer(n, in)
 	default:
-		n.Kind, n.Text = String, in.Value
-		if in.Style&^yaml.TaggedStyle == 0 && (in.Style == 0 || in.Tag != "!!str") {
-			n.Kind, n.Text = resolvePlain(in.Value)
-		}
+		n.Kind, n.Text = scalarOf(in)
 		n.Span = y.span(start, start+scalarLength(y.text.s[start:], in))
 	}
 	y.doubts.mark(n)
@@ -100,47 +104,96 @@ func (y *yamlTree) convert(in *yaml.Node, parent *Node, depth int) *Node {
 	return n
 }
 
+// refusal returns why a node ends the conversion, or nil.
+func (y *yamlTree) refusal(in *yaml.Node, at Span, depth int) *Error {
+	switch {
+	case depth > MaxDepth:
+		return OverLimit(at, pastLimits(depth, 0))
+	case y.values > MaxValues:
+		return OverLimit(at, pastLimits(0, y.values)+" with its aliases expanded")
+	case in.Style&yaml.TaggedStyle != 0 && !slices.Contains(knownTags, in.Tag):
+		return malformed(at, "YAML reads a leading ! as a type", "put the value in double quotes")
+	default:
+		return nil
+	}
+}
+
+func scalarOf(in *yaml.Node) (Kind, string) {
+	if in.Style == 0 || in.Style == yaml.TaggedStyle && in.Tag != "!!str" {
+		return resolvePlain(in.Value)
+	}
+	return String, in.Value
+}
+
+// mapping is an object that is being filled.
+type mapping struct {
+	*Node
+	own map[string]*Node
+	// inherited holds the places of the items that came through a << key.
+	inherited map[string]int
+}
+
 func (y *yamlTree) members(n *Node, in *yaml.Node, depth int) {
-	own := make(map[string]*Node)
-	inherited := make(map[string]int)
-	for i := 0; i+1 < len(in.Content) && y.doc.Err == nil; i += 2 {
-		key, value := y.convert(in.Content[i], n, depth+1), y.convert(in.Content[i+1], n, depth+1)
-		if value.Key = key; in.Content[i].Kind == yaml.ScalarNode && key.Start == key.End && y.doc.Err == nil {
-			y.fail(Malformed, key.Span, "this colon has no key before it", "write key: value")
-		}
-		if key.Text == "<<" && in.Content[i].Style == 0 {
-			for _, from := range append([]*Node{value}, value.Elements()...) {
-				for _, item := range from.Entries() {
-					if _, taken := inherited[item.Key.Text]; !taken && own[item.Key.Text] == nil {
-						inherited[item.Key.Text], item.Parent = len(n.Items), n
-						n.Items = append(n.Items, item)
-					}
-				}
-			}
-			continue
-		}
-		if earlier := own[key.Text]; earlier != nil && !key.Unknown && !earlier.Key.Unknown && y.doc.Err == nil {
-			y.fail(KeyTwice, key.Span, "the key "+Quote(key.Text)+" is written twice", "remove one of them")
-			y.doc.Err.Earlier = earlier.Key.Span
-			if in.Style&yaml.FlowStyle == 0 && earlier.Equal(value) {
-				y.doc.Err.Repair = y.doc.removeLines(value)
-			}
-		}
-		own[key.Text] = value
-		if at, ok := inherited[key.Text]; ok {
-			n.Items[at] = value
-		} else {
-			n.Items = append(n.Items, value)
+	m := mapping{Node: n, own: map[string]*Node{}, inherited: map[string]int{}}
+	for pair := range slices.Chunk(in.Content, 2) {
+		key := y.convert(pair[0], n, depth+1)
+		value := y.convert(pair[1], n, depth+1)
+		value.Key = key
+		earlier := m.own[key.Text]
+		switch {
+		case y.doc.Err != nil:
+			return
+		case pair[0].Kind == yaml.ScalarNode && key.Start == key.End:
+			y.fail(malformed(key.Span, "this colon has no key before it", "write key: value"))
+		case key.Text == "<<" && pair[0].Style == 0:
+			m.inherit(value)
+		case earlier != nil && !key.Unknown && !earlier.Key.Unknown:
+			y.fail(y.keyTwice(earlier, value, in))
+		default:
+			m.put(value)
 		}
 	}
 }
 
-// close works out where a container ends.
-func (y *yamlTree) close(n *Node, in *yaml.Node) {
+func (m mapping) inherit(value *Node) {
+	for _, from := range append([]*Node{value}, value.Elements()...) {
+		for _, item := range from.Entries() {
+			if _, taken := m.inherited[item.Key.Text]; taken || m.own[item.Key.Text] != nil {
+				continue
+			}
+			m.inherited[item.Key.Text] = len(m.Items)
+			item.Parent = m.Node
+			m.Items = append(m.Items, item)
+		}
+	}
+}
+
+func (m mapping) put(value *Node) {
+	m.own[value.Key.Text] = value
+	if at, replaces := m.inherited[value.Key.Text]; replaces {
+		m.Items[at] = value
+	} else {
+		m.Items = append(m.Items, value)
+	}
+}
+
+func (y *yamlTree) keyTwice(earlier, later *Node, in *yaml.Node) *Error {
+	err := malformed(later.Key.Span, "the key "+Quote(later.Key.Text)+" is written twice", "remove one of them")
+	err.Kind = KeyTwice
+	err.Earlier = earlier.Key.Span
+	if in.Style&yaml.FlowStyle == 0 && earlier.Equal(later) {
+		err.Repair = y.doc.removeLines(later)
+	}
+	return err
+}
+
+// closeContainer works out where a container ends.
+func closeContainer(n *Node, in *yaml.Node) {
 	for _, item := range n.Items {
 		n.End = max(n.End, item.End, item.Head().End)
 	}
-	if n.Block = in.Style&yaml.FlowStyle == 0; !n.Block {
+	n.Block = in.Style&yaml.FlowStyle == 0
+	if !n.Block {
 		n.End += strings.IndexAny(n.File.Text[n.End:], "]}") + 1
 	}
 }
@@ -151,17 +204,29 @@ func scalarLength(text string, in *yaml.Node) int {
 	if in.Style == 0 && strings.HasPrefix(text, in.Value) {
 		return len(in.Value)
 	}
-	if text != "" && (text[0] == '"' || text[0] == '\'') {
-		for i := 1; i < len(text); i++ {
-			if text[0] == '"' && text[i] == '\\' || text[0] == '\'' && strings.HasPrefix(text[i:], "''") {
-				i++
-			} else if text[i] == text[0] {
-				return i + 1
-			}
-		}
+	if length := quotedLength(text); length > 0 {
+		return length
 	}
 	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
 		return end
 	}
 	return len(text)
+}
+
+// quotedLength measures the quoted scalar that starts the text, or returns 0.
+func quotedLength(text string) int {
+	escape := `''`
+	if strings.HasPrefix(text, `"`) {
+		escape = `\`
+	} else if !strings.HasPrefix(text, `'`) {
+		return 0
+	}
+	for i := 1; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], escape) {
+			i++
+		} else if text[i] == text[0] {
+			return i + 1
+		}
+	}
+	return 0
 }

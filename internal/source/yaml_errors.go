@@ -2,56 +2,82 @@ package source
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
 
 // bareStar finds a key or a value that starts with an unquoted star.
-var bareStar = regexp.MustCompile(`^[ \t]*(?:- +)?(?:(\*.*?):(?:[ \t]|$)|[\w-]+:[ \t]+(\*.*?)[ \t]*$)`)
+var bareStar = lazyRegexp(`^[ \t]*(?:- +)?(?:(\*.*?):(?:[ \t]|$)|[\w-]+:[ \t]+(\*.*?)[ \t]*$)`)
+
+// yamlFault is the library's error. Its message is the only word on what kind it is.
+type yamlFault struct{ *yaml.LoadError }
+
+func (f yamlFault) says(part string) bool { return strings.Contains(f.Message, part) }
 
 // explain turns the library's error into a place, a cause and advice.
-func (y *yamlTree) explain(err error) {
-	var load *yaml.LoadError
-	if !errors.As(err, &load) {
-		y.fail(Malformed, y.span(0, 0), "the frontmatter is not valid YAML", "check its quotes and indentation")
-		return
+func (y *yamlTree) explain(err error) *Error {
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return malformed(y.span(0, 0), "the frontmatter is not valid YAML", "check its quotes and indentation")
 	}
-	has := func(part string) bool { return strings.Contains(load.Message, part) }
-	mark := load.Mark
-	if load.ContextMark.Line > 0 && (has("expected ':'") || has("end of stream") || has("expected ',' or")) {
-		mark = load.ContextMark
+	fault := yamlFault{load}
+	at := y.placeOf(fault)
+	if fault.says("depth") || fault.says("excessive alias") {
+		return OverLimit(at, pastLimits(MaxDepth+1, 0))
 	}
-	offset := y.offsetOf(mark.Line, mark.Column)
-	if mark.Line == 0 {
-		offset = min(mark.Index, len(y.text.s))
-	}
-	at := y.span(offset, offset)
 	line := at.File.LineAt(at.Start)
-	star := bareStar.FindStringSubmatchIndex(line.Source())
+	if star := bareStar().FindStringSubmatchIndex(line.Source()); star != nil {
+		at = Span{File: at.File, Start: line.Start + max(star[2], star[4]), End: line.Start + max(star[3], star[5])}
+		unquoted := malformed(at, "YAML reads an unquoted * as an alias", "put it in double quotes")
+		unquoted.Repair = []Edit{{Span: at, New: Quote(at.Source())}}
+		return unquoted
+	}
+	return fault.diagnose(line.Source()).at(at)
+}
+
+// placeOf points at where an unfinished part starts, and else at where the library stopped.
+func (y *yamlTree) placeOf(fault yamlFault) Span {
+	mark := fault.Mark
+	unfinished := fault.says("expected ':'") || fault.says("end of stream") || fault.says("expected ',' or")
+	if unfinished && fault.ContextMark.Line > 0 {
+		mark = fault.ContextMark
+	}
+	offset := min(mark.Index, len(y.text.s))
+	if mark.Line > 0 {
+		offset = y.offsetOf(mark.Line, mark.Column)
+	}
+	return y.span(offset, offset)
+}
+
+func (f yamlFault) diagnose(line string) diagnosis {
+	const quoteIt = "put the value in double quotes"
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	switch {
-	case has("depth") || has("excessive alias"):
-		y.fail(OverLimit, at, tooDeep, "")
-	case star != nil:
-		at = Span{at.File, line.Start + max(star[2], star[4]), line.Start + max(star[3], star[5])}
-		y.fail(Malformed, at, "YAML reads an unquoted * as an alias", "put it in double quotes")
-		y.doc.Err.Repair = []Edit{{at, Quote(at.Source())}}
-	case has("alphabetic or numeric") || has("unknown anchor"):
-		y.fail(Malformed, at, "YAML reads an unquoted * or & as an alias", "put the value in double quotes")
-	case strings.Contains(line.Source()[:len(line.Source())-len(strings.TrimLeft(line.Source(), " \t"))], "\t"):
-		y.fail(Malformed, at, "this line is indented with a tab", "indent with spaces")
-	case has("mapping values are not allowed"):
-		y.fail(Malformed, at, "a colon stands inside an unquoted value, or the line is indented wrongly", "put the value in double quotes, or align the line with its neighbours")
-	case has("cannot start any token"):
-		y.fail(Malformed, at, "a YAML value cannot start with this character", "put the value in double quotes")
-	case has("end of stream"):
-		y.fail(Malformed, at, "this quote is never closed", "close it")
-	case has("escape"):
-		y.fail(Malformed, at, "this is not an escape that YAML knows", `write \\ for a backslash, or use single quotes`)
-	case has("expected ':'"):
-		y.fail(Malformed, at, "this line is not a key and a value", "write key: value, or indent the line if it continues the one above")
+	case f.says("alphabetic or numeric") || f.says("unknown anchor"):
+		return diagnosis{"YAML reads an unquoted * or & as an alias", quoteIt}
+	case strings.Contains(indent, "\t"):
+		return diagnosis{"this line is indented with a tab", "indent with spaces"}
+	case f.says("mapping values are not allowed"):
+		return diagnosis{
+			"a colon stands inside an unquoted value, or the line is indented wrongly",
+			quoteIt + ", or align the line with its neighbours",
+		}
+	case f.says("cannot start any token"):
+		return diagnosis{"a YAML value cannot start with this character", quoteIt}
+	case f.says("end of stream"):
+		return diagnosis{"this quote is never closed", "close it"}
+	case f.says("escape"):
+		return diagnosis{"this is not an escape that YAML knows", `write \\ for a backslash, or use single quotes`}
+	case f.says("expected ':'"):
+		return diagnosis{
+			"this line is not a key and a value",
+			"write key: value, or indent the line if it continues the one above",
+		}
 	default:
-		y.fail(Malformed, at, "the YAML breaks here", "check the indentation, and put the whole value in quotes if it has quotes or brackets in it")
+		return diagnosis{
+			"the YAML breaks here",
+			"check the indentation, and put the whole value in quotes if it has quotes or brackets in it",
+		}
 	}
 }

@@ -2,12 +2,12 @@
 package spelling
 
 import (
+	"math"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
-
-var separators = strings.NewReplacer("_", "", "-", "")
 
 // Closest returns the candidate that the word is a slip for, or "". Case and
 // separators do not count, and a longer word may be further off.
@@ -17,29 +17,50 @@ func Closest(word string, candidates []string) string {
 		return ""
 	}
 	word = fold(word)
-	allowed := 0
-	switch {
-	case len(word) >= 9:
-		allowed = 2
-	case len(word) >= 4:
-		allowed = 1
-	}
-	best, bestScore := "", 0
+	best := ""
+	bestScore := math.MaxInt
 	for _, candidate := range candidates {
 		folded := fold(candidate)
-		distance := levenshtein.ComputeDistance(word, folded)
-		if distance == 2 && swapped(word, folded) {
-			distance = 1
-		}
+		edits := distance(word, folded)
 		// Of two that are as close, a swap or a wrong letter is likelier than a lost one.
-		if score := 2*distance + min(1, max(len(word)-len(folded), len(folded)-len(word))); distance <= allowed && (best == "" || score < bestScore) {
+		score := 2 * edits
+		if len(word) != len(folded) {
+			score++
+		}
+		if edits <= allowedEdits(word) && score < bestScore {
 			best, bestScore = candidate, score
 		}
 	}
 	return best
 }
 
-func fold(word string) string { return separators.Replace(strings.ToLower(strings.TrimSpace(word))) }
+func allowedEdits(word string) int {
+	switch {
+	case len(word) >= 9:
+		return 2
+	case len(word) >= 4:
+		return 1
+	default:
+		return 0
+	}
+}
+
+func fold(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, strings.TrimSpace(word))
+}
+
+// distance counts the edits between two words. One swap of neighbours is one edit.
+func distance(a, b string) int {
+	if swapped(a, b) {
+		return 1
+	}
+	return levenshtein.ComputeDistance(a, b)
+}
 
 // swapped reports whether two words differ by one swap of neighbours.
 func swapped(a, b string) bool {
