@@ -1,6 +1,8 @@
 package analyzers
 
 import (
+	"fmt"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 )
@@ -9,8 +11,8 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "dropped-agent", Level: finding.Error, Security: true,
 		Summary: "An agent's entry or file that OpenCode throws away, with its rules.",
-		Doc: "One bad field, or frontmatter that is not valid YAML, takes all that is written there for the agent with it. A " +
-			"built-in agent then runs without your rules, and your own agent does not exist.",
+		Doc: "One bad field, or frontmatter that is not valid YAML, takes all that is written there for the agent " +
+			"with it. A built-in agent then runs without your rules, and your own agent does not exist.",
 	},
 	Bad: Example{}.with("agents/plan.md", `---
 permission:
@@ -22,5 +24,22 @@ permission:
   bash:
     "*": deny
 ---`),
-	Run: reportDrops(opencode.DroppedAgent, nil),
+	Run: findDroppedAgents,
 })
+
+func findDroppedAgents(p *Pass) {
+	reportEach(p, rejectedAgent)
+	reportEach(p, brokenAgentFile)
+}
+
+func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
+	return misfit(&fact.Misfit, dropsAgent(fact.Agent))
+}
+
+func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {
+	return syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
+}
+
+func dropsAgent(id string) string {
+	return fmt.Sprintf("drops all that is written here for agent %q", id)
+}

@@ -11,26 +11,32 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "duplicate-skill", Level: finding.Warning,
 		Summary: "Two skills with one id, of which only one loads.",
-		Doc: "In V2 the later source wins: `.claude`, `.agents`, the global folder, `.opencode`, then the `skills` key. In " +
-			"V1 the winner varies from run to run. It is a note if the two have the same text.",
+		Doc: "In V2 the later source wins: `.claude`, `.agents`, the global folder, `.opencode`, then the `skills` " +
+			"key. In V1 the winner varies from run to run. It is a note if the two have the same text.",
 	},
-	Bad:  Example{}.withSkill("pdf").with(".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Fills in forms.\n---"),
+	Bad: Example{}.withSkill("pdf").
+		with(".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Fills in forms.\n---"),
 	Good: Example{}.withSkill("pdf"),
 	Run:  findDuplicateSkills,
 })
 
 func findDuplicateSkills(p *Pass) {
+	message := "another skill has the id %q, and OpenCode loads it in place of this one"
+	other := "this one loads"
+	if p.Generation.Skills == registry.ByName {
+		message = "another skill has the name %q, and which of the two OpenCode V1 loads varies from run to run"
+		other = "the other one"
+	}
 	for _, twin := range p.Skills.Twins {
 		f := finding.Finding{
-			At: twin.Loser.At(), Related: finding.Link(twin.Winner.At(), "this one loads"), Advice: "rename or remove one of them",
-			Message: fmt.Sprintf("another skill has the id %q, and OpenCode loads it in place of this one", twin.Loser.ID),
-		}
-		if p.Generation.Skills == registry.ByName {
-			f.Message = fmt.Sprintf("another skill has the name %q, and which of the two OpenCode V1 loads varies from run to run", twin.Loser.ID)
-			f.Related = finding.Link(twin.Winner.At(), "the other one")
+			At:      twin.Loser.At(),
+			Message: fmt.Sprintf(message, twin.Loser.ID),
+			Advice:  "rename or remove one of them",
+			Related: finding.Link(twin.Winner.At(), other),
 		}
 		if twin.SameText {
-			f.Level, f.Message = finding.Note, f.Message+"; their text is the same"
+			f.Level = finding.Note
+			f.Message += "; their text is the same"
 		}
 		p.Report(f)
 	}

@@ -1,19 +1,76 @@
 package analyzers
 
 import (
+	"regexp"
+	"slices"
+	"sync"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "exposed-secret", Level: finding.Error, Security: true,
 		Summary: "A key or token that git would commit.",
-		Doc: "It finds tokens of well-known forms, random-looking values under names such as `apiKey`, and passwords in " +
-			"URLs. It also reports OpenCode's own `service.json` and `auth.json`, and backups of the config. No output " +
-			"shows the value.",
+		Doc: "It finds tokens of well-known forms, random-looking values under names such as `apiKey`, and " +
+			"passwords in URLs. It also reports OpenCode's own `service.json` and `auth.json`, and backups of the " +
+			"config. No output shows the value.",
 	},
 	Bad:  config(`{ "provider": { "openai": { "options": { "apiKey": "a1b2c3d4e5f6a7b8c9d0" } } } }`),
 	Good: config(`{ "provider": { "openai": { "options": { "apiKey": "{env:OPENAI_API_KEY}" } } } }`),
-	Run:  reportDrops(opencode.Exposed, nil),
+	Run:  findExposedSecrets,
 })
+
+func findExposedSecrets(p *Pass) {
+	for _, layer := range p.freshLayers {
+		file := layer.Doc.File
+		found := sureSecrets(file.Text)
+		if len(found) == 0 || !p.WouldCommit(file) {
+			continue
+		}
+		for _, match := range found {
+			p.Report(finding.Finding{
+				At:      source.Span{File: file, Start: match.Start, End: match.End},
+				Message: "a key or token is written out in a file that git would commit",
+				Advice:  "write {env:NAME} or {file:PATH} in its place, and revoke it if it was ever pushed",
+			})
+		}
+	}
+	for _, private := range p.PrivateFiles() {
+		if holdsCredentials(private) {
+			p.Report(finding.Finding{
+				At:      private.At,
+				Message: "git would commit this file, which holds " + privateContents[private.Kind],
+				Advice: "untrack it with git rm --cached, add it to .gitignore, " +
+					"and change what it held if it was ever pushed",
+			})
+		}
+	}
+}
+
+var privateContents = map[opencode.PrivateKind]string{
+	opencode.ServiceFile: "the password of the OpenCode service",
+	opencode.LoginFile:   "the keys of OpenCode's logins",
+	opencode.BackupFile:  "a copy of the config, with any key that was in it",
+	opencode.ConfigCopy:  "a copy of the config, with a key in it",
+}
+
+func sureSecrets(text string) []secrets.Match {
+	return slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool { return !m.Sure })
+}
+
+var filledLogin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(refresh|access)"\s*:\s*"\w`) })
+
+func holdsCredentials(file opencode.PrivateFile) bool {
+	switch {
+	case file.Kind == opencode.ConfigCopy:
+		return len(sureSecrets(file.Text)) > 0
+	case file.Kind == opencode.BackupFile || file.Err != nil:
+		return true
+	default: // people commit such a file with its values blanked, or as a template
+		return filledLogin().MatchString(file.Text) || len(secrets.Find(file.Text)) > 0
+	}
+}

@@ -1,19 +1,109 @@
 package analyzers
 
 import (
+	"fmt"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/registry"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "ignored-key", Level: finding.Warning, Security: true,
 		Summary: "A key that OpenCode ignores: misspelt, misplaced, or in the wrong shape or dialect.",
-		Doc: "`permissions` takes a list and `permission` an object. Under `agents` only the first counts, and under `agent` " +
-			"only the second. Frontmatter counts only at the very start of a file.\n\n" +
+		Doc: "`permissions` takes a list and `permission` an object. Under `agents` only the first counts, and " +
+			"under `agent` only the second. Frontmatter counts only at the very start of a file.\n\n" +
 			"It is an error if a restriction is lost, and a note if the key does no harm.",
 	},
 	Bad:  config(`{ "permissions": { "bash": { "git push *": "deny" } } }`),
 	Good: rules("deny shell git push *"),
-	Run:  reportDrops(opencode.IgnoredKey, errorIfLost),
+	Run:  findIgnoredKeys,
 })
+
+func findIgnoredKeys(p *Pass) {
+	for fact := range opencode.FactsOf[*opencode.UnrecognisedKey](p.Setup) {
+		f := unrecognisedKey(fact)
+		// Commands are often shared with other tools, whose keys do no harm.
+		if fact.Layer.Kind != opencode.CommandFile || f.Fix != nil {
+			p.reportDropped(fact.Details(), f)
+		}
+	}
+	reportEach(p, idleKey)
+	reportEach(p, rejectedHolder)
+	reportEach(p, refusedList)
+	reportEach(p, replacedEntry)
+	reportEach(p, overriddenTool)
+	reportEach(p, ruleAsOption)
+	reportEach(p, hiddenFrontmatter)
+	reportEach(p, keylessFrontmatter)
+	for _, problem := range p.Skills.Problems {
+		if hidden, ok := problem.(*registry.HiddenFrontmatter); ok {
+			cause, advice := whyHidden(hidden.Doc)
+			p.Report(finding.Finding{
+				At:      hidden.At,
+				Message: cause + ", so the skill has no name or description",
+				Advice:  advice,
+			})
+		}
+	}
+}
+
+const writePermissionObject = `write the rules as a "permission" object, such as {"edit": "deny"}`
+
+func rejectedHolder(fact *opencode.RejectedHolder) finding.Finding {
+	return misfit(&fact.Misfit, "ignores "+label(fact.Problem.Unit))
+}
+
+func refusedList(fact *opencode.RefusedList) finding.Finding {
+	return finding.Finding{
+		Message: `OpenCode V1 refuses to start: "permissions" is V2's key`,
+		Advice:  writePermissionObject + ", or run V2",
+		Detail:  keyPath(fact.Node),
+	}
+}
+
+func replacedEntry(fact *opencode.ReplacedEntry) finding.Finding {
+	return finding.Finding{
+		Message: fmt.Sprintf("OpenCode %s ignores %s, because %s replaces it whole",
+			fact.Generation, fact.Replaced.Path(), fact.Kept.Path()),
+		Advice:  "merge the two entries",
+		Related: finding.Link(fact.Kept.Head(), "this entry counts"),
+		Detail:  keyPath(fact.Replaced),
+	}
+}
+
+func overriddenTool(fact *opencode.OverriddenTool) finding.Finding {
+	return finding.Finding{
+		Message: fmt.Sprintf("OpenCode ignores %q here: write, patch and edit are one permission, and %q comes later",
+			fact.Overridden.ActionNode.Text, fact.Kept.ActionNode.Text),
+		Advice:  "give them the same value; to limit which files may change, write edit patterns under permission",
+		Related: finding.Link(fact.Kept.At(), "this one counts"),
+		Detail:  keyPath(fact.Overridden.Item),
+	}
+}
+
+func ruleAsOption(fact *opencode.RuleAsOption) finding.Finding {
+	return finding.Finding{
+		Message: fmt.Sprintf("OpenCode takes %q here for an option of the model, not for a rule", fact.Node.Name()),
+		Advice:  `move it under "permission"`,
+		Detail:  keyPath(fact.Node),
+	}
+}
+
+func hiddenFrontmatter(fact *opencode.HiddenFrontmatter) finding.Finding {
+	cause, advice := whyHidden(fact.Doc)
+	return finding.Finding{
+		Message: fmt.Sprintf("agent %q loads with none of these settings: %s", fact.Agent, cause),
+		Advice:  advice,
+		Fix:     repair(advice, fact.Doc.Unhide()),
+	}
+}
+
+func keylessFrontmatter(fact *opencode.KeylessFrontmatter) finding.Finding {
+	return finding.Finding{
+		Message: fmt.Sprintf("agent %q loads with no settings: its frontmatter is %s, not keys and values",
+			fact.Agent, fact.Kind),
+		Advice: writeKeyAndValue,
+	}
+}

@@ -15,8 +15,8 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "mixed-dialect", Level: finding.Warning,
 		Summary: "V1's and V2's keys in one setup, when it is not known which will run it.",
-		Doc: "V2 reads V1's keys, and puts their rules first. V1 refuses to start on `permissions`. Name the generation with " +
-			"`--host` or the `host` setting, or write one dialect.\n\n" +
+		Doc: "V2 reads V1's keys, and puts their rules first. V1 refuses to start on `permissions`. Name the " +
+			"generation with `--host` or the `host` setting, or write one dialect.\n\n" +
 			"It is a note if only one of the two holds rules or agents, or V1's is in an agent's own file.",
 	},
 	Bad: config(`{
@@ -37,11 +37,14 @@ func findMixedDialect(p *Pass) {
 		onV1 = "V1 refuses to start"
 	}
 	f := finding.Finding{
-		At: v1.At, Related: finding.Link(v2.At, "V2's key"), Subjects: []source.Span{v1.At},
-		Message: fmt.Sprintf("%q is V1's key and %q is V2's: V2 reads both, and %s", v1.Key, v2.Key, onV1),
-		Advice:  `write one dialect, or set "host" in ` + settings.FileName,
+		At:       v1.At,
+		Message:  fmt.Sprintf("%q is V1's key and %q is V2's: V2 reads both, and %s", v1.Key, v2.Key, onV1),
+		Advice:   `write one dialect, or set "host" in ` + settings.FileName,
+		Related:  finding.Link(v2.At, "V2's key"),
+		Subjects: []source.Span{v1.At},
 	}
-	if !v1.Access || !v2.Access || v1.At.File.Partial {
+	inAgentFile := v1.At.File.Partial
+	if !v1.Access || !v2.Access || inAgentFile {
 		f.Level = finding.Note
 	}
 	p.Report(f)

@@ -1,17 +1,20 @@
 package analyzers
 
 import (
+	"fmt"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/registry"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "not-checked", Level: finding.Note,
 		Summary: "Something that ocvet could not see or read, so that the run is not called clean.",
-		Doc: "It is a note, once per file, for what the repo view cannot know: template data, an `{env:}` value in a rule, a " +
-			"link that leads out of the repository. `check --live` on the machine sees these.\n\n" +
+		Doc: "It is a note, once per file, for what the repo view cannot know: template data, an `{env:}` value in " +
+			"a rule, a link that leads out of the repository. `check --live` on the machine sees these.\n\n" +
 			"It is an error for a file that cannot be read or is past a limit.",
 	},
 	Bad:  rules("{env:PUSH} shell git push *"),
@@ -21,18 +24,87 @@ var _ = register(&Analyzer{
 
 func findUnchecked(p *Pass) {
 	for _, dir := range p.unreadable {
-		p.Report(finding.Finding{At: dir.Start(), Level: finding.Error, Message: "this folder could not be searched", Advice: "make it readable, or exclude it"})
+		p.Report(finding.Finding{
+			At:      dir.Start(),
+			Level:   finding.Error,
+			Message: "this folder could not be searched",
+			Advice:  "make it readable, or exclude it",
+		})
 	}
 	noted := map[*source.File]bool{}
-	for _, drop := range p.Drops {
+	report := func(at source.Span, cause string, unreadable bool) {
 		switch {
-		case drop.Kind == opencode.Unreadable:
-			p.Report(finding.Finding{At: drop.At, Level: finding.Error, Message: "this was not checked: " + drop.Cause})
-		case drop.Kind == opencode.Unseen && !noted[drop.At.File] && (!drop.Quiet || drop.Agent == ""):
-			noted[drop.At.File] = true
-			p.Report(finding.Finding{At: drop.At, Message: "this was not checked in full: " + drop.Cause})
+		case cause == "":
+		case unreadable:
+			p.Report(finding.Finding{At: at, Level: finding.Error, Message: "this was not checked: " + cause})
+		case !noted[at.File]:
+			noted[at.File] = true
+			p.Report(finding.Finding{At: at, Message: "this was not checked in full: " + cause})
 		}
 	}
+	for _, fact := range p.Facts {
+		// What is unseen of one agent alone matters only to an assertion about it, which says so.
+		if fact.AgentID() == "" {
+			report(fact.Place(), whyUnchecked(fact), isUnreadable(fact))
+		}
+	}
+	for _, problem := range p.Skills.Problems {
+		report(problem.Place(), whySkillUnchecked(problem), isUnreadableSkill(problem))
+	}
+}
+
+var unseenParts = map[opencode.UnseenPart]string{
+	opencode.TemplateData:        "parts of it depend on template data",
+	opencode.RuleWithPlaceholder: "a rule in it has a placeholder whose value cannot be seen",
+	opencode.BarePlaceholder:     "OpenCode drops the whole file if this unquoted placeholder is empty",
+	opencode.UnseenKey:           "this key cannot be seen",
+	opencode.UnseenHolder:        "rules or agents here cannot be seen",
+	opencode.UnseenAgentField:    "a value that cannot be seen decides whether this agent's entry counts",
+	opencode.UnseenRule:          "this rule cannot be seen",
+	opencode.UnseenPolicy:        "this policy cannot be seen",
+}
+
+// whyUnchecked is "" for a fact that another rule reports.
+func whyUnchecked(fact opencode.Fact) string {
+	switch fact := fact.(type) {
+	case *opencode.Unread:
+		return fact.Err.Cause
+	case *opencode.Unseen:
+		return unseenParts[fact.What]
+	case *opencode.TooManyAgents:
+		return fmt.Sprintf("this agent and those after it are past the limit of %d for so many rules", fact.Limit)
+	default:
+		return ""
+	}
+}
+
+// isUnreadable tells what ocvet failed to read from what no reading of the repository can show.
+func isUnreadable(fact opencode.Fact) bool {
+	switch fact := fact.(type) {
+	case *opencode.Unread:
+		return fact.Err.Kind == source.Unreadable
+	case *opencode.TooManyAgents:
+		return true
+	default:
+		return false
+	}
+}
+
+// whySkillUnchecked is "" for a problem that another rule reports.
+func whySkillUnchecked(problem registry.Problem) string {
+	switch problem := problem.(type) {
+	case *registry.Unread:
+		return problem.Err.Cause
+	case *registry.Templated:
+		return "its frontmatter depends on template data"
+	default:
+		return ""
+	}
+}
+
+func isUnreadableSkill(problem registry.Problem) bool {
+	unread, ok := problem.(*registry.Unread)
+	return ok && unread.Err.Kind == source.Unreadable
 }
 
 // LeavesGap reports whether a finding says that something was not checked.

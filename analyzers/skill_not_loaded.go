@@ -1,18 +1,64 @@
 package analyzers
 
 import (
+	"cmp"
+	"fmt"
+
 	"ocvet/internal/finding"
-	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/registry"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "skill-not-loaded", Level: finding.Error,
 		Summary: "A skill that OpenCode skips without a word.",
-		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or `description` " +
-			"is not text. V1 also needs a `name`.",
+		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or " +
+			"`description` is not text. V1 also needs a `name`.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
-	Run:  reportDrops(opencode.DroppedSkill, nil),
+	Run:  findSkillsNotLoaded,
 })
+
+func findSkillsNotLoaded(p *Pass) {
+	for _, problem := range p.Skills.Problems {
+		if cause, advice := whyNotLoaded(problem); cause != "" {
+			p.Report(finding.Finding{
+				At:      problem.Place(),
+				Message: "OpenCode does not load this skill: " + cause,
+				Advice:  advice,
+			})
+		}
+	}
+}
+
+const writeKeyAndValue = "write key: value, with a space after the colon"
+
+// whyNotLoaded has no cause for a problem that another rule reports.
+func whyNotLoaded(problem registry.Problem) (cause, advice string) {
+	switch problem := problem.(type) {
+	case *registry.BrokenFrontmatter:
+		return problem.Err.Cause, problem.Err.Advice
+	case *registry.EmptyFile:
+		return "the file is empty", "write the skill, or delete the file"
+	case *registry.NotKeys:
+		return fmt.Sprintf("its frontmatter is %s, not keys and values", problem.Kind), writeKeyAndValue
+	case *registry.NotText:
+		cause := fmt.Sprintf("YAML reads its %s as %s, not as text", problem.Value.Name(), problem.Value.Kind)
+		if problem.Value.Is(source.Null) {
+			return cause, "write a value, in double quotes if it starts with #"
+		}
+		return cause, "put the value in double quotes"
+	case *registry.Nameless:
+		if problem.Doc.Hidden.File != nil {
+			return whyHidden(problem.Doc)
+		}
+		return "V1 needs a name in the frontmatter", "add one, as name: my-skill between --- lines"
+	case *registry.LooseFile:
+		return "V1 loads only files named " + registry.FileName,
+			fmt.Sprintf("move it to %s/%s", cmp.Or(problem.Folder, "NAME"), registry.FileName)
+	default:
+		return "", ""
+	}
+}

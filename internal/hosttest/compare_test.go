@@ -61,8 +61,11 @@ func compareAgents(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 		for i, rule := range agent.Rules {
 			parts := [3]string{rule.Action, m.Mark(rule.Resource), string(rule.Effect)}
 			// The model shows a placeholder, so its value is compared through the scope.
-			if said := c.Says.Agents[agent.ID]; rule.Substituted && i < len(said) && rule.Key() == policy.NewScope(said[i][0], m.Fill(said[i][1])).Key() {
-				parts[0], parts[1] = said[i][0], said[i][1]
+			if said := c.Says.Agents[agent.ID]; rule.Substituted && i < len(said) {
+				action, resource := said[i][0], said[i][1]
+				if rule.Key() == policy.NewScope(action, m.Fill(resource)).Key() {
+					parts[0], parts[1] = action, resource
+				}
 			}
 			got[agent.ID] = append(got[agent.ID], parts)
 		}
@@ -84,12 +87,13 @@ func compareSkills(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 		if setup.Generation == opencode.V1 {
 			got[skill.ID] = Skill{Path: m.Mark(skill.Path)}
 		} else if setup.RemovedBy(skill.ID) == nil {
-			got[skill.ID] = Skill{skill.Name, m.Mark(skill.Path), skill.Autoinvoke}
+			got[skill.ID] = Skill{Name: skill.Name, Path: m.Mark(skill.Path), Autoinvoke: skill.Autoinvoke}
 		}
 	}
 	// Between twins, V1's winner varies from run to run.
 	for _, twin := range setup.Skills.Twins {
-		if path := m.Mark(twin.Loser.Path); setup.Generation == opencode.V1 && c.Says.Skills[twin.Loser.ID].Path == path {
+		path := m.Mark(twin.Loser.Path)
+		if setup.Generation == opencode.V1 && c.Says.Skills[twin.Loser.ID].Path == path {
 			got[twin.Loser.ID] = Skill{Path: path}
 		}
 	}
@@ -97,7 +101,8 @@ func compareSkills(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		// A file that links lead to twice may be named by either path.
 		said := c.Says.Skills[id]
-		if said.Path != "" && workspace.At(m.Fill(said.Path)).Real == workspace.At(m.Fill(got[id].Path)).Real && setup.Generation == opencode.V1 {
+		sameFile := workspace.At(m.Fill(said.Path)).Real == workspace.At(m.Fill(got[id].Path)).Real
+		if said.Path != "" && sameFile && setup.Generation == opencode.V1 {
 			continue
 		}
 		if !reflect.DeepEqual(got[id], said) {
@@ -116,8 +121,11 @@ func compareCalls(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 		Must(t, json.Unmarshal(call[0], &agent))
 		Must(t, json.Unmarshal(call[1], &tool))
 		Must(t, json.Unmarshal(call[2], &parameters))
-		typed := policy.Request{Action: setup.Generation.Action(tool), Resource: m.Fill(parameters.Command + parameters.FilePath + parameters.Name)}
-		denied := slices.ContainsFunc(setup.Requests(typed), func(r policy.Request) bool { return setup.Agent(agent).Access.Decide(r).Effect == policy.Deny })
+		resource := m.Fill(parameters.Command + parameters.FilePath + parameters.Name)
+		typed := policy.Request{Action: setup.Generation.Action(tool), Resource: resource}
+		denied := slices.ContainsFunc(setup.Requests(typed), func(r policy.Request) bool {
+			return setup.Agent(agent).Access.Decide(r).Effect == policy.Deny
+		})
 		if denied != (c.Says.Calls[i] == "denied") {
 			t.Errorf("%s %+v: model denied=%t, host %s", agent, typed, denied, c.Says.Calls[i])
 		}
@@ -134,7 +142,8 @@ func compareLog(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	}
 	got, want := map[string]bool{}, map[string]bool{}
 	for _, line := range c.Says.Logged {
-		if strings.HasPrefix(line[2], "skipped malformed") || strings.HasPrefix(line[2], "rejected") || line[1] == "$.small_model" {
+		isRejection := strings.HasPrefix(line[2], "skipped malformed") || strings.HasPrefix(line[2], "rejected")
+		if isRejection || line[1] == "$.small_model" {
 			want[place(line[0], line[1])] = true
 		}
 	}
@@ -145,9 +154,9 @@ func compareLog(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 		for _, rejected := range layer.Rejected() {
 			got[place(m.Mark(layer.Entry.Path), rejected.Path())] = true
 		}
-		if slices.ContainsFunc(layer.Drops, func(d opencode.Drop) bool { return d.Kind == opencode.DroppedFile }) {
-			got[place(m.Mark(layer.Entry.Path), "")] = true
-		}
+	}
+	for broken := range opencode.FactsOf[*opencode.BrokenConfig](setup) {
+		got[place(m.Mark(broken.At.File.Path), "")] = true
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("rejected:\nmodel %q\nhost  %q", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))

@@ -42,9 +42,66 @@ func (a *Agent) Internal() bool {
 	return a.BuiltIn && a.Hidden && a.Mode == Primary && len(a.Own) == 0
 }
 
+// Permission is the agent's access as OpenCode's permission check sees it,
+// which knows nothing of the skills that a policy removed.
+func (a *Agent) Permission() policy.Access {
+	access := a.Access
+	access.Gates = []*policy.List{access.Gates[toolGate]}
+	return access
+}
+
 // CalledAs returns the name by which another agent calls this one, which is the
 // resource of that request.
 func (a *Agent) CalledAs() string { return cmp.Or(a.key, a.ID) }
+
+// AgentOrNone returns the agent with the id or, if there is none, NoAgent.
+func (s *Setup) AgentOrNone(id string) *Agent {
+	if agent := s.Agent(id); agent != nil {
+		return agent
+	}
+	return s.NoAgent(id)
+}
+
+// NoAgent stands for an agent that does not exist, and so may do nothing.
+func (s *Setup) NoAgent(id string) *Agent {
+	return &Agent{ID: id, Access: policy.Access{Rules: policy.NewList(nil), Gates: s.gates, Unmatched: policy.Deny}}
+}
+
+// Ordinary stands for an agent with no rules but the defaults and the top-level ones.
+func (s *Setup) Ordinary() *Agent { return s.ordinary }
+
+// Knows reports whether an agent has the id, even one that is switched off.
+func (s *Setup) Knows(id string) bool { return s.Agent(id) != nil || s.DisabledAt[id].File != nil }
+
+// AgentIDs returns the ids of the agents.
+func (s *Setup) AgentIDs() []string {
+	ids := make([]string, len(s.Agents))
+	for i, agent := range s.Agents {
+		ids[i] = agent.ID
+	}
+	return ids
+}
+
+// Declared returns the agent that is declared under the name, or nil.
+func (s *Setup) Declared(name string) *Agent {
+	if at := slices.IndexFunc(s.Agents, func(a *Agent) bool { return a.key == name }); at >= 0 {
+		return s.Agents[at]
+	}
+	return s.Agent(name)
+}
+
+// Caller returns the agent with the id or, given none, the default one. If
+// there is no such agent, it returns the first visible one and false.
+func (s *Setup) Caller(id string) (*Agent, bool) {
+	id = cmp.Or(id, s.DefaultAgent.Str(), "build")
+	if agent := s.Agent(id); agent != nil {
+		return agent, true
+	}
+	if at := slices.IndexFunc(s.Agents, func(a *Agent) bool { return !a.Hidden }); at >= 0 {
+		return s.Agents[at], false
+	}
+	return s.NoAgent(id), false
+}
 
 // Subagents returns the agents that another agent can hand work to, if its rules let it.
 func (s *Setup) Subagents() []*Agent {

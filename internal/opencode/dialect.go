@@ -5,18 +5,31 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
-// The keys that only one generation has. Those about access come first.
+// Choice is a generation and the reason that it was picked.
+type Choice struct {
+	// Generation is nil in a choice that leaves it to each setup's dialect.
+	Generation *Generation
+	Why        string
+	// Guessed is set if nothing but the files told which generation runs.
+	Guessed bool
+}
+
+// The keys that only one generation has.
 var (
 	v1Keys = []string{
-		"permission", "tools", "agent", "mode", "provider", "plugin", "command", "small_model", "snapshot", "autoshare", "autoupdate",
-		"attachment", "reference", "enabled_providers", "disabled_providers", "logLevel",
+		"permission", "tools", "agent", "mode", "provider", "plugin", "command", "small_model", "snapshot",
+		"autoshare", "autoupdate", "attachment", "reference", "enabled_providers", "disabled_providers", "logLevel",
 	}
-	v2Keys      = []string{"permissions", "policies", "agents", "providers", "plugins", "commands", "snapshots", "media", "update", "warming", "worktree", "timezone"}
+	v2Keys = []string{
+		"permissions", "policies", "agents", "providers", "plugins", "commands", "snapshots", "media", "update",
+		"warming", "worktree", "timezone",
+	}
 	v1AgentKeys = []string{"permission", "tools", "temperature", "top_p", "disable", "maxSteps"}
 	v2AgentKeys = []string{"permissions", "request", "system", "disabled"}
 )
@@ -33,90 +46,110 @@ type Evidence struct {
 	Access bool
 }
 
+// or returns the more telling of two keys: the first that is about access, or else the first.
+func (e Evidence) or(other Evidence) Evidence {
+	if e.Key == "" || other.Access && !e.Access {
+		return other
+	}
+	return e
+}
+
 // Dialects holds the most telling key of each dialect that a setup's files use.
 type Dialects struct{ V1, V2 Evidence }
 
-// Choose picks V1 for files written only in its dialect, and V2 for all others.
-func (d Dialects) Choose() Choice {
-	switch {
-	case d.V1.Key != "" && d.V2.Key == "":
-		return Choice{V1, "only V1's keys are used", true}
-	case d.V1.Key != "":
-		return Choice{V2, "V1's and V2's keys are both used", true}
-	case d.V2.Key != "":
-		return Choice{V2, "V2's keys are used", true}
-	default:
-		return Choice{V2, "no key is particular to V1", true}
-	}
-}
-
 // And returns the evidence of both.
 func (d Dialects) And(other Dialects) Dialects {
-	d.V1.note(other.V1)
-	d.V2.note(other.V2)
-	return d
+	return Dialects{V1: d.V1.or(other.V1), V2: d.V2.or(other.V2)}
 }
 
-func (e *Evidence) note(other Evidence) {
-	if other.Key != "" && (e.Key == "" || other.Access && !e.Access) {
-		*e = other
+// Choose picks V1 for files written only in its dialect, and V2 for all others.
+func (d Dialects) Choose() Choice {
+	choice := Choice{Generation: V2, Guessed: true}
+	switch {
+	case d.V1.Key != "" && d.V2.Key == "":
+		choice.Generation = V1
+		choice.Why = "only V1's keys are used"
+	case d.V1.Key != "":
+		choice.Why = "V1's and V2's keys are both used"
+	case d.V2.Key != "":
+		choice.Why = "V2's keys are used"
+	default:
+		choice.Why = "no key is particular to V1"
 	}
+	return choice
 }
 
-// Dialects looks at the keys of a site's files.
-func (l *Loader) Dialects(site *workspace.SearchPath) Dialects { return l.builder(site).dialects() }
+// Dialects looks at the keys of the files on a search path.
+func (l *Loader) Dialects(search *workspace.SearchPath) Dialects { return l.dialects(l.finder(search)) }
 
-func (b *builder) dialects() Dialects {
-	files, _ := b.v2Files()
-	for _, dir := range b.SearchPath.Globals {
-		if e := b.tree.Child(dir, "config.json"); e.Kind == workspace.File {
+func (l *Loader) dialects(f finder) Dialects {
+	// V2 reads all the files that V1 does, but for this one.
+	files, _ := V2.search(f)
+	for _, dir := range f.Globals {
+		if e := l.tree.Child(dir, "config.json"); e.Kind == workspace.File {
 			files = append(files, file{Entry: e, folder: dir})
 		}
 	}
 	var all Dialects
-	for _, f := range files {
-		if f.kind != commandFile {
-			all = all.And(dialectsOf(b.loader.document(f, b.SearchPath, V2), f.id == ""))
+	for _, file := range files {
+		switch file.kind {
+		case ConfigFile:
+			all = all.And(configDialects(l.document(file, f.SearchPath, V2).Document))
+		case AgentFile, ModeFile:
+			all = all.And(agentDialects(l.document(file, f.SearchPath, V2).Document))
+		case CommandFile:
 		}
 	}
 	return all
 }
 
-func dialectsOf(doc *source.Document, isConfig bool) Dialects {
-	var d Dialects
-	v1, v2 := v1AgentKeys, v2AgentKeys
-	if isConfig {
-		v1, v2 = v1Keys, v2Keys
-	}
-	for _, key := range visibleKeys(doc, isConfig) {
-		key.Access = holdsAccess(key.Key)
-		if slices.Contains(v1, key.Key) {
-			d.V1.note(key)
-		} else if slices.Contains(v2, key.Key) {
-			d.V2.note(key)
+func configDialects(doc *source.Document) Dialects {
+	d := sortKeys(visibleKeys(doc, jsonKey), v1Keys, v2Keys)
+	for _, server := range doc.Root.Get("mcp").Entries() {
+		evidence := Evidence{Key: "mcp." + server.Name(), At: server.Head()}
+		if isServer(server) {
+			d.V1 = d.V1.or(evidence)
+		} else if server.Name() == "servers" {
+			d.V2 = d.V2.or(evidence)
 		}
 	}
-	if !isConfig && d.V2.Key != "" {
-		d.V1 = Evidence{} // V2 reads such a file as its own, and the stray key is a finding by itself
+	return d
+}
+
+func agentDialects(doc *source.Document) Dialects {
+	d := sortKeys(visibleKeys(doc, yamlKey), v1AgentKeys, v2AgentKeys)
+	if d.V2.Key != "" { // V2 reads such a file as its own, and a stray key is a finding by itself
+		return Dialects{V2: d.V2}
 	}
-	for _, server := range doc.Root.Get("mcp").Entries() {
-		if isServer(server) && isConfig {
-			d.V1.note(Evidence{Key: "mcp." + server.Name(), At: server.Head()})
-		} else if server.Name() == "servers" && isConfig {
-			d.V2.note(Evidence{Key: "mcp.servers", At: server.Head()})
+	return d
+}
+
+func sortKeys(keys []Evidence, ofV1, ofV2 []string) Dialects {
+	var d Dialects
+	for _, key := range keys {
+		key.Access = holdsAccess(key.Key)
+		if slices.Contains(ofV1, key.Key) {
+			d.V1 = d.V1.or(key)
+		} else if slices.Contains(ofV2, key.Key) {
+			d.V2 = d.V2.or(key)
 		}
 	}
 	return d
 }
 
 var (
-	// Where the tree is lost, a key counts only if its value has the right form.
-	jsonKey = regexp.MustCompile(`["']?\b(permissions?|policies|agents|providers|plugins?|small_model|autoupdate)["']?\s*:|["'](agent|provider|tools|commands)["']\s*:\s*\{`)
-	yamlKey = regexp.MustCompile(`(?m)^(\w+)\s*:`)
+	// Where the tree is lost, a key with a common name counts only if it holds an object.
+	jsonKey = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(
+			`["']?\b(permissions?|policies|agents|providers|plugins?|small_model|autoupdate)["']?\s*:` +
+				`|["'](agent|provider|tools|commands)["']\s*:\s*\{`)
+	})
+	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(\w+)\s*:`) })
 )
 
 // visibleKeys lists a file's top-level keys or, if it does not parse, what looks like them.
-func visibleKeys(doc *source.Document, isConfig bool) []Evidence {
+func visibleKeys(doc *source.Document, looksLikeKey func() *regexp.Regexp) []Evidence {
+	const mostKeys = 1000
 	var keys []Evidence
 	for _, value := range doc.Root.Entries() {
 		// V1's form under V2's key is a slip, and shows neither.
@@ -127,11 +160,7 @@ func visibleKeys(doc *source.Document, isConfig bool) []Evidence {
 	if doc.Err == nil && doc.Hidden.File == nil {
 		return keys
 	}
-	pattern := yamlKey
-	if isConfig {
-		pattern = jsonKey
-	}
-	for _, match := range pattern.FindAllStringSubmatch(visibleText(doc), 1000) {
+	for _, match := range looksLikeKey().FindAllStringSubmatch(visibleText(doc), mostKeys) {
 		at := max(strings.Index(doc.File.Text, match[0]), 0)
 		keys = append(keys, Evidence{Key: cmp.Or(match[1:]...), At: source.Span{File: doc.File, Start: at, End: at}})
 	}

@@ -8,125 +8,161 @@ import (
 	"ocvet/internal/workspace"
 )
 
+// ConfigFolder is a folder that OpenCode searches for agents, commands, skills, plugins and tools.
+type ConfigFolder struct {
+	Dir workspace.Entry
+	// Project is set for a project's .opencode.
+	Project bool
+}
+
+// origin says how OpenCode came by a file.
+type origin uint8
+
+const (
+	fromFolder origin = iota
+	// fromPathVariable is the file that $OPENCODE_CONFIG names.
+	fromPathVariable
+	// fromTextVariable is the text of $OPENCODE_CONFIG_CONTENT.
+	fromTextVariable
+	// fromPermissionVariable is the text of $OPENCODE_PERMISSION, made into a config.
+	fromPermissionVariable
+)
+
 // file is something that OpenCode reads as a layer.
 type file struct {
 	workspace.Entry
 	folder workspace.Entry
-	// inline is the text of a config that comes from the environment, and
-	// optional is set if OpenCode starts even when it does not parse.
-	inline   string
-	optional bool
-	// named is set for the file that $OPENCODE_CONFIG names.
-	named bool
-	// id is set for a Markdown file.
-	id   string
-	kind markdownKind
+	kind   FileKind
+	origin origin
+	// id is set for a Markdown file, and inline for text from the environment.
+	id, inline string
+}
+
+// finder looks for OpenCode's files along a search path.
+type finder struct {
+	*workspace.SearchPath
+	tree *workspace.Tree
 }
 
 func present(e workspace.Entry) bool {
 	return e.Kind != workspace.Missing && e.Kind != workspace.Ignored
 }
 
-// configsIn lists the config files of a folder, after any that are named.
-func (b *builder) configsIn(dir workspace.Entry, first ...string) []file {
-	if dir.Kind == workspace.Unknown {
-		return []file{{Entry: dir, folder: dir}}
-	}
-	var files []file
-	for _, name := range append(first, workspace.ConfigNames...) {
-		if e := b.tree.Child(dir, name); present(e) && e.Kind != workspace.Dir {
-			files = append(files, file{Entry: e, folder: dir})
-		}
-	}
-	return files
-}
-
-func (b *builder) namedConfig() []file {
-	path := b.SearchPath.Getenv("OPENCODE_CONFIG")
-	if e := b.fromStart(path); path != "" && present(e) {
-		return []file{{Entry: e, folder: workspace.At(filepath.Dir(e.Path)), named: true}}
-	}
-	return nil
-}
-
-func (b *builder) inlineConfig() []file {
-	text := b.SearchPath.Getenv("OPENCODE_CONFIG_CONTENT")
-	if text == "" {
-		return nil
-	}
-	start, _ := b.SearchPath.Start()
-	return []file{{Entry: workspace.Entry{Path: "$OPENCODE_CONFIG_CONTENT"}, folder: start, inline: text}}
+// flag reads a switch in the environment.
+func (f finder) flag(name string) bool {
+	value := strings.ToLower(f.Getenv(name))
+	return value == "1" || value == "true"
 }
 
 // fromStart finds a path as OpenCode does, from the folder that it starts in.
-func (b *builder) fromStart(path string) workspace.Entry {
-	if start, known := b.SearchPath.Start(); known && path != "" {
-		return b.tree.Find(start, path)
+func (f finder) fromStart(path string) workspace.Entry {
+	if start, known := f.Start(); known && path != "" {
+		return f.tree.Find(start, path)
 	}
 	return workspace.Entry{}
 }
 
 // fromHome finds a path that may start with ~/.
-func (b *builder) fromHome(path string) workspace.Entry {
+func (f finder) fromHome(path string) workspace.Entry {
 	rest, inHome := strings.CutPrefix(path, "~/")
 	if !inHome {
-		return b.fromStart(path)
+		return f.fromStart(path)
 	}
-	for _, home := range b.SearchPath.Homes {
-		if e := b.tree.Find(home, rest); present(e) {
+	for _, home := range f.Homes {
+		if e := f.tree.Find(home, rest); present(e) {
 			return e
 		}
 	}
 	return workspace.Entry{}
 }
 
-// flag reads a switch in the environment.
-func (b *builder) flag(name string) bool {
-	value := strings.ToLower(b.SearchPath.Getenv(name))
-	return value == "1" || value == "true"
+// configsIn lists the config files of a folder, after any that are named.
+func (f finder) configsIn(dir workspace.Entry, first ...string) []file {
+	if dir.Kind == workspace.Unknown {
+		return []file{{Entry: dir, folder: dir}}
+	}
+	var files []file
+	for _, name := range append(first, workspace.ConfigNames...) {
+		if e := f.tree.Child(dir, name); present(e) && e.Kind != workspace.Dir {
+			files = append(files, file{Entry: e, folder: dir})
+		}
+	}
+	return files
 }
 
-// withoutGlobalTwins leaves out a project's config or folder that is the global one.
-func withoutGlobalTwins(global, project []file) []file {
-	return slices.DeleteFunc(project, func(f file) bool {
-		return slices.ContainsFunc(global, func(g file) bool { return g.Real == f.Real && (f.id == "" || g.folder.Real == f.folder.Real) })
-	})
+func (f finder) namedConfig() []file {
+	e := f.fromStart(f.Getenv("OPENCODE_CONFIG"))
+	if !present(e) {
+		return nil
+	}
+	return []file{{Entry: e, folder: workspace.At(filepath.Dir(e.Path)), origin: fromPathVariable}}
 }
 
-// maxAgentFolders bounds a walk that links could make endless.
-const maxAgentFolders = 2000
+func (f finder) inlineConfig() []file {
+	text := f.Getenv("OPENCODE_CONFIG_CONTENT")
+	if text == "" {
+		return nil
+	}
+	start, _ := f.Start() // the live view always has one
+	variable := workspace.Entry{Path: "$OPENCODE_CONFIG_CONTENT"}
+	return []file{{Entry: variable, folder: start, origin: fromTextVariable, inline: text}}
+}
+
+// markdownFolders are the folders of each kind of Markdown file. Each also counts with a closing s.
+var markdownFolders = []struct {
+	name string
+	kind FileKind
+}{{"agent", AgentFile}, {"mode", ModeFile}, {"command", CommandFile}}
+
+// maxMarkdownFolders bounds a walk that links could make endless.
+const maxMarkdownFolders = 2000
 
 // markdownIn lists the agents, modes and commands of a config folder.
-func (b *builder) markdownIn(dir workspace.Entry) []file {
+func (f finder) markdownIn(dir workspace.Entry) []file {
 	if dir.Kind != workspace.Dir {
 		return nil
 	}
-	var files []file
-	budget := maxAgentFolders
-	for kind, name := range []string{agentFile: "agent", modeFile: "mode", commandFile: "command"} {
-		from := len(files)
-		var walk func(at workspace.Entry, prefix string, above []string)
-		walk = func(at workspace.Entry, prefix string, above []string) {
-			entries, err := b.tree.List(at)
-			if budget--; err != nil || budget == 0 || at.Kind == workspace.Unknown {
-				files = append(files, file{Entry: at, folder: dir, id: prefix + "*", kind: markdownKind(kind)})
-			}
-			for _, e := range entries {
-				id, isMarkdown := strings.CutSuffix(prefix+e.Name, ".md")
-				switch {
-				case isMarkdown && e.Kind != workspace.Dir && id != "":
-					files = append(files, file{Entry: e, folder: dir, id: id, kind: markdownKind(kind)})
-				case markdownKind(kind) != modeFile && budget > 0 && !slices.Contains(above, e.Real) && (e.Kind == workspace.Dir || e.Kind == workspace.Unknown):
-					walk(e, prefix+e.Name+"/", append(slices.Clip(above), e.Real))
-				}
+	walk := markdownWalk{tree: f.tree, folder: dir, budget: maxMarkdownFolders}
+	for _, folder := range markdownFolders {
+		walk.kind = folder.kind
+		from := len(walk.files)
+		for _, name := range []string{folder.name, folder.name + "s"} {
+			if top := f.tree.Child(dir, name); present(top) {
+				walk.visit(top, "", []string{dir.Real, top.Real})
 			}
 		}
-		for _, folder := range []string{name, name + "s"} {
-			if top := b.tree.Child(dir, folder); present(top) {
-				walk(top, "", []string{dir.Real, top.Real})
-			}
-		}
-		slices.SortStableFunc(files[from:], func(x, y file) int { return strings.Compare(x.Path, y.Path) })
+		slices.SortStableFunc(walk.files[from:], func(a, b file) int { return strings.Compare(a.Path, b.Path) })
 	}
-	return files
+	return walk.files
+}
+
+type markdownWalk struct {
+	tree   *workspace.Tree
+	folder workspace.Entry
+	kind   FileKind
+	budget int
+	files  []file
+}
+
+func (w *markdownWalk) add(e workspace.Entry, id string) {
+	w.files = append(w.files, file{Entry: e, folder: w.folder, kind: w.kind, id: id})
+}
+
+// visit searches a folder. above holds the real paths of it and its parents.
+func (w *markdownWalk) visit(dir workspace.Entry, prefix string, above []string) {
+	entries, err := w.tree.List(dir)
+	w.budget--
+	if err != nil || w.budget == 0 || dir.Kind == workspace.Unknown {
+		w.add(dir, prefix+"*") // it stands for all that was not searched
+	}
+	for _, e := range entries {
+		id, isMarkdown := strings.CutSuffix(prefix+e.Name, ".md")
+		mayBeFolder := e.Kind == workspace.Dir || e.Kind == workspace.Unknown
+		switch {
+		case isMarkdown && e.Kind != workspace.Dir && id != "":
+			w.add(e, id)
+		case mayBeFolder && w.kind != ModeFile && w.budget > 0 && !slices.Contains(above, e.Real):
+			w.visit(e, prefix+e.Name+"/", append(slices.Clip(above), e.Real))
+		}
+	}
 }

@@ -2,77 +2,82 @@ package opencode
 
 import (
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ocvet/internal/policy"
+	"ocvet/internal/schema"
+	"ocvet/internal/source"
 	"ocvet/internal/spelling"
 	"ocvet/registry"
 )
 
-// Generation holds the facts that differ between OpenCode V1 and V2.
+// Generation is OpenCode V1 or V2. All that differs between them is in the
+// files v1*.go and v2*.go: the data below, and a behaviour.
 type Generation struct {
 	// Name is "v1" or "v2", and Version the release that the model follows.
 	Name, Version string
-	// Actions are those of the built-in tools. Shell and Subagent are the two
-	// that the generations name differently.
-	Actions         []string
+	// Actions are those of the built-in tools.
+	Actions []string
+	// Shell and Subagent are the two actions that the generations name differently.
 	Shell, Subagent string
 	// Misnamed maps actions that no request has to the one that was meant.
 	Misnamed map[string]string
 	// Retired are actions of tools that this generation does not have.
 	Retired []string
-	// RelativePaths is set if read and edit never see an absolute path.
-	RelativePaths bool
-	// MergesByKey is set if a key keeps the place that an earlier file gave it.
-	MergesByKey bool
-	// CallsPrimaryAgents is set if an agent can hand work to a primary agent too.
-	CallsPrimaryAgents bool
-	Skills             registry.Convention
 	// RulesKey holds the top-level rules in this generation's own dialect.
 	RulesKey string
 	// PlanFiles is a pattern for the files that the plan agent may write.
 	PlanFiles string
 	// Closing are the denies that end every agent's rules.
 	Closing []*Rule
+	Skills  registry.Convention
+
+	// Strict is set if it refuses to start on a bad value, rather than drop it.
+	Strict bool
+	// RelativePaths is set if read and edit never see an absolute path.
+	RelativePaths bool
+	// MergesByKey is set if a key keeps the place that an earlier file gave it.
+	MergesByKey bool
+	// CallsPrimaryAgents is set if an agent can hand work to a primary agent too.
+	CallsPrimaryAgents bool
 
 	builtinSkills []*registry.Skill
 	// newAgentMode is the mode of an agent whose files give none.
 	newAgentMode Mode
+	behaviour
 }
 
-// V2 is OpenCode 2.
-var V2 = &Generation{
-	Name: "v2", Version: "2.2.5", Shell: "shell", Subagent: "subagent", Skills: registry.ByFolder, RulesKey: "permissions",
-	newAgentMode: Primary,
-	PlanFiles:    "~/.opencode/plan/*", Closing: builtIn("deny browser *", "deny skill browser"),
-	Actions: []string{
-		"shell", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "subagent", "skill", "external_directory",
-		"execute", "browser", "todowrite", "opencode_list_mcp_resources", "opencode_read_mcp_resource", "experimental_image_generate",
-	},
-	Misnamed: map[string]string{"bash": "shell", "task": "subagent", "write": "edit", "patch": "edit", "apply_patch": "edit", "multiedit": "edit"},
-	Retired:  []string{"list", "lsp", "doom_loop", "todoread", "codesearch", "plan_enter", "plan_exit"},
-	builtinSkills: []*registry.Skill{
-		{ID: "opencode", Name: "OpenCode", Path: "/builtin/opencode.md"},
-		{ID: "report", Name: "Report", Path: "/builtin/report.md"},
-		{ID: "browser", Name: "Browser", Path: "/builtin/browser.md"},
-	},
-}
+// behaviour is what a generation does in its own way, from finding files to assembling agents.
+type behaviour interface {
+	// search lists the files that it reads, earliest first, and the folders that it searches.
+	search(f finder) ([]file, []ConfigFolder)
+	// sharedSkills lists the skill folders of other tools that it searches, weakest first.
+	sharedSkills(f finder) []registry.Source
+	// skillPaths returns the values of the skills key that count.
+	skillPaths(layers []*Layer) []*source.Node
 
-// V1 is OpenCode 1.
-var V1 = &Generation{
-	Name: "v1", Version: "1.19.5", Shell: "bash", Subagent: "task", Skills: registry.ByName, RulesKey: "permission", RelativePaths: true, MergesByKey: true,
-	PlanFiles: ".opencode/plans/*.md", CallsPrimaryAgents: true,
-	newAgentMode: AllModes,
-	Actions: []string{
-		"bash", "edit", "read", "glob", "grep", "webfetch", "websearch", "question", "task", "skill", "external_directory",
-		"list", "lsp", "todowrite", "doom_loop", "plan_enter", "plan_exit", "workflow_tool_approval",
-	},
-	Misnamed:      map[string]string{"shell": "bash", "subagent": "task", "write": "edit", "patch": "edit", "apply_patch": "edit", "multiedit": "edit"},
-	Retired:       []string{"todoread", "codesearch"},
-	builtinSkills: []*registry.Skill{{ID: "customize-opencode", Name: "customize-opencode", Path: "<built-in>"}},
+	// retriesEscaped reports whether a config that a variable's value breaks is read again with it escaped.
+	retriesEscaped() bool
+	// skipsEmpty reports whether an empty file of the kind is passed over.
+	skipsEmpty(kind FileKind) bool
+	configShape() *schema.Shape
+	commandFileShape() *schema.Shape
+	// refusesKey reports whether a key is not merely ignored, and has a fact of its own.
+	refusesKey(l *Layer, value *source.Node) bool
+	// readConfig reads the agents and rules that only this generation finds in a valid config.
+	readConfig(l *Layer)
+	// readAgentFile returns nil if the file declares no agent.
+	readAgentFile(l *Layer) *Declaration
+	// keyedAction returns the action that a key in V1's dialect gives.
+	keyedAction(key string) string
+	// Expand replaces a leading ~ or $HOME in a pattern, where this generation does.
+	Expand(action, pattern, home string) string
+
+	// assemble fills in the top-level rules, the policies and the agents.
+	assemble(a *assembly, s *Setup)
+	// subagentDepth returns the setting that counts, or nil.
+	subagentDepth(layers []*Layer) *source.Node
 }
 
 // Named returns the generation with the name, or nil.
@@ -107,38 +112,8 @@ func (g *Generation) NeverAsked() []*policy.Scope {
 	return scopes
 }
 
-// migrate returns the action that a key in V1's dialect gives.
-func (g *Generation) migrate(key string) string {
-	if g == V2 && key != "multiedit" {
-		return g.Action(key)
-	}
-	return key
-}
-
 // PathActions are the actions whose resource is a path.
 var PathActions = []string{"read", "edit", "external_directory"}
 
 // IsFileAction reports whether an action's resource is the path of one file.
 func IsFileAction(action string) bool { return action == "read" || action == "edit" }
-
-// Expand replaces a leading ~ or $HOME in a pattern, where this generation does.
-func (g *Generation) Expand(action, pattern, home string) string {
-	if !strings.HasPrefix(pattern, "~") && !strings.HasPrefix(pattern, "$HOME") || g == V2 && !slices.Contains(PathActions, action) {
-		return pattern
-	}
-	home = filepath.ToSlash(home)
-	rest, variable := strings.CutPrefix(pattern, "$HOME")
-	if !variable {
-		rest = pattern[1:]
-	}
-	switch {
-	case rest == "" || g == V1 && (variable || rest[0] == '/'):
-		return home + rest
-	case rest[0] != '/' && (!variable || rest[0] != '\\'):
-		return pattern
-	case len(rest) > 1 && strings.HasSuffix(rest, "/"):
-		return strings.TrimSuffix(path.Join(home, rest[1:]), "/") + "/"
-	default:
-		return path.Join(home, rest[1:])
-	}
-}

@@ -66,11 +66,12 @@ func (r *Rule) String() string { return fmt.Sprintf("%s %s %q", r.EffectText(), 
 
 // Marker returns the comment that says a tool wrote the rule, if it has one.
 func (r *Rule) Marker() (source.Span, bool) {
-	if r.Item != nil && !r.Item.YAML {
-		for _, comment := range r.Layer.Doc.Trailing(r.Item) {
-			if strings.Contains(comment.Source(), registry.Marker) {
-				return comment, true
-			}
+	if r.Item == nil || r.Item.YAML {
+		return source.Span{}, false
+	}
+	for _, comment := range r.Layer.Doc.Trailing(r.Item) {
+		if strings.Contains(comment.Source(), registry.Marker) {
+			return comment, true
 		}
 	}
 	return source.Span{}, false
@@ -91,62 +92,41 @@ func ListOf(rules []*Rule) *policy.List {
 	return policy.NewList(list)
 }
 
-// builtIn reads rules written as "EFFECT ACTION RESOURCE".
-func builtIn(lines ...string) []*Rule {
-	rules := make([]*Rule, len(lines))
-	for i, line := range lines {
-		parts := strings.SplitN(line, " ", 3)
-		rules[i] = &Rule{Rule: policy.Rule{Scope: policy.NewScope(parts[1], parts[2]), Effect: policy.Effect(parts[0])}, Action: parts[1], Resource: Shown(parts[2])}
-	}
-	return rules
-}
-
-// newRule completes a rule whose form, agent and nodes are set. action is the
-// one that OpenCode gives it.
-func (l *Layer) newRule(r Rule, action string) *Rule {
-	r.Layer, r.Action, r.Resource = l, action, "*"
+// addRule completes a rule whose form, agent and nodes are set, and adds it to
+// the layer. action is the one that OpenCode gives it.
+func (l *Layer) addRule(r Rule, action string) *Rule {
 	resource := "*"
 	if r.ResourceNode != nil {
 		resource = l.generation.Expand(action, r.ResourceNode.Text, l.home)
-		if r.Resource = Shown(resource); r.ResourceNode.Substituted {
-			r.Resource = r.ResourceNode.Written()
-		}
 	}
-	if r.ActionNode != nil && r.ActionNode.Substituted {
-		r.Action = r.ActionNode.Written()
-	}
-	r.Scope, r.Effect = policy.NewScope(action, resource), policy.ParseEffect(r.EffectNode.Text)
-	if r.EffectNode.Is(source.Bool) {
-		if r.Effect = policy.Deny; r.EffectNode.IsTrue() {
-			r.Effect = policy.Allow
-		}
-	}
+	r.Layer = l
+	r.Scope = policy.NewScope(action, resource)
+	r.Effect = effectOf(r.EffectNode)
+	r.Action = asWrittenOr(r.ActionNode, action)
+	r.Resource = asWrittenOr(r.ResourceNode, Shown(resource))
 	for _, node := range []*source.Node{r.ActionNode, r.ResourceNode, r.EffectNode} {
-		if node != nil {
-			r.Substituted, r.Unknown = r.Substituted || node.Substituted, r.Unknown || node.Unknown
-		}
+		r.Substituted = r.Substituted || node != nil && node.Substituted
+		r.Unknown = r.Unknown || node != nil && node.Unknown
 	}
 	l.Rules = append(l.Rules, &r)
 	return &r
 }
 
-// listed reads the rules of a permissions list.
-func (l *Layer) listed(list *source.Node, agent string) []*Rule {
-	var rules []*Rule
-	for _, item := range l.report.AllKept(list.Elements()) {
-		if rule, ok := ruleParts(item, Listed, agent); ok {
-			rules = append(rules, l.newRule(rule, rule.ActionNode.Text))
-		} else {
-			l.gap(item.Span, agent, "this rule cannot be seen")
-		}
+// asWrittenOr keeps a placeholder's value, which may be secret, out of the text that is shown.
+func asWrittenOr(n *source.Node, text string) string {
+	if n != nil && n.Substituted {
+		return n.Written()
 	}
-	return rules
+	return text
 }
 
-func ruleParts(item *source.Node, form Form, agent string) (Rule, bool) {
-	r := Rule{Form: form, Agent: agent, Item: item, ActionNode: item.Get("action"), ResourceNode: item.Get("resource"), EffectNode: item.Get("effect")}
-	return r, r.ActionNode != nil && r.ResourceNode != nil && r.EffectNode != nil
+func effectOf(n *source.Node) policy.Effect {
+	switch {
+	case n.IsTrue():
+		return policy.Allow
+	case n.Is(source.Bool):
+		return policy.Deny
+	default:
+		return policy.ParseEffect(n.Text)
+	}
 }
-
-// EnvRules returns the built-in rules that ask before a .env file is read.
-func EnvRules() []*Rule { return builtIn(envRules...) }

@@ -10,170 +10,131 @@ import (
 	"ocvet/internal/spelling"
 )
 
-// Kind says what is wrong with a value.
-type Kind uint8
-
-// The kinds of problem. The first two reject their unit.
-const (
-	Invalid Kind = iota
-	// MissingKey is an object that lacks the key named by Want.
-	MissingKey
-	UnknownKey
-	// UnusedKey is known but has no effect; Want holds the advice.
-	UnusedKey
-	// Unsure is an unknown value where not every value would do.
-	Unsure
-)
-
-// Problem is one value that does not fit.
-type Problem struct {
-	Kind Kind
-	Node *source.Node
-	// Unit is what goes down with the value, and Role is its role.
-	Unit *source.Node
-	Role Role
-	Want string
-	// Meant is the key or word that was probably intended, or "".
-	Meant    string
-	Forgiven bool
+// context is what a value's problems take from the values that hold it.
+type context struct {
+	unit     *source.Node
+	role     Role
+	forgiven bool
 }
 
-// Rejects reports whether the problem takes its unit out of the document.
-func (p Problem) Rejects() bool { return p.Kind == Invalid || p.Kind == MissingKey }
-
-// Report is the result of a check.
-type Report struct {
-	Problems []Problem
-	rejected map[*source.Node]bool
+func (c context) problem(kind Kind, n *source.Node, want Want, meant string) Problem {
+	return Problem{Kind: kind, Node: n, Unit: c.unit, Role: c.role, Want: want, Meant: meant, Forgiven: c.forgiven}
 }
 
-// Check compares a value with a shape. Of the problems in a unit that is
-// rejected, it keeps those that reject it.
-func Check(n *source.Node, shape *Shape) *Report {
-	r := &Report{Problems: check(nil, n, shape, Problem{Unit: n, Role: shape.role}), rejected: map[*source.Node]bool{}}
-	for _, p := range r.Problems {
-		if p.Rejects() {
-			r.rejected[p.Unit] = true
-		}
+// inside returns the context of an item in a container of the given shape.
+func (c context) inside(container *Shape, item *source.Node) context {
+	if container.loose {
+		return context{unit: item, forgiven: c.forgiven}
 	}
-	r.Problems = slices.DeleteFunc(r.Problems, func(p Problem) bool { return !p.Rejects() && r.rejected[p.Unit] })
-	return r
+	return c
 }
 
-// Kept returns the node, or nil if it was rejected.
-func (r *Report) Kept(n *source.Node) *source.Node {
-	if r.rejected[n] {
-		return nil
+// check appends the problems of a value.
+func check(out []Problem, n *source.Node, shape *Shape, in context) []Problem {
+	shape = shape.resolved(n)
+	if in.unit == n {
+		in.role = cmp.Or(shape.role, in.role)
 	}
-	return n
-}
-
-// AllKept returns those of the nodes that were not rejected.
-func (r *Report) AllKept(nodes []*source.Node) []*source.Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *source.Node) bool { return r.rejected[n] })
-}
-
-// check appends the problems of a value. in is the pattern for them: it holds
-// the unit that the value is part of.
-func check(out []Problem, n *source.Node, shape *Shape, in Problem) []Problem {
-	for shape.pick != nil {
-		shape = shape.pick(n)
-	}
-	if in.Unit == n && shape.role != 0 {
-		in.Role = shape.role
-	}
-	in.Node, in.Forgiven = n, in.Forgiven || shape.forgiving
-	problem := func(kind Kind, want, meant string) []Problem {
-		in.Kind, in.Want, in.Meant = kind, want, meant
-		return append(out, in)
-	}
+	in.forgiven = in.forgiven || shape.forgiving
 	switch {
-	case shape.unused != "":
-		return problem(UnusedKey, shape.unused, "")
-	case shape.anything:
+	case shape == Any:
 		return out
+	case shape.unused:
+		return append(out, in.problem(UnusedKey, n, shape.want, shape.instead))
 	case n.Unknown && (n.Kind != source.String || shape != Text):
-		return problem(Unsure, shape.want, "")
+		return append(out, in.problem(Unsure, n, shape.want, ""))
 	case shape.alternatives != nil:
-		if best, ok := bestAlternative(n, shape, in); ok {
-			return append(out, best...)
-		}
-		return problem(Invalid, shape.want, "")
+		return append(out, checkAlternatives(n, shape, in)...)
 	case n.Kind != shape.kind:
-		return problem(Invalid, shape.want, "")
+		return append(out, in.problem(Invalid, n, shape.want, ""))
 	case shape.test != nil && !shape.test(n.Text):
-		return problem(Invalid, shape.want, spelling.Closest(n.Text, shape.words))
-	case n.Kind == source.Array:
-		for _, item := range n.Items {
-			out = check(out, item, shape.items, shape.unitFor(item, in))
-		}
+		return append(out, in.problem(Invalid, n, shape.want, spelling.Closest(n.Text, shape.want.Words)))
 	case n.Kind == source.Object:
 		return checkObject(out, n, shape, in)
+	}
+	for _, item := range n.Elements() {
+		out = check(out, item, shape.items, in.inside(shape, item))
 	}
 	return out
 }
 
-func (s *Shape) unitFor(item *source.Node, in Problem) Problem {
-	if s.loose {
-		in.Unit, in.Role = item, 0
-	}
-	return in
-}
-
-func checkObject(out []Problem, n *source.Node, shape *Shape, in Problem) []Problem {
+func checkObject(out []Problem, n *source.Node, shape *Shape, in context) []Problem {
 	for _, value := range n.Entries() {
-		key := value.Key.Text
-		field := shape.fields[key]
-		if field == nil && !value.Key.Unknown && (shape.items == nil || shape.items == Any && shape.fields != nil) {
-			meant := cmp.Or(shape.hints[key], spelling.Closest(key, slices.Sorted(maps.Keys(shape.fields))))
-			// An open object takes any key, so only a near miss is worth a word.
-			if shape.items == nil || meant != "" {
-				unknown := in
-				unknown.Kind, unknown.Node, unknown.Meant = UnknownKey, value, meant
-				out = append(out, unknown)
-			}
+		if meant, unknown := shape.unknownKey(value.Key); unknown {
+			out = append(out, in.problem(UnknownKey, value, Want{}, meant))
 		}
-		if field = cmp.Or(field, shape.items); field != nil {
-			out = check(out, value, field, shape.unitFor(value, in))
+		if field := cmp.Or(shape.fields[value.Key.Text], shape.items); field != nil {
+			out = check(out, value, field, in.inside(shape, value))
 		}
 	}
 	for _, key := range shape.required {
 		if n.Get(key) == nil && !n.Incomplete {
-			in.Kind, in.Want = MissingKey, key
-			if at := slices.IndexFunc(n.Items, func(item *source.Node) bool {
-				return shape.hints[item.Key.Text] == key || !shape.Has(item.Key.Text) && spelling.Closest(item.Key.Text, []string{key}) != ""
-			}); at >= 0 {
-				in.Node, in.Meant = n.Items[at], key
-			}
-			return append(out, in)
+			return append(out, missingKey(n, shape, key, in))
 		}
 	}
 	return out
 }
 
-// bestAlternative returns the problems under the alternative that fits best.
-// It reports false if none comes close enough to say more than the whole does.
-func bestAlternative(n *source.Node, shape *Shape, in Problem) ([]Problem, bool) {
+// unknownKey reports whether a key is worth a problem, and which was probably meant.
+func (s *Shape) unknownKey(key *source.Node) (meant string, unknown bool) {
+	closed := s.items == nil
+	takesExtras := s.items == Any && s.fields != nil
+	if s.Has(key.Text) || key.Unknown || !closed && !takesExtras {
+		return "", false
+	}
+	meant = s.hints[key.Text]
+	if meant == "" {
+		meant = spelling.Closest(key.Text, slices.Sorted(maps.Keys(s.fields)))
+	}
+	// Where any key is taken, only a near miss is worth a word.
+	return meant, closed || meant != ""
+}
+
+// missingKey points at the key that stands in for the missing one, if there is one.
+func missingKey(object *source.Node, shape *Shape, key string, in context) Problem {
+	for _, item := range object.Items {
+		written := item.Key.Text
+		isSlip := !shape.Has(written) && spelling.Closest(written, []string{key}) != ""
+		if isSlip || shape.hints[written] == key {
+			return in.problem(MissingKey, item, Want{Name: key}, key)
+		}
+	}
+	return in.problem(MissingKey, object, Want{Name: key}, "")
+}
+
+// checkAlternatives returns the problems under the alternative that fits best.
+// If none comes close, the problem is with the value as a whole.
+func checkAlternatives(n *source.Node, shape *Shape, in context) []Problem {
 	var best []Problem
-	fewest, candidates := -1, 0
+	candidates := 0
 	for _, alternative := range shape.alternatives {
 		if alternative.alternatives == nil && alternative.kind != n.Kind {
 			continue
 		}
 		candidates++
-		problems, weight := check(nil, n, alternative, in), 0
-		for _, p := range problems {
-			if p.Rejects() {
-				weight += 2
-			}
-			// A wrong "type" says more than any other field that it is another alternative.
-			if p.Kind == Invalid && strings.EqualFold(p.Node.Name(), "type") {
-				weight += 100
-			}
-		}
-		if fewest < 0 || weight < fewest {
-			best, fewest = problems, weight
+		problems := check(nil, n, alternative, in)
+		if candidates == 1 || misfit(problems) < misfit(best) {
+			best = problems
 		}
 	}
-	return best, fewest == 0 || candidates == 1 || candidates > 1 && n.Kind == source.Object
+	if candidates == 1 || candidates > 1 && (misfit(best) == 0 || n.Kind == source.Object) {
+		return best
+	}
+	return []Problem{in.problem(Invalid, n, shape.want, "")}
+}
+
+// misfit weighs how badly a value fits an alternative.
+func misfit(problems []Problem) int {
+	// A wrong "type" says more than any other field that it is another alternative.
+	const wrongType = 50
+	weight := 0
+	for _, p := range problems {
+		if p.Rejects() {
+			weight++
+		}
+		if p.Kind == Invalid && strings.EqualFold(p.Node.Name(), "type") {
+			weight += wrongType
+		}
+	}
+	return weight
 }

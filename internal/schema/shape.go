@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ocvet/internal/source"
 )
@@ -15,119 +14,154 @@ import (
 // Role names what is lost when a value is rejected. Its users define the values.
 type Role uint8
 
+// Tag marks a shape that its users must tell from others. They define the values.
+type Tag uint8
+
 // Fields are the keys of an object and their shapes.
 type Fields map[string]*Shape
+
+// Hints name the right key for wrong ones that do not look like it.
+type Hints map[string]string
 
 // Shape describes the values that are accepted at one place. Shapes are never
 // changed: each method returns a copy.
 type Shape struct {
-	kind     source.Kind
-	anything bool
-	want     string
-	test     func(text string) bool
-	// words are the accepted texts, if they can be listed.
-	words []string
+	kind source.Kind
+	want Want
+	test func(text string) bool
+	role Role
 
 	fields   Fields
 	required []string
-	items    *Shape // of a list, a map, or the keys that fields lacks
-	hints    map[string]string
+	hints    Hints
+	// items is the shape of a list's elements, or of the keys that fields lacks.
+	items *Shape
 
 	alternatives []*Shape
 	pick         func(*source.Node) *Shape
 
-	loose, forgiving bool
-	unused           string
-	role             Role
+	// unused is set for a key that has no effect. instead is the key that has.
+	unused  bool
+	instead string
+
+	loose     bool
+	forgiving bool
 }
 
 // The plain shapes.
 var (
-	Any      = &Shape{anything: true}
-	Text     = &Shape{kind: source.String, want: "text"}
-	Bool     = &Shape{kind: source.Bool, want: "true or false"}
-	True     = &Shape{kind: source.Bool, want: "true", test: func(text string) bool { return text == "true" }}
-	False    = &Shape{kind: source.Bool, want: "false", test: func(text string) bool { return text == "false" }}
-	Number   = &Shape{kind: source.Number, want: "a number", test: func(text string) bool { return text != "NaN" }}
+	Any      = &Shape{}
+	Text     = plain(source.String, "text", nil)
+	Bool     = plain(source.Bool, "true or false", nil)
+	False    = plain(source.Bool, "false", func(text string) bool { return text == "false" })
+	Number   = plain(source.Number, "a number", func(text string) bool { return text != "NaN" })
 	Integer  = Range("a whole number", math.Inf(-1), math.Inf(1))
 	Count    = Range("a whole number from 0 up", 0, math.Inf(1))
 	Positive = Range("a whole number above 0", 1, math.Inf(1))
 	Texts    = List(Text)
 )
 
+func plain(kind source.Kind, name string, test func(string) bool) *Shape {
+	return &Shape{kind: kind, want: Want{Name: name}, test: test}
+}
+
 // Range accepts the whole numbers from low to high.
-func Range(want string, low, high float64) *Shape {
-	return &Shape{kind: source.Number, want: want, test: func(text string) bool {
+func Range(name string, low, high float64) *Shape {
+	const largestExact = 1 << 53
+	return plain(source.Number, name, func(text string) bool {
 		value, err := strconv.ParseFloat(text, 64)
-		return err == nil && value == math.Trunc(value) && math.Abs(value) < 1<<53 && low <= value && value <= high
-	}}
+		isWhole := err == nil && value == math.Trunc(value) && math.Abs(value) < largestExact
+		return isWhole && low <= value && value <= high
+	})
 }
 
 // Words accepts the given texts.
 func Words(words ...string) *Shape {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = strconv.Quote(word)
+	return &Shape{
+		kind: source.String,
+		want: wantWords(words),
+		test: func(text string) bool { return slices.Contains(words, text) },
 	}
-	return &Shape{kind: source.String, want: either(quoted), words: words, test: func(text string) bool { return slices.Contains(words, text) }}
 }
 
 // TextThat accepts the texts that pass a test.
-func TextThat(want string, test func(string) bool) *Shape {
-	return &Shape{kind: source.String, want: want, test: test}
-}
+func TextThat(name string, test func(string) bool) *Shape { return plain(source.String, name, test) }
 
 // List accepts an array of items.
-func List(item *Shape) *Shape { return &Shape{kind: source.Array, want: "a list", items: item} }
+func List(item *Shape) *Shape { return plain(source.Array, "a list", nil).Rest(item) }
 
 // Map accepts an object with any keys.
-func Map(value *Shape) *Shape { return &Shape{kind: source.Object, want: "an object", items: value} }
+func Map(value *Shape) *Shape { return Object(nil).Rest(value) }
 
 // Object accepts an object with the fields, of which some are required. Other
 // keys are reported but do no harm.
 func Object(fields Fields, required ...string) *Shape {
-	return &Shape{kind: source.Object, want: "an object", fields: fields, required: required}
+	return &Shape{kind: source.Object, want: Want{Name: "an object"}, fields: fields, required: required}
 }
 
 // Either accepts what any of the shapes does.
-func Either(shapes ...*Shape) *Shape {
-	var wants []string
-	for _, shape := range shapes {
-		wants = append(wants, shape.want)
-	}
-	return &Shape{alternatives: shapes, want: either(slices.Compact(wants))}
-}
+func Either(shapes ...*Shape) *Shape { return &Shape{alternatives: shapes, want: wantEither(shapes)} }
 
 // Pick chooses the shape by looking at the value.
 func Pick(pick func(*source.Node) *Shape) *Shape { return &Shape{pick: pick} }
 
-// Unused accepts anything, and reports that it has no effect, with advice.
-func Unused(advice string) *Shape { return &Shape{anything: true, unused: advice} }
+// Unused accepts anything, and reports that its key has no effect. The tag says why.
+func Unused(why Tag) *Shape { return &Shape{unused: true, want: Want{Tag: why}} }
 
-func either(options []string) string {
-	if last := len(options) - 1; last > 0 {
-		return strings.Join(options[:last], ", ") + " or " + options[last]
-	}
-	return options[0]
+// Instead names the key that does the work of an unused one.
+func (s Shape) Instead(key string) *Shape {
+	s.instead = key
+	return &s
 }
 
 // Loose makes a container drop a bad item alone, not go down with it.
-func (s Shape) Loose() *Shape { s.loose = true; return &s }
+func (s Shape) Loose() *Shape {
+	s.loose = true
+	return &s
+}
 
 // Forgiving marks the problems at and below a shape as Forgiven.
-func (s Shape) Forgiving() *Shape { s.forgiving = true; return &s }
+func (s Shape) Forgiving() *Shape {
+	s.forgiving = true
+	return &s
+}
 
 // As gives a shape its role.
-func (s Shape) As(role Role) *Shape { s.role = role; return &s }
+func (s Shape) As(role Role) *Shape {
+	s.role = role
+	return &s
+}
 
-// Wanting replaces the words that describe a shape.
-func (s Shape) Wanting(want string) *Shape { s.want = want; return &s }
+// Tagged gives a shape its tag.
+func (s Shape) Tagged(tag Tag) *Shape {
+	s.want.Tag = tag
+	return &s
+}
+
+// Named replaces the name of what a shape accepts.
+func (s Shape) Named(name string) *Shape {
+	s.want.Name = name
+	return &s
+}
+
+// Like names what a shape accepts by showing a value.
+func (s Shape) Like(example string) *Shape {
+	s.want.Name = example
+	s.want.ShowsValue = true
+	return &s
+}
 
 // Rest gives a shape to the keys that an object does not name.
-func (s Shape) Rest(value *Shape) *Shape { s.items = value; return &s }
+func (s Shape) Rest(value *Shape) *Shape {
+	s.items = value
+	return &s
+}
 
-// Hinting names the right key for wrong ones that do not look like it.
-func (s Shape) Hinting(hints map[string]string) *Shape { s.hints = hints; return &s }
+// Hinting replaces an object's hints.
+func (s Shape) Hinting(hints Hints) *Shape {
+	s.hints = hints
+	return &s
+}
 
 // With adds fields to an object, or replaces them. A nil shape removes one.
 func (s Shape) With(fields Fields) *Shape {
@@ -137,8 +171,19 @@ func (s Shape) With(fields Fields) *Shape {
 	return &s
 }
 
+// Requiring replaces the keys that an object must have.
+func (s Shape) Requiring(keys ...string) *Shape {
+	s.required = keys
+	return &s
+}
+
 // Has reports whether an object names the key.
 func (s *Shape) Has(key string) bool { return s.fields[key] != nil }
 
-// Requiring replaces the keys that an object must have.
-func (s Shape) Requiring(keys ...string) *Shape { s.required = keys; return &s }
+// resolved returns the shape that applies to the value.
+func (s *Shape) resolved(n *source.Node) *Shape {
+	for s.pick != nil {
+		s = s.pick(n)
+	}
+	return s
+}

@@ -1,0 +1,98 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/schema"
+	"ocvet/internal/source"
+)
+
+// This file words a value that does not fit its place, for the rules about what such a value takes along.
+
+const addProvider = "put the provider's id and a slash before the model's"
+
+// misfit is the finding about a rejected value. outcome says what OpenCode does about it, if it starts.
+func misfit(m *opencode.Misfit, outcome string) finding.Finding {
+	if m.Fatal {
+		outcome = "V1 refuses to start"
+	}
+	f := badValue(m)
+	if m.Problem.Kind == schema.MissingKey {
+		f = missingKey(m.Problem)
+	}
+	f.Message = fmt.Sprintf("OpenCode %s: %s", outcome, f.Message)
+	f.Detail = keyPath(m.Problem.Node)
+	return f
+}
+
+func missingKey(p schema.Problem) finding.Finding {
+	if p.Meant == "" {
+		return finding.Finding{Message: fmt.Sprintf("%s has no %q", label(p.Node), p.Want), Advice: "add it"}
+	}
+	f := finding.Finding{Message: fmt.Sprintf("it has %s but no %q", label(p.Node), p.Want)}
+	write(&f, p.Node.Key, p.Meant)
+	return f
+}
+
+func badValue(m *opencode.Misfit) finding.Finding {
+	n := m.Problem.Node
+	want := m.Problem.Want
+	f := finding.Finding{Message: fmt.Sprintf("%s must be %s", label(n), want), Advice: adviceForValue(m)}
+	if want.Tag == opencode.BareEffect {
+		f.Message += ", since it takes no patterns"
+	}
+	switch {
+	case n.Substituted:
+		f.Message += ", which its placeholder does not give here"
+		f.Advice = "check the placeholder, or write the value itself"
+		return f
+	case n.Kind == source.Null:
+		f.Message += ", but is empty"
+	case n.Kind != source.String || !want.ShowsValue:
+		f.Message += ", but is " + n.Kind.String()
+	}
+	if meant := meantWord(m.Problem); meant != "" {
+		write(&f, n, meant)
+	}
+	return f
+}
+
+// meantWord returns the accepted word that a value stands for or is a slip for, or "".
+func meantWord(p schema.Problem) string {
+	if effect := string(opencode.MeantEffect(p.Node.Str())); slices.Contains(p.Want.Words, effect) {
+		return effect
+	}
+	return p.Meant
+}
+
+func adviceForValue(m *opencode.Misfit) string {
+	n := m.Problem.Node
+	key := n.Name()
+	switch {
+	case n.Get("allow").Is(source.Array) || n.Get("deny").Is(source.Array):
+		return "that is Claude Code's form; write a rule for each entry, such as " +
+			`{"action": "shell", "resource": "rm *", "effect": "deny"}`
+	case n.YAML && strings.Contains(n.Str(), ":") && strings.HasPrefix(key, "permission"):
+		return "put a space after each colon"
+	case key == "oauth":
+		return "write false, or an object with the client's settings"
+	case m.Problem.Want.Tag == opencode.ModelID:
+		return addProvider
+	case key == "permissions" && n.Is(source.Object):
+		return `rename the key to "permission", which takes this form, or write a list`
+	case key == "permission" && n.Is(source.Array) && m.Layer.Generation() == opencode.V2:
+		return `rename the key to "permissions", which takes a list`
+	case key == "action" && n.Text == "permission":
+		return `write "tool.use"`
+	case key == "resource" && n.Is(source.Array):
+		return "write one rule for each pattern"
+	case n.YAML && n.Is(source.Null):
+		return "write a value: in quotes if it starts with #, indented with spaces if it is on the next lines"
+	default:
+		return "write " + m.Problem.Want.Name
+	}
+}

@@ -1,0 +1,115 @@
+package analyzers
+
+import (
+	"fmt"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/schema"
+	"ocvet/internal/source"
+)
+
+// This file is the part of ignored-key that says what to write for a key that OpenCode does not use.
+
+func ignoredKey(m *opencode.Misfit) finding.Finding {
+	n := m.Problem.Node
+	message := fmt.Sprintf("OpenCode %s ignores %s", m.Layer.Generation(), label(n))
+	if path := n.Parent.Path(); path != "" {
+		message += " in " + path
+	}
+	return finding.Finding{Message: message, Detail: keyPath(n)}
+}
+
+// idleKey is a warning if this generation has a way to say the same, and else a note.
+func idleKey(fact *opencode.IdleKey) finding.Finding {
+	f := ignoredKey(&fact.Misfit)
+	instead := fact.Problem.Meant
+	switch fact.Problem.Want.Tag {
+	case opencode.Renamed:
+		f.Advice = fmt.Sprintf("write %q", instead)
+	case opencode.Reshaped:
+		f.Advice = fmt.Sprintf("write %q, in V1's form", instead)
+	case opencode.PoliciesInV1:
+		f.Advice = fmt.Sprintf("write the rules under %q", instead)
+	case opencode.ServerSwitch:
+		f.Advice = "write the whole server, with its type, since V2 does not switch one by name"
+	default:
+		f.Advice = harmlessKeyAdvice[fact.Problem.Want.Tag]
+		if fact.Lost.Count == 0 {
+			f.Level = finding.Note
+		}
+	}
+	return f
+}
+
+var harmlessKeyAdvice = map[schema.Tag]string{
+	opencode.OnlyInV1:        "remove it, since only V1 has this setting",
+	opencode.OnlyInV2:        "remove it, since only V2 has this setting",
+	opencode.TerminalSetting: "move it to the terminal interface's own config file",
+	opencode.Experimental:    "move it under experimental",
+}
+
+func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
+	f := ignoredKey(&fact.Misfit)
+	n := fact.Problem.Node
+	meant := meantKey(fact)
+	f.Advice = adviceForDialect(n, meant, fact.Layer.Generation())
+	switch {
+	case f.Advice != "":
+	case meant == "":
+		f.Advice = "remove it, or move it to where it belongs"
+		// Only these places have so few keys that any other is surely a slip.
+		if !n.IsTopLevel() && !fact.InAgent && n.Keys()[0] != "mcp" {
+			f.Level = finding.Note
+		}
+	case areOpposites(n.Name(), meant):
+		f.Advice = fmt.Sprintf("write %q: %t", meant, !n.IsTrue())
+		if leavesItOn := n.IsTrue() == (n.Name() == "enabled"); leavesItOn {
+			f.Level = finding.Note
+		}
+	case n.Parent.Get(meant) != nil:
+		f.Advice = fmt.Sprintf("move its value into %q", meant)
+	case isSlipFor(n.Name(), meant):
+		write(&f, n.Key, meant)
+	default:
+		f.Advice = fmt.Sprintf("write %q", meant)
+	}
+	return f
+}
+
+// meantKey tells the two keys for rules apart by the generation and by the value's form.
+func meantKey(fact *opencode.UnrecognisedKey) string {
+	n := fact.Problem.Node
+	hasLegacyForm := n.Is(source.Object) && n.IsTopLevel() && fact.Layer.IsConfig
+	if fact.Problem.Meant == "permissions" && (fact.Layer.Generation() == opencode.V1 || hasLegacyForm) {
+		return "permission"
+	}
+	return fact.Problem.Meant
+}
+
+// adviceForDialect is for a key whose value is in the other dialect's form. It is "" for any other.
+func adviceForDialect(n *source.Node, meant string, generation *opencode.Generation) string {
+	switch {
+	case meant == "agent" && !n.IsTopLevel():
+		return `move the entry from "agents" to "agent"`
+	case meant == "permissions" && !n.Is(source.Array):
+		return `write the rules as a "permissions" list of {action, resource, effect}`
+	case meant == "permission" && n.Is(source.Array) && generation == opencode.V2:
+		return `move the entry from "agent" to "agents"`
+	case meant == "permission" && !n.Is(source.Object):
+		return writePermissionObject
+	default:
+		return ""
+	}
+}
+
+func areOpposites(key, meant string) bool {
+	return key == "enabled" && meant == "disabled" || key == "disabled" && meant == "enabled"
+}
+
+// isSlipFor reports whether renaming the key is all that it takes.
+func isSlipFor(key, meant string) bool {
+	alike := max(len(key)-len(meant), len(meant)-len(key)) <= 2 && strings.EqualFold(key[:1], meant[:1])
+	return key == "env" || alike && !strings.Contains(meant, ".")
+}

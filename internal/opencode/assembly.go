@@ -1,0 +1,144 @@
+package opencode
+
+import (
+	"cmp"
+	"slices"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// Gates are V2's policies: those that deny requests, then those that remove skills.
+type Gates [gateCount][]*Rule
+
+// The places in Gates.
+const (
+	toolGate = iota
+	skillGate
+	gateCount
+)
+
+// assembly is the agents and rules that some layers add up to. Setups that differ
+// only in files with neither share one, so it never changes once it is finished.
+type assembly struct {
+	// Top holds the top-level rules of all files, in the order that they apply.
+	Top    []*Rule
+	Agents []*Agent
+	// DisabledAt holds where a file switched an agent off, by its id.
+	DisabledAt map[string]source.Span
+	// DefaultAgent is the value of default_agent, or nil.
+	DefaultAgent *source.Node
+	Gates        Gates
+	// Overwritten are the V1 rules that a later file's key replaced.
+	Overwritten []*Rule
+
+	generation *Generation
+	layers     []*Layer
+	facts      []Fact
+	defaults   []*Rule
+	gates      []*policy.List
+	ordinary   *Agent
+}
+
+// shapesAccess reports whether a layer has any part in an assembly.
+func (l *Layer) shapesAccess() bool {
+	hasKeys := len(l.permission) > 0 // even an empty one keeps its place on V1
+	return hasKeys || len(l.Rules) > 0 || len(l.Declarations) > 0 || l.Setting("default_agent") != nil
+}
+
+func (s *Setup) assemble(layers []*Layer) *assembly {
+	a := &assembly{generation: s.Generation, layers: layers, DisabledAt: map[string]source.Span{}}
+	for _, layer := range layers {
+		a.DefaultAgent = cmp.Or(layer.Setting("default_agent"), a.DefaultAgent)
+	}
+	s.Generation.assemble(a, s)
+	a.giveAccess()
+	return a
+}
+
+// Agent returns the agent with the id, or nil.
+func (a *assembly) Agent(id string) *Agent {
+	if at := slices.IndexFunc(a.Agents, func(agent *Agent) bool { return agent.ID == id }); at >= 0 {
+		return a.Agents[at]
+	}
+	return nil
+}
+
+// apply adds or updates the agent of a declaration, but for its rules. It
+// returns nil if there is then no such agent.
+func (a *assembly) apply(d *Declaration) *Agent {
+	if d.disabled.IsTrue() {
+		a.Agents = slices.DeleteFunc(a.Agents, func(agent *Agent) bool { return agent.ID == d.ID })
+		a.DisabledAt[d.ID] = d.disabled.Extent()
+		return nil
+	}
+	agent := a.Agent(d.ID)
+	if agent == nil {
+		agent = a.newAgent(d)
+	}
+	if agent != nil {
+		agent.takeSettings(d)
+	}
+	return agent
+}
+
+// newAgent adds an agent, unless there are too many to hold all their rules.
+func (a *assembly) newAgent(d *Declaration) *Agent {
+	limit := min(MaxAgents, MaxHeldRules/(len(a.Top)+1))
+	if len(a.Agents) < limit {
+		agent := &Agent{ID: d.ID, Mode: a.generation.newAgentMode}
+		a.Agents = append(a.Agents, agent)
+		return agent
+	}
+	alreadyNoted := slices.ContainsFunc(a.facts, func(fact Fact) bool {
+		_, is := fact.(*TooManyAgents)
+		return is
+	})
+	if !alreadyNoted {
+		a.facts = append(a.facts, &TooManyAgents{Location: Location{At: d.at}, Limit: limit})
+	}
+	return nil
+}
+
+func (a *Agent) takeSettings(d *Declaration) {
+	a.At = cmp.Or(a.At, d.at)
+	if d.hidden != nil {
+		a.Hidden = d.hidden.IsTrue()
+	}
+	switch {
+	case d.AsMode:
+		a.Mode, a.ModeAt = Primary, d.at
+	case d.mode != nil && d.mode.Unknown: // it may be any, and this is the widest
+		a.Mode, a.ModeAt = AllModes, d.mode.Extent()
+	case d.mode != nil:
+		a.Mode, a.ModeAt = Mode(d.mode.Text), d.mode.Extent()
+	}
+}
+
+// giveAccess makes the lists that decide. Agents with the same rules share one.
+func (a *assembly) giveAccess() {
+	for _, policies := range a.Gates {
+		a.gates = append(a.gates, ListOf(policies))
+	}
+	var plain []*Agent // those with no rules of their own
+	for _, agent := range a.Agents {
+		twin := slices.IndexFunc(plain, func(other *Agent) bool { return slices.Equal(other.Rules, agent.Rules) })
+		if twin >= 0 {
+			agent.Rules, agent.Access = plain[twin].Rules, plain[twin].Access
+			continue
+		}
+		agent.Access = a.accessOf(agent.Rules)
+		if len(agent.Own) == 0 {
+			plain = append(plain, agent)
+		}
+	}
+	a.ordinary = a.Agent("build")
+	if a.ordinary == nil || len(a.ordinary.Own) > 0 {
+		rules := slices.Concat(a.defaults, a.Top, a.generation.Closing)
+		a.ordinary = &Agent{Rules: rules, Access: a.accessOf(rules)}
+	}
+}
+
+func (a *assembly) accessOf(rules []*Rule) policy.Access {
+	return policy.Access{Rules: ListOf(rules), Gates: a.gates, Unmatched: policy.Ask}
+}

@@ -1,0 +1,183 @@
+package opencode
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+func (v v1) assemble(a *assembly, s *Setup) {
+	var tools, permission permissionMap
+	for _, layer := range a.layers {
+		tools = v.merge(a, tools, layer.tools)
+		permission = v.merge(a, permission, layer.permission)
+	}
+	tools, overridden := tools.asPermissions()
+	a.facts = append(a.facts, overridden...)
+	a.Top = v.merge(a, tools, permission).rules()
+
+	builtIns := v.builtIns(s)
+	a.Agents = builtIns.agents
+	a.defaults = builtIns.defaults
+	names := map[*Agent]string{}
+	for _, d := range v.mergedDeclarations(a) {
+		if agent := a.apply(d); agent != nil {
+			agent.Own = d.Rules()
+			names[agent] = d.name.Written()
+		}
+	}
+	for _, agent := range a.Agents {
+		agent.key = agent.ID
+		agent.ID = cmp.Or(names[agent], agent.ID)
+		agent.Rules = builtIns.closed(slices.Concat(a.defaults, agent.Rules, a.Top, agent.Own))
+	}
+	v.sortAgents(a)
+}
+
+// merge is V1's deep merge of two objects.
+func (v1) merge(a *assembly, base, later permissionMap) permissionMap {
+	merged, replaced := base.overlaid(later, mergePatterns)
+	a.Overwritten = append(a.Overwritten, replaced...)
+	return merged.inKeyOrder()
+}
+
+// sortAgents puts the default agent first, and the others by name.
+func (v1) sortAgents(a *assembly) {
+	first := cmp.Or(a.DefaultAgent.Str(), "build")
+	rank := func(agent *Agent) string {
+		if agent.ID == first {
+			return ""
+		}
+		return agent.ID
+	}
+	slices.SortStableFunc(a.Agents, func(x, y *Agent) int { return cmp.Compare(rank(x), rank(y)) })
+}
+
+// mergedDeclarations merges what all files say of each agent. The modes of configs come last.
+func (v v1) mergedDeclarations(a *assembly) []*Declaration {
+	var agents, modes []*Declaration
+	for i, layer := range a.layers {
+		if rival := v.rivalOf(layer, a.layers[i+1:]); rival != nil {
+			at := Location{At: layer.Doc.File.Start(), Agent: layer.Declarations[0].ID}
+			a.facts = append(a.facts, &RivalAgentFile{Location: at, Other: rival.Doc.File})
+			continue
+		}
+		for _, d := range layer.Declarations {
+			if d.AsMode && layer.IsConfig {
+				modes = v.mergeInto(a, modes, d)
+			} else {
+				agents = v.mergeInto(a, agents, d)
+			}
+		}
+	}
+	for _, d := range modes {
+		agents = v.mergeInto(a, agents, d)
+	}
+	return agents
+}
+
+func (v v1) mergeInto(a *assembly, merged []*Declaration, d *Declaration) []*Declaration {
+	at := slices.IndexFunc(merged, func(other *Declaration) bool { return other.ID == d.ID })
+	if at < 0 {
+		at = len(merged)
+		merged = append(merged, &Declaration{ID: d.ID, at: d.at})
+	}
+	a.Overwritten = append(a.Overwritten, d.replaced...)
+	all := merged[at]
+	all.AsMode = d.AsMode || all.AsMode && d.mode == nil
+	all.disabled = cmp.Or(d.disabled, all.disabled)
+	all.hidden = cmp.Or(d.hidden, all.hidden)
+	all.mode = cmp.Or(d.mode, all.mode)
+	all.name = cmp.Or(d.name, all.name)
+	all.permission = v.merge(a, all.permission, d.permission)
+	return merged
+}
+
+// rivalOf returns a Markdown file of the same folder and kind that declares the same agent, or nil.
+func (v1) rivalOf(layer *Layer, others []*Layer) *Layer {
+	if layer.IsConfig || len(layer.Declarations) == 0 {
+		return nil
+	}
+	for _, other := range others {
+		alike := other.Kind == layer.Kind && other.Folder == layer.Folder && len(other.Declarations) > 0
+		if alike && other.Declarations[0].ID == layer.Declarations[0].ID {
+			return other
+		}
+	}
+	return nil
+}
+
+func (v1) subagentDepth(layers []*Layer) *source.Node {
+	var depth *source.Node
+	for _, layer := range layers {
+		depth = cmp.Or(layer.Setting("subagent_depth"), layer.Setting("experimental", "subagent_depth"), depth)
+	}
+	return depth
+}
+
+// v1BuiltIns are the agents and rules that V1 has before it reads any file.
+type v1BuiltIns struct {
+	agents   []*Agent
+	defaults []*Rule
+	// toolOutput lets an agent read the long output of its own tools.
+	toolOutput *Rule
+}
+
+// closed ends an agent's rules by opening the tool output again, unless one denies that very folder.
+func (b v1BuiltIns) closed(rules []*Rule) []*Rule {
+	deniesIt := func(r *Rule) bool { return r.Effect == policy.Deny && r.Key() == b.toolOutput.Key() }
+	if slices.ContainsFunc(rules, deniesIt) {
+		return rules
+	}
+	return append(rules, b.toolOutput)
+}
+
+func (v v1) builtIns(s *Setup) v1BuiltIns {
+	data := s.SearchPath.XDG("XDG_DATA_HOME", ".local/share")
+	toolOutput := allowFolder(data, "tool-output")
+	outside := append(builtIn("ask external_directory *"),
+		toolOutput, allowFolder(cmp.Or(s.SearchPath.Getenv("TMPDIR"), "/tmp"), "opencode"))
+	if s.Live() {
+		for _, dir := range slices.Compact(slices.Sorted(slices.Values(s.Skills.Folders))) {
+			outside = append(outside, allowFolder(dir))
+		}
+	}
+	defaults := slices.Concat(
+		builtIn("allow * *", "ask doom_loop *"),
+		outside,
+		builtIn("deny question *", "deny plan_enter *", "deny plan_exit *", "allow read *"),
+		EnvRules(),
+	)
+	explore := builtIn("deny * *", "allow grep *", "allow glob *", "allow list *", "allow bash *",
+		"allow webfetch *", "allow websearch *", "allow read *")
+	return v1BuiltIns{defaults: defaults, toolOutput: toolOutput, agents: []*Agent{
+		primaryAgent("build", builtIn("allow question *", "allow plan_enter *")),
+		primaryAgent("plan", v.planRules(s, filepath.Join(data, "plans"))),
+		subagent("general", builtIn("deny todowrite *")),
+		subagent("explore", append(explore, outside...)),
+		choreAgent("compaction", denyAll()),
+		choreAgent("title", denyAll()),
+		choreAgent("summary", denyAll()),
+	}}
+}
+
+func (v1) planRules(s *Setup, plans string) []*Rule {
+	worktree := repoProject
+	if s.Live() {
+		worktree = cmp.Or(s.SearchPath.Worktree, string(filepath.Separator))
+	}
+	relative, _ := filepath.Rel(worktree, plans) // empty across drives, where no rule is needed
+	return slices.Concat(
+		builtIn("allow question *", "allow plan_exit *", "deny task general"),
+		[]*Rule{allowFolder(plans)},
+		builtIn("deny edit *", "allow edit .opencode/plans/*.md"),
+		[]*Rule{allowPath("edit", relative, "*.md")},
+	)
+}
+
+func allowFolder(parts ...string) *Rule {
+	return allowPath("external_directory", append(parts, "*")...)
+}

@@ -1,0 +1,120 @@
+package opencode
+
+import (
+	"slices"
+	"sync"
+
+	. "ocvet/internal/schema"
+	"ocvet/internal/source"
+)
+
+// V1 refuses to start on any bad value, but for V2's keys, which it forgives.
+// Its containers are loose here only so that the rest can still be checked.
+
+var (
+	v1ConfigShape      = sync.OnceValue(v1Config)
+	v1AgentFileShape   = sync.OnceValue(func() *Shape { return v1Agent().With(Fields{"prompt": Any}) })
+	v1CommandFileShape = sync.OnceValue(func() *Shape { return asFrontmatter(legacyCommand()) })
+)
+
+func (v1) configShape() *Shape      { return v1ConfigShape() }
+func (v1) commandFileShape() *Shape { return v1CommandFileShape() }
+
+// v1BareActions take an effect, and no patterns.
+var v1BareActions = []string{"todowrite", "question", "webfetch", "websearch", "doom_loop"}
+
+func v1Agent() *Shape {
+	return legacyAgent(agentPermission(v1BareActions...)).With(Fields{"name": Text})
+}
+
+func v1Config() *Shape {
+	onlyV2 := Unused(OnlyInV2)
+	agents := agentMap(v1Agent())
+	nativeHints := Hints{"permission": "agent", "tools": "agent", "prompt": "system"}
+	references := Map(reference()).Loose()
+	return Object(Fields{
+		"$schema": Text, "shell": Text, "username": Text, "default_agent": Text, "subagent_depth": Count,
+		"model": Either(Text, nativeModel()), "small_model": Text,
+		"logLevel": Words("DEBUG", "INFO", "WARN", "ERROR"), "layout": Words("auto", "stretch"),
+		"share": shareMode(), "autoshare": Bool, "autoupdate": autoupdate(), "enterprise": enterprise(),
+		"snapshot": Bool, "snapshots": Bool.Forgiving(), "attachment": media(), "media": media().Forgiving(),
+		"tool_output": toolOutput(), "instructions": Texts, "watcher": Object(Fields{"ignore": Texts}),
+
+		"permission":  topPermission(v1BareActions...),
+		"permissions": Any, // which has a fact of its own
+		"tools":       topTools(),
+		"agent":       agents,
+		"mode":        agents,
+		"agents":      agentMap(nativeAgent().Hinting(nativeHints)).Forgiving(),
+
+		"command":    Map(legacyCommand()).Loose(),
+		"commands":   Map(nativeCommand()).Loose().Forgiving(),
+		"reference":  references,
+		"references": references,
+		"skills":     Either(Object(Fields{"paths": Texts, "urls": Texts}), Texts),
+		"plugin":     List(Pick(legacyPlugin)).Loose(),
+		"mcp":        Map(Pick(v1Server)).Loose(),
+		"formatter":  Either(Bool, Map(formatter()).Loose()),
+		"lsp":        Either(Bool, Map(Pick(v1LanguageServer)).Loose()),
+		"server": Object(Fields{
+			"port": Positive, "hostname": Text, "mdns": Bool, "mdnsDomain": Text, "cors": Texts,
+		}),
+
+		"provider": Map(legacyProvider(nil)).Loose(), "enabled_providers": Texts, "disabled_providers": Texts,
+		"compaction": Object(Fields{
+			"auto": Bool, "prune": Bool, "tail_turns": Count, "preserve_recent_tokens": Count, "reserved": Count,
+			"keep": Object(Fields{"tokens": Count}).Forgiving(), "buffer": Count.Forgiving(),
+		}).Loose(),
+		"experimental": Object(Fields{
+			"disable_paste_summary": Bool, "batch_tool": Bool, "openTelemetry": Bool, "primary_tools": Texts,
+			"continue_loop_on_deny": Bool, "mcp_timeout": Positive, "subagent_depth": Count.Forgiving(),
+			"portable_shell_scanner": onlyV2, "policies": policyList("provider.use"),
+		}).Loose(),
+
+		"websearch": onlyV2, "warming": onlyV2, "worktree": onlyV2, "timezone": onlyV2,
+		"plugins":   Unused(Renamed).Instead("plugin"),
+		"update":    Unused(Renamed).Instead("autoupdate"),
+		"providers": Unused(Reshaped).Instead("provider"),
+		"policies":  Unused(PoliciesInV1).Instead("permission"),
+	}).With(terminalSettings()).Loose().Hinting(topHints())
+}
+
+// v1Server is a value under mcp, where V1 also reads what V2 writes.
+func v1Server(n *source.Node) *Shape {
+	isGroup := n.Is(source.Object) && n.Get("type") == nil && n.Get("enabled") == nil
+	switch {
+	case isGroup && n.Name() == "servers":
+		return Map(nativeServer(Bool)).Loose().Forgiving()
+	case isGroup && n.Name() == "timeout":
+		return serverTimeouts()
+	}
+	shape := legacyServer()
+	if n.Get("disabled") != nil || n.Get("timeout").Is(source.Object) || n.Get("oauth", "client_id") != nil {
+		shape = nativeServer(Bool)
+	}
+	// With "enabled", anything passes as a switch for a server declared elsewhere.
+	switch {
+	case !n.Get("enabled").Is(source.Bool):
+		return shape
+	case len(n.Items) == 1:
+		return Any
+	default:
+		return shape.Forgiving()
+	}
+}
+
+var v1LanguageServers = []string{
+	"deno", "typescript", "vue", "eslint", "oxlint", "biome", "gopls", "ruby-lsp", "ty", "pyright", "elixir-ls", "zls",
+	"csharp", "razor", "fsharp", "sourcekit-lsp", "rust", "clangd", "svelte", "astro", "jdtls", "kotlin-ls", "yaml-ls",
+	"lua-ls", "php intelephense", "prisma", "dart", "ocaml-lsp", "bash", "terraform", "texlab", "dockerfile", "gleam",
+	"clojure-lsp", "nixd", "tinymist", "haskell-language-server", "julials",
+}
+
+// v1LanguageServer needs extensions, unless V1 knows the server.
+func v1LanguageServer(n *source.Node) *Shape {
+	isCustom := n.Get("command").Is(source.Array) && !slices.Contains(v1LanguageServers, n.Name())
+	if isCustom && n.Get("extensions") == nil && !n.Get("disabled").IsTrue() {
+		return Object(Fields{}, "extensions").Rest(Any).Forgiving()
+	}
+	return languageServer(n)
+}
