@@ -33,7 +33,8 @@ func TestAuditAndExplainAgreeWithTheHost(t *testing.T) {
 			got, want := hosttest.Comparable(rules), hosttest.Comparable(c.Says.Agents[agent.ID])
 			// A placeholder is shown as it is written, never as its value.
 			if !slices.EqualFunc(got, want, func(a, b string) bool {
-				return a == b || policy.Compile(source.ReplacePlaceholders(a, "*")).Match(b) && source.ReplacePlaceholders(a, "") != a
+				pattern := source.ReplacePlaceholders(a, "*")
+				return a == b || pattern != a && policy.Compile(pattern).Match(b)
 			}) {
 				t.Errorf("%s:\n got %q\nwant %q", agent.ID, got, want)
 			}
@@ -43,11 +44,17 @@ func TestAuditAndExplainAgreeWithTheHost(t *testing.T) {
 			if c.Says.Agents[probe[0]] == nil || probe[1] == "skill" && strings.HasPrefix(c.About, "Random") {
 				continue // explain also counts a policy that removes the skill
 			}
-			if e := ask[access.Explanation](t, m, "explain", probe[1], m.Fill(probe[2]), "--agent", probe[0], "--host", c.Host); string(e.Effect) != want {
-				t.Errorf("%q gives %s, want %s", probe, e.Effect, want)
+			if effect := explainProbe(t, m, c, probe); string(effect) != want {
+				t.Errorf("%q gives %s, want %s", probe, effect, want)
 			}
 		}
 	})
+}
+
+func explainProbe(t *testing.T, m hosttest.Machine, c *hosttest.Case, probe [3]string) policy.Effect {
+	t.Helper()
+	agent, action, resource := probe[0], probe[1], m.Fill(probe[2])
+	return ask[access.Explanation](t, m, "explain", action, resource, "--agent", agent, "--host", c.Host).Effect
 }
 
 func TestUsersMistakesAreFound(t *testing.T) {
@@ -55,7 +62,9 @@ func TestUsersMistakesAreFound(t *testing.T) {
 		m := c.LayOut(t)
 		all := ask[findings](t, m, "check", "--live", "--host", c.Host).Findings
 		for _, f := range all {
-			if f.File == m.Path(c.Expect.File) && f.Line == c.Expect.Line && f.Level != "note" && slices.Contains(c.Expect.Rules, f.Rule) {
+			inPlace := f.File == m.Path(c.Expect.File) && f.Line == c.Expect.Line
+			byRule := len(c.Expect.Rules) == 0 || slices.Contains(c.Expect.Rules, f.Rule)
+			if inPlace && byRule && (f.Level == "note") == (c.Expect.Level == "note") {
 				return
 			}
 		}
@@ -79,7 +88,8 @@ func TestUsersAdviceWorks(t *testing.T) {
 	for name, edit := range followed {
 		hosttest.Each(t, "../../testdata/cases/users/"+name+".json", func(t *testing.T, _ string, c *hosttest.Case) {
 			m := c.LayOut(t)
-			if m.Write(t, c.Expect.File, strings.Replace(c.Files[c.Expect.File], edit[0], edit[1], 1)); edit[0] == "" {
+			m.Write(t, c.Expect.File, strings.Replace(c.Files[c.Expect.File], edit[0], edit[1], 1))
+			if edit[0] == "" {
 				execute(t, m, "ocvet", "--live", "--host", c.Host, "--unsafe-fixes")
 			}
 			for _, f := range ask[findings](t, m, "--live", "--host", c.Host).Findings {
@@ -88,8 +98,8 @@ func TestUsersAdviceWorks(t *testing.T) {
 				}
 			}
 			probe := c.Probes[0]
-			if e := ask[access.Explanation](t, m, "explain", probe[1], m.Fill(probe[2]), "--agent", probe[0], "--host", c.Host); e.Effect != policy.Deny {
-				t.Errorf("%q gives %s", probe, e.Effect)
+			if effect := explainProbe(t, m, c, probe); effect != policy.Deny {
+				t.Errorf("%q gives %s", probe, effect)
 			}
 		})
 	}
