@@ -16,6 +16,8 @@ type Registry struct {
 	Problems []Problem
 	// Folders hold a skill file, whether or not it loads.
 	Folders []string
+	// Skipped are the folders that the scanner was told to pass over.
+	Skipped []string
 	// Commented are the skill files with comments in their frontmatter.
 	Commented []*source.Document
 }
@@ -59,6 +61,17 @@ func (r *Registry) Complete() bool {
 	})
 }
 
+// Unread returns the files and folders that could not be read, or cannot be seen from the repository.
+func (r *Registry) Unread() []*Unread {
+	var unread []*Unread
+	for _, p := range r.Problems {
+		if one, ok := p.(*Unread); ok {
+			unread = append(unread, one)
+		}
+	}
+	return unread
+}
+
 // NotLoaded returns the problems of the skills that are there but do not load.
 func (r *Registry) NotLoaded() []Problem {
 	return slices.DeleteFunc(slices.Clone(r.Problems), func(p Problem) bool {
@@ -86,6 +99,7 @@ func (r *Registry) add(other *Registry) {
 	r.Skills = append(r.Skills, other.Skills...)
 	r.Problems = append(r.Problems, other.Problems...)
 	r.Folders = append(r.Folders, other.Folders...)
+	r.Skipped = append(r.Skipped, other.Skipped...)
 	r.Commented = append(r.Commented, other.Commented...)
 }
 

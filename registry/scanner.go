@@ -18,6 +18,9 @@ type Source struct {
 
 // Scanner reads each source folder once, however many setups share it.
 type Scanner struct {
+	// Skip picks folders below a source that are not to be searched. It may be nil.
+	Skip func(dir workspace.Entry) bool
+
 	tree  *workspace.Tree
 	scans map[scanKey]*scan
 	// stale are the scans of an earlier tree that a change has touched.
@@ -58,7 +61,7 @@ func (s *Scanner) Build(convention Convention, builtins []*Skill, sources []Sour
 	var scans []*scan
 	for _, src := range sources {
 		found := s.scan(scanKey{Convention: convention, Source: src})
-		if len(found.Skills)+len(found.Problems) > 0 {
+		if len(found.Skills)+len(found.Problems)+len(found.Skipped) > 0 {
 			scans = append(scans, found)
 		}
 	}
@@ -78,7 +81,7 @@ func (s *Scanner) Build(convention Convention, builtins []*Skill, sources []Sour
 
 func (s *Scanner) scan(key scanKey) *scan {
 	if s.scans[key] == nil {
-		s.scans[key] = search{scanKey: key, tree: s.tree, unchanged: s.stale[key]}.run()
+		s.scans[key] = search{scanKey: key, tree: s.tree, skip: s.Skip, unchanged: s.stale[key]}.run()
 		delete(s.stale, key)
 	}
 	return s.scans[key]
@@ -88,6 +91,7 @@ func (s *Scanner) scan(key scanKey) *scan {
 // real paths. It parses no other skill again.
 func (s *Scanner) Reopened(tree *workspace.Tree, changed []string) *Scanner {
 	next := NewScanner(tree)
+	next.Skip = s.Skip
 	kept := map[*scan]bool{}
 	for key, found := range s.scans {
 		if slices.ContainsFunc(changed, found.reaches) {

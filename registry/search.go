@@ -18,6 +18,7 @@ var skippedFolders = []string{"node_modules", "venv", "__pycache__"}
 type search struct {
 	scanKey
 	tree      *workspace.Tree
+	skip      func(dir workspace.Entry) bool
 	unchanged staleScan
 }
 
@@ -57,6 +58,7 @@ func (s search) run() *scan {
 	}
 	slices.SortFunc(all.Skills, func(a, b *Skill) int { return strings.Compare(a.Path, b.Path) })
 	slices.Sort(all.Folders)
+	slices.Sort(all.Skipped)
 	return all
 }
 
@@ -104,6 +106,10 @@ func (s search) visitAll(dirs []workspace.Entry, depth int) []harvest {
 }
 
 func (s search) visit(dir workspace.Entry, depth int, out *harvest) {
+	if depth > 0 && s.skip != nil && s.skip(dir) {
+		out.Skipped = append(out.Skipped, dir.Path)
+		return
+	}
 	// Nothing else in a skill's folder matters here, so it need not be listed.
 	if s.Convention == ByFolder && depth > 0 {
 		if file, found := s.tree.PlainFile(dir, FileName); found {

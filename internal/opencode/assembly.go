@@ -48,9 +48,7 @@ func (l *Layer) shapesAccess() bool {
 
 func (s *Setup) assemble(layers []*Layer) *assembly {
 	a := &assembly{generation: s.Generation, layers: layers, DisabledAt: map[string]source.Span{}}
-	for _, layer := range layers {
-		a.DefaultAgent = cmp.Or(layer.Setting("default_agent"), a.DefaultAgent)
-	}
+	a.DefaultAgent = lastSetting(layers, "default_agent")
 	s.Generation.assemble(a, s)
 	a.giveAccess()
 	return a

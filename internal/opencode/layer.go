@@ -34,7 +34,9 @@ type Layer struct {
 	// Folder is the config folder that the file belongs to. The files of one
 	// folder always load together.
 	Folder string
-	Facts  []Fact
+	// Dir is where the relative paths in a config start from.
+	Dir   workspace.Entry
+	Facts []Fact
 	content
 
 	generation *Generation

@@ -42,6 +42,10 @@ func NewLoader(tree *workspace.Tree) *Loader {
 	}
 }
 
+// SkipSkills makes the loader pass over the folders below a skill source that
+// skip picks. It must come before any Load, and skip may be called concurrently.
+func (l *Loader) SkipSkills(skip func(dir workspace.Entry) bool) { l.skills.Skip = skip }
+
 // Load builds the setup of a search path.
 func (l *Loader) Load(search *workspace.SearchPath, choice Choice) *Setup {
 	f := l.finder(search)
@@ -93,6 +97,7 @@ func (l *Loader) layer(f file, search *workspace.SearchPath, generation *Generat
 		ID:         f.id,
 		Doc:        doc.Document,
 		Folder:     f.folder.Path,
+		Dir:        f.folder,
 		generation: generation,
 		home:       search.Home,
 		origin:     doc,

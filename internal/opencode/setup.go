@@ -9,6 +9,7 @@ import (
 
 	"ocvet/internal/policy"
 	"ocvet/internal/secrets"
+	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
@@ -117,6 +118,18 @@ func (s *Setup) Config(name string) *Layer {
 	for _, layer := range s.Configs() {
 		if layer.Entry.Name == name {
 			return layer
+		}
+	}
+	return nil
+}
+
+// LastSetting returns a setting from the last file that has it, or nil.
+func (s *Setup) LastSetting(keys ...string) *source.Node { return lastSetting(s.Layers, keys...) }
+
+func lastSetting(layers []*Layer, keys ...string) *source.Node {
+	for _, layer := range slices.Backward(layers) {
+		if value := layer.Setting(keys...); value != nil {
+			return value
 		}
 	}
 	return nil

@@ -20,10 +20,23 @@ func (s *Setup) IsGlobal(l *Layer) bool {
 	return slices.ContainsFunc(globals, func(dir workspace.Entry) bool { return dir.Path == l.Folder })
 }
 
+// Find follows a path in a config as OpenCode does: from the start folder, or from the home after ~/.
+func (s *Setup) Find(path string) workspace.Entry {
+	// A repository may hold the global folder and no home around it.
+	if rest, ok := strings.CutPrefix(path, "~/.config/opencode/"); ok && !s.Live() {
+		for _, dir := range s.SearchPath.Globals {
+			if e := s.Tree().Find(dir, rest); present(e) {
+				return e
+			}
+		}
+	}
+	return s.finder().fromHome(path)
+}
+
 // FindsInstructions reports whether a path in the instructions leads to something.
 // A relative one is looked for in each folder from the start upwards.
 func (s *Setup) FindsInstructions(path string) bool {
-	if present(s.finder().fromHome(path)) {
+	if present(s.Find(path)) {
 		return true
 	}
 	return !IsAnchored(path) && slices.ContainsFunc(s.SearchPath.Projects, func(dir workspace.Entry) bool {

@@ -60,3 +60,8 @@ func (v1) readAgentFile(l *Layer) *Declaration {
 	d.name = &source.Node{Text: id}
 	return d
 }
+
+// mergeServer on V1 goes key by key, so a later file can switch a server with "enabled" alone.
+func (v1) mergeServer(earlier, later Server) Server {
+	return Server{Name: later.Name, Entries: append(earlier.Entries, later.Entries...)}
+}

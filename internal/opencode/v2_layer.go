@@ -148,3 +148,11 @@ func (l *Layer) addPolicy(parts Rule, gate int, scope *policy.Scope) {
 	rule.Scope = scope
 	l.policies[gate] = append(l.policies[gate], rule)
 }
+
+// mergeServer on V2 takes the later server whole. An entry that is only a switch does nothing.
+func (v2) mergeServer(earlier, later Server) Server {
+	if !isServer(later.Entries[0]) {
+		return earlier
+	}
+	return later
+}
