@@ -8,13 +8,19 @@ type Access struct {
 	Gates []*List
 	// Unmatched is the effect when no rule matches.
 	Unmatched Effect
+	// Approvals, if there are any, turn an ask into an allow where one of them matches.
+	Approvals *List
 }
 
-// NoGate is the Gate of a decision that a rule made.
-const NoGate = -1
+const (
+	// NoGate is the Gate of a decision that a rule made.
+	NoGate = -1
+	// Approved is the Gate of a decision that an approval made.
+	Approved = -2
+)
 
 // Decision is an effect and what gave it: entry Index of gate Gate or, for
-// NoGate, of the rules.
+// NoGate and Approved, of the rules and the approvals.
 type Decision struct {
 	Effect Effect
 	Gate   int
@@ -30,10 +36,16 @@ func (a Access) decide(normalized Request, m *meter) Decision {
 			return Decision{Effect: Deny, Gate: g, Index: i}
 		}
 	}
-	if i := a.Rules.last(normalized, NoRule, m); i != NoRule {
-		return Decision{Effect: a.Rules.Rules[i].Effect, Gate: NoGate, Index: i}
+	decision := Decision{Effect: a.Unmatched, Gate: NoGate, Index: a.Rules.last(normalized, NoRule, m)}
+	if decision.Index != NoRule {
+		decision.Effect = a.Rules.Rules[decision.Index].Effect
 	}
-	return Decision{Effect: a.Unmatched, Gate: NoGate, Index: NoRule}
+	if decision.Effect == Ask && a.Approvals != nil {
+		if i := a.Approvals.last(normalized, NoRule, m); i != NoRule {
+			return Decision{Effect: Allow, Gate: Approved, Index: i}
+		}
+	}
+	return decision
 }
 
 // outcome is a region whose requests all get the same decision.
@@ -76,6 +88,31 @@ func (a Access) outcomes(m *meter) []outcome {
 			decision := Decision{Effect: rule.Effect, Gate: NoGate, Index: i}
 			all = appendOutcomes(all, outcome{Decision: decision, scope: rule.Scope, list: a.Rules}, passing)
 		}
+	}
+	if a.Approvals != nil {
+		return a.Approvals.approve(all, m)
+	}
+	return all
+}
+
+// approve splits each outcome that asks by the approval that matches, if any.
+func (l *List) approve(outcomes []outcome, m *meter) []outcome {
+	var all []outcome
+	for _, o := range outcomes {
+		if o.Effect == Ask {
+			asked := o.region()
+			approvals := l.Overlapping(o.scope)
+			if !m.spend(regionCost * len(approvals)) {
+				return nil
+			}
+			for _, i := range approvals {
+				decision := Decision{Effect: Allow, Gate: Approved, Index: i}
+				all = append(all, outcome{Decision: decision, scope: l.Rules[i].Scope, passed: &asked, list: l})
+			}
+			unapproved := o.passed.And(l.DecidedBy(NoRule))
+			o.passed = &unapproved
+		}
+		all = append(all, o)
 	}
 	return all
 }

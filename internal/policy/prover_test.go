@@ -72,10 +72,14 @@ func bruteEffect(a Access, r Request) Effect {
 			return Deny
 		}
 	}
+	effect := a.Unmatched
 	if i := bruteLast(a.Rules, r); i != NoRule {
-		return a.Rules.Rules[i].Effect
+		effect = a.Rules.Rules[i].Effect
 	}
-	return a.Unmatched
+	if effect == Ask && a.Approvals != nil && bruteLast(a.Approvals, r) != NoRule {
+		return Allow
+	}
+	return effect
 }
 
 func TestCoverageAgreesWithBruteForce(t *testing.T) {
@@ -123,6 +127,10 @@ func TestViolatesAgreesWithBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for round := range 5000 {
 		a, scope := randomAccess(rng), randomScope(rng)
+		if round%3 == 0 {
+			approval := func() Rule { return Rule{Scope: randomScope(rng), Effect: Allow} }
+			a.Approvals = NewList([]Rule{approval(), approval()})
+		}
 		permitted := [][]Effect{{Deny}, {Ask, Deny}, {Allow}, {Allow, Ask}, {Ask}}[rng.IntN(5)]
 		breaks := func(r Request) bool { return scope.Contains(r) && !slices.Contains(permitted, bruteEffect(a, r)) }
 		got, answer := NewProver().Violates(a, scope, permitted)
