@@ -3,7 +3,6 @@ package finding
 import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
-	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
@@ -29,9 +28,6 @@ type Fix struct {
 	Safe bool
 	// Rule is the owned rule that it removes.
 	Rule *opencode.Rule
-	// Exempt and Comments are not read: the guard works those out for itself.
-	Exempt   []*policy.Scope
-	Comments []source.Span
 	// Unsure is set if the guard may refuse it, so it is tried before it is offered.
 	Unsure bool
 	// Fallback is offered if the guard does refuse it.

@@ -38,32 +38,6 @@ func (r *Rule) Effects() []policy.Effect {
 	return []policy.Effect{r.Effect}
 }
 
-// Supposing returns the rules as a list in which no unknown rule matches but
-// the one at the index, which has its whole reach and the effect.
-func Supposing(rules []*Rule, index int, effect policy.Effect) *policy.List {
-	list := make([]policy.Rule, len(rules))
-	for i, rule := range rules {
-		switch list[i] = rule.Rule; {
-		case i == index:
-			list[i] = policy.Rule{Scope: rule.Reach(), Effect: effect}
-		case rule.Unknown:
-			list[i].Effect = policy.Unknown
-		}
-	}
-	return policy.NewList(list)
-}
-
-// UnknownIn returns the places of the rules that cannot be seen whole.
-func UnknownIn(rules []*Rule) []int {
-	var places []int
-	for i, rule := range rules {
-		if rule.Unknown {
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
 // Showable returns a request as output may show it. Where one of the rules that
 // it came from has a placeholder, that rule's text stands for the value.
 func Showable(request policy.Request, from ...*Rule) policy.Request {
