@@ -12,11 +12,12 @@ func (s *Session) Reopen(unsaved map[string]string) (*Session, error) {
 	o := s.opener
 	o.Unsaved = maps.Clone(unsaved)
 	tree := o.withUnsaved(s.Tree.Saved())
+	changed := changedFiles(s.opener.Unsaved, unsaved)
 	if s.Target.Live {
 		next := *s
 		next.opener = o
 		next.Tree = tree
-		next.loader = opencode.NewLoader(tree)
+		next.loader = s.loader.Reopened(tree, changed)
 		next.Setups = []*opencode.Setup{next.load(s.Setups[0].SearchPath)}
 		return &next, next.readLiveSettings()
 	}
@@ -29,6 +30,23 @@ func (s *Session) Reopen(unsaved map[string]string) (*Session, error) {
 		return nil, err
 	}
 	next.Target = s.Target
+	next.loader = s.loader.Reopened(next.Tree, changed)
 	next.loadAll()
 	return next, chosen.CheckTools(next.Setups)
+}
+
+// changedFiles returns the paths whose unsaved text is new, other or gone.
+func changedFiles(before, after map[string]string) []string {
+	var changed []string
+	for path, text := range after {
+		if old, had := before[path]; !had || old != text {
+			changed = append(changed, path)
+		}
+	}
+	for path := range before {
+		if _, has := after[path]; !has {
+			changed = append(changed, path)
+		}
+	}
+	return changed
 }

@@ -111,3 +111,14 @@ func TestTargetForAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestReopeningKeepsWhatWasRead(t *testing.T) {
+	const config = "project/.opencode/opencode.json"
+	files := map[string]string{config: "{}", "project/.opencode/skills/pdf/SKILL.md": skill}
+	m := (&hosttest.Case{Files: files}).LayOut(t)
+	before := openFor(t, openerOn(m), m.Path(config))
+	after := reopen(t, before, map[string]string{m.Path(config): `{"permissions": []}`})
+	if before.Setups[0].Skills.ByID("pdf") != after.Setups[0].Skills.ByID("pdf") {
+		t.Error("the skill was read again")
+	}
+}
