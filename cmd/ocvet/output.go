@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/term"
 
+	"ocvet/fixes"
 	"ocvet/internal/report"
+	"ocvet/internal/workspace"
 )
 
 // print runs a writer on standard output, or on the file of --output.
@@ -51,4 +54,24 @@ func answer[T any](a *app, value *T, writers map[string]func(*report.Printer, *T
 
 func asText[T any](write func(*report.Printer, *T)) map[string]func(*report.Printer, *T) {
 	return map[string]func(*report.Printer, *T){"text": write}
+}
+
+// printChanges prints a diff for git apply, with paths from top or, if it must, from a folder above.
+func (a *app) printChanges(changes []fixes.Change, top string) error {
+	from := top
+	for _, change := range changes {
+		for !workspace.Holds(from, change.Old.Real) && from != filepath.Dir(from) {
+			from = filepath.Dir(from)
+		}
+	}
+	if from != top {
+		complain("the diff reaches outside this repository, so apply it in " + from)
+	}
+	return a.print(func(p *report.Printer) error {
+		applies := p.Patch(changes, from)
+		if !applies {
+			complain("the diff masks a secret or a control character, so it will not apply")
+		}
+		return nil
+	})
 }
