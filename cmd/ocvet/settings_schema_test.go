@@ -7,6 +7,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"ocvet/analyzers"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 )
@@ -20,7 +21,11 @@ func validSettings(t *testing.T) []string {
 	must(t, err)
 	starter, err := hujson.Standardize([]byte(readFile(t, "../../examples/policy.jsonc")))
 	must(t, err)
+	allKinds, err := json.Marshal(routes.Kinds)
+	must(t, err)
 	return []string{
+		`{"accept": ` + string(allKinds) + "}",
+		`{"assert": [{"action": "shell", "resource": "*", "effect": "ask", "accept": "all"}]}`,
 		string(starter),
 		`{"rules": ` + string(allRules) + "}",
 		`{"$schema": "x", "host": "v1", "exclude": ["a/**"], "global": ["b"], "tools": ["deploy"]}`,
@@ -33,6 +38,8 @@ var invalidSettings = []string{
 	`{"rules": {"skill-spec": "loud"}}`,
 	`{"overrides": [{"rules": {"skill-spec": "off"}}]}`,
 	`{"overrides": [{"paths": ["a"], "rules": {"nope": "off"}}]}`,
+	`{"accept": "grep"}`,
+	`{"accept": ["all"]}`,
 	`{"host": "v3"}`,
 	`{"asserts": []}`,
 	`{"assert": [{"action": "shell", "resource": "*"}]}`,

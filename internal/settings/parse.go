@@ -3,10 +3,12 @@ package settings
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/source"
 )
 
@@ -56,7 +58,7 @@ func (p Parser) Settings() (*Settings, error) {
 		})
 	}
 	for _, assertion := range root.Get("assert").Elements() {
-		s.Assertions = append(s.Assertions, readAssertion(assertion))
+		s.Assertions = append(s.Assertions, readAssertion(assertion, root))
 	}
 	return s, p.readActions(root, s)
 }
@@ -82,15 +84,26 @@ func readLevels(rules *source.Node) map[string]finding.Level {
 	return levels
 }
 
-func readAssertion(n *source.Node) Assertion {
+func readAssertion(n, file *source.Node) Assertion {
 	return Assertion{
 		Agents:   texts[string](n.Get("agents")),
 		Action:   n.Get("action").Text,
 		Resource: n.Get("resource").Text,
 		Effects:  texts[policy.Effect](n.Get("effect")),
 		Reason:   n.Get("reason").Str(),
+		Accept:   readAccepted(n.Get("accept"), file.Get("accept")),
 		At:       n.Span,
 	}
+}
+
+func readAccepted(lists ...*source.Node) []routes.Kind {
+	var named []routes.Kind
+	for _, list := range lists {
+		named = append(named, texts[routes.Kind](list)...)
+	}
+	return slices.DeleteFunc(slices.Clone(routes.Kinds), func(kind routes.Kind) bool {
+		return !slices.Contains(named, kind) && !slices.Contains(named, "all")
+	})
 }
 
 // texts reads a list of strings, or one string. It is nil only if the key is absent.

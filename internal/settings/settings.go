@@ -11,6 +11,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -49,7 +50,16 @@ type Assertion struct {
 	Action, Resource string
 	Effects          []policy.Effect
 	Reason           string
-	At               source.Span
+	// Accept holds the kinds of route that it lets pass: its own, and those of its file.
+	Accept []routes.Kind
+	At     source.Span
+}
+
+// Accepted returns the kinds of route that any of the assertions lets pass.
+func Accepted(assertions []Assertion) []routes.Kind {
+	return slices.DeleteFunc(slices.Clone(routes.Kinds), func(kind routes.Kind) bool {
+		return !slices.ContainsFunc(assertions, func(a Assertion) bool { return slices.Contains(a.Accept, kind) })
+	})
 }
 
 // LevelAt returns the level that a rule is given in the file at an absolute path, or zero if it keeps its own.

@@ -2,11 +2,13 @@ package settings_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 )
@@ -65,6 +67,18 @@ func TestAnAssertionsActionMustExist(t *testing.T) {
 		}
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: the error is %v, want %q", action, err, want)
+		}
+	}
+}
+
+func TestAnAssertionAcceptsWhatItsFileDoes(t *testing.T) {
+	const demand = `"action": "read", "resource": "*", "effect": "ask"`
+	s := parse(t, `{"accept": ["grep"], "assert": [
+		{`+demand+`}, {`+demand+`, "accept": ["shell"]}, {`+demand+`, "accept": "all"}
+	]}`)
+	for i, want := range [][]routes.Kind{{routes.Grep}, {routes.Shell, routes.Grep}, routes.Kinds} {
+		if got := s.Assertions[i].Accept; !slices.Equal(got, want) {
+			t.Errorf("assertion %d accepts %q, want %q", i, got, want)
 		}
 	}
 }

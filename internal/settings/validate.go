@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
 )
@@ -27,6 +28,7 @@ func shape(ruleIDs []string) *schema.Shape {
 		"global":    schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
 		"rules":     schema.Object(levels),
 		"overrides": schema.List(override),
+		"accept":    acceptShape(),
 		"tools":     schema.Texts,
 		"assert":    schema.List(assertionShape()),
 	})
@@ -40,7 +42,16 @@ func assertionShape() *schema.Shape {
 		"resource": schema.Text,
 		"effect":   schema.Either(effect, schema.List(effect)),
 		"reason":   schema.Text,
+		"accept":   acceptShape(),
 	}, "action", "resource", "effect")
+}
+
+func acceptShape() *schema.Shape {
+	var kinds []string
+	for _, kind := range routes.Kinds {
+		kinds = append(kinds, string(kind))
+	}
+	return schema.Either(schema.Words("all"), schema.List(schema.Words(kinds...)))
 }
 
 // validate returns the first mistake. Nothing is skipped, as a mistake that
