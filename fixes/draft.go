@@ -47,11 +47,21 @@ func Start(setups ...*opencode.Setup) *Draft {
 
 // With returns the draft with a file's new text, unguarded. It is for text that
 // decides nothing: the sidecar, or a new and empty config.
-func (d *Draft) With(change Change) *Draft { return d.changed([]Change{change}, opencode.Choice{}) }
+func (d *Draft) With(change Change) *Draft { return d.changed([]Change{change}) }
 
-// changed returns the draft with more changes. Its setups keep their generation
-// unless the choice has one.
-func (d *Draft) changed(changes []Change, choice opencode.Choice) *Draft {
+// changed returns the draft with more changes. Only what they touch is loaded again.
+func (d *Draft) changed(changes []Change) *Draft {
+	next := d.withTexts(changes)
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Old.Real
+	}
+	next.Setups = opencode.ReloadChanged(d.Setups, next.tree, paths)
+	return next
+}
+
+// withTexts returns a draft with more changes, and no setups yet.
+func (d *Draft) withTexts(changes []Change) *Draft {
 	next := &Draft{Changes: slices.Clone(d.Changes)}
 	texts := map[string]string{}
 	var deleted []string
@@ -64,15 +74,6 @@ func (d *Draft) changed(changes []Change, choice opencode.Choice) *Draft {
 		}
 	}
 	next.tree = d.tree.With(texts).Without(deleted...)
-	setups := slices.Clone(d.Setups)
-	for i, s := range setups {
-		if choice.Generation != nil {
-			chosen := *s
-			chosen.Choice = choice
-			setups[i] = &chosen
-		}
-	}
-	next.Setups = opencode.Reload(setups, next.tree)
 	return next
 }
 
@@ -106,7 +107,7 @@ func (d *Draft) edited(edits []source.Edit) (*Draft, error) {
 		}
 		changes = append(changes, Change{Old: whole, New: text})
 	}
-	return d.changed(changes, opencode.Choice{}), nil
+	return d.changed(changes), nil
 }
 
 // Whole returns a file with all its text, if only its frontmatter was read.

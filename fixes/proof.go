@@ -26,6 +26,9 @@ func newProof(c claim) *proof {
 
 // holds compares a setup with what the edits make of it.
 func (p *proof) holds(before, after *opencode.Setup) error {
+	if before == after {
+		return nil
+	}
 	if err := loadsAsWell(before, after); err != nil {
 		return err
 	}

@@ -11,7 +11,14 @@ import (
 // Preview returns the draft with whole files changed and read as the chosen
 // generation, unguarded. It is for planning; what is committed must come from Rewrite.
 func (d *Draft) Preview(changes []Change, choice opencode.Choice) *Draft {
-	return d.changed(changes, choice)
+	next := d.withTexts(changes)
+	chosen := make([]*opencode.Setup, len(d.Setups))
+	for i, s := range d.Setups {
+		chosen[i] = new(*s)
+		chosen[i].Choice = choice
+	}
+	next.Setups = opencode.Reload(chosen, next.tree)
+	return next
 }
 
 // Rewrite returns the draft with whole files changed and read as the chosen
@@ -19,7 +26,7 @@ func (d *Draft) Preview(changes []Change, choice opencode.Choice) *Draft {
 func (d *Draft) Rewrite(
 	changes []Change, choice opencode.Choice, proof func(before, after []*opencode.Setup) error,
 ) (*Draft, error) {
-	next := d.changed(changes, choice)
+	next := d.Preview(changes, choice)
 	docsBefore := newGuard(d).docs
 	docsAfter := newGuard(next).docs
 	var old, changed []*source.Document
