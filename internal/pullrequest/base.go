@@ -61,13 +61,13 @@ func baseInEvent(path string) string {
 
 func (b *Base) fetch(wanted string) {
 	top := b.repository.Top
-	args := []string{"fetch", "--no-tags", "--no-recurse-submodules"}
+	args := []string{"--no-tags", "--no-recurse-submodules"}
 	shallow, _ := b.repository.Git(top, "rev-parse", "--is-shallow-repository") // the fetch reports any trouble
 	if strings.TrimSpace(shallow) == "true" {
 		args = append(args, "--depth=1")
 	}
 	b.id = "FETCH_HEAD"
-	if _, err := b.repository.Git(top, append(args, "origin", wanted)...); err != nil {
+	if err := b.repository.Fetch(append(args, "origin", wanted)...); err != nil {
 		b.err = fmt.Errorf("the base of the pull request could not be fetched; check out with fetch-depth: 0: %w", err)
 	}
 }

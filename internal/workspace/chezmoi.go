@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"cmp"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,9 +17,18 @@ var (
 	}
 )
 
-// marksChezmoiSource reports whether a child is one of the files that chezmoi keeps in a source.
-func marksChezmoiSource(c child) bool {
-	return strings.HasPrefix(c.name, ".chezmoi") && c.name != ".chezmoiroot"
+// readChezmoiFile takes note of one of the files that chezmoi keeps in a source.
+func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
+	m.chezmoiSource = cmp.Or(m.chezmoiSource, dir)
+	isIgnoreList := c.name == ".chezmoiignore" || c.name == ".chezmoiignore.tmpl"
+	switch {
+	case c.name == ".chezmoiroot" && c.kind == File:
+		m.chezmoiSource = filepath.Join(dir, strings.TrimSpace(readSmall(s, join(dir, c.name))))
+	case isIgnoreList && c.kind == File:
+		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(readSmall(s, join(dir, c.name)))...)
+	case isIgnoreList: // a list that is not read may ignore anything
+		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(anyText)...)
+	}
 }
 
 // startsChezmoiSource reports whether a child is a dot_ folder, which shows a source by itself.
@@ -42,6 +53,7 @@ func (as *installed) cutPrefixes(prefixes []string) {
 		if rest, found := strings.CutPrefix(as.name, prefix); found {
 			as.name = rest
 			as.form = max(as.form, formOfPrefix(prefix))
+			as.external = as.external || prefix == "external_"
 		}
 	}
 	if rest, found := strings.CutPrefix(as.name, "dot_"); found {
@@ -92,6 +104,7 @@ func (t *Tree) followChezmoiLink(dir, entry Entry, hops int) Entry {
 	}
 	target.Name = entry.Name
 	target.Path = entry.Path
+	target.Conditional = target.Conditional || entry.Conditional
 	return target
 }
 
@@ -106,18 +119,18 @@ func (t *Tree) chezmoiLinkTarget(dir, entry Entry, hops int) Entry {
 		path = strings.TrimPrefix(path, match[0])
 		from = match[1]
 	}
+	source := entry.origin.chezmoi
 	switch {
 	case path == "" || strings.Contains(path, "{{"):
 		return Entry{}
 	case from == "":
 		return t.find(dir, path, hops)
-	case !Holds(t.Root, entry.chezmoi):
+	case !Holds(t.Root, source):
 		return Entry{}
 	case from == "homeDir":
-		home := Entry{Path: entry.chezmoi, Real: entry.chezmoi, Kind: Dir, chezmoi: entry.chezmoi}
-		return t.find(home, path, hops)
+		return t.find(chezmoiHome(Entry{Path: source, Real: source, Kind: Dir}), path, hops)
 	case from == "sourceDir":
-		return t.resolved(entry.chezmoi, path)
+		return t.resolved(source, path)
 	default:
 		return t.resolved(t.Root, path)
 	}
@@ -126,4 +139,11 @@ func (t *Tree) chezmoiLinkTarget(dir, entry Entry, hops int) Entry {
 func (t *Tree) resolved(dir, path string) Entry {
 	resolved, kind := t.resolve(dir, path)
 	return Entry{Real: resolved, Kind: kind}
+}
+
+// chezmoiHome returns a source as the home folder that it is installed into. The source is
+// also a project, whose own .agents or .opencode is not in this view.
+func chezmoiHome(source Entry) Entry {
+	source.origin = origin{chezmoi: source.Real, target: "."}
+	return source
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Hints tell discovery what it cannot guess.
@@ -38,6 +39,7 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	own := *tree
 	// Stow's and chezmoi's names mean nothing in a repository that is only a project.
 	own.plainNames = hints.Exact && len(hints.Globals) == 0
+	own.decoded = &atomic.Bool{}
 	d := &Discovery{Tree: &own, root: own.rootEntry()}
 	found := search(d.Tree, d.root, hints)
 	d.loose = entriesOf(found.loose)
@@ -52,6 +54,9 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	return d, d.missingGlobal(hints.Globals)
 }
 
+// Decoded reports whether a dotfile manager's names or ignore lists have changed what was read.
+func (d *Discovery) Decoded() bool { return d.Tree.decoded.Load() }
+
 func entriesOf(folders []*folder) []Entry {
 	var entries []Entry
 	for _, dir := range folders {
@@ -62,15 +67,12 @@ func entriesOf(folders []*folder) []Entry {
 
 // rootEntry reads the root's own name, and whether it lies in a chezmoi source.
 func (t *Tree) rootEntry() Entry {
-	root := Entry{Path: t.Root, Real: t.Root, Kind: Dir}
+	var at Entry
 	for _, dir := range ancestors(t.Root) {
-		as := installedName(root, child{name: filepath.Base(dir), kind: Dir})
-		if as.chezmoi && root.chezmoi == "" {
-			root.chezmoi = filepath.Dir(dir)
-		}
-		root.Name = as.name
+		as := installedName(at, child{name: filepath.Base(dir), kind: Dir})
+		at = Entry{Name: as.name, Path: dir, Real: dir, Kind: Dir, origin: originOf(at, as)}
 	}
-	return root
+	return at
 }
 
 func (d *Discovery) missingGlobal(globals []string) error {
@@ -94,16 +96,26 @@ func (d *Discovery) projectFolders(found *walk) []string {
 			dirs = append(dirs, dir.Path)
 		}
 	}
-	if !slices.Contains(dirs, d.root.Path) && !d.rootIsHome() && d.Tree.holdsSharedSkills(d.root) {
+	if !slices.Contains(dirs, d.root.Path) && d.rootHasSkillsOfItsOwn() {
 		return slices.Insert(dirs, 0, d.root.Path)
 	}
 	return dirs
 }
 
-func (d *Discovery) rootIsHome() bool {
-	return slices.ContainsFunc(d.globals, func(global *SearchPath) bool {
-		return slices.ContainsFunc(global.Homes, func(home Entry) bool { return home.Real == d.root.Real })
-	})
+// rootHasSkillsOfItsOwn reports whether the root holds shared skills that are not for the home folder.
+func (d *Discovery) rootHasSkillsOfItsOwn() bool {
+	forHome := map[string]bool{}
+	for _, global := range d.globals {
+		for _, home := range global.Homes {
+			if home.Real == d.root.Real && home.origin.target == "" {
+				return false
+			}
+			for _, dir := range d.Tree.sharedSkills(home) {
+				forHome[dir.Real] = true
+			}
+		}
+	}
+	return slices.ContainsFunc(d.Tree.sharedSkills(d.root), func(dir Entry) bool { return !forHome[dir.Real] })
 }
 
 // PathAt returns where OpenCode, started in a folder of the repository, would
@@ -121,8 +133,9 @@ func (d *Discovery) PathAt(dir string) *SearchPath {
 		return path
 	}
 	for name := range strings.SplitSeq(fromRoot, string(filepath.Separator)) {
+		l, _ := d.Tree.listing(at.Real) // in an unreadable folder, it is missing
 		_, kind := d.Tree.resolve(at.Real, name)
-		at = d.Tree.enter(at, child{name: name, kind: kind}, 0)
+		at = d.Tree.enter(at.markedBy(l), child{name: name, kind: kind}, 0)
 		path.Projects = append(path.Projects, at)
 	}
 	return path

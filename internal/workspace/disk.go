@@ -72,6 +72,8 @@ func statDisk(path string) (string, Kind) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		return path, Missing
+	case errors.Is(err, fs.ErrPermission):
+		return path, Unknown
 	case err != nil:
 		return path, Special
 	}

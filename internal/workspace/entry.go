@@ -8,14 +8,16 @@ const (
 	Missing Kind = iota
 	File
 	Dir
-	// Special is a pipe, a device, or something that may not be looked at.
+	// Special is a pipe, a device or a loop of links.
 	Special
-	// Unknown is there, but what it holds cannot be seen from the repository.
+	// Unknown may be there, but what it holds cannot be seen. In a listing it is a submodule.
 	Unknown
-	// Ignored is an untracked file or folder that git ignores.
+	// Ignored is untracked and ignored by git, or is on a dotfile manager's ignore list.
 	Ignored
 	// link is only in listings. An entry has the kind of the link's target.
 	link
+	// notCheckedOut is only in listings, for a file that a sparse checkout leaves out.
+	notCheckedOut
 )
 
 // exists reports whether OpenCode would find something of this kind.
@@ -30,12 +32,10 @@ type Entry struct {
 	Kind       Kind
 	// Template is set for a chezmoi template.
 	Template bool
-	// chezmoi is the root of the chezmoi source that the entry is in, if any.
-	chezmoi string
-}
+	// Conditional is set if an ignore list keeps it from being installed on some machines.
+	Conditional bool
 
-// child is one line of a folder's listing.
-type child struct {
-	name string
-	kind Kind
+	origin origin
+	// why says why it is Unknown, where there is more to say than ErrUnknown does.
+	why unknownError
 }

@@ -107,7 +107,8 @@ func (e Environment) FolderFor(resolved string) string {
 func setupFolderAbove(dir string) string {
 	for folder := dir; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		// Any folder may be in a chezmoi source, for all that is known yet.
-		switch installedName(Entry{chezmoi: folder}, child{name: filepath.Base(folder), kind: Dir}).name {
+		outer := Entry{Real: folder, origin: origin{chezmoi: folder}}
+		switch installedName(outer, child{name: filepath.Base(folder), kind: Dir}).name {
 		case "opencode":
 			return folder
 		case ".opencode", ".claude", ".agents":

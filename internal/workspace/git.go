@@ -16,36 +16,92 @@ import (
 type Repository struct {
 	// Top is its top folder.
 	Top string
+	// bareDir is where git keeps its data if that is apart from the work tree, as for dotfiles.
+	bareDir string
+	// indexFile is the index that a hook is asked to judge, if it is not the usual one.
+	indexFile string
 }
 
 // Repository returns the git work tree that holds a real folder, or nil.
 func (e Environment) Repository(dir string) *Repository {
+	bare := e.bareRepository()
 	for _, folder := range slices.Backward(ancestors(dir)) {
 		if _, err := os.Lstat(join(folder, ".git")); err == nil {
-			return &Repository{Top: folder}
+			return &Repository{Top: folder, indexFile: e.indexFileOf(folder)}
+		}
+		if bare != nil && bare.Top == folder {
+			return bare
 		}
 	}
 	return nil
 }
 
-// command returns git, to be run in a folder of the work tree. It runs none of the repository's own
-// programs, reads no personal ignore file, and is not led elsewhere by the variables that hooks inherit.
+// GitIn is Repository for a folder that should be in one. If it is not, git says so once it runs.
+func (e Environment) GitIn(dir string) *Repository {
+	return cmp.Or(e.Repository(dir), &Repository{Top: dir})
+}
+
+// bareRepository returns the work tree that GIT_DIR and GIT_WORK_TREE name, or nil.
+func (e Environment) bareRepository() *Repository {
+	gitDir := e.Getenv("GIT_DIR")
+	workTree := e.Getenv("GIT_WORK_TREE")
+	if gitDir == "" || workTree == "" {
+		return nil
+	}
+	top := At(e.Abs(workTree)).Real
+	return &Repository{Top: top, bareDir: e.Abs(gitDir), indexFile: e.indexFileOf(top)}
+}
+
+// indexFileOf returns the index that git names for a hook, which it starts at the top of the work tree.
+func (e Environment) indexFileOf(top string) string {
+	if file := e.Getenv("GIT_INDEX_FILE"); file != "" && top == e.Dir {
+		return e.Abs(file)
+	}
+	return ""
+}
+
+// command returns git, to be run in a folder of the work tree. It fetches nothing, not even
+// what a partial clone lacks.
 func (r *Repository) command(dir string, args ...string) *exec.Cmd {
+	command := r.networkCommand(dir, args...)
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	return command
+}
+
+// networkCommand runs none of the repository's own programs, reads no personal
+// ignore file, and is not led to another repository by the variables that hooks inherit.
+func (r *Repository) networkCommand(dir string, args ...string) *exec.Cmd {
 	options := []string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.excludesFile=" + os.DevNull}
 	command := exec.Command("git", slices.Concat(options, args)...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
+	if r.bareDir != "" {
+		command.Env = append(command.Env, "GIT_DIR="+r.bareDir, "GIT_WORK_TREE="+r.Top)
+	}
+	if r.indexFile != "" {
+		command.Env = append(command.Env, "GIT_INDEX_FILE="+r.indexFile)
+	}
 	return command
 }
 
 // Git runs git in a folder of the work tree, and returns what it printed.
 func (r *Repository) Git(dir string, args ...string) (string, error) {
-	out, err := r.command(dir, args...).Output()
+	return output(r.command(dir, args...), dir, args[0])
+}
+
+// Fetch runs git fetch. Nothing else that ocvet runs may use the network.
+func (r *Repository) Fetch(args ...string) error {
+	_, err := output(r.networkCommand(r.Top, append([]string{"fetch"}, args...)...), r.Top, "fetch")
+	return err
+}
+
+func output(git *exec.Cmd, dir, verb string) (string, error) {
+	out, err := git.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		reason, _, _ := bytes.Cut(bytes.TrimSpace(exit.Stderr), []byte("\n"))
-		return "", fmt.Errorf("git %s in %s: %s", args[0], dir, cmp.Or(string(reason), exit.String()))
+		return "", fmt.Errorf("git %s in %s: %s", verb, dir, cmp.Or(string(reason), exit.String()))
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s is a git repository, but git did not run: %w", dir, err)
@@ -53,49 +109,24 @@ func (r *Repository) Git(dir string, args ...string) (string, error) {
 	return string(out), nil
 }
 
-// markedUnder asks git which untracked files and folders it ignores, and which
-// empty folders stand for submodules.
-func (r *Repository) markedUnder(dir string) (map[string]Kind, error) {
-	if r == nil || !r.valid() {
-		return nil, nil
+// dataFolders returns where git keeps this work tree's data, and what all the repository's work trees share.
+func (r *Repository) dataFolders() (own, shared string) {
+	own = cmp.Or(r.bareDir, join(r.Top, ".git"))
+	if path, isPointer := strings.CutPrefix(readSmall(disk{}, own), "gitdir:"); isPointer {
+		own = Environment{Dir: r.Top}.Abs(strings.TrimSpace(path))
 	}
-	out, err := r.Git(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	if errors.Is(err, exec.ErrNotFound) { // with no git to ask, nothing is left out
-		return nil, nil
-	}
-	marked := map[string]Kind{}
-	for path := range strings.SplitSeq(out, "\x00") {
-		if path != "" {
-			marked[filepath.Join(dir, path)] = Ignored
-		}
-	}
-	for _, path := range r.submodules() {
-		if held, err := os.ReadDir(path); err == nil && len(held) == 0 {
-			marked[path] = Unknown
-		}
-	}
-	return marked, err
+	common := strings.TrimSpace(readSmall(disk{}, join(own, "commondir")))
+	return own, Environment{Dir: own}.Abs(common)
 }
 
-// submodules returns the folders that .gitmodules names.
-func (r *Repository) submodules() []string {
-	if At(join(r.Top, ".gitmodules")).Kind != File {
-		return nil
+// Ignores reports whether git ignores a real path in the work tree, and tracks nothing at or under it.
+func (r *Repository) Ignores(path string) bool {
+	if path == r.Top {
+		return false
 	}
-	// It fails if there are none.
-	out, _ := r.Git(r.Top, "config", "--no-includes", "--file", ".gitmodules", "-z", "--get-regexp", `\.path$`)
-	var folders []string
-	for setting := range strings.SplitSeq(out, "\x00") {
-		if _, path, _ := strings.Cut(setting, "\n"); filepath.IsLocal(path) {
-			folders = append(folders, filepath.Join(r.Top, path))
-		}
-	}
-	return folders
-}
-
-// valid is false for a .git folder that git itself would not accept.
-func (r *Repository) valid() bool {
-	return At(join(r.Top, ".git")).Kind == File || At(filepath.Join(r.Top, ".git", "HEAD")).Kind == File
+	dir := filepath.Dir(path)
+	c := child{name: filepath.Base(path), kind: At(path).Kind}
+	return r.ignoreRulesIn(dir, false).leaveOut(dir, c)
 }
 
 // WouldCommit reports whether git would put the file in a commit. In the repo
@@ -104,17 +135,9 @@ func (t *Tree) WouldCommit(resolved string) bool {
 	if !t.Live() {
 		return true
 	}
-	dir := filepath.Dir(resolved)
-	repository := t.env.Repository(dir)
-	if resolved == "" || repository == nil {
+	if resolved == "" {
 		return false
 	}
-	name := ":(literal)" + filepath.Base(resolved)
-	out, err := repository.Git(dir, "ls-files", "--cached", "--others", "--exclude-standard", "--", name)
-	return err == nil && out != ""
-}
-
-// GitIn is Repository for a folder that should be in one. If it is not, git says so once it runs.
-func (e Environment) GitIn(dir string) *Repository {
-	return cmp.Or(e.Repository(dir), &Repository{Top: dir})
+	repository := t.env.Repository(filepath.Dir(resolved))
+	return repository != nil && repository.ignoreRulesIn(repository.Top, false) != nil && !repository.Ignores(resolved)
 }

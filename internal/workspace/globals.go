@@ -7,7 +7,7 @@ type globalGroup []*folder
 
 // stowFolder returns the folder of stow packages that a global folder may be in, or nil.
 func (f *folder) stowFolder() *folder {
-	if home := f.home(); home != nil && f.chezmoi == "" {
+	if home := f.home(); home != nil && !f.inChezmoiSource() {
 		return home.parent
 	}
 	return nil
@@ -68,14 +68,17 @@ func (d *Discovery) homesOf(global *folder) []Entry {
 	if home == nil {
 		return nil
 	}
-	homes := []Entry{home.Entry}
+	if global.origin.target != "" {
+		return []Entry{chezmoiHome(home.Entry)}
+	}
+	homes := []Entry{d.Tree.stowHome(home.Entry)}
 	if global.stowFolder() == nil {
 		return homes
 	}
 	packages, _ := d.Tree.List(global.stowFolder().Entry) // the walk has read it
 	for _, other := range packages {
 		if other.Kind == Dir && other.Real != home.Real && d.holdsOnlySharedSkills(other) {
-			homes = append(homes, other)
+			homes = append(homes, d.Tree.stowHome(other))
 		}
 	}
 	return homes
@@ -83,7 +86,7 @@ func (d *Discovery) homesOf(global *folder) []Entry {
 
 // holdsOnlySharedSkills reports whether a stow package has skills, and is neither a project nor another setup.
 func (d *Discovery) holdsOnlySharedSkills(dir Entry) bool {
-	return d.Tree.holdsSharedSkills(dir) &&
+	return len(d.Tree.sharedSkills(dir)) > 0 &&
 		!d.Tree.holdsAny(dir, ConfigNames...) &&
 		!d.Tree.holdsAny(d.Tree.Find(dir, ".config/opencode"), ConfigNames...)
 }

@@ -72,14 +72,22 @@ func (r *resolver) step(dir, name string) (string, Kind) {
 	case name == "..":
 		return filepath.Dir(dir), Dir
 	}
-	children, _ := r.tree.listing(dir) // an unreadable folder shows nothing
-	at, found := indexOf(children, name)
-	if !found {
+	l, _ := r.tree.listing(dir) // an unreadable folder shows nothing
+	c := l.find(name)
+	if c.kind == Missing {
 		return dir, Missing
 	}
-	if children[at].kind != link {
-		return join(dir, name), children[at].kind
+	switch kind := l.seen(c).kind; kind {
+	case link:
+		return r.followLink(dir, name)
+	case notCheckedOut:
+		return join(dir, name), Unknown
+	default:
+		return join(dir, name), kind
 	}
+}
+
+func (r *resolver) followLink(dir, name string) (string, Kind) {
 	r.links++
 	if r.links > maxLinks {
 		return dir, Special

@@ -52,6 +52,17 @@ func Holds(dir, path string) bool {
 	return inside
 }
 
+// isAtOrBelow is Holds for clean paths, and much quicker.
+func isAtOrBelow(dir, path string) bool {
+	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return found && (rest == "" || rest[0] == filepath.Separator)
+}
+
+// slashPathFrom returns the path, with slashes, from a clean folder to a clean path below it.
+func slashPathFrom(dir, path string) string {
+	return filepath.ToSlash(strings.TrimPrefix(path[len(dir):], string(filepath.Separator)))
+}
+
 // ancestors lists the folders from the top of the file system down to dir.
 func ancestors(dir string) []string {
 	if parent := filepath.Dir(dir); parent != dir {

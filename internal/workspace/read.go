@@ -25,7 +25,6 @@ func (t *Tree) Stub(e Entry) *source.File {
 
 // The reasons that a file is not read.
 var (
-	ErrUnknown  = errors.New("it leads outside the repository, or its text is known only once installed")
 	errSpecial  = errors.New("it is not a regular file that can be opened: a pipe, a device or a loop of links")
 	errTooLarge = fmt.Errorf("it is larger than %d MiB", source.MaxFileSize>>20)
 )
@@ -72,8 +71,25 @@ func (t *Tree) read(e Entry, limit int) (string, error) {
 	case Missing:
 		return "", fs.ErrNotExist
 	case Unknown, Ignored:
-		return "", ErrUnknown
+		return "", t.whyUnknown(e)
 	default:
 		return "", errSpecial
 	}
+}
+
+func (t *Tree) whyUnknown(e Entry) error {
+	switch {
+	case e.why != "":
+		return e.why
+	case t.Live() && e.Kind == Unknown: // nothing else hides a file on this machine
+		return fs.ErrPermission
+	default:
+		return ErrUnknown
+	}
+}
+
+// readSmall returns the text of another tool's settings file, or "" if it cannot be read.
+func readSmall(s store, path string) string {
+	text, _ := s.read(path, source.MaxFileSize)
+	return strings.TrimPrefix(text, source.BOM)
 }

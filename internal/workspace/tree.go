@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // store is where bytes come from: the disk or a git revision.
@@ -28,13 +29,15 @@ type Tree struct {
 
 	env   Environment
 	store store
-	// marked holds what git ignores, and the submodules that are not checked out.
-	marked map[string]Kind
-	// listings holds the children of each folder that was read, by its real path.
+	// listings holds the listing of each folder that was read, by its real path.
 	listings *sync.Map
 	unsaved  unsaved
 	// plainNames is set where stow's and chezmoi's names mean nothing.
 	plainNames bool
+	// trackedOnly is set if git's untracked files are left out.
+	trackedOnly bool
+	// decoded, if not nil, is set once a dotfile manager's name or list has changed an entry.
+	decoded *atomic.Bool
 }
 
 func (e Environment) newTree(s store, root string) *Tree {
@@ -47,12 +50,18 @@ func (e Environment) OpenFolder(dir string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.ReadDir(root); err != nil {
+	tree := e.newTree(disk{}, root)
+	if _, err := tree.listing(root); err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, Cause(err))
 	}
-	tree := e.newTree(disk{}, root)
-	tree.marked, err = e.Repository(root).markedUnder(root)
-	return tree, err
+	return tree, nil
+}
+
+// TrackedOnly returns the tree without the files that git does not track.
+func (t *Tree) TrackedOnly() *Tree {
+	tracked := t.Fresh()
+	tracked.trackedOnly = true
+	return tracked
 }
 
 // Workers is how many files to read at once.
@@ -75,60 +84,35 @@ func (t *Tree) Fresh() *Tree {
 	return &fresh
 }
 
-// listing returns the children of a folder, sorted by name.
-func (t *Tree) listing(dir string) ([]child, error) {
-	children, err := t.savedListing(dir)
-	return t.unsaved.children.addTo(dir, children, err)
-}
-
-func (t *Tree) savedListing(dir string) ([]child, error) {
-	if cached, ok := t.listings.Load(dir); ok {
-		return cached.([]child), nil
-	}
-	children, err := t.store.list(dir)
-	if err != nil {
-		return nil, err
-	}
-	for i, c := range children {
-		children[i].kind = t.markedKind(dir, c)
-	}
-	t.listings.Store(dir, children)
-	return children, nil
-}
-
-func (t *Tree) markedKind(dir string, c child) Kind {
-	if c.name == ".git" {
-		return Ignored
-	}
-	if len(t.marked) == 0 {
-		return c.kind
-	}
-	if kind, marked := t.marked[join(dir, c.name)]; marked {
-		return kind
-	}
-	return c.kind
-}
-
-// indexOf finds a name in a listing, or the place where it belongs.
-func indexOf(children []child, name string) (at int, found bool) {
-	return slices.BinarySearchFunc(children, name, func(c child, name string) int {
-		return strings.Compare(c.name, name)
-	})
-}
-
-// List returns what a folder holds, without what is ignored or missing.
+// List returns what a folder holds, without what is ignored or missing. An Unknown one gives an error.
 func (t *Tree) List(dir Entry) ([]Entry, error) {
+	if dir.Kind == Unknown {
+		return nil, t.whyUnknown(dir)
+	}
 	if dir.Kind != Dir {
 		return nil, nil
 	}
-	children, err := t.listing(dir.Real)
-	entries := make([]Entry, 0, len(children))
-	for _, c := range children {
-		if entry := t.enter(dir, c, 0); entry.Kind.exists() {
+	l, err := t.listing(dir.Real)
+	dir = dir.markedBy(l)
+	entries := make([]Entry, 0, len(l.children))
+	for _, c := range l.children {
+		if entry := t.enter(dir, l.seen(c), 0); entry.Kind.exists() {
 			entries = append(entries, entry)
 		}
 	}
+	if l.dotfiles.alternates {
+		entries = lastOfEachName(entries)
+	}
 	return entries, Cause(err)
+}
+
+// lastOfEachName lets one of yadm's alternates stand for the others, and for the plain file that it replaces.
+func lastOfEachName(entries []Entry) []Entry {
+	last := map[string]string{}
+	for _, entry := range entries {
+		last[entry.Name] = entry.Path
+	}
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return last[entry.Name] != entry.Path })
 }
 
 // Child returns the entry of a folder that is installed under the name.
@@ -136,7 +120,7 @@ func (t *Tree) Child(dir Entry, name string) Entry { return t.child(dir, name, 0
 
 // child is Child after some hops, which are the chezmoi links followed so far.
 func (t *Tree) child(dir Entry, name string, hops int) Entry {
-	entry := Entry{Name: name, Path: join(dir.Path, name), Real: join(dir.Real, name), chezmoi: dir.chezmoi}
+	entry := Entry{Name: name, Path: join(dir.Path, name), Real: join(dir.Real, name), why: dir.why}
 	switch {
 	case dir.Kind == Unknown || dir.Kind == Ignored:
 		entry.Kind = dir.Kind
@@ -151,27 +135,28 @@ func (t *Tree) child(dir Entry, name string, hops int) Entry {
 // installedAs returns the child of a folder that gets the wanted entry's name
 // once installed. With none, it returns that entry.
 func (t *Tree) installedAs(dir, wanted Entry, hops int) Entry {
-	children, err := t.listing(dir.Real)
+	l, err := t.listing(dir.Real)
 	if err != nil {
 		wanted.Kind = Special
 	}
+	dir = dir.markedBy(l)
 	found := wanted
 	// Every spelling of a name holds it, but for its dot.
 	stem := strings.TrimPrefix(wanted.Name, ".")
-	for _, c := range children {
+	for _, c := range l.children {
 		if !strings.Contains(c.name, stem) || t.installedName(dir, c).name != wanted.Name {
 			continue
 		}
-		found = t.enter(dir, c, hops)
-		if found.Kind.exists() {
-			break
+		entry := t.enter(dir, l.seen(c), hops)
+		if !found.Kind.exists() || entry.why == errAlternate {
+			found = entry
 		}
 	}
 	return found
 }
 
-// PlainFile finds a regular file of exactly that name without listing its folder,
-// which halves the system calls for a skill. If it reports false, List must say.
+// PlainFile finds a regular file of exactly that name without listing its folder, which halves
+// the system calls for a skill. The folder's own ignore files are not read. If it reports false, List must say.
 func (t *Tree) PlainFile(dir Entry, name string) (Entry, bool) {
 	// On other systems a name in another case would pass.
 	if runtime.GOOS != "linux" || !t.OnDisk() || dir.Kind != Dir {
@@ -179,7 +164,7 @@ func (t *Tree) PlainFile(dir Entry, name string) (Entry, bool) {
 	}
 	file := child{name: name, kind: File}
 	info, err := os.Lstat(join(dir.Real, name))
-	if err != nil || !info.Mode().IsRegular() || t.markedKind(dir.Real, file) != File {
+	if err != nil || !info.Mode().IsRegular() || t.inheritedRules(dir.Real).leaveOut(dir.Real, file) {
 		return Entry{}, false
 	}
 	entry := t.enter(dir, file, 0)
@@ -229,8 +214,13 @@ func (t *Tree) enter(dir Entry, c child, hops int) Entry {
 	if dir.Path != dir.Real {
 		entry.Path = join(dir.Path, c.name)
 	}
-	if c.kind == link {
+	switch c.kind {
+	case link:
 		entry.Real, entry.Kind = t.follow(dir.Real, c.name)
+	case Unknown:
+		entry = entry.unknown(errSubmodule)
+	case notCheckedOut:
+		entry = entry.unknown(errSparse)
 	}
 	if t.unsaved.removed[entry.Real] {
 		entry.Kind = Missing
@@ -238,5 +228,5 @@ func (t *Tree) enter(dir Entry, c child, hops int) Entry {
 	if t.Live() {
 		return entry
 	}
-	return t.install(dir, entry, t.installedName(dir, c), hops)
+	return t.install(dir, entry, c, hops)
 }

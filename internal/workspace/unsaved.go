@@ -87,10 +87,12 @@ func (a additions) addTo(dir string, children []child, err error) ([]child, erro
 	if a[dir] == nil || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return children, err
 	}
+	all := slices.Clone(children)
 	for name, kind := range a[dir] {
-		if at, found := indexOf(children, name); !found {
-			children = slices.Insert(slices.Clip(children), at, child{name: name, kind: kind})
+		if _, found := indexOf(children, name); !found {
+			all = append(all, child{name: name, kind: kind})
 		}
 	}
-	return children, nil
+	sortByName(all)
+	return all, nil
 }

@@ -72,19 +72,17 @@ func (w *walk) visit(dir *folder) {
 	if w.hints.Excluded != nil && w.hints.Excluded(dir.Path) {
 		return
 	}
-	children, err := w.tree.listing(dir.Real)
+	l, err := w.tree.listing(dir.Real)
 	if err != nil {
 		w.record(&w.unreadable, dir)
 		return
 	}
-	if dir.chezmoi == "" && slices.ContainsFunc(children, marksChezmoiSource) {
-		dir.chezmoi = dir.Real
-	}
-	w.classify(dir, children)
-	for _, c := range children {
-		isChezmoiLink := dir.chezmoi != "" && strings.HasPrefix(c.name, "symlink_")
-		if c.kind != File || isChezmoiLink {
-			w.visitChild(dir, c)
+	dir.Entry = dir.markedBy(l)
+	w.classify(dir, l.children)
+	for _, c := range l.children {
+		mayBeFolder := c.kind != File || strings.HasPrefix(c.name, "symlink_")
+		if mayBeFolder && c.name != "node_modules" {
+			w.visitChild(dir, l.seen(c))
 		}
 	}
 }
@@ -92,8 +90,8 @@ func (w *walk) visit(dir *folder) {
 func (w *walk) visitChild(dir *folder, c child) {
 	next := &folder{Entry: w.tree.enter(dir.Entry, c, 0), parent: dir}
 	switch {
-	case next.Kind == Unknown && next.Name == "opencode" && dir.Name == ".config" && !w.hints.Exact:
-		w.record(&w.globals, next)
+	case next.Kind == Unknown:
+		w.visitUnknown(next)
 	case next.Kind != Dir || holdsNoSetups(dir, next.Name):
 		return
 	case c.kind == Dir:
@@ -101,6 +99,23 @@ func (w *walk) visitChild(dir *folder, c child) {
 	case w.isLinkedGlobal(next):
 		// The walk follows no link, but a link can give a folder its role.
 		w.record(&w.globals, next)
+	}
+}
+
+// visitUnknown records a folder that cannot be seen, if it stands where a global folder does.
+func (w *walk) visitUnknown(dir *folder) {
+	isFolder := dir.why == errSubmodule
+	switch {
+	case slices.Contains(w.hints.Globals, dir.Path):
+		w.record(&w.globals, dir)
+	case w.hints.Exact || holdsNoSetups(dir.parent, dir.Name):
+		return
+	case dir.Name == "opencode" && (isFolder || dir.parent.Name == ".config"):
+		w.record(&w.globals, dir)
+	case dir.Name == ".config" && (isFolder || dir.why == errAlternate):
+		inside := &folder{Entry: dir.Entry, parent: dir}
+		inside.Name = "opencode"
+		w.record(&w.globals, inside)
 	}
 }
 
@@ -118,7 +133,7 @@ func (w *walk) visitSoon(dir *folder) {
 // holdsNoSetups reports whether a folder's child is known for something else, such as skills.
 func holdsNoSetups(dir *folder, name string) bool {
 	switch {
-	case name == "node_modules" || strings.HasPrefix(name, ".chezmoi"):
+	case strings.HasPrefix(name, ".chezmoi"):
 		return true
 	case dir.global || dir.Name == ".opencode":
 		return name == "themes" || slices.Contains(contentFolders, name)
@@ -227,8 +242,10 @@ func (t *Tree) holdsSetup(dir Entry) bool {
 	return t.holdsAny(dir, ConfigNames...) || t.holdsAny(dir, contentFolders...)
 }
 
-func (t *Tree) holdsSharedSkills(dir Entry) bool {
-	return t.Find(dir, ".claude/skills").Kind == Dir || t.Find(dir, ".agents/skills").Kind == Dir
+// sharedSkills returns a folder's skill folders that OpenCode shares with other tools.
+func (t *Tree) sharedSkills(dir Entry) []Entry {
+	folders := []Entry{t.Find(dir, ".claude/skills"), t.Find(dir, ".agents/skills")}
+	return slices.DeleteFunc(folders, func(folder Entry) bool { return folder.Kind != Dir })
 }
 
 func (t *Tree) isProgram(dir Entry) bool {

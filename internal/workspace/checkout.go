@@ -1,0 +1,130 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// checkout is what git knows of a work tree on the disk. Starting git takes as long
+// as a small check, so it is asked only when its answer matters.
+type checkout struct {
+	*Repository
+	index func() *index
+	// absent holds the files that a sparse checkout leaves out.
+	absent additions
+	// submodules holds the folders that .gitmodules names.
+	submodules map[string]bool
+	// trackedOnly is set if no untracked file is to be seen.
+	trackedOnly bool
+}
+
+// index lists what git tracks, as paths from the top with slashes.
+type index struct {
+	// paths are sorted. skipped are those that need not be on the disk.
+	paths, skipped []string
+}
+
+func (r *Repository) newCheckout(dataFolder string, trackedOnly bool) *checkout {
+	c := &checkout{
+		Repository:  r,
+		index:       sync.OnceValue(r.readIndex),
+		absent:      additions{},
+		submodules:  r.readSubmodules(),
+		trackedOnly: trackedOnly,
+	}
+	isSparse := At(filepath.Join(dataFolder, "info", "sparse-checkout")).Kind == File
+	if isSparse && c.index() != nil {
+		for _, path := range c.index().skipped {
+			c.absent.add(filepath.Join(r.Top, path), notCheckedOut)
+		}
+	}
+	return c
+}
+
+// readIndex returns nil if git cannot be asked.
+func (r *Repository) readIndex() *index {
+	out, err := r.Git(r.Top, "ls-files", "-z", "-t", "--cached")
+	if err != nil {
+		return nil
+	}
+	tracked := &index{}
+	for line := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
+		status, path, _ := strings.Cut(line, " ")
+		tracked.paths = append(tracked.paths, path)
+		if status == "S" {
+			tracked.skipped = append(tracked.skipped, path)
+		}
+	}
+	return tracked
+}
+
+func (r *Repository) readSubmodules() map[string]bool {
+	folders := map[string]bool{}
+	for line := range strings.Lines(readSmall(disk{}, join(r.Top, ".gitmodules"))) {
+		key, value, _ := strings.Cut(line, "=")
+		if strings.EqualFold(strings.TrimSpace(key), "path") {
+			folders[filepath.Join(r.Top, strings.Trim(strings.TrimSpace(value), `"`))] = true
+		}
+	}
+	return folders
+}
+
+// tracks reports whether git tracks a file, or anything in a folder. If git
+// cannot be asked, everything counts as tracked, so that nothing is left out.
+func (c *checkout) tracks(path string) bool {
+	tracked := c.index()
+	if tracked == nil {
+		return true
+	}
+	path = slashPathFrom(c.Top, path)
+	if _, found := slices.BinarySearch(tracked.paths, path); found {
+		return true
+	}
+	next, _ := slices.BinarySearch(tracked.paths, path+"/")
+	return next < len(tracked.paths) && strings.HasPrefix(tracked.paths[next], path+"/")
+}
+
+// homeFolders are where OpenCode reads from the home folder.
+var homeFolders = []string{".config/opencode/", ".opencode/", ".claude/skills/", ".agents/skills/"}
+
+// hidesIfUntracked reports whether a path is left out, unless it is tracked, whatever the ignore files say.
+func (c *checkout) hidesIfUntracked(path string) bool {
+	if c.trackedOnly || c.bareDir == "" {
+		return c.trackedOnly
+	}
+	// The work tree of a bare repository is a whole home folder, of which little is meant for it.
+	path = slashPathFrom(c.Top, path) + "/"
+	return !slices.ContainsFunc(homeFolders, func(folder string) bool {
+		return strings.HasPrefix(path, folder) || strings.HasPrefix(folder, path)
+	})
+}
+
+// complete adds to a folder's listing what is not checked out.
+func (c *checkout) complete(dir string, children []child, err error) ([]child, error) {
+	for i, held := range children {
+		if held.kind == Dir && len(c.submodules) > 0 && c.isEmptySubmodule(join(dir, held.name)) {
+			children[i].kind = Unknown
+		}
+	}
+	return c.absent.addTo(dir, children, err)
+}
+
+func (c *checkout) isEmptySubmodule(path string) bool {
+	if !c.submodules[path] {
+		return false
+	}
+	held, err := os.ReadDir(path)
+	return err == nil && len(held) == 0
+}
+
+// objectID returns the id that the index holds for a path, or "".
+func (r *Repository) objectID(path string) string {
+	out, _ := r.Git(r.Top, "ls-files", "--stage", "--", ":(literal)"+slashPathFrom(r.Top, path))
+	if fields := strings.Fields(out); len(fields) > 1 {
+		return fields[1]
+	}
+	return ""
+}

@@ -1,0 +1,80 @@
+package workspace
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"ocvet/internal/source"
+)
+
+// ErrUnknown is the error of reading what the repo view cannot see.
+var ErrUnknown = errors.New("it leads outside the repository, or its text is known only once installed")
+
+// unknownError is an ErrUnknown that says more about its cause.
+type unknownError string
+
+func (e unknownError) Error() string { return string(e) }
+
+func (e unknownError) Unwrap() error { return ErrUnknown }
+
+const (
+	errMadeOnInstall unknownError = "chezmoi makes its text only as it installs it"
+	errAlternate     unknownError = "yadm picks one of its alternates on each machine"
+	errSubmodule     unknownError = "it is a submodule, whose files are not here"
+	errSparse        unknownError = "the sparse checkout leaves it out"
+)
+
+func (e Entry) unknown(why unknownError) Entry {
+	e.Kind = Unknown
+	e.why = why
+	return e
+}
+
+// Unseen returns a digest of what stands behind an Unknown entry, given by its real path: a link's
+// text, a submodule's commit, an encrypted file or all of yadm's alternates. It changes when they do.
+func (t *Tree) Unseen(path string) string {
+	l, _ := t.listing(filepath.Dir(path)) // nothing is known of an unreadable folder
+	name, _, _ := strings.Cut(filepath.Base(path), alternateMark)
+	digest := sha256.New()
+	for _, c := range l.children {
+		isAlternate := strings.HasPrefix(c.name, name+alternateMark)
+		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy
+		if isAlternate || c.name == name && !isPlain {
+			t.digest(digest, l.dir, l.seen(c))
+		}
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}
+
+func (t *Tree) digest(digest io.Writer, dir string, c child) {
+	path := join(dir, c.name)
+	var content string
+	switch c.kind {
+	case Ignored:
+		return
+	case File:
+		content, _ = t.store.read(path, source.MaxFileSize) // a file that cannot be read counts as empty
+	case link:
+		content = t.LinkTarget(path)
+	case Dir:
+		l, _ := t.listing(path)
+		for _, held := range l.children {
+			t.digest(digest, path, l.seen(held))
+		}
+	default:
+		content = t.objectID(path)
+	}
+	_, _ = fmt.Fprintf(digest, "%q %q\n", c.name, content) // a hash takes everything
+}
+
+// objectID returns git's id for something that is not checked out.
+func (t *Tree) objectID(path string) string {
+	if revision, has := t.store.(interface{ objectID(path string) string }); has {
+		return revision.objectID(path)
+	}
+	return t.env.GitIn(filepath.Dir(path)).objectID(path)
+}
