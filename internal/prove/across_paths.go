@@ -1,0 +1,166 @@
+package prove
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// V1 asks about a file by its path from the top of the project, or from / outside
+// git. V2 asks by its path from the start folder if the file is in the project,
+// and else by its absolute path.
+
+const parent = "../"
+
+// pathView holds the folders that paths are relative to, with slashes.
+type pathView struct {
+	// top is empty outside git.
+	top, start string
+}
+
+func viewOf(s *opencode.Setup) pathView {
+	top, start := s.Folders()
+	return pathView{top: filepath.ToSlash(top), start: filepath.ToSlash(start)}
+}
+
+// StartsElsewhere reports whether the generations see even the project's own
+// files under different paths, since OpenCode does not start at the top of a repository.
+func (x *Crossing) StartsElsewhere() bool { return x.view.top != x.view.start }
+
+// steps returns the names of the folders from the top down to the start.
+func (v pathView) steps() []string {
+	return strings.FieldsFunc(strings.TrimPrefix(v.start, v.top), func(r rune) bool { return r == '/' })
+}
+
+// neverAsked returns the relative paths that would leave the project.
+func (v pathView) neverAsked() []*policy.Scope {
+	above := parent
+	if v.top != "" {
+		above = strings.Repeat(parent, len(v.steps())+1)
+	}
+	return []*policy.Scope{policy.NewScope("read", above+"*"), policy.NewScope("edit", above+"*")}
+}
+
+func fitOfPath(pattern string) Fit {
+	switch {
+	case strings.HasPrefix(pattern, "/"), filepath.IsAbs(pattern):
+		return DeadPath
+	case strings.HasPrefix(pattern, ".") && len(after(pattern, parent)) > 0:
+		return Placebound
+	default:
+		return Portable
+	}
+}
+
+// fromTop returns the patterns that match on V2 what one matches on V1, for a
+// start at the top. A pattern that starts with a wildcard is taken to mean the same.
+func (v pathView) fromTop(pattern string) []string {
+	fit := fitOfPath(pattern)
+	if fit == Portable {
+		return []string{pattern}
+	}
+	if fit == DeadPath || v.top == "" {
+		return nil
+	}
+	var patterns []string
+	if !strings.HasPrefix(pattern, parent) {
+		patterns = []string{pattern}
+	}
+	up := parent
+	for dir := v.top; dir != path.Dir(dir); dir = path.Dir(dir) {
+		for _, rest := range after(pattern, up) {
+			if !strings.HasPrefix(rest, parent) {
+				patterns = append(patterns, strings.TrimSuffix(path.Dir(dir), "/")+"/"+rest)
+			}
+		}
+		up += parent
+	}
+	return patterns
+}
+
+// fromAnyTop returns patterns that match at least what fromTop's do, wherever the top is.
+func fromAnyTop(pattern string) []string {
+	var patterns []string
+	if !strings.HasPrefix(pattern, parent) {
+		patterns = []string{pattern}
+	}
+	for _, rest := range after(pattern, parent) {
+		for strings.HasPrefix(rest, parent) {
+			rest = rest[len(parent):]
+		}
+		// No slash follows the star, since the project may lie right under /.
+		patterns = append(patterns, "/*"+strings.TrimLeft(rest, "*"))
+	}
+	return patterns
+}
+
+// after returns patterns that together match just the texts which the pattern
+// matches once the prefix is put before them.
+func after(pattern, prefix string) []string {
+	rests := []string{pattern}
+	for _, letter := range prefix {
+		var next []string
+		for _, rest := range rests {
+			if strings.HasPrefix(rest, "*") {
+				next = append(next, rest)
+				rest = strings.TrimLeft(rest, "*")
+			}
+			if tail, matches := strings.CutPrefix(rest, string(letter)); matches {
+				next = append(next, tail)
+			} else if tail, matches := strings.CutPrefix(rest, "?"); matches {
+				next = append(next, tail)
+			}
+		}
+		rests = slices.Compact(slices.Sorted(slices.Values(next)))
+	}
+	return slices.DeleteFunc(rests, func(rest string) bool { return rest == "" })
+}
+
+// pathRegion is the files that V1 and V2 each see under one prefix.
+type pathRegion struct{ v1, v2 string }
+
+// regions splits the project's files. A later region takes its files from the earlier ones.
+func (v pathView) regions() []pathRegion {
+	steps := v.steps()
+	var regions []pathRegion
+	for up := range len(steps) + 1 {
+		region := pathRegion{v2: strings.Repeat(parent, up)}
+		for _, name := range steps[:len(steps)-up] {
+			region.v1 += name + "/"
+		}
+		regions = append(regions, region)
+	}
+	if v.top == "" {
+		return regions[:1]
+	}
+	return regions
+}
+
+// fromStart turns the rules for one action from the top's paths into the start
+// folder's. Each region gets a whole list, and what lies outside the project comes last.
+func (x *Crossing) fromStart(rules []*opencode.Rule, action string) []*opencode.Rule {
+	rules = x.narrowedTo(rules, action)
+	var moved []*opencode.Rule
+	for _, region := range x.view.regions() {
+		for _, rule := range rules {
+			for _, rest := range after(rule.Scope.Resource.String(), region.v1) {
+				moved = append(moved, x.Reworded(rule, action, region.v2+rest))
+			}
+		}
+	}
+	for _, rule := range rules {
+		pattern := rule.Scope.Resource.String()
+		rests := after(pattern, "/")
+		if x.view.top == "" {
+			rests = []string{strings.TrimPrefix(pattern, "/")}
+		}
+		for _, rest := range rests {
+			moved = append(moved, x.Reworded(rule, action, "/"+rest))
+		}
+	}
+	return moved
+}
