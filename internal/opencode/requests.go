@@ -1,113 +1,112 @@
 package opencode
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"ocvet/internal/policy"
-	"ocvet/internal/workspace"
 )
 
+// OutsideAction is the action of a request to use a folder outside the project.
+const OutsideAction = "external_directory"
+
+// asker is one generation's way to turn a tool call into requests.
+type asker interface {
+	// split takes a shell line apart.
+	split(line string) shellParts
+	// file returns the full path that a file tool opens, given the one that was typed.
+	file(s *Setup, typed string) string
+	// resource returns how read and edit rules see a full path.
+	resource(s *Setup, path string) string
+}
+
+func (s *Setup) asker() asker {
+	if s.Generation == V1 {
+		return v1Asker{}
+	}
+	return v2Asker{}
+}
+
 // Requests returns what OpenCode really asks when an agent does what was typed:
-// it splits a shell line into commands, and rewrites a path.
+// it splits a shell line into commands, and rewrites a path. Some shell lines
+// make no request at all, so use EffectOf to learn what happens.
 func (s *Setup) Requests(typed policy.Request) []policy.Request {
-	switch typed.Action {
-	case s.Generation.Shell:
-		var requests []policy.Request
-		for _, command := range Commands(typed.Resource) {
-			requests = append(requests, policy.Request{Action: typed.Action, Resource: command})
-		}
-		return requests
-	case "read", "edit":
-		return s.pathRequests(typed)
-	case "external_directory":
-		return []policy.Request{{Action: typed.Action, Resource: strings.TrimSuffix(filepath.ToSlash(s.absolute(typed.Resource)), "/*") + "/*"}}
+	switch {
+	case typed.Action == s.Generation.Shell:
+		return s.shellRequests(s.asker().split(typed.Resource))
+	case IsFileAction(typed.Action):
+		path := s.asker().file(s, typed.Resource)
+		request := policy.Request{Action: typed.Action, Resource: s.asker().resource(s, path)}
+		return append(s.outside(path, looksLikeFolder(typed.Resource)), request)
+	case typed.Action == OutsideAction:
+		return []policy.Request{folderRequest(s.Absolute(typed.Resource))}
 	default:
 		return []policy.Request{typed}
 	}
 }
 
-const (
-	// longestLine bounds the depth that the shell parser can reach.
-	longestLine = 64 << 10
-	// repoProject stands for the repository, wherever it is checked out.
-	repoProject = workspace.RepoHome + "/project"
-)
-
-// Commands splits a shell line into the commands that OpenCode asks about, each
-// with its redirections. It asks nothing about a change of folder.
-func Commands(line string) []string {
-	if len(line) > longestLine {
-		return []string{line}
+func (s *Setup) shellRequests(parts shellParts) []policy.Request {
+	var requests []policy.Request
+	for _, operand := range parts.paths {
+		requests = append(requests, s.outside(s.Absolute(operand.path), operand.isFolder)...)
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return []string{line}
+	slices.SortStableFunc(parts.commands, func(a, b commandText) int { return a.start - b.start })
+	for _, command := range parts.commands {
+		requests = append(requests, policy.Request{Action: s.Generation.Shell, Resource: command.text})
 	}
-	var commands []string
-	for node := range syntax.Preorder(file) {
-		statement, ok := node.(*syntax.Stmt)
-		if !ok {
-			continue
-		}
-		call, ok := statement.Cmd.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 || slices.Contains([]string{"cd", "pushd", "popd"}, call.Args[0].Lit()) {
-			continue
-		}
-		start, end := call.Pos().Offset(), call.End().Offset()
-		for _, redirect := range statement.Redirs {
-			start, end = min(start, redirect.Pos().Offset()), max(end, redirect.End().Offset())
-		}
-		commands = append(commands, line[start:min(int(end), len(line))])
-	}
-	if len(commands) == 0 {
-		return []string{line}
-	}
-	return commands
+	return withoutRepeats(requests)
 }
 
-// Folders returns the project's top and the start folder.
-func (s *Setup) Folders() (top, start string) {
-	if s.Live() {
-		return s.SearchPath.Worktree, s.SearchPath.Dir
+func withoutRepeats(requests []policy.Request) []policy.Request {
+	if len(requests) < 2 {
+		return requests
 	}
-	if inside, ok := workspace.Relative(s.SearchPath.Worktree, s.SearchPath.Dir); ok && s.SearchPath.Role == workspace.Project {
-		return repoProject, filepath.Join(repoProject, inside)
-	}
-	return repoProject, repoProject
+	seen := map[policy.Request]bool{}
+	return slices.DeleteFunc(requests, func(request policy.Request) bool {
+		repeated := seen[request]
+		seen[request] = true
+		return repeated
+	})
 }
 
-func (s *Setup) absolute(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(s.SearchPath.Home, path[1:])
-	}
-	if inside, ok := workspace.Relative(s.SearchPath.Worktree, path); ok && !s.Live() && s.SearchPath.Role == workspace.Project {
-		return filepath.Join(repoProject, inside)
-	}
-	if _, start := s.Folders(); !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {
-		return filepath.Join(start, path)
-	}
-	return filepath.Clean(path)
+// Refuses reports whether OpenCode rejects a shell line unasked, because it cannot take it apart.
+func (s *Setup) Refuses(typed policy.Request) bool {
+	return typed.Action == s.Generation.Shell && s.asker().split(typed.Resource).refused
 }
 
-func (s *Setup) pathRequests(typed policy.Request) []policy.Request {
-	top, start := s.Folders()
-	path := s.absolute(typed.Resource)
-	_, inside := workspace.Relative(cmp.Or(top, start), path)
-	seen, base := path, start
-	if s.Generation.RelativePaths {
-		base = cmp.Or(top, string(filepath.Separator))
+// EffectOf returns what happens when the agent does what was typed: the
+// strictest effect among its requests.
+func (s *Setup) EffectOf(agent *Agent, typed policy.Request) policy.Effect {
+	requests := s.Requests(typed)
+	effect := policy.Allow
+	for _, request := range requests {
+		decided := agent.Access.Decide(request).Effect
+		if effect.Weaker(decided) {
+			effect = decided
+		}
 	}
-	if relative, err := filepath.Rel(base, path); err == nil && (inside || s.Generation.RelativePaths) {
-		seen = relative
+	ownRequest := slices.ContainsFunc(requests, func(r policy.Request) bool { return r.Action == typed.Action })
+	if !ownRequest && (!agent.Offered(typed.Action) || s.Refuses(typed)) {
+		return policy.Deny
 	}
-	request := policy.Request{Action: typed.Action, Resource: filepath.ToSlash(seen)}
-	if inside {
-		return []policy.Request{request}
+	return effect
+}
+
+// LastRule returns the agent's last rule for an action, whatever its pattern, or nil.
+func (a *Agent) LastRule(action string) *Rule {
+	for _, rule := range slices.Backward(a.Rules) {
+		if rule.Scope.Action.Match(action) {
+			return rule
+		}
 	}
-	return []policy.Request{{Action: "external_directory", Resource: filepath.ToSlash(filepath.Join(filepath.Dir(path), "*"))}, request}
+	return nil
+}
+
+// Offered reports whether the model is given the tool of an action. It is not
+// if the last rule for that action denies "*". Policies do not take a tool away.
+func (a *Agent) Offered(action string) bool {
+	last := a.LastRule(action)
+	if last == nil {
+		return a.Access.Unmatched != policy.Deny
+	}
+	return last.Effect != policy.Deny || last.Resource != "*"
 }

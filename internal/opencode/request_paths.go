@@ -1,0 +1,100 @@
+package opencode
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"ocvet/internal/policy"
+	"ocvet/internal/workspace"
+)
+
+// repoProject stands for the repository, wherever it is checked out.
+const repoProject = workspace.RepoHome + "/project"
+
+// Folders returns the project's top, which is "" outside git, and the folder that OpenCode starts in.
+func (s *Setup) Folders() (top, start string) {
+	if s.Live() {
+		return s.SearchPath.Worktree, s.SearchPath.Dir
+	}
+	if path, inside := s.inRepoProject(s.SearchPath.Dir); inside {
+		return repoProject, path
+	}
+	return repoProject, repoProject
+}
+
+// inRepoProject moves a real path in the checked repository to the folder that stands for it.
+func (s *Setup) inRepoProject(path string) (string, bool) {
+	if s.Live() || s.SearchPath.Role != workspace.Project {
+		return "", false
+	}
+	relative, inside := workspace.Relative(s.SearchPath.Worktree, path)
+	return filepath.Join(repoProject, relative), inside
+}
+
+// Absolute returns the full path for one that a person typed, with ~ as the home folder.
+func (s *Setup) Absolute(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(s.SearchPath.Home, path[1:])
+	}
+	return s.resolve(path)
+}
+
+// resolve returns the full path for one in which ~ is only a name.
+func (s *Setup) resolve(path string) string {
+	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {
+		_, start := s.Folders()
+		return filepath.Join(start, path)
+	}
+	if moved, inside := s.inRepoProject(path); inside {
+		return moved
+	}
+	return filepath.Clean(path)
+}
+
+// InProject reports whether a full path needs no leave from external_directory.
+func (s *Setup) InProject(path string) bool {
+	top, start := s.Folders()
+	_, inside := workspace.Relative(cmp.Or(top, start), path)
+	return inside
+}
+
+// OutsideRequests returns the request, if there is one, that a tool makes before it works on a path.
+func (s *Setup) OutsideRequests(typed string) []policy.Request {
+	return s.outside(s.asker().file(s, typed), looksLikeFolder(typed))
+}
+
+// outside returns the request for the folder of a full path outside the project.
+// Only the live view can see whether the path is itself a folder.
+func (s *Setup) outside(path string, likelyFolder bool) []policy.Request {
+	if s.InProject(path) {
+		return nil
+	}
+	isFolder := likelyFolder || path == s.SearchPath.Home
+	if s.Live() {
+		kind := workspace.At(path).Kind
+		isFolder = kind == workspace.Dir || kind == workspace.Missing && isFolder
+	}
+	if !isFolder {
+		path = filepath.Dir(path)
+	}
+	return []policy.Request{folderRequest(path)}
+}
+
+func looksLikeFolder(typed string) bool {
+	return strings.HasSuffix(typed, "/") || filepath.Base(typed) == ".."
+}
+
+func folderRequest(folder string) policy.Request {
+	resource := strings.TrimSuffix(strings.TrimSuffix(filepath.ToSlash(folder), "/*"), "/")
+	return policy.Request{Action: OutsideAction, Resource: resource + "/*"}
+}
+
+// relativeTo returns a path from a folder, or in full if they are on different drives.
+func relativeTo(folder, path string) string {
+	relative, err := filepath.Rel(folder, path)
+	if err != nil {
+		return filepath.ToSlash(path)
+	}
+	return filepath.ToSlash(relative)
+}
