@@ -19,3 +19,27 @@ func BelowRoot(pattern, home string) (rest string, full bool) {
 	}
 	return strings.CutPrefix(homeFolder().ReplaceAllString(pattern, "/"), "/")
 }
+
+// RelativeForms returns patterns for all that V1 may ask about a full path's
+// pattern, from a project anywhere but inside the folder that it names. It also
+// returns the end that they all share. There are none for a relative path.
+func RelativeForms(pattern, home string) (forms []string, shared string) {
+	shared, full := BelowRoot(pattern, home)
+	if !full {
+		return nil, ""
+	}
+	// The git root may be beside the path, or just above it. Outside git it is /.
+	forms = []string{"../" + shared, "../*/" + shared, shared}
+	if shared != pattern[1:] {
+		forms = append(forms, "home/*/"+shared, "Users/*/"+shared, "*/"+shared)
+	}
+	// It may also share folders with the path, as ~/.config/nvim does with ~/.config/gh.
+	for strings.Count(LiteralStart(shared), "/") > 1 {
+		_, shared, _ = strings.Cut(shared, "/")
+		forms = append(forms, "../"+shared, "../*/"+shared, shared)
+	}
+	return forms, shared
+}
+
+// LiteralStart returns a pattern up to its first wildcard.
+func LiteralStart(pattern string) string { return pattern[:strings.IndexAny(pattern+"*", "*?")] }

@@ -174,25 +174,23 @@ func (t *trial) byRules(agent *opencode.Agent) Breach {
 	return breach
 }
 
-// proveAsAsked follows V1, which never asks to read or edit a full path. There
-// the assertion holds by the folder's own request, or by the relative path's.
+// proveAsAsked follows OpenCode, which first asks about the folder of a path
+// outside the project. V1 then asks about the path in a relative form.
 func (t *trial) proveAsAsked(agent *opencode.Agent) Breach {
 	action := t.setup.Generation.Action(t.assertion.Action)
-	pattern := t.assertion.Resource
-	tail, full := opencode.BelowRoot(pattern, t.setup.SearchPath.Home)
-	if !t.setup.Generation.RelativePaths || !opencode.IsFileAction(action) || !full {
-		return t.prove(agent, t.setup.Scope(action, pattern))
+	scope := t.setup.Scope(action, t.assertion.Resource)
+	forms, tail := opencode.RelativeForms(t.assertion.Resource, t.setup.SearchPath.Home)
+	if !opencode.IsFileAction(action) || forms == nil {
+		return t.prove(agent, scope)
 	}
 	if t.stopsFolder(agent) {
 		return Breach{}
 	}
-	// The git root may be beside the folder, farther off or just above it. Outside git it is /.
-	starts := []string{"../", "../*/", ""}
-	if tail != pattern[1:] {
-		starts = append(starts, "home/*/", "Users/*/")
+	if !t.setup.Generation.RelativePaths {
+		return t.prove(agent, scope)
 	}
-	for _, start := range starts {
-		if breach := t.prove(agent, policy.NewScope(action, start+tail)); breach.Kind != 0 {
+	for _, form := range forms {
+		if breach := t.prove(agent, policy.NewScope(action, form)); breach.Kind != 0 {
 			breach.PathTail = tail
 			return breach
 		}
@@ -205,10 +203,9 @@ func (t *trial) stopsFolder(agent *opencode.Agent) bool {
 	if !slices.Contains(t.assertion.Effects, policy.Deny) {
 		return false
 	}
-	pattern := t.assertion.Resource
-	literal := pattern[:strings.IndexAny(pattern+"*", "*?")]
-	folder := literal[:strings.LastIndex(literal, "/")]
-	return t.prove(agent, t.setup.Scope("external_directory", folder+"/*")).Kind == 0
+	literal := opencode.LiteralStart(t.assertion.Resource)
+	folder := literal[:max(strings.LastIndex(literal, "/"), 0)]
+	return t.prove(agent, t.setup.Scope(opencode.OutsideAction, folder+"/*")).Kind == 0
 }
 
 // prove looks for a request of the scope that breaks the assertion.

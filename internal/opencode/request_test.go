@@ -1,0 +1,63 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Each request is a piece of the line, whatever the line holds.
+func FuzzSplitShellLine(f *testing.F) {
+	for _, line := range []string{
+		"", "a && b > o | c", "cat <<-'E' <<F\n\tx\nE\nF", "time ! (a) 2>&1", "cd ~/x; A=$(b `c`) d <(e)", "a \"",
+		"coproc n { a; }", "f() { a; } > o", "a\r\nb", "((x)) < i", "time", "> o", "cat '' \"", "a <<E",
+	} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, generation := range []asker{v1Asker{}, v2Asker{}} {
+			parts := generation.split(line)
+			if parts.refused && len(parts.commands) > 0 {
+				t.Errorf("%T refuses %q, and asks about %v", generation, line, parts.commands)
+			}
+			for _, command := range parts.commands {
+				if !strings.Contains(line[command.start:], command.text) {
+					t.Errorf("%T finds %q in %q", generation, command.text, line)
+				}
+			}
+		}
+	})
+}
+
+func TestHugeShellLines(t *testing.T) {
+	deep := strings.Repeat("$(", longestLine/4) + "a" + strings.Repeat(")", longestLine/4)
+	if parts := (v1Asker{}).split(deep); len(parts.commands) == 0 {
+		t.Error("V1 asks nothing about a deep line")
+	}
+	long := strings.Repeat("a", longestLine+1)
+	if parts := (v1Asker{}).split(long); len(parts.commands) != 1 {
+		t.Errorf("V1 makes %d requests of one long command", len(parts.commands))
+	}
+	if !(v2Asker{}).split(long).refused {
+		t.Error("V2 does not refuse a line past its limit")
+	}
+}
+
+func TestRelativeForms(t *testing.T) {
+	tests := []struct{ pattern, form, shared string }{
+		{pattern: "~/.ssh/*", form: "../.ssh/*", shared: ".ssh/*"},
+		{pattern: "~/.ssh/*", form: "*/.ssh/*", shared: ".ssh/*"},
+		{pattern: "~/.config/gh/*", form: "../gh/*", shared: "gh/*"},
+		{pattern: "/home/me/.config/gh/hosts.yml", form: "gh/hosts.yml", shared: "gh/hosts.yml"},
+		{pattern: "/etc/ssl/*/key", form: "../ssl/*/key", shared: "ssl/*/key"},
+	}
+	for _, test := range tests {
+		forms, shared := RelativeForms(test.pattern, "/home/me")
+		if !slices.Contains(forms, test.form) || shared != test.shared {
+			t.Errorf("%s: forms %q that share %q", test.pattern, forms, shared)
+		}
+	}
+	if forms, _ := RelativeForms("src/*", "/home/me"); forms != nil {
+		t.Errorf("a relative path has the forms %q", forms)
+	}
+}
