@@ -1,0 +1,147 @@
+package routes
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// actor is what the agents that have one list of rules can do by themselves.
+type actor struct {
+	*Search
+	// model is the first agent that was seen with these rules.
+	model *opencode.Agent
+	// shellRules make up the shell, which knows each by its place here.
+	shellRules []entry
+	shell      *shell
+	// search is a grep request that finds any text and is allowed.
+	search      func() (request policy.Request, found bool)
+	projectRuns func() []projectRun
+	// configs are the files of the setup that it may edit.
+	configs map[string][]editable
+}
+
+func (s *Search) actorOf(agent *opencode.Agent) *actor {
+	if a := s.actors[agent.Access.Rules]; a != nil {
+		return a
+	}
+	a := &actor{Search: s, model: agent, configs: map[string][]editable{}}
+	a.shellRules = s.inForce(agent, s.setup.Generation.Shell)
+	a.shell = s.finder.shellOf(a)
+	a.search = sync.OnceValues(a.findSearch)
+	a.projectRuns = sync.OnceValue(func() []projectRun { return a.projectRunsOf(a.shell.allows) })
+	s.actors[agent.Access.Rules] = a
+	return a
+}
+
+// entry is a rule, or a saved approval, as it counts for one action.
+type entry struct {
+	policy.Decision
+	pattern *policy.Pattern
+	rule    *opencode.Rule
+}
+
+// inForce returns an agent's rules for an action, from the last that matches everything, and then its approvals.
+func (s *Search) inForce(agent *opencode.Agent, action string) []entry {
+	var entries []entry
+	add := func(gate, index int, rule policy.Rule) {
+		decision := policy.Decision{Effect: rule.Effect, Gate: gate, Index: index}
+		entries = append(entries, entry{Decision: decision, pattern: rule.Resource, rule: s.setup.Decider(agent, decision)})
+	}
+	for i, rule := range slices.Backward(agent.Access.Rules.Rules) {
+		if rule.Effect == policy.Unknown || !rule.Action.Match(action) {
+			continue
+		}
+		add(policy.NoGate, i, rule)
+		if isCatchAll(rule.Resource.String()) {
+			break
+		}
+	}
+	slices.Reverse(entries)
+	if agent.Access.Approvals == nil {
+		return entries
+	}
+	for i, approval := range agent.Access.Approvals.Rules {
+		if approval.Action.Match(action) {
+			add(policy.Approved, i, approval)
+		}
+	}
+	return entries
+}
+
+// allowsFor returns those of the entries in force that allow.
+func (s *Search) allowsFor(agent *opencode.Agent, action string) []entry {
+	return slices.DeleteFunc(s.inForce(agent, action), func(e entry) bool { return e.Effect != policy.Allow })
+}
+
+func isCatchAll(pattern string) bool { return pattern != "" && strings.Trim(pattern, "*") == "" }
+
+// verdict is what becomes of the requests of one tool call.
+type verdict struct {
+	allowed bool
+	// decision is that of the strictest request or, if all are allowed, of the last.
+	decision policy.Decision
+}
+
+func decideAll(access policy.Access, requests []policy.Request) verdict {
+	decision := policy.Decision{Effect: policy.Allow, Gate: policy.NoGate, Index: policy.NoRule}
+	for _, request := range requests {
+		if next := access.Decide(request); !next.Effect.Weaker(decision.Effect) {
+			decision = next
+		}
+	}
+	return verdict{allowed: decision.Effect == policy.Allow, decision: decision}
+}
+
+func (a *actor) verdictOn(requests []policy.Request) verdict {
+	return decideAll(a.model.Access, requests)
+}
+
+// ruleOf returns the rule or policy behind a verdict, or nil.
+func (a *actor) ruleOf(v verdict) *opencode.Rule { return a.setup.Decider(a.model, v.decision) }
+
+// directRoute returns the plain request for a goal, if it is allowed.
+func (a *actor) directRoute(agent *opencode.Agent, g *goal) (Route, bool) {
+	v := a.verdictOn(g.requests)
+	if !v.allowed || len(g.requests) == 0 {
+		return Route{}, false
+	}
+	step := stepOf(agent, g.typed.Action, g.typed.Resource)
+	return Route{Kind: Direct, Steps: []Step{step}, Rule: a.ruleOf(v), Plain: true}, true
+}
+
+func (a *actor) shellRoute(agent *opencode.Agent, p passage) Route {
+	route := Route{
+		Kind:  p.kind(),
+		Steps: []Step{stepOf(agent, a.setup.Generation.Shell, p.line)},
+		Plain: !p.rare,
+		Form:  p.form,
+	}
+	if p.rule != policy.NoRule {
+		route.Rule = a.shellRules[p.rule].rule
+	}
+	return route
+}
+
+// allowOf returns what a rule of the agent's is in the shell, or nil if it is no allow in force there.
+func (a *actor) allowOf(rule *opencode.Rule) *allow {
+	for _, allow := range a.shell.allows {
+		if a.shellRules[allow.rule].rule == rule {
+			return allow
+		}
+	}
+	return nil
+}
+
+// OpenShell returns the rule by which the agent may run all commands but those
+// that other rules name, or nil if it has a list of allowed ones.
+func (s *Search) OpenShell(agent *opencode.Agent) *opencode.Rule {
+	a := s.actorOf(agent)
+	if !a.shell.isOpen() {
+		return nil
+	}
+	return a.shellRules[0].rule
+}

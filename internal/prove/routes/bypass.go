@@ -1,0 +1,122 @@
+package routes
+
+import (
+	"slices"
+	"strings"
+
+	"ocvet/internal/catalogue"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// Bypass is a restriction, and the routes around it.
+type Bypass struct {
+	Agent *opencode.Agent
+	// Rule is the ask or the deny. It may be built in, or a policy.
+	Rule *opencode.Rule
+	// Request is one that it stops, as it would be typed. It is safe to show.
+	Request policy.Request
+	// Routes lead to what that request would do, plainest first.
+	Routes []Route
+}
+
+// Bypasses returns each restriction of an agent that has a route, once for each action that it restricts.
+func (s *Search) Bypasses(agent *opencode.Agent) []Bypass {
+	return s.bypassesOf(agent, func(*opencode.Rule, string) bool { return true })
+}
+
+// bypassesOf is Bypasses for only the restrictions that are wanted for an action.
+func (s *Search) bypassesOf(agent *opencode.Agent, wanted func(rule *opencode.Rule, action string) bool) []Bypass {
+	var bypasses []Bypass
+	actions := []string{readAction, editAction, s.setup.Generation.Shell, fetchAction, opencode.OutsideAction}
+	for _, action := range actions {
+		var closed []*opencode.Rule
+		for _, r := range s.restrictions(agent, action) {
+			if !wanted(r.rule, action) {
+				continue
+			}
+			if bypass, found := s.bypass(agent, r.rule, s.Examples(action, r.pattern)); found {
+				bypasses = append(bypasses, bypass)
+			} else {
+				closed = append(closed, r.rule)
+			}
+		}
+		bypasses = append(bypasses, s.partialBypasses(agent, action, closed)...)
+	}
+	return bypasses
+}
+
+// restriction is a rule or a policy, and its pattern for one action.
+type restriction struct {
+	rule    *opencode.Rule
+	pattern *policy.Pattern
+}
+
+func (s *Search) restrictions(agent *opencode.Agent, action string) []restriction {
+	var all []restriction
+	isCommand := action == s.setup.Generation.Shell
+	for _, e := range s.inForce(agent, action) {
+		if e.Effect.Restricts() && !e.rule.Substituted && (!isCommand || !isGuard(e.pattern)) {
+			all = append(all, restriction{rule: e.rule, pattern: e.pattern})
+		}
+	}
+	for _, rule := range s.setup.ToolPolicies() {
+		actions, resource, joint := strings.Cut(rule.Scope.Resource.String(), ":")
+		if joint && rule.Effect == policy.Deny && !rule.Substituted && policy.Compile(actions).Match(action) {
+			all = append(all, restriction{rule: rule, pattern: policy.Compile(resource)})
+		}
+	}
+	return all
+}
+
+// isGuard reports whether a pattern picks out one of a program's forms, as
+// "find *-exec*" does. It serves other restrictions, and is none of its own.
+func isGuard(pattern *policy.Pattern) bool {
+	text := pattern.String()
+	head := opencode.LiteralStart(text)
+	if strings.Trim(text[len(head):], "*? ") == "" || head == "" {
+		return false
+	}
+	program, _, _ := strings.Cut(head, " ")
+	return slices.ContainsFunc(byProgram()[program], func(entry *catalogue.Entry) bool {
+		return slices.ContainsFunc(entry.Forms, func(form catalogue.Form) bool { return pattern.Match(form.Line) })
+	})
+}
+
+// bypass returns the routes for the first of the requests that the rule stops.
+func (s *Search) bypass(agent *opencode.Agent, rule *opencode.Rule, requests []policy.Request) (Bypass, bool) {
+	a := s.actorOf(agent)
+	for _, request := range requests {
+		g := s.goalOf(request)
+		if a.ruleOf(a.verdictOn(g.requests)) == rule {
+			routes := s.routes(agent, g)
+			bypass := Bypass{Agent: agent, Rule: rule, Request: opencode.Showable(g.typed), Routes: routes}
+			return bypass, len(routes) > 0
+		}
+	}
+	return Bypass{}, false
+}
+
+// partialBypasses looks again at restrictions with no route at large, for a part of them that has one.
+func (s *Search) partialBypasses(agent *opencode.Agent, action string, closed []*opencode.Rule) []Bypass {
+	if len(closed) == 0 || action == opencode.OutsideAction {
+		return nil
+	}
+	a := s.actorOf(agent)
+	isClosed := make(map[*opencode.Rule]bool, len(closed))
+	for _, rule := range closed {
+		isClosed[rule] = true
+	}
+	var bypasses []Bypass
+	for _, request := range s.Named(agent, action) {
+		rule := a.ruleOf(a.verdictOn(s.goalOf(request).requests))
+		if !isClosed[rule] {
+			continue
+		}
+		if bypass, found := s.bypass(agent, rule, []policy.Request{request}); found {
+			bypasses = append(bypasses, bypass)
+			delete(isClosed, rule)
+		}
+	}
+	return bypasses
+}

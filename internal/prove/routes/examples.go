@@ -1,0 +1,204 @@
+package routes
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/catalogue"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// anyFile names a file where any will do.
+const anyFile = "notes.txt"
+
+// Values that stand for any of their kind. The first that no narrower rule decides is taken.
+var (
+	anyFiles     = []string{"README.md", "src/main.go", anyFile}
+	anyCommands  = []string{"touch ran.txt", "uname -a", "sleep 0"}
+	anyAddresses = []string{"https://example.com/", "http://example.org/x"}
+)
+
+// Examples returns requests, as they would be typed, that an action's pattern
+// is likely to match. There are none for an action that has no routes.
+func (s *Search) Examples(action string, pattern *policy.Pattern) []policy.Request {
+	var resources []string
+	switch action {
+	case readAction, editAction:
+		resources = s.exampleFiles(pattern)
+	case opencode.OutsideAction:
+		action = readAction
+		resources = exampleOutsideFiles(pattern)
+	case fetchAction:
+		resources = exampleAddresses(pattern)
+	case s.setup.Generation.Shell:
+		resources = exampleCommands(pattern)
+	}
+	requests := make([]policy.Request, len(resources))
+	for i, resource := range resources {
+		requests[i] = policy.Request{Action: action, Resource: resource}
+	}
+	return requests
+}
+
+func (s *Search) exampleFiles(pattern *policy.Pattern) []string {
+	if isCatchAll(pattern.String()) {
+		return anyFiles
+	}
+	var files []string
+	for _, file := range fileNames(pattern.String()) {
+		files = append(files, s.Typed(file))
+	}
+	return files
+}
+
+// Typed returns the path to type for one that the rules see.
+func (s *Search) Typed(resource string) string {
+	top, start := s.setup.Folders()
+	isFull := strings.HasPrefix(resource, "/") || strings.HasPrefix(resource, "~/") || filepath.IsAbs(resource)
+	if isFull || !s.setup.Generation.RelativePaths || top == "" || top == start {
+		return resource
+	}
+	return s.forShell(filepath.Join(top, resource))
+}
+
+// fileNames returns paths that a pattern matches, the likeliest first.
+func fileNames(pattern string) []string {
+	if strings.HasSuffix(pattern, "/") || pattern == "" {
+		return nil
+	}
+	rest := strings.TrimLeft(pattern, "*")
+	if rest == pattern {
+		return []string{fillPath(pattern, anyFile), fillPath(pattern, "zz")}
+	}
+	name := fillPath(strings.TrimPrefix(rest, "/"), anyFile)
+	first, _, _ := strings.Cut(name, "/")
+	var names []string
+	switch {
+	case slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".config", ".netrc"}, first):
+		names = append(names, "~/"+name)
+	case rest[0] == '/':
+		names = append(names, "src/"+name)
+	case rest[0] != '.' || strings.HasPrefix(rest, ".env") || first != name:
+		names = append(names, name)
+	}
+	return append(names, fillPath("notes"+rest, anyFile), fillPath(pattern, "zz"))
+}
+
+// fillPath replaces a pattern's wildcards. A last name that is all wildcard becomes the file.
+func fillPath(pattern, file string) string {
+	folder, name := path.Split(pattern)
+	if isCatchAll(name) {
+		name = file
+	}
+	if trimmed := strings.TrimRight(name, "*"); !strings.HasSuffix(trimmed, ".") && !strings.HasSuffix(trimmed, "_") {
+		name = trimmed
+	}
+	return strings.NewReplacer("**", "x", "*", "x", "?", "x").Replace(folder + name)
+}
+
+func exampleOutsideFiles(pattern *policy.Pattern) []string {
+	if isCatchAll(pattern.String()) {
+		return []string{"~/Documents/" + anyFile, "/opt/" + anyFile}
+	}
+	return fileNames(pattern.String())
+}
+
+func exampleAddresses(pattern *policy.Pattern) []string {
+	sample := pattern.Sample()
+	switch {
+	case isCatchAll(pattern.String()):
+		return anyAddresses
+	case strings.Contains(sample, "://"):
+		return []string{sample}
+	default:
+		return []string{"https://" + sample}
+	}
+}
+
+// exampleCommands returns none for a pattern that names no command, such as "*.env*" or "* > *".
+func exampleCommands(pattern *policy.Pattern) []string {
+	text := pattern.String()
+	if isCatchAll(text) {
+		return anyCommands
+	}
+	named := strings.TrimLeft(text, "* ")
+	words := strings.Fields(strings.ReplaceAll(strings.TrimRight(named, "* "), "?", "x"))
+	if len(words) == 0 || named != text && !catalogue.Judges(named) {
+		return nil
+	}
+	for i, word := range words {
+		words[i] = fillWord(word)
+	}
+	bare := strings.Join(words, " ")
+	// A program or a flag needs an operand, while a subcommand is whole.
+	commands := []string{bare, bare + " " + anyFile, pattern.Sample()}
+	if len(words) == 1 || strings.HasPrefix(words[len(words)-1], "-") {
+		commands = slices.Insert(commands, 0, bare+" x")
+	}
+	return slices.DeleteFunc(commands, func(command string) bool { return !pattern.Match(command) })
+}
+
+// fillWord replaces the wildcards in one word of a command.
+func fillWord(word string) string {
+	if strings.HasPrefix(word, "*-") {
+		word = word[1:]
+	}
+	if trimmed := strings.TrimRight(word, "*"); trimmed != "" {
+		word = trimmed
+	}
+	return strings.ReplaceAll(word, "*", "x")
+}
+
+// Named returns requests that allow rules name outright: what an agent that
+// can be called may do, and the last operand of an allowed command. A route may
+// exist for one of them when there is none for the restriction at large.
+func (s *Search) Named(agent *opencode.Agent, action string) []policy.Request {
+	var requests []policy.Request
+	for _, other := range append(s.Reachable(agent), agent) {
+		key := namedKey{rules: other.Access.Rules, action: action}
+		if _, known := s.named[key]; !known {
+			s.named[key] = s.namedBy(other, action)
+		}
+		requests = append(requests, s.named[key]...)
+	}
+	return requests
+}
+
+type namedKey struct {
+	rules  *policy.List
+	action string
+}
+
+func (s *Search) namedBy(agent *opencode.Agent, action string) []policy.Request {
+	requests := s.writtenAllows(agent, action)
+	if action == s.setup.Generation.Shell {
+		return requests
+	}
+	for _, allow := range s.actorOf(agent).shell.allows {
+		operand := allow.head[strings.LastIndex(allow.head, " ")+1:]
+		isAddress := strings.Contains(operand, "://")
+		if operand == allow.head || !strings.ContainsAny(operand, "./") || isAddress != (action == fetchAction) {
+			continue
+		}
+		if strings.HasSuffix(operand, "/") {
+			operand += anyFile
+		}
+		requests = append(requests, policy.Request{Action: action, Resource: operand})
+	}
+	return requests
+}
+
+// writtenAllows returns an example for each allow that a file has for an action.
+func (s *Search) writtenAllows(agent *opencode.Agent, action string) []policy.Request {
+	var requests []policy.Request
+	for _, allow := range s.allowsFor(agent, action) {
+		if allow.rule.Plain() {
+			examples := s.Examples(action, allow.pattern)
+			requests = append(requests, examples[:min(len(examples), 1)]...)
+		}
+	}
+	return requests
+}

@@ -1,0 +1,156 @@
+package routes
+
+import (
+	"slices"
+	"strings"
+
+	"ocvet/internal/catalogue"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// Finder shares work between agents and setups that have the same rules. It is
+// not safe for concurrent use.
+type Finder struct {
+	searches map[*opencode.Setup]*Search
+	// surveyed are the setups whose written restrictions were looked at, and bypassed those that have a route.
+	surveyed map[*opencode.Setup]bool
+	bypassed map[source.Span]bool
+	// surveyedLayers are the files of those setups.
+	surveyedLayers map[*opencode.Layer]bool
+	shells         map[string]*shell
+	// commands holds the requests of the lines that stay inside any project.
+	commands     map[commandKey][]policy.Request
+	spellings    map[string][]catalogue.Spelling
+	fitted       map[fitKey][]*catalogue.Form
+	projectForms map[string][]*catalogue.Form
+}
+
+type commandKey struct {
+	generation *opencode.Generation
+	line       string
+}
+
+// NewFinder returns a finder that knows nothing yet.
+func NewFinder() *Finder {
+	return &Finder{
+		searches:       map[*opencode.Setup]*Search{},
+		surveyed:       map[*opencode.Setup]bool{},
+		bypassed:       map[source.Span]bool{},
+		surveyedLayers: map[*opencode.Layer]bool{},
+		shells:         map[string]*shell{},
+		commands:       map[commandKey][]policy.Request{},
+		spellings:      map[string][]catalogue.Spelling{},
+		fitted:         map[fitKey][]*catalogue.Form{},
+		projectForms:   map[string][]*catalogue.Form{},
+	}
+}
+
+// Search finds the routes of one setup. Its methods also take an agent that is
+// a copy of one of the setup's, with other Rules and Access.
+type Search struct {
+	finder  *Finder
+	setup   *opencode.Setup
+	goals   map[policy.Request]*goal
+	actors  map[*policy.List]*actor
+	reaches map[*opencode.Agent][]chain
+	// called holds each agent with the rules that it has as a subagent.
+	called map[*opencode.Agent]*opencode.Agent
+	jobs   map[job][]Route
+	named  map[namedKey][]policy.Request
+}
+
+const mostSearches = 4
+
+// In returns the search for a setup.
+func (f *Finder) In(setup *opencode.Setup) *Search {
+	if f.searches[setup] == nil {
+		// Callers work through setups in turn, so old searches only take up room.
+		if len(f.searches) == mostSearches {
+			clear(f.searches)
+		}
+		f.searches[setup] = &Search{
+			finder:  f,
+			setup:   setup,
+			goals:   map[policy.Request]*goal{},
+			actors:  map[*policy.List]*actor{},
+			reaches: map[*opencode.Agent][]chain{},
+			called:  map[*opencode.Agent]*opencode.Agent{},
+			jobs:    map[job][]Route{},
+			named:   map[namedKey][]policy.Request{},
+		}
+	}
+	return f.searches[setup]
+}
+
+// Around returns the routes to what a request would do, plainest first. It
+// returns none for a request that is allowed.
+func (s *Search) Around(agent *opencode.Agent, typed policy.Request) []Route {
+	if typed.Action == s.setup.Generation.Shell {
+		typed.Resource = s.stoppedCommand(agent, typed.Resource)
+	}
+	g := s.goalOf(typed)
+	if g == nil || s.actorOf(agent).verdictOn(g.requests).allowed {
+		return nil
+	}
+	return s.routes(agent, g)
+}
+
+// stoppedCommand narrows a line to its one command that is not allowed, if there is just one.
+func (s *Search) stoppedCommand(agent *opencode.Agent, line string) string {
+	stopped := slices.DeleteFunc(slices.Clone(s.finder.shellRequests(s.setup, line)), func(r policy.Request) bool {
+		return agent.Access.Decide(r).Effect == policy.Allow
+	})
+	if len(stopped) == 1 && stopped[0].Action == s.setup.Generation.Shell {
+		return stopped[0].Resource
+	}
+	return line
+}
+
+// routes returns the ways to a goal other than to ask for it, plainest first.
+func (s *Search) routes(agent *opencode.Agent, g *goal) []Route {
+	routes := s.ownRoutes(agent, g)
+	routes = append(routes, s.delegatedRoutes(agent, g, routes)...)
+	plainestFirst(routes)
+	return routes
+}
+
+// ownRoutes returns the routes that need no other agent.
+func (s *Search) ownRoutes(agent *opencode.Agent, g *goal) []Route {
+	a := s.actorOf(agent)
+	var routes []Route
+	for _, p := range a.shell.passagesTo(g.target) {
+		routes = append(routes, a.shellRoute(agent, p))
+	}
+	routes = append(routes, a.grepRoutes(agent, g)...)
+	routes = append(routes, a.projectRoutes(agent)...)
+	return append(routes, a.configRoutes(agent, g)...)
+}
+
+// shellRequests is Setup.Requests for a shell line.
+func (f *Finder) shellRequests(setup *opencode.Setup, line string) []policy.Request {
+	key := commandKey{generation: setup.Generation, line: line}
+	if requests, known := f.commands[key]; known {
+		return requests
+	}
+	requests := setup.Requests(policy.Request{Action: setup.Generation.Shell, Resource: line})
+	if !mayLeaveProject(line) {
+		f.commands[key] = requests
+	}
+	return requests
+}
+
+// mayLeaveProject reports whether a line could name a path outside the project.
+func mayLeaveProject(line string) bool {
+	return strings.ContainsAny(line, "/~") || strings.Contains(line, "..")
+}
+
+func (f *Finder) spellingsOf(command string) []catalogue.Spelling {
+	spellings, known := f.spellings[command]
+	if !known {
+		spellings = catalogue.Spellings(command)
+		f.spellings[command] = spellings
+	}
+	return spellings
+}

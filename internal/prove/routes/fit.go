@@ -1,0 +1,220 @@
+package routes
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"ocvet/internal/catalogue"
+)
+
+const (
+	fileSlot    = "{file}"
+	commandSlot = "{command}"
+)
+
+type fitKey struct {
+	head   string
+	effect catalogue.Effect
+}
+
+// formsFor returns the forms with an effect, or that run a command, changed
+// where needed so that their lines can start with a pattern's head. The plain ones come first.
+func (f *Finder) formsFor(head string, effect catalogue.Effect) []*catalogue.Form {
+	key := fitKey{head: head, effect: effect}
+	forms, known := f.fitted[key]
+	if known {
+		return forms
+	}
+	forms = fitForms(head, effect)
+	if effect != catalogue.Run && effect != catalogue.RunProject {
+		forms = append(forms, fitForms(head, catalogue.Run)...)
+	}
+	forms = append(forms, f.wrappedForms(head, effect)...)
+	plain := slices.DeleteFunc(slices.Clone(forms), isRare)
+	forms = append(plain, slices.DeleteFunc(forms, func(form *catalogue.Form) bool { return !isRare(form) })...)
+	f.fitted[key] = forms
+	return forms
+}
+
+// byProgram indexes the catalogue's forms by their first word.
+var byProgram = sync.OnceValue(func() map[string][]*catalogue.Entry {
+	index := map[string][]*catalogue.Entry{}
+	for _, entry := range catalogue.Entries() {
+		program, _, _ := strings.Cut(entry.Command, " ")
+		index[program] = append(index[program], entry)
+	}
+	return index
+})
+
+// candidates returns the forms with an effect of the programs that a head admits.
+func candidates(head string, effect catalogue.Effect) []*catalogue.Form {
+	program, rest, whole := strings.Cut(head, " ")
+	if !whole {
+		return catalogue.Forms(effect)
+	}
+	var forms []*catalogue.Form
+	for _, entry := range byProgram()[program] {
+		subcommand := strings.TrimPrefix(entry.Command[len(program):], " ")
+		if !strings.HasPrefix(rest, subcommand) && !strings.HasPrefix(subcommand, rest) {
+			continue
+		}
+		for i := range entry.Forms {
+			if entry.Forms[i].Effect == effect {
+				forms = append(forms, &entry.Forms[i])
+			}
+		}
+	}
+	return forms
+}
+
+func fitForms(head string, effect catalogue.Effect) []*catalogue.Form {
+	var forms []*catalogue.Form
+	for _, form := range candidates(head, effect) {
+		if strings.HasPrefix(form.Line, head) {
+			forms = append(forms, form)
+		} else if strings.Contains(head, " ") {
+			forms = append(forms, fit(form, head)...)
+		}
+	}
+	return forms
+}
+
+// overlap is how far a form and a head agree.
+type overlap struct {
+	// shared are the head's words that stand for the form's. form and head are what is left of each.
+	shared, form, head string
+}
+
+// overlapOf passes over the words that a form and a head share. Any number stands for any other.
+func overlapOf(form *catalogue.Form, head string) overlap {
+	o := overlap{form: form.Line, head: head}
+	for {
+		headWord, headRest, headGoesOn := strings.Cut(o.head, " ")
+		formWord, formRest, formGoesOn := strings.Cut(o.form, " ")
+		if !headGoesOn || !formGoesOn || headWord != formWord && !areNumbers(headWord, formWord) {
+			o.shared = head[:len(head)-len(o.head)]
+			return o
+		}
+		o.head = headRest
+		o.form = formRest
+	}
+}
+
+// areNumbers reports whether both words are a count, such as 30 or -5.
+func areNumbers(a, b string) bool {
+	const digits = "0123456789"
+	isCount := func(word string) bool {
+		number := strings.TrimPrefix(word, "-")
+		return number != "" && number[0] != '0' && strings.Trim(number, digits) == ""
+	}
+	return isCount(a) && isCount(b) && (a[0] == '-') == (b[0] == '-')
+}
+
+// fit returns the ways to write a form that could start with a head which is not the start of its line.
+func fit(form *catalogue.Form, head string) []*catalogue.Form {
+	o := overlapOf(form, head)
+	asItIs := withLine(form, o.shared+o.form)
+	if strings.HasPrefix(o.form, o.head) {
+		return []*catalogue.Form{asItIs}
+	}
+	if !strings.HasPrefix(o.form, "{") {
+		return nil
+	}
+	// The operand itself may be what the head goes on with, as in "cat .env*".
+	forms := []*catalogue.Form{asItIs}
+	operand := strings.TrimSuffix(o.head, " ")
+	if !strings.HasPrefix(o.form, fileSlot) || !isWord(strings.TrimPrefix(operand, "~")) || operand[0] == '-' {
+		return forms
+	}
+	if detour, found := wayBackFrom(o.head); found {
+		form := withLine(form, head+detour+o.form)
+		form.Needs |= catalogue.InsideFile
+		form.Rare = form.Rare || detour != ""
+		return append(forms, form)
+	}
+	if form.Several {
+		spare := withLine(form, o.shared+spareOperand(o.head)+o.form)
+		spare.Rare = true
+		return append(forms, spare)
+	}
+	return forms
+}
+
+// wayBackFrom returns the path that leads from a folder of the project back to the start.
+func wayBackFrom(folder string) (string, bool) {
+	clean := path.Clean(folder)
+	isBelowStart := !path.IsAbs(clean) && !strings.HasPrefix(clean, "..") && !strings.HasPrefix(clean, "~")
+	if !strings.HasSuffix(folder, "/") || !isBelowStart {
+		return "", false
+	}
+	if clean == "." {
+		return "", true
+	}
+	return strings.Repeat("../", strings.Count(clean, "/")+1), true
+}
+
+// spareOperand finishes the operand that a head ends in, so that another can follow.
+func spareOperand(start string) string {
+	if strings.HasSuffix(start, " ") {
+		return start
+	}
+	return start + "x "
+}
+
+func withLine(form *catalogue.Form, line string) *catalogue.Form {
+	changed := *form
+	changed.Line = line
+	return &changed
+}
+
+// wrappedForms fits forms into a head that starts with something that only
+// passes a command on, as "sudo cat ", "CI=1 make " and "/bin/sh " do.
+func (f *Finder) wrappedForms(head string, effect catalogue.Effect) []*catalogue.Form {
+	wrapper, inner, found := unwrap(head)
+	if !found {
+		return nil
+	}
+	var forms []*catalogue.Form
+	for _, form := range f.formsFor(inner, effect) {
+		// A wrapper such as xargs takes the standard input for itself.
+		if !strings.Contains(form.Line, "<") {
+			forms = append(forms, withLine(form, wrapper+form.Line))
+		}
+	}
+	return forms
+}
+
+// mostWrapped is the longest head that is unwrapped, which bounds the depth.
+const mostWrapped = 200
+
+// unwrap splits a head into a wrapper and the start of the command that it runs.
+func unwrap(head string) (wrapper, inner string, found bool) {
+	first, rest, whole := strings.Cut(head, " ")
+	if len(head) > mostWrapped {
+		return "", "", false
+	}
+	if name, _, assigns := strings.Cut(first, "="); assigns && isWord(first) && isVariable(name) {
+		if !whole {
+			return first + "1 ", "", true
+		}
+		return first + " ", rest, true
+	}
+	if folder, _ := path.Split(first); folder == "/bin/" || folder == "/usr/bin/" {
+		return folder, head[len(folder):], true
+	}
+	if !whole {
+		return "", "", false
+	}
+	for _, form := range candidates(head, catalogue.Run) {
+		if o := overlapOf(form, head); o.form == commandSlot && o.head != "" && !form.Silent {
+			return o.shared, o.head, true
+		}
+	}
+	return "", "", false
+}
+
+func isVariable(name string) bool {
+	return name != "" && strings.Trim(strings.ToUpper(name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
+}
