@@ -71,6 +71,8 @@ func whyUnchecked(fact opencode.Fact) string {
 		return fact.Err.Cause
 	case *opencode.Unseen:
 		return unseenParts[fact.What]
+	case *opencode.UnseenApprovals:
+		return "its saved approvals were not seen: " + fact.Err.Error()
 	case *opencode.TooManyAgents:
 		return fmt.Sprintf("this agent and those after it are past the limit of %d for so many rules", fact.Limit)
 	default:

@@ -38,6 +38,13 @@ const (
 	UnseenPolicy
 )
 
+// UnseenApprovals is a database of saved approvals that could not be read.
+// It is no gap: approvals only ever turn an ask into an allow.
+type UnseenApprovals struct {
+	Location
+	Err error
+}
+
 // TooManyAgents marks the first agent that is left out of the model.
 type TooManyAgents struct {
 	Location

@@ -23,6 +23,8 @@ const (
 	Switched
 	// Policy is an object in a policies list.
 	Policy
+	// Saved is an answer of "always" in OpenCode's database.
+	Saved
 )
 
 // Rule is a rule or a policy, and where it came from.
@@ -41,18 +43,25 @@ type Rule struct {
 	// Substituted is set if it is written with a placeholder, and Unknown if
 	// part of it, or that it is there, cannot be seen.
 	Substituted, Unknown bool
+	// SavedID is the id of a saved approval, and SavedIn its database. It has no layer and no nodes.
+	SavedID string
+	SavedIn *source.File
 }
 
 // At is where the rule is written. It is the zero span for a built-in rule.
 func (r *Rule) At() source.Span {
-	if r == nil || r.Item == nil {
+	switch {
+	case r == nil || r.Form == BuiltIn:
 		return source.Span{}
+	case r.Form == Saved:
+		return r.SavedIn.Start()
+	default:
+		return r.Item.Extent()
 	}
-	return r.Item.Extent()
 }
 
 // Plain reports whether the rule is written out in a file, with nothing substituted.
-func (r *Rule) Plain() bool { return r.Form != BuiltIn && !r.Substituted && !r.Unknown }
+func (r *Rule) Plain() bool { return r.Layer != nil && !r.Substituted && !r.Unknown }
 
 // EffectText is the effect, or its placeholder as written.
 func (r *Rule) EffectText() string {

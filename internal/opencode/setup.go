@@ -32,6 +32,8 @@ type Setup struct {
 	ConfigDir workspace.Entry
 	Sidecar   *registry.Sidecar
 	Facts     []Fact
+	// Approvals are the saved approvals, once something has read them from the database.
+	Approvals []*Rule
 	// Dialects holds a key that shows each dialect, if the files have one.
 	Dialects Dialects
 
@@ -51,6 +53,8 @@ func (s *Setup) Live() bool { return s.Tree().Live() }
 // if nothing matched.
 func (s *Setup) Decider(agent *Agent, d policy.Decision) *Rule {
 	switch {
+	case d.Gate == policy.Approved:
+		return s.Approvals[d.Index]
 	case d.Gate != policy.NoGate:
 		return s.Gates[d.Gate][d.Index]
 	case d.Index == policy.NoRule:

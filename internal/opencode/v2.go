@@ -30,6 +30,8 @@ var V2 = &Generation{
 	Closing:   builtIn("deny browser *", "deny skill browser"),
 	Skills:    registry.ByFolder,
 
+	SavesApprovals: true,
+
 	builtinSkills: []*registry.Skill{
 		{ID: "opencode", Name: "OpenCode", Path: "/builtin/opencode.md"},
 		{ID: "report", Name: "Report", Path: "/builtin/report.md"},

@@ -85,5 +85,3 @@ func (v2) subagentDepth(layers []*Layer) *source.Node {
 	}
 	return nil
 }
-
-func (v2) primaryTools([]*Layer) *source.Node { return nil }
