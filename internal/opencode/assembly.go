@@ -8,13 +8,15 @@ import (
 	"ocvet/internal/source"
 )
 
-// Gates are V2's policies: those that deny requests, then those that remove skills.
+// Gates are the policies: those that deny requests, those that remove skills, and
+// those that block servers, providers and plugins.
 type Gates [gateCount][]*Rule
 
 // The places in Gates.
 const (
 	toolGate = iota
 	skillGate
+	useGate
 	gateCount
 )
 
@@ -38,12 +40,16 @@ type assembly struct {
 	defaults   []*Rule
 	gates      []*policy.List
 	ordinary   *Agent
+	host       *Agent
 }
 
 // shapesAccess reports whether a layer has any part in an assembly.
 func (l *Layer) shapesAccess() bool {
 	hasKeys := len(l.permission) > 0 // even an empty one keeps its place on V1
-	return hasKeys || len(l.Rules) > 0 || len(l.Declarations) > 0 || l.Setting("default_agent") != nil
+	hasRules := len(l.Rules) > 0 || len(l.policies[useGate]) > 0
+	isSet := func(key string) bool { return l.Setting(key) != nil }
+	return hasKeys || hasRules || len(l.Declarations) > 0 ||
+		slices.ContainsFunc([]string{"default_agent", "enabled_providers", "disabled_providers"}, isSet)
 }
 
 func (s *Setup) assemble(layers []*Layer) *assembly {
@@ -115,9 +121,13 @@ func (a *Agent) takeSettings(d *Declaration) {
 
 // giveAccess makes the lists that decide. Agents with the same rules share one.
 func (a *assembly) giveAccess() {
-	for _, policies := range a.Gates {
-		a.gates = append(a.gates, ListOf(policies))
-	}
+	none := policy.NewList(nil)
+	a.gates = []*policy.List{toolGate: ListOf(a.Gates[toolGate]), skillGate: ListOf(a.Gates[skillGate]), useGate: none}
+	a.host = &Agent{Rules: []*Rule{}, Access: policy.Access{
+		Rules:     none,
+		Gates:     []*policy.List{toolGate: none, skillGate: none, useGate: ListOf(a.Gates[useGate])},
+		Unmatched: policy.Allow,
+	}}
 	var plain []*Agent // those with no rules of their own
 	for _, agent := range a.Agents {
 		twin := slices.IndexFunc(plain, func(other *Agent) bool { return slices.Equal(other.Rules, agent.Rules) })

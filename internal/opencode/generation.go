@@ -69,7 +69,11 @@ type behaviour interface {
 	refusesKey(l *Layer, value *source.Node) bool
 	// readConfig reads the agents and rules that only this generation finds in a valid config.
 	readConfig(l *Layer)
-	// readAgentFile returns nil if the file declares no agent.
+	// takesFrontmatter reports whether a Markdown file is read on, once its frontmatter is parsed or fails to.
+	takesFrontmatter(doc *source.Document) bool
+	// nameOf returns the name of the agent or command that a Markdown file declares.
+	nameOf(l *Layer) string
+	// readAgentFile returns nil if the frontmatter is rejected.
 	readAgentFile(l *Layer) *Declaration
 	// keyedAction returns the action that a key in V1's dialect gives.
 	keyedAction(key string) string
@@ -104,7 +108,7 @@ func (g *Generation) Meant(name string) string {
 	return g.Action(spelling.Closest(name, slices.Concat(g.Actions, slices.Sorted(maps.Keys(g.Misnamed)))))
 }
 
-// NeverAsked returns the requests that this generation does not make.
+// NeverAsked returns the requests that no agent of this generation makes.
 func (g *Generation) NeverAsked() []*policy.Scope {
 	// No action has a colon, which is what joins it to the resource in a policy.
 	scopes := []*policy.Scope{policy.NewScope("*:*", "*")}
@@ -112,6 +116,9 @@ func (g *Generation) NeverAsked() []*policy.Scope {
 		if g.Misnamed[name] != "" {
 			scopes = append(scopes, policy.NewScope(name, "*"))
 		}
+	}
+	for _, action := range UseActions {
+		scopes = append(scopes, policy.NewScope(action, "*"))
 	}
 	return scopes
 }

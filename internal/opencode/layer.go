@@ -46,7 +46,7 @@ type Layer struct {
 
 // content is what OpenCode takes from a file.
 type content struct {
-	// Rules are all the rules and policies that OpenCode reads in it.
+	// Rules are all the rules and policies in it that decide for agents.
 	Rules []*Rule
 	// Declarations are what it says of each agent.
 	Declarations []*Declaration

@@ -16,6 +16,9 @@ func (l *Layer) readAgentFile() {
 	case doc.LacksKeys():
 		l.note(&KeylessFrontmatter{Drop: l.dropFrontmatter(doc.Root.Span, nil), Kind: doc.Root.Kind})
 	}
+	if !l.generation.takesFrontmatter(doc) {
+		return
+	}
 	if d := l.generation.readAgentFile(l); d != nil {
 		d.AsMode = l.Kind == ModeFile
 		l.Declarations = []*Declaration{d}

@@ -37,7 +37,8 @@ type Rule struct {
 	// Agent is the agent that it is written for, or "".
 	Agent string
 	// Layer and the nodes are nil if it is built in. Item is what to remove to
-	// be rid of it. A rule written as a bare effect has no ResourceNode.
+	// be rid of it. A rule written as a bare effect has no ResourceNode, and a
+	// policy that a list of providers stands for has no ActionNode or EffectNode.
 	Layer                                      *Layer
 	Item, ActionNode, ResourceNode, EffectNode *source.Node
 	// Substituted is set if it is written with a placeholder, and Unknown if
@@ -101,23 +102,29 @@ func ListOf(rules []*Rule) *policy.List {
 	return policy.NewList(list)
 }
 
-// addRule completes a rule whose form, agent and nodes are set, and adds it to
-// the layer. action is the one that OpenCode gives it.
-func (l *Layer) addRule(r Rule, action string) *Rule {
+func (l *Layer) addRule(parts Rule, action string) *Rule {
+	rule := l.completeRule(parts, action)
+	l.Rules = append(l.Rules, rule)
+	return rule
+}
+
+// completeRule fills in a rule whose form, agent and nodes are set. action is the one that OpenCode gives it.
+func (l *Layer) completeRule(r Rule, action string) *Rule {
 	resource := "*"
 	if r.ResourceNode != nil {
 		resource = l.generation.Expand(action, r.ResourceNode.Text, l.home)
 	}
 	r.Layer = l
 	r.Scope = policy.NewScope(action, resource)
-	r.Effect = effectOf(r.EffectNode)
+	if r.EffectNode != nil {
+		r.Effect = effectOf(r.EffectNode)
+	}
 	r.Action = asWrittenOr(r.ActionNode, action)
 	r.Resource = asWrittenOr(r.ResourceNode, Shown(resource))
 	for _, node := range []*source.Node{r.ActionNode, r.ResourceNode, r.EffectNode} {
 		r.Substituted = r.Substituted || node != nil && node.Substituted
 		r.Unknown = r.Unknown || node != nil && node.Unknown
 	}
-	l.Rules = append(l.Rules, &r)
 	return &r
 }
 

@@ -19,6 +19,8 @@ func (v v1) assemble(a *assembly, s *Setup) {
 	a.facts = append(a.facts, overridden...)
 	a.Top = v.merge(a, tools, permission).rules()
 
+	a.Gates[useGate] = v.providerPolicies(a.layers)
+
 	builtIns := v.builtIns(s)
 	a.Agents = builtIns.agents
 	a.defaults = builtIns.defaults
@@ -42,6 +44,20 @@ func (v1) merge(a *assembly, base, later permissionMap) permissionMap {
 	merged, replaced := base.overlaid(later, mergePatterns)
 	a.Overwritten = append(a.Overwritten, replaced...)
 	return merged.inKeyOrder()
+}
+
+// providerPolicies come from the last list of each kind, which replaces earlier ones.
+func (v1) providerPolicies(layers []*Layer) []*Rule {
+	var enabled, disabled []*Rule
+	for _, layer := range layers {
+		if layer.Setting("enabled_providers") != nil {
+			enabled = layer.enabledProviders()
+		}
+		if layer.Setting("disabled_providers") != nil {
+			disabled = layer.disabledProviders()
+		}
+	}
+	return append(enabled, disabled...)
 }
 
 // sortAgents puts the default agent first, and the others by name.

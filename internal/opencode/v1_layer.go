@@ -43,16 +43,21 @@ func (v1) findRefusedLists(l *Layer) {
 	}
 }
 
-func (v1) readAgentFile(l *Layer) *Declaration {
-	// V1 tries again with the frontmatter repaired. If the repair changed nothing, it
-	// finds its first attempt in a cache, with no data, and the agent loads from that.
-	if l.Doc.Err != nil && l.Doc.Repaired {
-		return nil
-	}
-	id := l.ID
+// takesFrontmatter on V1 holds even for some that does not parse. V1 tries again with it repaired.
+// If the repair changed nothing, it finds its first attempt in a cache, with no data, and goes on with that.
+func (v1) takesFrontmatter(doc *source.Document) bool {
+	return doc.Err == nil || doc.Err.Checked() && !doc.Repaired
+}
+
+func (v1) nameOf(l *Layer) string {
 	if name := l.Doc.Root.Get("name"); name.Is(source.String) {
-		id = name.Text
+		return name.Text
 	}
+	return l.ID
+}
+
+func (v v1) readAgentFile(l *Layer) *Declaration {
+	id := v.nameOf(l)
 	if !l.acceptsFrontmatter(v1AgentFileShape(), id) {
 		return nil
 	}

@@ -2,9 +2,7 @@ package opencode
 
 import (
 	"slices"
-	"strings"
 
-	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
@@ -24,6 +22,7 @@ func (v2) keyedAction(key string) string {
 
 func (v v2) readConfig(l *Layer) {
 	l.topListed = l.listed(l.Setting("permissions"), "")
+	l.policies[useGate] = append(l.enabledProviders(), l.disabledProviders()...)
 	for _, list := range []*source.Node{l.Setting("experimental", "policies"), l.Setting("policies")} {
 		for _, item := range l.keptElements(list) {
 			l.readPolicy(item)
@@ -75,11 +74,13 @@ func (v2) declareLegacy(l *Layer, id string, entry *source.Node) *Declaration {
 	return l.declareLegacy(id, entry)
 }
 
+func (v2) takesFrontmatter(doc *source.Document) bool { return doc.Err == nil }
+
+func (v2) nameOf(l *Layer) string { return l.ID }
+
 func (v v2) readAgentFile(l *Layer) *Declaration {
 	root := l.Doc.Root
 	switch {
-	case l.Doc.Err != nil:
-		return nil
 	case v.takesForLegacy(root):
 		if l.acceptsFrontmatter(v2LegacyAgentFileShape(), l.ID) {
 			return v.declareLegacy(l, l.ID, root)
@@ -122,31 +123,6 @@ func ruleParts(item *source.Node, form Form, agent string) (parts Rule, whole bo
 		EffectNode:   item.Get("effect"),
 	}
 	return parts, parts.ActionNode != nil && parts.ResourceNode != nil && parts.EffectNode != nil
-}
-
-func (l *Layer) readPolicy(item *source.Node) {
-	parts, whole := ruleParts(item, Policy, "")
-	if !whole || parts.ActionNode.Unknown || parts.ResourceNode.Unknown || parts.EffectNode.Unknown {
-		l.unseen(item.Span, "", UnseenPolicy)
-		return
-	}
-	action := parts.ActionNode.Text
-	pattern := parts.ResourceNode.Text
-	if id, ok := strings.CutPrefix(pattern, "skill:"); ok && action == "integration.use" {
-		action, pattern = "skill.use", id
-	}
-	switch action {
-	case "tool.use":
-		l.addPolicy(parts, toolGate, policy.NewJointScope(pattern))
-	case "skill.use":
-		l.addPolicy(parts, skillGate, policy.NewScope(SkillAction, pattern))
-	}
-}
-
-func (l *Layer) addPolicy(parts Rule, gate int, scope *policy.Scope) {
-	rule := l.addRule(parts, parts.ActionNode.Text)
-	rule.Scope = scope
-	l.policies[gate] = append(l.policies[gate], rule)
 }
 
 // mergeServer on V2 takes the later server whole. An entry that is only a switch does nothing.

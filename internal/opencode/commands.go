@@ -1,0 +1,48 @@
+package opencode
+
+import (
+	"slices"
+
+	"ocvet/internal/source"
+)
+
+// Command is a slash command that loads.
+type Command struct {
+	Name  string
+	Layer *Layer
+	// Entry holds its settings. In a config these include the template; in
+	// Markdown that is the file's body, and the entry may be nil.
+	Entry *source.Node
+}
+
+// Commands returns the commands that the files declare. A later one replaces an earlier one of its name.
+func (s *Setup) Commands() []Command {
+	var commands []Command
+	places := map[string]int{}
+	for _, layer := range s.Layers {
+		for _, command := range layer.commands() {
+			if at, known := places[command.Name]; known {
+				commands[at] = command
+				continue
+			}
+			places[command.Name] = len(commands)
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+func (l *Layer) commands() []Command {
+	if l.Kind == CommandFile {
+		isRejected := l.Doc.Root.Is(source.Object) && l.Kept(l.Doc.Root) == nil
+		if isRejected || !l.generation.takesFrontmatter(l.Doc) {
+			return nil
+		}
+		return []Command{{Name: l.generation.nameOf(l), Layer: l, Entry: l.Doc.Root}}
+	}
+	var commands []Command
+	for _, entry := range slices.Concat(l.keptEntries(l.Setting("command")), l.keptEntries(l.Setting("commands"))) {
+		commands = append(commands, Command{Name: entry.Name(), Layer: l, Entry: entry})
+	}
+	return commands
+}
