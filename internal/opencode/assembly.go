@@ -37,7 +37,8 @@ type assembly struct {
 	generation *Generation
 	layers     []*Layer
 	facts      []Fact
-	defaults   []*Rule
+	// plainRules are those of an agent that has none of its own, built in or written.
+	plainRules []*Rule
 	gates      []*policy.List
 	ordinary   *Agent
 	host       *Agent
@@ -142,8 +143,7 @@ func (a *assembly) giveAccess() {
 	}
 	a.ordinary = a.Agent("build")
 	if a.ordinary == nil || len(a.ordinary.Own) > 0 {
-		rules := slices.Concat(a.defaults, a.Top, a.generation.Closing)
-		a.ordinary = &Agent{Rules: rules, Access: a.accessOf(rules)}
+		a.ordinary = &Agent{Rules: a.plainRules, Access: a.accessOf(a.plainRules)}
 	}
 }
 

@@ -25,10 +25,16 @@ var (
 	v1Keys = []string{
 		"permission", "tools", "agent", "mode", "provider", "plugin", "command", "small_model", "snapshot",
 		"autoshare", "autoupdate", "attachment", "reference", "enabled_providers", "disabled_providers", "logLevel",
+		"server", "layout", "subagent_depth", "compaction.prune", "compaction.tail_turns", "compaction.reserved",
+		"compaction.preserve_recent_tokens", "experimental.disable_paste_summary", "experimental.batch_tool",
+		"experimental.openTelemetry", "experimental.primary_tools", "experimental.continue_loop_on_deny",
 	}
 	v2Keys = []string{
 		"permissions", "policies", "agents", "providers", "plugins", "commands", "snapshots", "media", "update",
-		"warming", "worktree", "timezone",
+		"warming", "worktree", "timezone", "websearch", "compaction.keep", "compaction.buffer",
+		"experimental.portable_shell_scanner", "experimental.todo", "experimental.background_compaction",
+		"experimental.media_blob", "experimental.image_generate", "experimental.schedules", "experimental.artifacts",
+		"experimental.location_idle_timeout",
 	}
 	v1AgentKeys = []string{"permission", "tools", "temperature", "top_p", "disable", "maxSteps"}
 	v2AgentKeys = []string{"permissions", "request", "system", "disabled"}
@@ -79,6 +85,23 @@ func (d Dialects) Choose() Choice {
 	return choice
 }
 
+// OpenGenerations returns the generations that the files leave open, the likelier
+// first. V2 reads any files. V1 is ruled out if they are in V2's dialect alone, or
+// it would refuse a V2 key in them.
+func (l *Loader) OpenGenerations(search *workspace.SearchPath) []*Generation {
+	dialects := l.Dialects(search)
+	if dialects.Choose().Generation == V1 {
+		return []*Generation{V1, V2}
+	}
+	if dialects.V1.Key == "" && dialects.V2.Key != "" {
+		return []*Generation{V2}
+	}
+	for range FactsOf[*RefusedList](l.Load(search, Choice{Generation: V1})) {
+		return []*Generation{V2}
+	}
+	return []*Generation{V2, V1}
+}
+
 // Dialects looks at the keys of the files on a search path.
 func (l *Loader) Dialects(search *workspace.SearchPath) Dialects { return l.dialects(l.finder(search)) }
 
@@ -104,7 +127,13 @@ func (l *Loader) dialects(f finder) Dialects {
 }
 
 func configDialects(doc *source.Document) Dialects {
-	d := sortKeys(visibleKeys(doc, jsonKey), v1Keys, v2Keys)
+	keys := visibleKeys(doc, jsonKey)
+	for _, group := range []string{"compaction", "experimental"} {
+		for _, setting := range doc.Root.Get(group).Entries() {
+			keys = append(keys, Evidence{Key: setting.Path(), At: setting.Head()})
+		}
+	}
+	d := sortKeys(keys, v1Keys, v2Keys)
 	for _, server := range doc.Root.Get("mcp").Entries() {
 		evidence := Evidence{Key: "mcp." + server.Name(), At: server.Head()}
 		if isServer(server) {

@@ -40,8 +40,12 @@ func (f finder) otherToolsSkills(projects []workspace.Entry) []registry.Source {
 			sources = append(sources, registry.Source{Dir: skillsIn(home)})
 		}
 		for _, dir := range projects {
-			if !slices.ContainsFunc(f.Homes, func(home workspace.Entry) bool { return home.Real == dir.Real }) {
-				sources = append(sources, registry.Source{Dir: skillsIn(dir), Project: true})
+			skills := skillsIn(dir)
+			isTheHomes := func(home workspace.Entry) bool {
+				return home.Real == dir.Real && skillsIn(home).Real == skills.Real
+			}
+			if !slices.ContainsFunc(f.Homes, isTheHomes) {
+				sources = append(sources, registry.Source{Dir: skills, Project: true})
 			}
 		}
 	}

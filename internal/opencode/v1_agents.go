@@ -23,7 +23,7 @@ func (v v1) assemble(a *assembly, s *Setup) {
 
 	builtIns := v.builtIns(s)
 	a.Agents = builtIns.agents
-	a.defaults = builtIns.defaults
+	a.plainRules = builtIns.closed(slices.Concat(builtIns.defaults, a.Top))
 	names := map[*Agent]string{}
 	for _, d := range v.mergedDeclarations(a) {
 		if agent := a.apply(d); agent != nil {
@@ -34,7 +34,7 @@ func (v v1) assemble(a *assembly, s *Setup) {
 	for _, agent := range a.Agents {
 		agent.key = agent.ID
 		agent.ID = cmp.Or(names[agent], agent.ID)
-		agent.Rules = builtIns.closed(slices.Concat(a.defaults, agent.Rules, a.Top, agent.Own))
+		agent.Rules = builtIns.closed(slices.Concat(builtIns.defaults, agent.Rules, a.Top, agent.Own))
 	}
 	v.sortAgents(a)
 }

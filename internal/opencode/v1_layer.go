@@ -1,12 +1,23 @@
 package opencode
 
-import "ocvet/internal/source"
+import (
+	"slices"
+	"strings"
+
+	"ocvet/internal/source"
+)
 
 func (v1) retriesEscaped() bool { return false }
 
 func (v1) skipsEmpty(kind FileKind) bool { return kind == ConfigFile }
 
-func (v1) keyedAction(key string) string { return key }
+// keyedAction on V1 is the key. A closing " *" is optional, so "bash *" is bash under a key of its own.
+func (v1) keyedAction(key string) string {
+	if action := strings.TrimSuffix(key, " *"); slices.Contains(V1.Actions, action) {
+		return action
+	}
+	return key
+}
 
 func (v1) refusesKey(l *Layer, value *source.Node) bool {
 	return l.IsConfig && value.Name() == "permissions"

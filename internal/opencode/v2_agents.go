@@ -39,7 +39,7 @@ func (v v2) assemble(a *assembly, s *Setup) {
 		}
 	}
 	a.Agents = v.builtInAgents(s.SearchPath.Home)
-	a.defaults = v2Defaults()
+	a.plainRules = slices.Concat(v2Defaults(), a.Top, V2.Closing)
 	for _, layer := range a.layers {
 		for _, d := range layer.Declarations {
 			if agent := a.apply(d); agent != nil {
@@ -49,7 +49,7 @@ func (v v2) assemble(a *assembly, s *Setup) {
 		}
 	}
 	for _, agent := range a.Agents {
-		agent.Rules = slices.Concat(a.defaults, agent.Rules, a.Top, agent.Own, V2.Closing)
+		agent.Rules = slices.Concat(v2Defaults(), agent.Rules, a.Top, agent.Own, V2.Closing)
 	}
 }
 
