@@ -110,6 +110,15 @@ func (s *Setup) Subagents() []*Agent {
 	})
 }
 
+// PrimaryTools returns the actions that are denied to every subagent.
+func (s *Setup) PrimaryTools() []string {
+	var actions []string
+	for _, action := range s.Generation.primaryTools(s.Layers).Elements() {
+		actions = append(actions, action.Text)
+	}
+	return actions
+}
+
 // depthOf reads a subagent_depth, which may be absent.
 func depthOf(setting *source.Node) int {
 	const usual = 1

@@ -41,6 +41,10 @@ type Generation struct {
 	MergesByKey bool
 	// CallsPrimaryAgents is set if an agent can hand work to a primary agent too.
 	CallsPrimaryAgents bool
+	// SubagentsNeedOwnRule is set if a subagent can hand work on only with a rule whose action is exactly Subagent.
+	SubagentsNeedOwnRule bool
+	// AttachesMentions is set if an @path in the prompt for a subagent is read with no request.
+	AttachesMentions bool
 	// SavesApprovals is set if an answer of "always" outlasts the session.
 	SavesApprovals bool
 
@@ -84,6 +88,8 @@ type behaviour interface {
 	assemble(a *assembly, s *Setup)
 	// subagentDepth returns the setting that counts, or nil.
 	subagentDepth(layers []*Layer) *source.Node
+	// primaryTools returns the list of actions that subagents are denied, or nil.
+	primaryTools(layers []*Layer) *source.Node
 	// mergeServer combines what two files say of one MCP server.
 	mergeServer(earlier, later Server) Server
 }

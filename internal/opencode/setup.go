@@ -38,6 +38,8 @@ type Setup struct {
 	Dialects Dialects
 
 	loader *Loader
+	// approved is the same setup with its approvals deciding, or nil.
+	approved *Setup
 }
 
 // Tree returns the tree that the setup was read from.

@@ -27,10 +27,12 @@ var V1 = &Generation{
 	PlanFiles: ".opencode/plans/*.md",
 	Skills:    registry.ByName,
 
-	Strict:             true,
-	RelativePaths:      true,
-	MergesByKey:        true,
-	CallsPrimaryAgents: true,
+	Strict:               true,
+	RelativePaths:        true,
+	MergesByKey:          true,
+	CallsPrimaryAgents:   true,
+	SubagentsNeedOwnRule: true,
+	AttachesMentions:     true,
 
 	builtinSkills: []*registry.Skill{{ID: "customize-opencode", Name: "customize-opencode", Path: "<built-in>"}},
 	newAgentMode:  AllModes,

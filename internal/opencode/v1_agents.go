@@ -134,6 +134,10 @@ func (v1) subagentDepth(layers []*Layer) *source.Node {
 	return depth
 }
 
+func (v1) primaryTools(layers []*Layer) *source.Node {
+	return lastSetting(layers, "experimental", "primary_tools")
+}
+
 // v1BuiltIns are the agents and rules that V1 has before it reads any file.
 type v1BuiltIns struct {
 	agents   []*Agent

@@ -85,3 +85,5 @@ func (v2) subagentDepth(layers []*Layer) *source.Node {
 	}
 	return nil
 }
+
+func (v2) primaryTools([]*Layer) *source.Node { return nil }
