@@ -28,11 +28,18 @@ func atRoot(t *testing.T) hosttest.Machine {
 	return hosttest.Machine{Cwd: "../..", Env: map[string]string{"HOME": t.TempDir()}}
 }
 
+const ruleIndexHead = `# Rules
+
+An **error** means that OpenCode rejects or ignores what was written, or that a restriction is lost. A **warning** is
+almost surely not what was meant. A **note** is worth knowing. A rule's page says when it uses another level than its
+usual one. ` + "`ocvet rules ID`" + ` prints the same page.
+
+| Rule | Level | Finds |
+|---|---|---|
+`
+
 func TestRulePages(t *testing.T) {
-	index := "# Rules\n\n" +
-		"An **error** means that OpenCode rejects or ignores what was written, or that a restriction is lost. A **warning** is almost\n" +
-		"surely not what was meant. A **note** is worth knowing. A rule's page says when it uses another level than its usual one.\n" +
-		"`ocvet rules ID` prints the same page.\n\n| Rule | Level | Finds |\n|---|---|---|\n"
+	index := ruleIndexHead
 	for _, a := range analyzers.All() {
 		index += fmt.Sprintf("| [%s](%[1]s.md) | %s | %s |\n", a.ID, a.Level, a.Summary)
 		keepCurrent(t, "../../docs/rules/"+a.ID+".md", execute(t, atRoot(t), "ocvet", "rules", a.ID).out)
@@ -42,8 +49,9 @@ func TestRulePages(t *testing.T) {
 
 func TestSettingsSchemaNamesEveryRule(t *testing.T) {
 	const path = "../../ocvet.schema.json"
-	ids := "\"propertyNames\": { \"enum\": [\n        \"" + strings.Join(analyzers.IDs(), "\",\n        \"") + "\"\n      ]"
-	keepCurrent(t, path, regexp.MustCompile(`"propertyNames": \{ "enum": \[[^\]]*\]`).ReplaceAllString(readFile(t, path), ids))
+	ids := strings.Join(analyzers.IDs(), "\",\n        \"")
+	list := regexp.MustCompile(`("propertyNames": \{ "enum": \[\s*")[a-z]+-[^\]]*("\s*\])`)
+	keepCurrent(t, path, list.ReplaceAllString(readFile(t, path), "${1}"+ids+"${2}"))
 }
 
 var (

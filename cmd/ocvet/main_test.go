@@ -31,7 +31,8 @@ func TestMain(m *testing.M) {
 // second that the race detector waits at each exit.
 var isolation = []string{
 	"GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1",
-	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@localhost", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@localhost",
+	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@localhost",
+	"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@localhost",
 }
 
 // result is what a process printed, and its exit code.
@@ -44,9 +45,11 @@ func execute(t testing.TB, m hosttest.Machine, program string, args ...string) r
 	t.Helper()
 	command := exec.Command(program, args...)
 	var out, errOut strings.Builder
-	command.Dir, command.Stdout, command.Stderr = m.Cwd, &out, &errOut
+	command.Dir = m.Cwd
+	command.Stdout, command.Stderr = &out, &errOut
 	command.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH")}, isolation, m.Environ())
-	if err := command.Run(); command.ProcessState == nil {
+	err := command.Run()
+	if command.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return result{out.String(), errOut.String(), command.ProcessState.ExitCode()}
