@@ -12,7 +12,7 @@ type Match struct {
 }
 
 // Find returns the ascending, disjoint ranges that may be secret: tokens of a
-// known form, values under a telling name, and passwords in URLs.
+// known form, values under a telling name, and passwords in URLs and command lines.
 func Find(text string) []Match {
 	var matches []Match
 	for start := 0; start < len(text); {
@@ -29,6 +29,11 @@ func Find(text string) []Match {
 // secretAt returns the secret that a word is, or that it introduces.
 func secretAt(text string, start, end int) (match Match, found bool) {
 	word := text[start:end]
+	if strings.HasPrefix(word, "-") {
+		if match, found := passwordAtFlag(text, start, end); found {
+			return match, true
+		}
+	}
 	switch {
 	case len(word) < len("key"):
 		return Match{}, false

@@ -57,15 +57,19 @@ func TestFind(t *testing.T) {
 func FuzzMask(f *testing.F) {
 	f.Add(`"apiKey": "a1b2c3d4e5f6a7b8", x://a:b@c --token \`)
 	f.Fuzz(func(t *testing.T, text string) {
-		done := 0
-		for _, match := range Find(text) {
-			if match.Start < done || match.End < match.Start || match.End > len(text) {
-				t.Fatalf("%v is out of order", match)
-			}
-			done = match.End
-		}
+		inOrder(t, text, Find(text))
 		if strings.Count(Mask(text), "\n") != strings.Count(text, "\n") {
 			t.Fatal("a line break was masked")
 		}
 	})
+}
+
+func inOrder(t *testing.T, text string, matches []Match) {
+	done := 0
+	for _, match := range matches {
+		if match.Start < done || match.End < match.Start || match.End > len(text) {
+			t.Fatalf("%v is out of order", match)
+		}
+		done = match.End
+	}
 }

@@ -40,7 +40,20 @@ func valueAfter(text, name string, nameEnd int) (Match, bool) {
 	if len(value) < shortestValue || isReference(value) || slices.Contains(plainWords, strings.ToLower(value)) {
 		return Match{}, false
 	}
+	if isProse(name, text[nameEnd:start], value, text[end:]) {
+		return Match{}, false
+	}
 	return Match{Start: start, End: end, Sure: isRealSecret(name, value)}, true
+}
+
+// isProse reports whether a name and its value are only two words of a sentence,
+// as in "write key: value, with a space".
+func isProse(name, between, value, after string) bool {
+	isWord := func(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == "" }
+	next := strings.TrimPrefix(after, ",")
+	goesOn := len(next) > 1 && next[0] == ' ' && isWord(next[1:2])
+	return between == ": " && isWord(name) && isWord(value) && goesOn && !looksRandom(value) &&
+		!passwordName().MatchString(name)
 }
 
 // afterAssignment skips what joins a name to its value in `name": "value`,
