@@ -1,0 +1,119 @@
+package inventory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// This file lists what slash commands run and read before any model sees them.
+
+var (
+	shellLine     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("!`([^`]+)`") })
+	fileReference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?:^|[^\\w`])(@\\.?[^\\s`,.]*(?:\\.+[^\\s`,.]+)*)")
+	})
+)
+
+func (l *lister) commands() {
+	for _, command := range l.Commands() {
+		if !command.Layer.IsConfig {
+			l.templateInFile(command.Name, command.Layer.Entry)
+		} else if template := command.Entry.Get("template"); template != nil {
+			l.templateInConfig(command.Name, template)
+		}
+	}
+	l.addUnseen(Command, l.setting("command", "commands"))
+	for _, layer := range l.Layers {
+		if layer.Kind == opencode.CommandFile && !layer.Parsed() && !layer.Doc.Err.Checked() {
+			l.addFile(Command, layer.ID, layer.Entry).Unseen = true
+		}
+	}
+	if shell := l.setting("shell").last(); shell != nil {
+		entry := l.addValue(Command, "shell", shell)
+		entry.code = func() string { return l.codeNamedIn([]string{shell.Written()}) }
+	}
+}
+
+func (l *lister) templateInConfig(name string, template *source.Node) {
+	asWritten := l.templateUses(written(template))
+	for _, use := range asWritten {
+		l.addUse(name, use.text, template.Span)
+	}
+	if !template.Substituted {
+		return
+	}
+	// What a placeholder brings is never shown, so the template stands for it.
+	var brought []string
+	for _, use := range l.templateUses(template.Text) {
+		brought = append(brought, use.text)
+	}
+	unseen := template.Unknown && strings.Contains(written(template), "{file:")
+	if unseen || len(brought) > len(asWritten) {
+		entry := l.add(Command, name, written(template), template.Span)
+		entry.target = strings.Join(slices.Sorted(slices.Values(brought)), "\n")
+		entry.Unseen = unseen
+	}
+}
+
+func (l *lister) templateInFile(name string, file workspace.Entry) {
+	whole, err := l.Tree().Read(file)
+	if err != nil {
+		l.addFile(Command, name, file).Unseen = true
+		return
+	}
+	body := 0
+	if end, complete := source.FrontmatterEnd(whole.Text); complete && strings.Contains(whole.Text[:end], "\n---") {
+		body = end
+	}
+	for _, use := range l.templateUses(whole.Text[body:]) {
+		start := body + use.offset
+		l.addUse(name, use.text, source.Span{File: whole, Start: start, End: start + len(use.text)})
+	}
+}
+
+// templateUse is a shell line or an @file, and where it starts in its template.
+type templateUse struct {
+	text   string
+	offset int
+}
+
+func (l *lister) templateUses(template string) []templateUse {
+	var uses []templateUse
+	if strings.Contains(template, "!`") {
+		for _, match := range shellLine().FindAllStringSubmatchIndex(template, -1) {
+			uses = append(uses, templateUse{text: template[match[2]:match[3]], offset: match[2]})
+		}
+	}
+	if !strings.Contains(template, "@") {
+		return uses
+	}
+	for _, match := range fileReference().FindAllStringSubmatchIndex(template, -1) {
+		if reference := template[match[2]:match[3]]; l.mayNameFile(reference[1:]) {
+			uses = append(uses, templateUse{text: reference, offset: match[2]})
+		}
+	}
+	return uses
+}
+
+// mayNameFile tells a path from a mention of a person or an agent.
+func (l *lister) mayNameFile(name string) bool {
+	if name == "" || name == "." || l.Knows(name) {
+		return false
+	}
+	return strings.ContainsAny(name, "./~$") || l.Find(name).Kind == workspace.File
+}
+
+func (l *lister) addUse(name, text string, at source.Span) {
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	entry := l.add(Command, name, text, at)
+	if !strings.HasPrefix(text, "@") {
+		entry.Downloads = downloadsOfLine(text)
+		entry.code = func() string { return l.codeNamedIn([]string{text}) }
+	}
+}

@@ -1,0 +1,113 @@
+package inventory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ocvet/internal/secrets"
+)
+
+// Origin is where a download comes from, which decides how it is pinned.
+type Origin uint8
+
+// The origins.
+const (
+	NPM Origin = iota
+	Python
+	PythonGit
+	Image
+	GoModule
+	Git
+)
+
+// Download is code that is fetched by name when it is needed.
+type Download struct {
+	Origin Origin
+	// Name is the package, image or repository without its version. It is safe to show.
+	Name string
+	// Pinned is set if the name is given with a version that cannot move.
+	Pinned bool
+}
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	exactVersion  = lazyRegexp(`^[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?$`)
+	pythonVersion = lazyRegexp(`^(===?|@)\s*v?\d[\w.+!-]*$`)
+	imageDigest   = lazyRegexp(`@sha256:[0-9a-f]{64}$`)
+	// A tag or a branch can be moved, so only a commit pins a repository.
+	commit = lazyRegexp(`^[0-9a-f]{7,64}$`)
+)
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func isGitSpec(spec string) bool {
+	isShorthand := !strings.HasPrefix(spec, "@") && strings.Contains(strings.Split(spec, "@")[0], "/")
+	return isShorthand || hasAnyPrefix(spec, "git+", "git:", "git@", "github:", "gitlab:", "bitbucket:")
+}
+
+// npmPackage reads NAME, NAME@VERSION, NAME@npm:OTHER or a git URL.
+func npmPackage(spec string) Download {
+	spec = strings.TrimPrefix(strings.TrimPrefix(spec, "npm:"), "jsr:")
+	if isGitSpec(spec) {
+		return gitRepository(spec)
+	}
+	name, version := spec, ""
+	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 {
+		name, version = spec[:at+1], spec[at+2:]
+	}
+	download := Download{Origin: NPM, Pinned: exactVersion().MatchString(version)}
+	if strings.HasPrefix(version, "npm:") || isGitSpec(version) {
+		download = npmPackage(version)
+	}
+	download.Name = secrets.MaskLine(name)
+	return download
+}
+
+// gitRepository reads URL#REVISION.
+func gitRepository(spec string) Download {
+	address, revision, _ := strings.Cut(spec, "#")
+	return Download{Origin: Git, Name: secrets.MaskLine(address), Pinned: commit().MatchString(revision)}
+}
+
+// pythonPackage reads NAME, NAME==VERSION, NAME@VERSION or git+URL@REVISION.
+func pythonPackage(spec string) Download {
+	if at := strings.Index(spec, "git+"); at >= 0 {
+		address, _, _ := strings.Cut(spec[at:], "#") // what follows names a part of the repository
+		revision := address[max(strings.LastIndexAny(address, "@/"), 0):]
+		name := address
+		if strings.HasPrefix(revision, "@") {
+			name = strings.TrimSuffix(address, revision)
+		}
+		pinned := name != address && commit().MatchString(revision[1:])
+		return Download{Origin: PythonGit, Name: secrets.MaskLine(name), Pinned: pinned}
+	}
+	name := spec
+	if at := strings.IndexAny(spec, "=@<>~! "); at >= 0 {
+		name = spec[:at]
+	}
+	pinned := pythonVersion().MatchString(strings.TrimSpace(spec[len(name):]))
+	return Download{Origin: Python, Name: secrets.MaskLine(name), Pinned: pinned}
+}
+
+// image reads NAME, NAME:TAG or NAME@DIGEST. A tag can be moved, so it pins nothing.
+func image(spec string) Download {
+	name, _, _ := strings.Cut(spec, "@")
+	if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
+		name = name[:colon]
+	}
+	return Download{Origin: Image, Name: secrets.MaskLine(name), Pinned: imageDigest().MatchString(spec)}
+}
+
+// goModule reads PATH@VERSION. Without a version, the project's go.mod has one.
+func goModule(spec string) Download {
+	name, version, versioned := strings.Cut(spec, "@")
+	pinned := !versioned || exactVersion().MatchString(version) || commit().MatchString(version)
+	return Download{Origin: GoModule, Name: secrets.MaskLine(name), Pinned: pinned}
+}

@@ -1,0 +1,204 @@
+package inventory_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"ocvet/internal/hosttest"
+	"ocvet/internal/inventory"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
+	"ocvet/internal/workspace"
+)
+
+// files is a repository that is one project.
+type files map[string]string
+
+func (f files) inventory(t *testing.T, generation *opencode.Generation) []*inventory.Entry {
+	t.Helper()
+	all := files{"opencode.json": "{}"}
+	maps.Copy(all, f)
+	home := (&hosttest.Case{Files: all, Cwd: "."}).LayOut(t).Home
+	opener := session.Opener{Environment: workspace.Environment{Dir: home}, Host: generation}
+	s, err := opener.Open(session.Target{Root: home})
+	hosttest.Must(t, err)
+	return inventory.Of(s.Setups[len(s.Setups)-1])
+}
+
+func describe(e *inventory.Entry) string {
+	text := fmt.Sprintf("%s %s: %s", e.Kind, e.Name, e.Value)
+	if e.State != inventory.On {
+		text += " (" + string(e.State) + ")"
+	}
+	if pinned, judged := e.Pinned(); judged && !pinned {
+		text += " (unpinned)"
+	}
+	if e.Unseen {
+		text += " (unseen)"
+	}
+	return text
+}
+
+func (f files) expect(t *testing.T, generation *opencode.Generation, want ...string) {
+	t.Helper()
+	var got []string
+	for _, entry := range f.inventory(t, generation) {
+		got = append(got, describe(entry))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%s lists\n%s\nwant\n%s", generation, strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+const skillHead = "---\nname: pdf\ndescription: Reads PDF files.\n---\n"
+
+func TestEveryKind(t *testing.T) {
+	setup := files{
+		"opencode.json": `{
+			"mcp": {
+				"docs": { "type": "local", "command": ["npx", "-y", "docs", "two words"], "environment": { "A": "b" } },
+				"web": { "type": "remote", "url": "https://example.com/mcp?team=red", "enabled": false }
+			},
+			"plugin": ["notify@1.0.0", ["queue", { "size": 2 }]],
+			"command": { "log": { "template": "See !` + "`git log`" + ` and @.env, then ask @plan or @alice." } },
+			"formatter": { "md": { "command": ["mdfmt", "$FILE"] }, "gofmt": { "disabled": true } },
+			"lsp": { "own": { "command": ["own-lsp"], "extensions": [".own"] } },
+			"provider": {
+				"lab": { "npm": "@ai-sdk/openai-compatible", "options": { "baseURL": "http://lab.test/v1" } },
+				"odd": { "npm": "odd-sdk", "models": { "m": { "provider": { "api": "https://odd.test" } } } },
+				"openai": { "options": { "apiKey": "{env:KEY}" } }
+			},
+			"instructions": ["RULES.md", "https://example.com/rules.md"],
+			"references": { "lib": "team/lib", "near": "./docs" },
+			"share": "auto",
+			"server": { "hostname": "0.0.0.0" }
+		}`,
+		".opencode/plugins/bell.js":            "export default {}",
+		".opencode/plugins/notes.md":           "No code.",
+		".opencode/tools/count.ts":             "export default {}",
+		".opencode/commands/fmt.md":            "---\ndescription: Not !`run`\n---\n!`bunx tidy`\n",
+		".opencode/skills/pdf/SKILL.md":        skillHead,
+		".opencode/skills/pdf/scripts/fill.py": "",
+		".opencode/skills/pdf/run":             "#!/bin/sh\n",
+		".opencode/skills/pdf/LICENSE":         "Text.",
+	}
+	for _, generation := range []*opencode.Generation{opencode.V1, opencode.V2} {
+		setup.expect(t, generation,
+			`mcp docs: npx -y docs "two words" (unpinned)`,
+			"mcp web: https://example.com/mcp?team=*** (off)",
+			"plugin bell: .opencode/plugins/bell.js",
+			"plugin notify: notify@1.0.0",
+			"plugin queue: queue (unpinned)",
+			"tool count: .opencode/tools/count.ts",
+			"command fmt: bunx tidy (unpinned)",
+			"command log: git log",
+			"command log: @.env",
+			"formatter md: mdfmt $FILE",
+			"lsp own: own-lsp",
+			"provider lab: http://lab.test/v1",
+			"provider odd: https://odd.test",
+			"provider odd: odd-sdk (unpinned)",
+			"instructions instructions: https://example.com/rules.md",
+			"instructions lib: team/lib (unpinned)",
+			"share server.hostname: 0.0.0.0",
+			"share share: auto",
+			"skill-script pdf/run: .opencode/skills/pdf/run",
+			"skill-script pdf/scripts/fill.py: .opencode/skills/pdf/scripts/fill.py",
+		)
+	}
+}
+
+func TestGenerationsLoadDifferently(t *testing.T) {
+	setup := files{
+		"opencode.json": `{"plugin": ["a@1.0.0"], "mcp": {
+			"b": {"type": "local", "command": ["b"]},
+			"d": {"type": "local", "command": ["d"], "enabled": false}}}`,
+		".opencode/opencode.json": `{"plugin": ["a@2.0.0"], "plugins": ["c@1.0.0", "-old"], "mcp": {
+			"b": {"enabled": false},
+			"d": {"type": "local", "command": ["d2"]}}}`,
+		".opencode/plugins/whole/index.js": "",
+		".opencode/skills/pdf/SKILL.md":    skillHead + "Now !`date`, says @a.b",
+	}
+	setup.expect(t, opencode.V1, "mcp b: b (off)", "mcp d: d2 (off)", "plugin a: a@2.0.0", "command pdf: date")
+	setup.expect(t, opencode.V2, "mcp b: b", "mcp d: d2", "plugin a: a@1.0.0", "plugin a: a@2.0.0", "plugin c: c@1.0.0",
+		"plugin whole: .opencode/plugins/whole")
+}
+
+func TestPoliciesBlockEntries(t *testing.T) {
+	files{
+		"opencode.json": `{
+			"policies": [
+				{"action": "mcp.use", "resource": "*", "effect": "deny"},
+				{"action": "plugin.use", "resource": "a", "effect": "deny"},
+				{"action": "skill.use", "resource": "pdf", "effect": "deny"}
+			],
+			"disabled_providers": ["lab"],
+			"mcp": {"servers": {"b": {"type": "local", "command": ["b"]}}},
+			"plugins": [{"package": "a@1.0.0"}],
+			"providers": {"lab": {"settings": {"baseURL": "http://lab.test"}}}
+		}`,
+		".opencode/skills/pdf/SKILL.md": skillHead,
+		".opencode/skills/pdf/x.sh":     "",
+	}.expect(t, opencode.V2, "mcp b: b (blocked)", "plugin a: a@1.0.0 (blocked)", "provider lab: http://lab.test (blocked)",
+		"skill-script pdf/x.sh: .opencode/skills/pdf/x.sh (blocked)")
+}
+
+func TestWhatCannotBeSeenIsListed(t *testing.T) {
+	files{"opencode.json": `{
+		"mcp": {"a": {env:A}, "b": {"type": "local", "command": ["{env:B}"], "enabled": {env:ON}}},
+		"plugin": ["file:///opt/bell.js"],
+		"command": {"c": {"template": "{file:~/c.md}"}},
+		"share": "{env:SHARE}"
+	}`}.expect(t, opencode.V1, "mcp a: {env:A} (unseen)", "mcp b: {env:B} (unseen)", "plugin bell: file:///opt/bell.js (unseen)",
+		"command c: {file:~/c.md} (unseen)", "share share: {env:SHARE}")
+}
+
+func TestCompare(t *testing.T) {
+	const (
+		config = "opencode.json"
+		plugin = ".opencode/plugins/bell.ts"
+		server = `{"mcp": {"a": {"type": "local", "command": ["node", "./a.js"], "environment": {"X": "1", "Y": "2"}}}}`
+	)
+	base := files{
+		config:                   server,
+		"a.js":                   "one",
+		plugin:                   "import '../lib/ring.js'\nimport 'chime'\n",
+		".opencode/lib/ring.ts":  "one",
+		".opencode/package.json": `{"dependencies": {"chime": "1.0.0"}}`,
+		".opencode/command/c.md": "!`a`\n!`b`\n",
+	}
+	swapped := func(from, to string) files { return files{config: strings.Replace(server, from, to, 1)} }
+	for _, c := range []struct {
+		edit files
+		want string
+	}{
+		{swapped(`"X": "1", "Y": "2"`, "\"Y\":\"2\",\n\"X\":\"1\""), ""},
+		{files{config: "{}", ".opencode/opencode.jsonc": server}, ""},
+		{files{config: strings.Replace(server, `{"a":`, `{"servers": {"a":`, 1) + "}"}, ""},
+		{files{plugin: "", ".opencode/plugin/bell.ts": strings.ReplaceAll(base[plugin], "\n", "\r\n")}, ""},
+		{files{".opencode/command/c.md": "Now !`b` and then !`a`."}, ""},
+		{swapped(`{"a"`, `{"off": {"type": "remote", "url": "https://a.test", "enabled": false}, "a"`), ""},
+		{swapped(`"1"`, `"3"`), "changed a [environment]"},
+		{swapped(`"node"`, `"bun"`), "changed a [value]"},
+		{swapped(`"type"`, `"enabled": false, "type"`), "removed a []"},
+		{files{"a.js": "two"}, "changed a [code]"},
+		{files{".opencode/lib/ring.ts": "two"}, "changed bell [code]"},
+		{files{".opencode/package.json": `{"dependencies": {"chime": "*"}}`}, "changed bell [code]"},
+		{files{".opencode/command/c.md": "!`a`\n!`c`\n!`d`"}, "changed c [value], added c []"},
+		{files{config: `{"autoshare": true}`}, "added share [], removed a []"},
+	} {
+		edited := maps.Clone(base)
+		maps.Copy(edited, c.edit)
+		maps.DeleteFunc(edited, func(_, text string) bool { return text == "" })
+		var got []string
+		for _, change := range inventory.Compare(base.inventory(t, opencode.V2), edited.inventory(t, opencode.V2)) {
+			got = append(got, fmt.Sprint(change.Difference, " ", change.Name, " ", change.Parts))
+		}
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("%q gives %q, want %q", c.edit, got, c.want)
+		}
+	}
+}

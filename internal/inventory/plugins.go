@@ -1,0 +1,140 @@
+package inventory
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+func (l *lister) plugins() {
+	packages := map[string]*Entry{}
+	for _, list := range l.each(l.loading.pluginKeys...) {
+		if list.Kind == source.Opaque {
+			l.addValue(Plugin, list.Name(), list.Node)
+		}
+		for _, item := range list.items() {
+			l.listedPlugin(item, packages)
+		}
+	}
+	for _, file := range l.codeIn("plugin", "plugins") {
+		isListed := slices.ContainsFunc(l.entries, func(e *Entry) bool {
+			return e.Kind == Plugin && e.written == l.pathOf(file)
+		})
+		if !isListed && (file.Kind != workspace.Dir || l.loading.loadsPluginFolders) {
+			entry := l.addFile(Plugin, baseName(file.Name), file)
+			l.blockIfDenied(entry, "plugin.use", filepath.ToSlash(file.Path))
+		}
+	}
+}
+
+// listedPlugin lists one item of a plugin list. packages holds the earlier ones, by name.
+func (l *lister) listedPlugin(item given, packages map[string]*Entry) {
+	spec, options := pluginParts(item.Node)
+	text := written(spec)
+	var entry *Entry
+	switch {
+	case spec == nil || strings.HasPrefix(text, "-"): // which takes a plugin away
+		return
+	case isPath(text):
+		entry = l.pluginAtPath(spec, item)
+	default:
+		download := npmPackage(text)
+		if earlier := packages[download.Name]; earlier != nil && (l.loading.keepsLastPlugin || earlier.written == text) {
+			l.entries = slices.DeleteFunc(l.entries, func(e *Entry) bool { return e == earlier })
+		}
+		entry = l.addValue(Plugin, download.Name, spec)
+		entry.Downloads = []Download{download}
+		packages[download.Name] = entry
+		l.blockIfDenied(entry, "plugin.use", download.Name)
+	}
+	if options != nil && len(options.Items) > 0 {
+		entry.environment = canonical(options)
+	}
+}
+
+// pluginParts reads "name", ["name", {options}] or {"package", "options"}.
+func pluginParts(item *source.Node) (spec, options *source.Node) {
+	if pair := item.Elements(); len(pair) == 2 {
+		return pair[0], pair[1]
+	}
+	if item.Is(source.Object) {
+		return item.Get("package"), item.Get("options")
+	}
+	return item, nil
+}
+
+func isPath(spec string) bool {
+	return filepath.IsAbs(spec) || hasAnyPrefix(spec, "./", "../", "/", "~/", "file:", "{env:HOME}/")
+}
+
+func (l *lister) pluginAtPath(spec *source.Node, item given) *Entry {
+	name := strings.TrimPrefix(strings.TrimPrefix(spec.Written(), "file:"), "//")
+	file := l.locate(name)
+	if strings.HasPrefix(name, ".") {
+		file = l.Tree().Find(item.layer.Dir, name)
+	}
+	if file.Kind != workspace.File && file.Kind != workspace.Dir {
+		entry := l.addValue(Plugin, baseName(name), spec)
+		entry.Unseen = true
+		return entry
+	}
+	entry := l.addFile(Plugin, baseName(name), file)
+	entry.At = spec.Span
+	l.blockIfDenied(entry, "plugin.use", filepath.ToSlash(file.Path))
+	return entry
+}
+
+func (l *lister) customTools() {
+	for _, file := range l.codeIn("tool", "tools") {
+		if file.Kind != workspace.Dir {
+			l.addFile(Tool, baseName(file.Name), file)
+		}
+	}
+}
+
+// codeIn lists what may be code in some subfolders of each config folder. A
+// subfolder that cannot be searched stands for all that it may hold.
+func (l *lister) codeIn(subfolders ...string) []workspace.Entry {
+	var found []workspace.Entry
+	for _, folder := range l.ConfigFolders {
+		for _, name := range subfolders {
+			dir := l.Tree().Child(folder.Dir, name)
+			files, err := l.Tree().List(dir)
+			if err != nil || dir.Kind == workspace.Unknown && folder.Dir.Kind == workspace.Dir {
+				dir.Kind = workspace.Unknown
+				files = []workspace.Entry{dir}
+			}
+			for _, file := range files {
+				if l.mayBeModule(file) && !slices.ContainsFunc(found, sameFileAs(file)) {
+					found = append(found, file)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func sameFileAs(file workspace.Entry) func(workspace.Entry) bool {
+	return func(other workspace.Entry) bool { return other.Real == file.Real }
+}
+
+func (l *lister) mayBeModule(file workspace.Entry) bool {
+	extension := path.Ext(file.Name)
+	if file.Kind != workspace.Dir {
+		return extension == ".js" || extension == ".ts" || extension == "" && file.Kind == workspace.Unknown
+	}
+	// A folder without an entry point only holds what other plugins import.
+	files, _ := l.Tree().List(file) // one that cannot be read loads nothing
+	return slices.ContainsFunc(files, func(inside workspace.Entry) bool {
+		return slices.Contains([]string{"package", "index", "server", "tui", "gui"}, baseName(inside.Name))
+	})
+}
+
+func baseName(file string) string {
+	name := path.Base(filepath.ToSlash(file))
+	return strings.TrimSuffix(name, path.Ext(name))
+}

@@ -1,0 +1,111 @@
+package inventory
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
+)
+
+// This file lists the programs that a config starts: MCP servers, formatters and language servers.
+
+func (l *lister) servers() {
+	for _, mcp := range l.each("mcp") {
+		l.addUnseen(Server, merged{mcp})
+		l.addUnseen(Server, merged{mcp}.get("servers"))
+	}
+	for _, server := range l.MCPServers() {
+		l.server(server)
+	}
+}
+
+func (l *lister) server(declared opencode.Server) {
+	var server merged
+	for _, part := range declared.Entries {
+		server = append(server, l.given(part))
+	}
+	name := declared.Name
+	var entry *Entry
+	switch command, address := server.get("command").last(), server.get("url").last(); {
+	case address != nil && (command == nil || server.get("type").last().Str() == "remote"):
+		entry = l.addValue(Server, name, address)
+	case command != nil:
+		entry = l.addProgram(Server, name, command)
+	default:
+		return
+	}
+	entry.environment = server.canonicalOf("environment", "headers", "cwd") + oauthValues(server.get("oauth"))
+	if declared.Off() && isSure(declared.Setting("enabled"), declared.Setting("disabled")) {
+		entry.State = SwitchedOff
+	}
+	l.blockIfDenied(entry, "mcp.use", name)
+}
+
+// oauthValues leaves out the keys, which the two dialects spell differently.
+func oauthValues(oauth merged) string {
+	var values []string
+	for _, value := range oauth.fields() {
+		values = append(values, value.canonical())
+	}
+	slices.Sort(values)
+	return strings.Join(values, ",")
+}
+
+// isSure reports whether switches can be seen. One that cannot counts as on.
+func isSure(switches ...*source.Node) bool {
+	return !slices.ContainsFunc(switches, func(n *source.Node) bool { return n != nil && n.Unknown })
+}
+
+// editorTools lists the formatters or the language servers that a config changes
+// or adds. Those that OpenCode brings itself are not the config's doing.
+func (l *lister) editorTools(kind Kind, key string) {
+	tools := l.named(kind, l.setting(key))
+	for _, name := range sortedKeys(tools) {
+		tool := tools[name]
+		var entry *Entry
+		switch {
+		case tool.get("command") != nil:
+			entry = l.addProgram(kind, name, tool.get("command").last())
+		case tool.get("environment") != nil || tool.get("env") != nil || tool.get("initialization") != nil:
+			entry = l.add(kind, name, name, tool.last().Head()) // a variable can make a built-in one run anything
+		default:
+			continue
+		}
+		entry.environment = tool.canonicalOf("environment", "env", "initialization")
+		if disabled := tool.get("disabled").last(); disabled.IsTrue() && isSure(disabled) {
+			entry.State = SwitchedOff
+		}
+	}
+}
+
+// addProgram lists an entry whose value is a list of a program and its arguments.
+func (l *lister) addProgram(kind Kind, name string, command *source.Node) *Entry {
+	if !command.Is(source.Array) {
+		return l.addValue(kind, name, command)
+	}
+	words := make([]string, len(command.Items))
+	for i, word := range command.Items {
+		words[i] = written(word)
+	}
+	entry := l.add(kind, name, joinWords(words), command.Span)
+	entry.Value = joinWords(secrets.MaskWords(words))
+	entry.target = canonical(command)
+	entry.Downloads = downloadsOf(words)
+	entry.Unseen = len(words) > 0 && source.ReplacePlaceholders(words[0], "") == ""
+	entry.code = func() string { return l.codeNamedIn(words) }
+	return entry
+}
+
+// joinWords writes a command line in which each word can be told from the next.
+func joinWords(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if word == "" || strings.ContainsAny(word, " \t\r\n\"") {
+			quoted[i] = strconv.Quote(word)
+		}
+	}
+	return strings.Join(quoted, " ")
+}
