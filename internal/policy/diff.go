@@ -31,18 +31,17 @@ type DiffOptions struct {
 // one for each changed entry and direction. It reports false if part of the
 // comparison was undecided.
 func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool) {
-	keptBefore, keptAfter := p.align(before.Rules.Rules, after.Rules.Rules)
-	rulesKept := !slices.Contains(keptBefore, false) && !slices.Contains(keptAfter, false)
+	aligned := p.align(before.Rules.Rules, after.Rules.Rules)
 	gatesKept := slices.EqualFunc(before.Gates, after.Gates, sameList)
-	if rulesKept && gatesKept && before.Unmatched == after.Unmatched {
+	if len(aligned.edited()) == 0 && gatesKept && before.Unmatched == after.Unmatched {
 		return nil, true
 	}
-	d := &differ{
+	d := &diffRun{
 		Prover:  p,
 		options: options,
 		actions: p.actionClasses(options.Actions, before.Rules, after.Rules),
-		before:  p.newSide(before, keptBefore, gatesKept),
-		after:   p.newSide(after, keptAfter, gatesKept),
+		before:  p.newSide(before, aligned.keptBefore, gatesKept),
+		after:   p.newSide(after, aligned.keptAfter, gatesKept),
 		seen:    map[transition]bool{},
 		decided: true,
 	}
@@ -56,8 +55,8 @@ func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool
 	return d.changes, d.decided && !p.Exhausted()
 }
 
-// differ is one run of Diff.
-type differ struct {
+// diffRun is one run of Diff.
+type diffRun struct {
 	*Prover
 	options       DiffOptions
 	before, after *side
@@ -77,7 +76,7 @@ type transition struct {
 }
 
 // compareChangedEntries goes through the entries that only this side has.
-func (d *differ) compareChangedEntries(this, other *side) {
+func (d *diffRun) compareChangedEntries(this, other *side) {
 	// The latest rules say most about a change, and the earliest about the whole.
 	order := slices.Backward(this.outcomes)
 	if d.options.Brief {
@@ -92,13 +91,13 @@ func (d *differ) compareChangedEntries(this, other *side) {
 				continue
 			}
 			region := entry.region().And(class.region).And(d.made)
-			search := entrySearch{differ: d, this: this, other: other, entry: entry, class: class, region: region}
+			search := entrySearch{diffRun: d, this: this, other: other, entry: entry, class: class, region: region}
 			search.run()
 		}
 	}
 }
 
-func (d *differ) find(region Region) (Request, bool) {
+func (d *diffRun) find(region Region) (Request, bool) {
 	request, answer := d.Find(region)
 	d.decided = d.decided && answer != Undecided
 	return request, answer == Yes
@@ -107,7 +106,7 @@ func (d *differ) find(region Region) (Request, bool) {
 // entrySearch looks for the effects that the other side gives to the requests
 // of one action that one changed entry decides.
 type entrySearch struct {
-	*differ
+	*diffRun
 	this, other *side
 	entry       outcome
 	class       actionClass

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"slices"
-	"sync"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -46,13 +45,13 @@ func (c Change) Internal() bool {
 // Comparer compares setups within one budget of work. It is not safe for
 // concurrent use.
 type Comparer struct {
-	// The number of provers is fixed, so that the same is decided on every machine.
-	provers [2]*policy.Prover
+	// The number of workers is fixed, so that the same is decided on every machine.
+	workers [2]*diffWorker
 }
 
 // NewComparer returns a comparer with the budget of a whole run.
 func NewComparer() *Comparer {
-	return &Comparer{provers: [2]*policy.Prover{policy.NewProver(), policy.NewProver()}}
+	return &Comparer{workers: [2]*diffWorker{newDiffWorker(), newDiffWorker()}}
 }
 
 // comparison is one Comparison in the making.
@@ -78,6 +77,8 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 
 // agentPair is one agent on both sides. It is nil on a side that lacks it.
 type agentPair struct{ was, now *opencode.Agent }
+
+func (p agentPair) onBothSides() bool { return p.was != nil && p.now != nil }
 
 func (c *comparison) pairAgents() []agentPair {
 	var pairs []agentPair
@@ -111,47 +112,6 @@ func (c *comparison) compareAgents() {
 	for i, pair := range pairs {
 		c.record(pair, diffs[i])
 	}
-}
-
-// accessDiff is the comparison of one agent's access.
-type accessDiff struct {
-	before, after policy.Access
-	options       policy.DiffOptions
-	changes       []policy.Change
-	decided       bool
-}
-
-func (c *comparison) newAccessDiff(pair agentPair) *accessDiff {
-	return &accessDiff{
-		before: accessOf(c.before, pair.was),
-		after:  accessOf(c.after, pair.now),
-		options: policy.DiffOptions{
-			Actions: c.after.Generation.Actions,
-			Ignore:  c.after.Generation.NeverAsked(),
-			Brief:   pair.was == nil || pair.now == nil,
-		},
-	}
-}
-
-func accessOf(s *opencode.Setup, agent *opencode.Agent) policy.Access {
-	if agent == nil {
-		return s.NoAgent("").Access
-	}
-	return agent.Access
-}
-
-// diffAll deals the diffs out to the provers.
-func (c *Comparer) diffAll(diffs []*accessDiff) {
-	var workers sync.WaitGroup
-	for first, prover := range c.provers {
-		workers.Go(func() {
-			for i := first; i < len(diffs); i += len(c.provers) {
-				diff := diffs[i]
-				diff.changes, diff.decided = prover.Diff(diff.before, diff.after, diff.options)
-			}
-		})
-	}
-	workers.Wait()
 }
 
 func (c *comparison) record(pair agentPair, diff *accessDiff) {

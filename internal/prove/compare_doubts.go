@@ -82,7 +82,7 @@ func (c *comparison) doubtUnknownRules() {
 			continue
 		}
 		was := cmp.Or(c.before.Agent(now.ID), c.before.Ordinary())
-		for _, rule := range UnknownOpeners(c.provers[0], was, now) {
+		for _, rule := range UnknownOpeners(c.workers[0].prover, was, now) {
 			// A changed template is a gap, and has its own doubt.
 			if !rule.Item.File.Template {
 				c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnknownRule, At: rule.At(), Rule: rule})

@@ -104,7 +104,7 @@ func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 	oldRequest := opencode.SkillRequest(old.ID)
 	newRequest := opencode.SkillRequest(renamed.ID)
 	for _, pair := range c.pairAgents() {
-		if pair.was == nil || pair.now == nil {
+		if !pair.onBothSides() {
 			continue
 		}
 		before := pair.was.Access.Decide(oldRequest)

@@ -1,0 +1,72 @@
+package prove
+
+import (
+	"sync"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// accessDiff is the comparison of one agent's access.
+type accessDiff struct {
+	before, after policy.Access
+	kind          diffKind
+	changes       []policy.Change
+	decided       bool
+}
+
+// diffKind is what the options of a diff depend on.
+type diffKind struct {
+	generation *opencode.Generation
+	// wholeAgent is set for an agent that is new or gone.
+	wholeAgent bool
+}
+
+func (k diffKind) options() policy.DiffOptions {
+	return policy.DiffOptions{Actions: k.generation.Actions, Ignore: k.generation.NeverAsked(), Brief: k.wholeAgent}
+}
+
+func (c *comparison) newAccessDiff(pair agentPair) *accessDiff {
+	return &accessDiff{
+		before: accessOrNone(c.before, pair.was),
+		after:  accessOrNone(c.after, pair.now),
+		kind:   diffKind{generation: c.after.Generation, wholeAgent: !pair.onBothSides()},
+	}
+}
+
+func accessOrNone(s *opencode.Setup, agent *opencode.Agent) policy.Access {
+	if agent == nil {
+		return s.NoAgent("").Access
+	}
+	return agent.Access
+}
+
+// diffWorker makes diffs within its own budget, and remembers them from setup to setup.
+type diffWorker struct {
+	prover  *policy.Prover
+	differs map[diffKind]*policy.Differ
+}
+
+func newDiffWorker() *diffWorker {
+	return &diffWorker{prover: policy.NewProver(), differs: map[diffKind]*policy.Differ{}}
+}
+
+func (w *diffWorker) run(diff *accessDiff) {
+	if w.differs[diff.kind] == nil {
+		w.differs[diff.kind] = policy.NewDiffer(w.prover, diff.kind.options())
+	}
+	diff.changes, diff.decided = w.differs[diff.kind].Diff(diff.before, diff.after)
+}
+
+// diffAll deals the diffs out to the workers.
+func (c *Comparer) diffAll(diffs []*accessDiff) {
+	var running sync.WaitGroup
+	for first, worker := range c.workers {
+		running.Go(func() {
+			for i := first; i < len(diffs); i += len(c.workers) {
+				worker.run(diffs[i])
+			}
+		})
+	}
+	running.Wait()
+}
