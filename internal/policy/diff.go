@@ -25,6 +25,9 @@ type DiffOptions struct {
 	Ignore []*Scope
 	// Brief asks for one change per action and pair of effects, not per rule.
 	Brief bool
+	// Overridden asks, for each new rule, for examples of up to so many narrower
+	// restrictions that it beats. A rewrite of the whole list has examples enough without.
+	Overridden int
 }
 
 // Diff returns what changed: a request for each action and pair of effects, and
@@ -32,9 +35,13 @@ type DiffOptions struct {
 // comparison was undecided.
 func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool) {
 	aligned := p.align(before.Rules.Rules, after.Rules.Rules)
+	edited := len(aligned.edited())
 	gatesKept := slices.EqualFunc(before.Gates, after.Gates, sameList)
-	if len(aligned.edited()) == 0 && gatesKept && before.Unmatched == after.Unmatched {
+	if edited == 0 && gatesKept && before.Unmatched == after.Unmatched {
 		return nil, true
+	}
+	if edited > largestSmallEdit {
+		options.Overridden = 0
 	}
 	d := &diffRun{
 		Prover:  p,
@@ -51,6 +58,7 @@ func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool
 	// Two entries that both sides hold in the same order cannot each win the
 	// same request, so every change involves an entry that was not kept.
 	d.compareChangedEntries(d.after, d.before)
+	d.after.rivalRules = d.after.onlyKept()
 	d.compareChangedEntries(d.before, d.after)
 	return d.changes, d.decided && !p.Exhausted()
 }
@@ -101,104 +109,4 @@ func (d *diffRun) find(region Region) (Request, bool) {
 	request, answer := d.Find(region)
 	d.decided = d.decided && answer != Undecided
 	return request, answer == Yes
-}
-
-// entrySearch looks for the effects that the other side gives to the requests
-// of one action that one changed entry decides.
-type entrySearch struct {
-	*diffRun
-	this, other *side
-	entry       outcome
-	class       actionClass
-	region      Region
-	// directions holds, for each change found, whether the other side is the weaker.
-	directions []bool
-}
-
-func (s *entrySearch) run() {
-	sample, found := s.find(s.region)
-	if !found {
-		return
-	}
-	theirs := s.Decide(s.other.Access, sample)
-	if s.belongsHere(theirs) && s.needs(theirs.Effect) && !s.Exhausted() {
-		s.report(sample, theirs)
-	}
-	// No rule before one that covers the whole entry can win a request of it.
-	first := NoRule
-	if theirs.Gate == NoGate && theirs.Index != NoRule {
-		if s.Covers(s.other.Rules.Rules[theirs.Index].Scope, s.entry.scope) == Yes {
-			first = theirs.Index
-		}
-	}
-	for _, effect := range []Effect{Allow, Ask, Deny, Unknown} {
-		if s.needs(effect) {
-			s.seek(effect, first)
-		}
-	}
-}
-
-// seek looks for a request to which the other side gives the effect, by a policy
-// or by a rule from the index on.
-func (s *entrySearch) seek(effect Effect, first int) {
-	s.Spend(len(s.other.outcomes) / 2)
-	for i := range s.other.outcomes {
-		rival := &s.other.outcomes[i]
-		tooEarly := rival.Gate == NoGate && rival.Index < first
-		if rival.Effect != effect || tooEarly || !s.mayShareRequests(rival) {
-			continue
-		}
-		if request, found := s.find(s.region.And(rival.region())); found {
-			s.report(request, rival.Decision)
-			return
-		}
-	}
-}
-
-func (s *entrySearch) mayShareRequests(rival *outcome) bool {
-	return s.belongsHere(rival.Decision) && !s.followsEntry(rival.Decision) &&
-		rival.scope.MayOverlap(s.entry.scope) && rival.scope.MayOverlap(s.class.scope)
-}
-
-// belongsHere leaves pairs of two changed entries to the pass over the new side.
-func (s *entrySearch) belongsHere(theirs Decision) bool {
-	return s.this == s.after || s.other.kept(theirs)
-}
-
-// followsEntry reports whether a rule also stands after the entry on the entry's
-// own side. It then matches none of the requests that the entry decides.
-func (s *entrySearch) followsEntry(theirs Decision) bool {
-	if s.entry.Gate != NoGate || theirs.Gate != NoGate || !s.other.kept(theirs) {
-		return false
-	}
-	return s.other.ranks[theirs.Index] >= s.this.ranks[max(s.entry.Index, 0)]
-}
-
-// needs reports whether a request with this effect on the other side would tell something new.
-func (s *entrySearch) needs(theirs Effect) bool {
-	switch {
-	case theirs == s.entry.Effect:
-		return false
-	case !s.seen[s.transitionFor(theirs)]:
-		return true
-	default:
-		return !s.options.Brief && !slices.Contains(s.directions, theirs.Weaker(s.entry.Effect))
-	}
-}
-
-func (s *entrySearch) transitionFor(theirs Effect) transition {
-	if s.this == s.before {
-		return transition{action: s.class.name, before: s.entry.Effect, after: theirs}
-	}
-	return transition{action: s.class.name, before: theirs, after: s.entry.Effect}
-}
-
-func (s *entrySearch) report(request Request, theirs Decision) {
-	change := Change{Request: request, Before: theirs, After: s.entry.Decision}
-	if s.this == s.before {
-		change = Change{Request: request, Before: s.entry.Decision, After: theirs, ByRemoval: true}
-	}
-	s.changes = append(s.changes, change)
-	s.seen[s.transitionFor(theirs.Effect)] = true
-	s.directions = append(s.directions, theirs.Effect.Weaker(s.entry.Effect))
 }

@@ -7,9 +7,14 @@ import (
 // side is one access of a diff, and which of its entries the other has too.
 type side struct {
 	Access
-	outcomes  []outcome
-	keptRules []bool
-	keptGates bool
+	outcomes []outcome
+	// byRule holds the outcomes of each rule, and byNoRule those of policies and of no match.
+	byRule   [][]*outcome
+	byNoRule []*outcome
+	// rivalRules are the rules that the other side's changed entries are set against.
+	rivalRules *List
+	keptRules  []bool
+	keptGates  bool
 	// ranks holds, for each rule, how many kept ones come before it.
 	ranks []int
 }
@@ -22,7 +27,38 @@ func (p *Prover) newSide(a Access, keptRules []bool, keptGates bool) *side {
 			ranks[i+1]++
 		}
 	}
-	return &side{Access: a, outcomes: a.outcomes(&p.run), keptRules: keptRules, keptGates: keptGates, ranks: ranks}
+	s := &side{Access: a, outcomes: a.outcomes(&p.run), keptRules: keptRules, keptGates: keptGates, ranks: ranks}
+	s.rivalRules = a.Rules
+	s.byRule = make([][]*outcome, len(keptRules))
+	for i := range s.outcomes {
+		o := &s.outcomes[i]
+		if o.Gate == NoGate && o.Index != NoRule {
+			s.byRule[o.Index] = append(s.byRule[o.Index], o)
+		} else {
+			s.byNoRule = append(s.byNoRule, o)
+		}
+	}
+	return s
+}
+
+// onlyKept returns the rules as a list in which no changed one matches.
+func (s *side) onlyKept() *List {
+	rules := slices.Clone(s.Rules.Rules)
+	for i, kept := range s.keptRules {
+		if !kept {
+			rules[i].Effect = Unknown
+		}
+	}
+	return NewList(rules)
+}
+
+// outcomesWithin returns the outcomes that a request of the scope may have.
+func (s *side) outcomesWithin(scope *Scope) []*outcome {
+	within := slices.DeleteFunc(slices.Clone(s.byNoRule), func(o *outcome) bool { return !o.scope.MayOverlap(scope) })
+	for _, i := range s.rivalRules.Overlapping(scope) {
+		within = append(within, s.byRule[i]...)
+	}
+	return within
 }
 
 // kept reports whether both sides have the entry that made a decision.

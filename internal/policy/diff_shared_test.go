@@ -11,7 +11,8 @@ func TestADifferAgreesWithBruteForce(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(5, 5))
 	for round := range 500 {
-		differ := NewDiffer(NewProver(), DiffOptions{Actions: []string{"a", "b", "ab", "c"}, Brief: round%2 == 0})
+		options := DiffOptions{Actions: []string{"a", "b", "ab", "c"}, Brief: round%2 == 0, Overridden: round % 3}
+		differ := NewDiffer(NewProver(), options)
 		global := randomAccess(rng)
 		edited := mutate(rng, global)
 		for range 4 {

@@ -22,8 +22,15 @@ type diffKind struct {
 	wholeAgent bool
 }
 
+// mostOverridden is how many lifted restrictions are shown for one new rule.
+const mostOverridden = 8
+
 func (k diffKind) options() policy.DiffOptions {
-	return policy.DiffOptions{Actions: k.generation.Actions, Ignore: k.generation.NeverAsked(), Brief: k.wholeAgent}
+	options := policy.DiffOptions{Actions: k.generation.Actions, Ignore: k.generation.NeverAsked(), Brief: k.wholeAgent}
+	if !k.wholeAgent {
+		options.Overridden = mostOverridden
+	}
+	return options
 }
 
 func (c *comparison) newAccessDiff(pair agentPair) *accessDiff {
