@@ -7,70 +7,64 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // revision reads a commit from git's object store, with no checkout.
 type revision struct {
-	dirs map[string][]child
-	// ids holds the object of each path.
-	ids map[string]string
-
-	mu      sync.Mutex
-	objects *objectReader
-	// unread holds the ids of the Markdown files of each name, until their heads are read.
-	unread map[string][]string
-	heads  map[string]string
+	env Environment
+	// id is that of its tree.
+	id      string
+	dirs    map[string][]child
+	objects map[string]object // by path
+	// links are the paths of the links, and of the files that chezmoi makes into links.
+	links []string
+	// readers has one for the repository, and one for each submodule that can be read.
+	readers []*objectReader
 }
 
-func (e Environment) treeID(root, name string) (string, error) {
-	id, err := e.GitIn(root).Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
-	return strings.TrimSpace(id), err
-}
-
-// IsRevision reports whether the git repository at root has the revision.
-func (e Environment) IsRevision(root, name string) bool {
-	_, err := e.treeID(root, name)
-	return err == nil
+// object is a file, a folder or a submodule's commit.
+type object struct {
+	id     string
+	reader *objectReader
 }
 
 // OpenRevision returns the repo view of a revision of the git repository at root.
+// A submodule is read at its commit if that is on this machine, and is unknown if not.
 func (e Environment) OpenRevision(root, name string) (*Tree, error) {
 	id, err := e.treeID(root, name)
 	if err != nil {
 		return nil, fmt.Errorf("%q is neither a folder nor a revision of the repository at %s", name, root)
 	}
-	listing, err := e.GitIn(root).Git(root, "ls-tree", "-r", "-t", "-z", id)
-	if err != nil {
+	r := &revision{env: e, id: id, dirs: map[string][]child{}, objects: map[string]object{}}
+	if err := r.addTree(root, id); err != nil {
 		return nil, err
-	}
-	r := &revision{
-		dirs:   map[string][]child{},
-		ids:    map[string]string{},
-		unread: map[string][]string{},
-		heads:  map[string]string{},
-	}
-	r.addListing(root, listing)
-	r.objects, err = startObjectReader(e.GitIn(root).command(root, "cat-file", "--batch"))
-	if err != nil {
-		return nil, err
-	}
-	return e.newTree(r, root), nil
-}
-
-// addListing takes in the output of git ls-tree, whose lines are "MODE TYPE ID\tPATH".
-func (r *revision) addListing(root, listing string) {
-	for line := range strings.SplitSeq(listing, "\x00") {
-		about, path, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(about)
-		// From a subfolder, git also lists that folder and those above it.
-		if len(fields) == 3 && !strings.HasSuffix(path, "./") {
-			r.add(join(root, filepath.FromSlash(path)), kindOfGitMode(fields[0]), fields[2])
-		}
 	}
 	for _, children := range r.dirs {
 		slices.SortFunc(children, func(a, b child) int { return strings.Compare(a.name, b.name) })
 	}
+	return e.newTree(r, root), nil
+}
+
+// addTree takes in what a tree or a commit holds at a folder of its repository.
+func (r *revision) addTree(dir, id string) error {
+	repository := r.env.GitIn(dir)
+	listing, err := repository.Git(dir, "ls-tree", "-r", "-t", "-z", id)
+	if err != nil {
+		return err
+	}
+	reader := newObjectReader(repository, dir)
+	r.readers = append(r.readers, reader)
+	// A line is "MODE TYPE ID\tPATH".
+	for line := range strings.SplitSeq(listing, "\x00") {
+		about, path, _ := strings.Cut(line, "\t")
+		mode, _, _ := strings.Cut(about, " ")
+		// From a subfolder, git also lists that folder and those above it.
+		if path != "" && !strings.HasSuffix(path, "./") {
+			found := object{id: about[strings.LastIndexByte(about, ' ')+1:], reader: reader}
+			r.add(join(dir, filepath.FromSlash(path)), kindOfGitMode(mode), found)
+		}
+	}
+	return nil
 }
 
 func kindOfGitMode(mode string) Kind {
@@ -86,17 +80,40 @@ func kindOfGitMode(mode string) Kind {
 	}
 }
 
-func (r *revision) add(path string, kind Kind, id string) {
+func (r *revision) add(path string, kind Kind, found object) {
+	if kind == Unknown && r.addSubmodule(path, found.id) {
+		kind = Dir
+	}
 	dir := filepath.Dir(path)
 	name := filepath.Base(path)
 	r.dirs[dir] = append(r.dirs[dir], child{name: name, kind: kind})
-	r.ids[path] = id
+	r.objects[path] = found
+	if kind == link || strings.HasPrefix(name, "symlink_") {
+		r.links = append(r.links, path)
+	}
 	if kind == File && strings.HasSuffix(name, ".md") {
-		r.unread[name] = append(r.unread[name], id)
+		found.reader.expect(name, found.id)
 	}
 }
 
+// addSubmodule reports whether the submodule is checked out and has the commit.
+func (r *revision) addSubmodule(dir, commit string) bool {
+	return r.env.GitIn(dir).Top == dir && At(dir).Kind == Dir && r.addTree(dir, commit) == nil
+}
+
 func (r *revision) list(dir string) ([]child, error) { return slices.Clone(r.dirs[dir]), nil }
+
+// objectID tells two versions of something apart that cannot be read. Within a
+// submodule that is not here, it is the submodule's commit.
+func (r *revision) objectID(path string) string {
+	for _, above := range slices.Backward(ancestors(path)) {
+		found, exists := r.objects[above]
+		if exists && (above == path || r.dirs[above] == nil) {
+			return found.id
+		}
+	}
+	return ""
+}
 
 const longestLink = 4096
 
@@ -108,42 +125,21 @@ func (r *revision) readlink(path string) (string, error) {
 }
 
 func (r *revision) read(path string, limit int) (string, error) {
-	id, exists := r.ids[path]
-	if !exists {
+	found, exists := r.objects[path]
+	switch {
+	case !exists:
 		return "", fs.ErrNotExist
+	case limit == headSize:
+		return found.reader.head(filepath.Base(path), found.id)
+	default:
+		return found.reader.read(found.id, limit)
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if limit == headSize {
-		if err := r.readHeads(filepath.Base(path)); err != nil {
-			return "", err
-		}
-		if head, known := r.heads[id]; known {
-			return head, nil
-		}
-	}
-	return r.objects.read(id, limit)
 }
 
-// readHeads reads the start of all files with a name in one go. Skills share
-// theirs, and asking for each in turn takes four times as long.
-func (r *revision) readHeads(name string) error {
-	ids := r.unread[name]
-	delete(r.unread, name)
-	if len(ids) < 2 {
-		return nil
+func (r *revision) close() error {
+	var errs []error
+	for _, reader := range r.readers {
+		errs = append(errs, reader.close())
 	}
-	r.objects.askAll(ids)
-	for _, id := range ids {
-		head, err := r.objects.reply(id, headSize)
-		switch {
-		case err == nil:
-			r.heads[id] = head
-		case !errors.Is(err, errNoContents):
-			return err
-		}
-	}
-	return nil
+	return errors.Join(errs...)
 }
-
-func (r *revision) close() error { return r.objects.close() }

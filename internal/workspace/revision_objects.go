@@ -1,65 +1,111 @@
 package workspace
 
 import (
-	"bufio"
 	"errors"
-	"io"
-	"os/exec"
-	"strconv"
-	"strings"
+	"sync"
 )
 
-// objectReader talks to one "git cat-file --batch". It is not safe for concurrent use.
+// objectReader reads the files of one repository by their ids. It is safe for concurrent use.
 type objectReader struct {
-	git      *exec.Cmd
-	requests io.WriteCloser
-	replies  *bufio.Reader
+	repository *Repository
+	dir        string
+
+	mu sync.Mutex
+	// git is nil until it is needed, and again after it has failed.
+	git *catFile
+	// expected holds the ids of the Markdown files of each name, until their heads are read.
+	expected map[string][]string
+	heads    map[string]string
+	// asked counts the heads of each name that were read one by one.
+	asked map[string]int
 }
 
-var errNoContents = errors.New("git does not have its contents")
-
-func startObjectReader(git *exec.Cmd) (*objectReader, error) {
-	replies, err := git.StdoutPipe()
-	if err != nil {
-		return nil, err
+func newObjectReader(repository *Repository, dir string) *objectReader {
+	return &objectReader{
+		repository: repository,
+		dir:        dir,
+		expected:   map[string][]string{},
+		heads:      map[string]string{},
+		asked:      map[string]int{},
 	}
-	requests, err := git.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &objectReader{git: git, requests: requests, replies: bufio.NewReaderSize(replies, 64<<10)}, git.Start()
 }
 
-// read returns the first bytes of a file's object.
+// expect notes a file whose head may be asked for.
+func (o *objectReader) expect(name, id string) { o.expected[name] = append(o.expected[name], id) }
+
+// read returns the first bytes of a file.
 func (o *objectReader) read(id string, limit int) (string, error) {
-	if _, err := io.WriteString(o.requests, id+"\n"); err != nil {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err := o.start(); err != nil {
 		return "", err
 	}
-	return o.reply(id, limit)
+	text, err := o.git.read(id, limit)
+	return text, o.settle(err)
 }
 
-// askAll asks for many objects at once. The caller takes the reply to each, in order.
-func (o *objectReader) askAll(ids []string) {
-	// git stops reading while its replies are not taken. A failure shows as a missing reply.
-	go func() { _, _ = io.WriteString(o.requests, strings.Join(ids, "\n")+"\n") }()
+// fewHeads is how many heads of one name are read one by one.
+const fewHeads = 32
+
+// head returns the start of a file. Skills share their file's name, and asking for
+// each in turn takes four times as long. So after a few, all are read in one go.
+func (o *objectReader) head(name, id string) (string, error) {
+	o.mu.Lock()
+	o.asked[name]++
+	if o.asked[name] == fewHeads {
+		o.readHeads(o.expected[name])
+	}
+	head, known := o.heads[id]
+	o.mu.Unlock()
+	if known {
+		return head, nil
+	}
+	return o.read(id, headSize)
 }
 
-// reply reads "ID blob SIZE", that many bytes and a line end, and keeps the first bytes.
-func (o *objectReader) reply(id string, limit int) (string, error) {
-	header, err := o.replies.ReadString('\n')
-	if err != nil {
-		return "", err
+// readHeads keeps what it can get. The rest fails again when it is read by itself.
+func (o *objectReader) readHeads(ids []string) {
+	if len(ids) == 0 || o.start() != nil {
+		return
 	}
-	size, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(header, id+" blob")))
-	if err != nil {
-		return "", errNoContents
+	o.git.askAll(ids)
+	for _, id := range ids {
+		head, err := o.git.reply(id, headSize)
+		if o.settle(err) == nil {
+			o.heads[id] = head
+		}
+		if o.git == nil {
+			return
+		}
 	}
-	text := make([]byte, min(size, limit))
-	if _, err := io.ReadFull(o.replies, text); err != nil {
-		return "", err
-	}
-	_, err = o.replies.Discard(size - len(text) + len("\n"))
-	return string(text), err
 }
 
-func (o *objectReader) close() error { return errors.Join(o.requests.Close(), o.git.Wait()) }
+func (o *objectReader) start() error {
+	if o.git != nil {
+		return nil
+	}
+	git, err := startCatFile(o.repository.command(o.dir, "cat-file", "--batch"))
+	if err == nil {
+		o.git = git
+	}
+	return err
+}
+
+// settle deals with a git that has stopped. In a partial clone, it does so at the
+// first object that it may not fetch.
+func (o *objectReader) settle(err error) error {
+	if err == nil || errors.Is(err, errNoContents) {
+		return err
+	}
+	_ = o.close() // it has failed already
+	return errNoContents
+}
+
+func (o *objectReader) close() error {
+	git := o.git
+	if git == nil {
+		return nil
+	}
+	o.git = nil
+	return git.close()
+}
