@@ -10,6 +10,7 @@ import (
 // Audit is what each agent can do.
 type Audit struct {
 	Host     Host         `json:"host"`
+	Setup    Origin       `json:"setup"`
 	Agents   []AgentAudit `json:"agents"`
 	Policies []*Rule      `json:"policies"`
 	Warnings []string     `json:"warnings"`
@@ -47,7 +48,13 @@ func NewAudit(s *opencode.Setup, agentID string) (*Audit, error) {
 	if _, err := agentNamed(s, agentID); err != nil {
 		return nil, err
 	}
-	a := &Audit{Host: HostOf(s), Agents: []AgentAudit{}, Policies: []*Rule{}, Warnings: Caveats(s)}
+	a := &Audit{
+		Host:     HostOf(s),
+		Setup:    originOf(s),
+		Agents:   []AgentAudit{},
+		Policies: []*Rule{},
+		Warnings: Caveats(s),
+	}
 	// Agents share most of their rules.
 	shown := map[*opencode.Rule]*Rule{}
 	for _, agent := range s.Agents {

@@ -2,6 +2,7 @@ package access
 
 import (
 	"slices"
+	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -49,13 +50,9 @@ type tableRow struct {
 	deciding []*opencode.Rule
 }
 
-// unnamedResource is a character that no pattern has, so only a catch-all matches it.
-const unnamedResource = "\uffff"
-
 func (t *tableRow) fill() {
 	for _, column := range t.columns {
-		request := policy.Request{Action: column.Action, Resource: unnamedResource}
-		t.cells = append(t.cells, Cell{Effect: t.prover.Decide(t.agent.Access, request).Effect})
+		t.cells = append(t.cells, Cell{Effect: t.generalEffect(column.Action)})
 	}
 	asked := policy.Outside(t.setup.Generation.NeverAsked()...)
 	for i, rule := range t.agent.Rules {
@@ -70,6 +67,22 @@ func (t *tableRow) fill() {
 			}
 		}
 	}
+}
+
+// generalEffect is the effect of a request that only a catch-all matches. Its
+// resource has a character that no pattern names, more often than any has a "?".
+func (t *tableRow) generalEffect(action string) policy.Effect {
+	mostMarks := 0
+	for _, rule := range slices.Concat(t.agent.Rules, slices.Concat(t.setup.Gates[:]...)) {
+		mostMarks = max(mostMarks, strings.Count(rule.Resource, "?"))
+	}
+	request := policy.Request{Action: action, Resource: strings.Repeat("\uffff", mostMarks+1)}
+	decision := t.prover.Decide(t.agent.Access, request)
+	hidesEffect := func(rule *opencode.Rule) bool { return rule.Effect == policy.Unknown && rule.Contains(request) }
+	if decision.Gate == policy.NoGate && slices.ContainsFunc(t.agent.Rules[decision.Index+1:], hidesEffect) {
+		return policy.Unknown
+	}
+	return decision.Effect
 }
 
 // note counts a rule in each cell to which it makes an exception, and lists it

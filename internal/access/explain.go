@@ -27,6 +27,7 @@ type Explanation struct {
 	// HostEffect is the strictest effect among them, which is what happens.
 	HostEffect policy.Effect `json:"hostEffect"`
 	Host       Host          `json:"host"`
+	Setup      Origin        `json:"setup"`
 	Warnings   []string      `json:"warnings"`
 }
 
@@ -46,6 +47,7 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 		Answer:     decide(s, agent, typed),
 		HostEffect: policy.Allow,
 		Host:       HostOf(s),
+		Setup:      originOf(s),
 		Warnings:   Caveats(s),
 	}
 	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {

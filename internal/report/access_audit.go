@@ -52,5 +52,6 @@ func (p *Printer) Audit(a *access.Audit) {
 		}
 		p.table("  ", rows)
 	}
-	p.line("\n"+faint+"%s\n%s."+plain, auditLegend, a.Host.String())
+	p.line("\n"+faint+"%s"+plain, auditLegend)
+	p.origin(a.Setup, a.Host)
 }

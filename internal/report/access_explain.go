@@ -18,7 +18,17 @@ func (p *Printer) Explanation(e *access.Explanation) {
 		p.line("So it "+style+"%s"+plain+". Taken as it was typed:\n", e.HostEffect.Outcome())
 	}
 	p.answer(e.Answer, e.Agent)
-	p.line(faint+"%s."+plain, e.Host.String())
+	p.origin(e.Setup, e.Host)
+}
+
+// origin says which setup was read, and as which generation.
+func (p *Printer) origin(setup access.Origin, host access.Host) {
+	style := faint
+	if len(setup.Files) == 0 {
+		style = yellow
+	}
+	p.line(style+"%s."+plain, setup.String())
+	p.line(faint+"%s."+plain, host.String())
 }
 
 func (p *Printer) answer(a access.Answer, agent string) {

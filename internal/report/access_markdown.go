@@ -9,7 +9,7 @@ import (
 
 // AuditMarkdown writes an audit as a page.
 func (p *Printer) AuditMarkdown(a *access.Audit) {
-	p.line("## What each agent can do\n\n%s.\n", a.Host.String())
+	p.line("## What each agent can do\n\n%s. %s.\n", code(a.Setup.String()), a.Host.String())
 	for i, row := range auditRows(a) {
 		if i > 0 {
 			row[0] = strings.ReplaceAll(code(row[0]), "|", `\|`)
