@@ -37,6 +37,9 @@ func (c Change) AgentID() string {
 // Widens reports whether the change lets more through.
 func (c Change) Widens() bool { return c.After.Weaker(c.Before) }
 
+// WholeAgent reports whether the agent is new or gone.
+func (c Change) WholeAgent() bool { return c.Was == nil || c.Now == nil }
+
 // Internal reports whether the agent only does OpenCode's chores, on both sides.
 func (c Change) Internal() bool {
 	return c.Was != nil && c.Was.Internal() && c.Now != nil && c.Now.Internal()
@@ -59,6 +62,8 @@ type comparison struct {
 	Comparison
 	*Comparer
 	before, after *opencode.Setup
+	// written is filled by writtenNow.
+	written map[ruleText]*opencode.Rule
 }
 
 // Compare finds what each agent may do in one setup and not in the other.
@@ -71,6 +76,8 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	}
 	run.doubtStart()
 	run.doubtGaps()
+	run.doubtUnreadSkills()
+	run.doubtTargets()
 	run.doubtUnknownRules()
 	return run.Comparison
 }

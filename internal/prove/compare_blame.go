@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
@@ -73,13 +74,40 @@ func (c *comparison) blameLostRule(change Change) Blame {
 	if loss := c.newLoss(old.At().File, change.Now.ID); loss != nil {
 		return Blame{Cause: CauseDropped, At: loss.Place(), Loss: loss}
 	}
-	kept := slices.IndexFunc(change.Now.Rules, func(rule *opencode.Rule) bool {
-		return rule.Form == old.Form && rule.Key() == old.Key() && rule.Effect == old.Effect
-	})
-	if kept >= 0 && change.NewRule.At().File != nil {
-		return Blame{Cause: CauseRuleLoses, At: change.Now.Rules[kept].At()}
+	kept := cmp.Or(c.writtenNow()[textOf(old, "")], c.writtenNow()[textOf(old, change.Now.ID)])
+	if kept != nil && change.NewRule.At().File != nil {
+		return Blame{Cause: CauseRuleLoses, At: kept.At()}
 	}
 	return Blame{Cause: CauseRuleGone, At: old.At()}
+}
+
+// ruleText is what a rule says, and to whom, wherever it stands.
+type ruleText struct {
+	agentID string
+	form    opencode.Form
+	scope   policy.Key
+	effect  policy.Effect
+}
+
+func textOf(rule *opencode.Rule, agentID string) ruleText {
+	return ruleText{agentID: agentID, form: rule.Form, scope: rule.Key(), effect: rule.Effect}
+}
+
+// writtenNow indexes the written rules of the new setup.
+func (c *comparison) writtenNow() map[ruleText]*opencode.Rule {
+	if c.written != nil {
+		return c.written
+	}
+	c.written = map[ruleText]*opencode.Rule{}
+	for _, rule := range c.after.Top {
+		c.written[textOf(rule, "")] = rule
+	}
+	for _, agent := range c.after.Agents {
+		for _, rule := range agent.Own {
+			c.written[textOf(rule, agent.ID)] = rule
+		}
+	}
+	return c.written
 }
 
 // newLoss returns why OpenCode now throws away something of an agent's in a file

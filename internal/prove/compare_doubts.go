@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
@@ -19,6 +20,15 @@ const (
 	DoubtNoStart DoubtKind = "no-start"
 	// DoubtUnseenChange means that something has changed whose contents cannot be seen.
 	DoubtUnseenChange DoubtKind = "unseen-change"
+	// DoubtUnseenBefore means that something has changed whose old contents cannot be seen.
+	DoubtUnseenBefore DoubtKind = "unseen-before"
+	// DoubtUnseenSkills means that a place of skills has changed whose contents cannot be seen.
+	DoubtUnseenSkills DoubtKind = "unseen-skills"
+	// DoubtTargetChanged means that the file behind a {file:} has changed, and
+	// what it holds once installed cannot be seen.
+	DoubtTargetChanged DoubtKind = "target-changed"
+	// DoubtUnknownRuleLost means that a rule with a placeholder may restrict less than before.
+	DoubtUnknownRuleLost DoubtKind = "unknown-rule-lost"
 	// DoubtUnknownRule means that a rule with a placeholder may let more through than before.
 	DoubtUnknownRule DoubtKind = "unknown-rule"
 )
@@ -27,9 +37,9 @@ const (
 type Doubt struct {
 	Kind DoubtKind
 	At   source.Span
-	// Fact is set for DoubtNoStart and DoubtUnseenChange.
+	// Fact is set for DoubtNoStart, DoubtUnseenChange and DoubtUnseenBefore.
 	Fact opencode.Fact
-	// Rule is set for DoubtUnknownRule.
+	// Rule is set for DoubtUnknownRule and DoubtUnknownRuleLost.
 	Rule *opencode.Rule
 }
 
@@ -45,48 +55,61 @@ func (c *comparison) doubtStart() {
 	}
 }
 
-// doubtGaps records what cannot be seen, unless it is as it was.
-func (c *comparison) doubtGaps() {
-	known := map[gapKey]bool{}
-	for _, gap := range c.before.Gaps() {
-		known[keyOfGap(c.before, gap)] = true
-	}
-	for _, gap := range c.after.Gaps() {
-		if !known[keyOfGap(c.after, gap)] {
-			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnseenChange, At: gap.Place(), Fact: gap})
-		}
-	}
-}
-
-// gapKey is all that can be seen of a gap.
-type gapKey struct{ path, agentID, text, linkTarget string }
-
-func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
-	file := gap.Place().File
-	key := gapKey{
-		path:       pathInTree(s, file),
-		agentID:    gap.AgentID(),
-		text:       gap.Place().Source(),
-		linkTarget: s.Tree().LinkTarget(file.Path),
-	}
-	// Any of a template's text may depend on its data.
-	if file.Template {
-		key.text = file.Text
-	}
-	return key
-}
-
 func (c *comparison) doubtUnknownRules() {
+	prover := c.workers[0].prover
 	for _, now := range c.after.Agents {
-		if now.Internal() || !slices.ContainsFunc(now.Rules, isUnknown) {
+		was := c.before.Agent(now.ID)
+		if now.Internal() || was != nil && slices.EqualFunc(was.Rules, now.Rules, SameRule) {
 			continue
 		}
-		was := cmp.Or(c.before.Agent(now.ID), c.before.Ordinary())
-		for _, rule := range UnknownOpeners(c.workers[0].prover, was, now) {
-			// A changed template is a gap, and has its own doubt.
-			if !rule.Item.File.Template {
-				c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnknownRule, At: rule.At(), Rule: rule})
-			}
+		if was != nil {
+			c.doubtRules(DoubtUnknownRuleLost, c.lostUnknownRules(was, now))
+		} else {
+			was = c.before.Ordinary()
+		}
+		c.doubtRules(DoubtUnknownRule, UnknownOpeners(prover, was, now))
+	}
+}
+
+func (c *comparison) doubtRules(kind DoubtKind, rules []*opencode.Rule) {
+	for _, rule := range rules {
+		// A changed template is a gap, and has its own doubt.
+		if !rule.Item.File.Template {
+			c.Doubts = append(c.Doubts, Doubt{Kind: kind, At: rule.At(), Rule: rule})
 		}
 	}
+}
+
+// lostUnknownRules returns the old unknown rules that may have restricted a
+// request which is now let through.
+func (c *comparison) lostUnknownRules(was, now *opencode.Agent) []*opencode.Rule {
+	var lost []*opencode.Rule
+	for i, rule := range was.Rules {
+		if rule.Unknown && rule.Effect != policy.Allow && !c.restrictsAsMuch(was, now, i) {
+			lost = append(lost, rule)
+		}
+	}
+	return lost
+}
+
+// restrictsAsMuch takes the old unknown rule at an index at its strictest, and
+// reports whether all that it stopped is still stopped.
+func (c *comparison) restrictsAsMuch(was, now *opencode.Agent, index int) bool {
+	worker := c.workers[0]
+	if !worker.prover.Spend(guessCost * len(was.Rules)) {
+		return false
+	}
+	rule := was.Rules[index]
+	effect := cmp.Or(rule.Effect, policy.Deny)
+	sameText := func(other *opencode.Rule) bool { return other.Unknown && other.String() == rule.String() }
+	diff := &accessDiff{
+		before: guess{index: index, effect: effect}.access(was),
+		after:  guess{index: slices.IndexFunc(now.Rules, sameText), effect: effect}.access(now),
+		kind:   diffKind{generation: c.after.Generation},
+	}
+	worker.run(diff)
+	lifts := func(change policy.Change) bool {
+		return change.Widens() && change.Before.Gate == policy.NoGate && change.Before.Index == index
+	}
+	return diff.decided && !slices.ContainsFunc(diff.changes, lifts)
 }

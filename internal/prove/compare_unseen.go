@@ -1,0 +1,142 @@
+package prove
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// doubtGaps records what cannot be seen on either side, unless it is as it was.
+func (c *comparison) doubtGaps() {
+	doubted := map[string]bool{}
+	for _, gap := range gapsOnlyIn(c.after, c.before) {
+		doubted[pathInTree(c.after, gap.Place().File)] = true
+		c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnseenChange, At: gap.Place(), Fact: gap})
+	}
+	// An old gap may have held restrictions.
+	for _, gap := range gapsOnlyIn(c.before, c.after) {
+		if !doubted[pathInTree(c.before, gap.Place().File)] {
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnseenBefore, At: gap.Place(), Fact: gap})
+		}
+	}
+}
+
+func gapsOnlyIn(s, other *opencode.Setup) []opencode.Fact {
+	shared := map[gapKey]bool{}
+	for _, gap := range other.Gaps() {
+		shared[keyOfGap(other, gap)] = true
+	}
+	return slices.DeleteFunc(s.Gaps(), func(gap opencode.Fact) bool { return shared[keyOfGap(s, gap)] })
+}
+
+// gapKey is all that can be seen of a gap.
+type gapKey struct{ path, agentID, text, behind string }
+
+func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
+	key := keyOfPlace(s, gap.Place())
+	key.agentID = gap.AgentID()
+	return key
+}
+
+func keyOfPlace(s *opencode.Setup, at source.Span) gapKey {
+	file := at.File
+	key := gapKey{path: pathInTree(s, file), text: at.Source(), behind: s.Tree().LinkTarget(file.Path)}
+	// Any of a template's text may depend on its data.
+	if file.Template {
+		key.text = file.Text
+	}
+	return key
+}
+
+// doubtUnreadSkills records each new or changed place that may hold any skills,
+// such as a submodule that is not checked out.
+func (c *comparison) doubtUnreadSkills() {
+	known := map[gapKey]bool{}
+	for _, unread := range c.before.Skills.Unread() {
+		known[keyOfPlace(c.before, unread.At)] = true
+	}
+	for _, unread := range c.after.Skills.Unread() {
+		if unread.At.File.Text == "" && !known[keyOfPlace(c.after, unread.At)] {
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnseenSkills, At: unread.At})
+		}
+	}
+}
+
+// doubtTargets records each {file:} that hides rules and whose file has changed.
+// Such a file can be in the repository, and yet not be read: it is a template,
+// say, or is named from the home folder.
+func (c *comparison) doubtTargets() {
+	type site struct{ file, placeholder string }
+	old := map[site]string{}
+	for _, target := range unreadTargets(c.before) {
+		old[site{file: pathInTree(c.before, target.at.File), placeholder: target.at.Source()}] = target.contents
+	}
+	for _, target := range unreadTargets(c.after) {
+		contents, wasThere := old[site{file: pathInTree(c.after, target.at.File), placeholder: target.at.Source()}]
+		if wasThere && contents != target.contents {
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtTargetChanged, At: target.at})
+		}
+	}
+}
+
+// unreadTarget is a {file:} whose value is not known, and what the repository has for it.
+type unreadTarget struct {
+	at       source.Span
+	contents string
+}
+
+func unreadTargets(s *opencode.Setup) []unreadTarget {
+	var targets []unreadTarget
+	for _, layer := range s.Layers {
+		for _, placeholder := range layer.Doc.Placeholders {
+			if placeholder.IsFile && placeholder.State != source.Found && hidesRules(s, layer, placeholder.Span) {
+				name := strings.TrimSuffix(strings.TrimPrefix(placeholder.Source(), "{file:"), "}")
+				contents := contentsOf(s.Tree(), installedAs(s, layer, name))
+				targets = append(targets, unreadTarget{at: placeholder.Span, contents: contents})
+			}
+		}
+	}
+	return targets
+}
+
+// hidesRules tells a placeholder in a rule or a gap from one in a prompt or a key.
+func hidesRules(s *opencode.Setup, layer *opencode.Layer, at source.Span) bool {
+	touches := func(other source.Span) bool {
+		return other.File == at.File && other.Start <= at.End && at.Start <= other.End
+	}
+	inRule := func(rule *opencode.Rule) bool { return rule.Unknown && touches(rule.At()) }
+	inGap := func(gap opencode.Fact) bool { return touches(gap.Place()) }
+	return slices.ContainsFunc(layer.Rules, inRule) || slices.ContainsFunc(s.Gaps(), inGap)
+}
+
+// installedAs returns the entries that may become the file which a layer names.
+func installedAs(s *opencode.Setup, layer *opencode.Layer, name string) []workspace.Entry {
+	tree := s.Tree()
+	fromHome, inHome := strings.CutPrefix(name, "~/")
+	if !inHome {
+		return []workspace.Entry{tree.Find(layer.Entry, path.Join("..", name))}
+	}
+	var entries []workspace.Entry
+	for _, home := range s.SearchPath.Homes {
+		entries = append(entries, tree.Find(home, fromHome))
+	}
+	if fromGlobal, inGlobal := strings.CutPrefix(fromHome, ".config/opencode/"); inGlobal {
+		for _, global := range s.SearchPath.Globals {
+			entries = append(entries, tree.Find(global, fromGlobal))
+		}
+	}
+	return entries
+}
+
+func contentsOf(tree *workspace.Tree, entries []workspace.Entry) string {
+	var contents []string
+	for _, entry := range entries {
+		file, _ := tree.Read(entry) // one that cannot be read is told by what is behind it
+		contents = append(contents, file.Text, tree.LinkTarget(entry.Path))
+	}
+	return strings.Join(contents, "\x00")
+}
