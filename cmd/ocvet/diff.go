@@ -7,23 +7,23 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/report"
-	"ocvet/internal/session"
 )
 
 var _ = register((*app).diffCommand)
 
 func (a *app) diffCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
-		Use:   "diff OLD [NEW]",
+		Use:   "diff [OLD [NEW]]",
 		Short: "Show what access changed between two revisions or folders",
-		Long: `Show what access changed between two git revisions or folders. NEW defaults to the
-working tree. Write ./NAME for a folder that has a revision's name.
+		Long: `Show what access changed between two git revisions or folders. OLD defaults to HEAD,
+and NEW to the working tree. As in git, OLD..NEW names both, and OLD...NEW is what
+NEW changed since the two parted. Write ./NAME for a folder that has a revision's name.
 
 It exits 1 if any access widened, or may have.`,
-		Example: `  ocvet diff HEAD
-  ocvet diff main my-branch --format markdown
+		Example: `  ocvet diff
+  ocvet diff main...my-branch --format markdown
   ocvet diff old-dotfiles new-dotfiles`,
-		Args: arguments(1, 2),
+		Args: arguments(0, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return a.diff(args) },
 	}, "markdown", "sarif", "github")
 	const usage = "compare this `PATH` of a repository (default: all of the one that you are in)"
@@ -39,11 +39,11 @@ func (a *app) diff(args []string) error {
 	if a.repo == "" {
 		root = a.opener.GitIn(root).Top
 	}
-	sides := []session.Side{a.opener.SideNamed(args[0], root), {Open: session.Disk, Dir: root}}
-	if len(args) == 2 {
-		sides[1] = a.opener.SideNamed(args[1], root)
+	old, current, err := a.opener.Sides(args, root)
+	if err != nil {
+		return err
 	}
-	d, err := access.Between(a.opener, sides[0], sides[1])
+	d, err := access.Between(a.opener, old, current)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package access
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
@@ -39,14 +40,15 @@ func DiffRules() []finding.Rule {
 // Findings returns one finding for each line that is responsible for a change.
 func (d *Diff) Findings() []*finding.Finding {
 	var findings []*finding.Finding
-	add := func(rule finding.Rule, at source.Span, identity, message string) {
+	add := func(rule finding.Rule, at source.Span, identity string, parts ...string) {
 		if at.File != nil {
+			message := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 			f := &finding.Finding{Rule: rule.ID, Level: rule.Level, At: at, Message: message, Detail: identity}
 			findings = append(findings, f)
 		}
 	}
 	for _, doubt := range d.Undecided {
-		add(accessUndecided, doubt.at, doubt.identity, doubt.Message)
+		add(accessUndecided, doubt.at, doubt.identity, doubt.Message, doubt.Assumes)
 	}
 	for _, group := range GroupChanges(d.Changes) {
 		rule := accessNarrowed
@@ -57,7 +59,7 @@ func (d *Diff) Findings() []*finding.Finding {
 		for _, line := range group.Lines {
 			parts = append(parts, line.String())
 		}
-		add(rule, group.at, group.identity, strings.Join(parts, "; "))
+		add(rule, group.at, group.identity, append(parts, group.Assumes)...)
 	}
 	return findings
 }

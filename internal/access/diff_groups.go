@@ -70,7 +70,7 @@ func GroupChanges(changes []Change) []*ChangeGroup {
 			lines[key] = line
 			group.Lines = append(group.Lines, line)
 		}
-		line.Subjects = appendNew(line.Subjects, change.subject())
+		line.Subjects = appendNew(line.Subjects, change.subject)
 		line.Agents = appendNew(line.Agents, change.Agent)
 	}
 	return ordered
@@ -79,7 +79,7 @@ func GroupChanges(changes []Change) []*ChangeGroup {
 func (c Change) lineKey() lineKey {
 	key := lineKey{
 		groupKey: groupKey{widens: c.Widens, place: c.Place.String(), cause: c.Cause},
-		topic:    c.subject(),
+		topic:    c.subject,
 		before:   c.Before,
 		after:    c.After,
 	}
@@ -87,21 +87,6 @@ func (c Change) lineKey() lineKey {
 		key.topic = c.Agent
 	}
 	return key
-}
-
-// anything is what a witness has in place of a lone star.
-const anything = "x"
-
-// subject is the request. For a whole agent, an action stands for all its requests.
-func (c Change) subject() string {
-	switch {
-	case !c.wholeAgent || c.Resource != anything:
-		return policy.Request{Action: c.Action, Resource: c.Resource}.String()
-	case c.Action == anything:
-		return "other tools"
-	default:
-		return c.Action
-	}
 }
 
 func appendNew(list []string, item string) []string {

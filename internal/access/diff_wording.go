@@ -1,11 +1,19 @@
 package access
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"ocvet/analyzers"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/prove"
 	"ocvet/internal/secrets"
+	"ocvet/internal/session"
+	"ocvet/internal/settings"
+	"ocvet/internal/workspace"
 )
 
 // describeCause says what is at the line that is responsible for a change.
@@ -36,9 +44,57 @@ func describeDoubt(doubt prove.Doubt) string {
 		return secrets.Mask(analyzers.Cause(doubt.Fact))
 	case prove.DoubtUnseenChange:
 		return "this has changed and cannot be seen in full: " + analyzers.Cause(doubt.Fact)
+	case prove.DoubtUnseenBefore:
+		return "this has changed, and what it held cannot be seen in full: " + analyzers.Cause(doubt.Fact)
+	case prove.DoubtUnseenSkills:
+		return "this has changed, and the skills and scripts in it cannot be seen from the repository"
+	case prove.DoubtTargetChanged:
+		return "the file that this names has changed, and the rules that it gives once installed cannot be seen"
+	case prove.DoubtUnknownRuleLost:
+		return fmt.Sprintf("%s is gone or overridden, and what it stopped cannot be seen", doubt.Rule)
 	case prove.DoubtUnknownRule:
 		return fmt.Sprintf("what %s lets through cannot be seen", doubt.Rule)
 	default:
 		return "the patterns are too tangled to compare in full"
 	}
+}
+
+// describeSubject names what a change is about. For an agent that is new or gone,
+// an action stands for all its requests.
+func describeSubject(s *opencode.Setup, change prove.Change, shown policy.Request) string {
+	decider := cmp.Or(change.NewRule, change.OldRule)
+	switch {
+	case !change.WholeAgent() || decider != nil && decider.Resource != "*":
+		return shown.String()
+	case slices.Contains(s.Generation.Actions, shown.Action) || decider != nil && decider.Action == shown.Action:
+		return shown.Action
+	case decider == nil || decider.Action == "*":
+		return "other tools"
+	default:
+		return decider.Action
+	}
+}
+
+// describeAssumption says under which reading a pair was compared, and gives the
+// setting that rules it out. It returns "" for the likeliest reading.
+func describeAssumption(pair session.Pair) string {
+	assumption := pair.Assumption
+	var condition, setting string
+	switch {
+	case assumption.NotInstalled != "":
+		folder, _ := workspace.Relative(pair.After.Tree().Root, assumption.NotInstalled)
+		folder = filepath.ToSlash(folder)
+		condition = fmt.Sprintf("the new folder %s is not installed as the global one", folder)
+		setting = fmt.Sprintf(`"global": [%q]`, folder)
+	case assumption.PlainNames:
+		condition = "no dotfile manager installs these files, as none did before"
+		setting = `"global": [FOLDER]`
+	case assumption.Generation != nil:
+		condition = fmt.Sprintf("OpenCode %s reads these files", assumption.Generation)
+		setting = fmt.Sprintf(`"host": %q`, session.OtherGeneration(assumption.Generation).Name)
+	default:
+		return ""
+	}
+	const format = "this holds if %s; to rule that out, first commit %s to %s"
+	return fmt.Sprintf(format, condition, setting, settings.FileName)
 }

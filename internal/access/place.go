@@ -30,8 +30,8 @@ func (p Place) String() string {
 	return *p.File + ":" + strconv.Itoa(*p.Line)
 }
 
-// compare orders places by file and line, with what is built in first.
-func (p Place) compare(other Place) int {
+// Compare orders places by file and line, with what is built in first.
+func (p Place) Compare(other Place) int {
 	switch {
 	case p.File != nil && other.File != nil:
 		return cmp.Or(strings.Compare(*p.File, *other.File), *p.Line-*other.Line)

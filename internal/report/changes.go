@@ -11,7 +11,9 @@ import (
 // Diff writes what changed, widenings first.
 func (p *Printer) Diff(d *access.Diff) {
 	for _, doubt := range d.Undecided {
-		p.line(bold+"%s: "+yellow+"undecided:"+plain+" %s\n", doubt.Place.String(), doubt.Message)
+		p.line(bold+"%s: "+yellow+"undecided:"+plain+" %s", doubt.Place.String(), doubt.Message)
+		p.assumption(doubt.Assumes)
+		p.line("")
 	}
 	groups := access.GroupChanges(d.Changes)
 	for _, group := range groups {
@@ -21,9 +23,16 @@ func (p *Printer) Diff(d *access.Diff) {
 		}
 		p.line(bold+"%s: "+style+"%s:"+plain+" %s", group.Place.String(), group.Direction(), group.Cause)
 		p.groupLines(group)
+		p.assumption(group.Assumes)
 		p.line("")
 	}
 	p.line("%s", diffSummary(d, groups))
+}
+
+func (p *Printer) assumption(text string) {
+	if text != "" {
+		p.line("  "+cyan+"note:"+plain+" %s", text)
+	}
 }
 
 // changeLines writes changes without their causes, for an edit that was just named.

@@ -15,6 +15,7 @@ func (p *Printer) DiffMarkdown(d *access.Diff) {
 	}
 	for _, doubt := range d.Undecided[:min(len(d.Undecided), mostListed)] {
 		p.line("- %s: %s", code(doubt.Place.String()), code(doubt.Message))
+		p.assumptionMarkdown(doubt.Assumes)
 	}
 	heading := ""
 	listed := 0
@@ -24,6 +25,7 @@ func (p *Printer) DiffMarkdown(d *access.Diff) {
 			p.line("\n### %s\n", strings.ToUpper(heading[:1])+heading[1:])
 		}
 		p.line("- %s: %s", code(group.Place.String()), code(group.Cause))
+		p.assumptionMarkdown(group.Assumes)
 		for _, line := range group.Lines {
 			listed++
 			if listed > mostListed {
@@ -33,5 +35,11 @@ func (p *Printer) DiffMarkdown(d *access.Diff) {
 			subjects := code(strings.Join(line.Subjects, ", "))
 			p.line("  - %s: %s → **%s** for %s", subjects, string(line.Before), string(line.After), codes(line.Agents))
 		}
+	}
+}
+
+func (p *Printer) assumptionMarkdown(text string) {
+	if text != "" {
+		p.line("  - Note: %s", code(text))
 	}
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,44 +13,29 @@ import (
 )
 
 // Pair is one setup before and after a change.
-type Pair struct{ Before, After *opencode.Setup }
-
-// Side is a folder, on the disk or in a revision.
-type Side struct {
-	Open Source
-	Dir  string
+type Pair struct {
+	Before, After *opencode.Setup
+	// Assumption is zero for the likeliest reading of the files.
+	Assumption Assumption
 }
 
-// SideNamed returns the revision of the repository at root that has the name,
-// else the folder.
-func (o Opener) SideNamed(name, root string) Side {
-	if workspace.At(o.Abs(name)).Kind == workspace.Dir && !o.IsRevision(root, name) {
-		return Side{Open: Disk, Dir: name}
-	}
-	return Side{Open: Revision(name), Dir: root}
+// Assumption is a less likely reading that the old side does not rule out. Access
+// must not widen under any, or a change could pass by altering what is guessed.
+type Assumption struct {
+	// Generation is set if that generation reads both sides.
+	Generation *opencode.Generation
+	// NotInstalled is a new folder that may only look global.
+	NotInstalled string
+	// PlainNames is set if no dotfile manager installs the files, as none did before.
+	PlainNames bool
 }
 
-// Revision returns the source of a git revision.
-func Revision(name string) Source {
-	return func(env workspace.Environment, dir string) (*workspace.Tree, error) {
-		return env.OpenRevision(dir, name)
-	}
-}
-
-// openSide is a side that is being read.
-type openSide struct {
-	tree     *workspace.Tree
-	settings *settings.Settings
-}
-
-// Compare opens two sides. The old side's settings hold for both, so that a
-// change cannot hide itself. The caller closes the trees with the function.
-func (o Opener) Compare(old, current Side) (pairs []Pair, done func(), err error) {
+// Compare opens two sides, and visits each pair of setups. Only one pair is held at
+// a time. The old side's settings hold for both, so that a change cannot hide itself.
+func (o Opener) Compare(old, current Side, visit func(Pair)) error {
 	var was, now openSide
-	done = func() {
-		was.close()
-		now.close()
-	}
+	defer was.close()
+	defer now.close()
 	var opening errgroup.Group
 	opening.Go(func() error {
 		err := was.open(o, old)
@@ -60,17 +46,20 @@ func (o Opener) Compare(old, current Side) (pairs []Pair, done func(), err error
 	})
 	opening.Go(func() error { return now.open(o, current) })
 	if err := opening.Wait(); err != nil {
-		return nil, done, err
+		return err
 	}
-	before, err := was.discover(o, was)
+	c, err := o.newComparison(was, now, *was.settings)
 	if err != nil {
-		return nil, done, err
+		return err
 	}
-	after, err := now.discover(o, was)
-	if err != nil {
-		return nil, done, err
-	}
-	return pairSetups(before, after), done, nil
+	c.visitAll(visit)
+	return nil
+}
+
+// openSide is a side that is being read.
+type openSide struct {
+	tree     *workspace.Tree
+	settings *settings.Settings
 }
 
 func (s *openSide) open(o Opener, side Side) (err error) {
@@ -84,16 +73,84 @@ func (s *openSide) close() {
 	}
 }
 
-// discover finds the side's search paths under the settings of the base.
-func (s *openSide) discover(o Opener, base openSide) (*Session, error) {
-	chosen := *base.settings
-	if s.tree.Root != base.tree.Root {
-		chosen.Dir = s.settings.Dir
+// comparison is two sides whose setups have been found.
+type comparison struct {
+	before, after *Session
+	// declared is the generation that the new side's own settings name, or nil.
+	declared *opencode.Generation
+	loader   *pairLoader
+}
+
+func (o Opener) newComparison(was, now openSide, chosen settings.Settings) (*comparison, error) {
+	before, err := o.discoverSide(was.tree, chosen)
+	if err != nil {
+		return nil, err
 	}
+	// What was a global folder stays one, whatever it looks like now.
+	chosen.Globals = slices.Concat(chosen.Globals, before.globalFolders())
+	if now.tree.Root != was.tree.Root {
+		chosen.Dir = now.settings.Dir
+	}
+	after, err := o.discoverSide(now.tree, chosen)
+	if err != nil {
+		return nil, err
+	}
+	loader := newPairLoader(before, after)
+	return &comparison{before: before, after: after, declared: now.settings.Host, loader: loader}, nil
+}
+
+func (o Opener) discoverSide(tree *workspace.Tree, chosen settings.Settings) (*Session, error) {
 	// A global folder may be on one side only, which is the only error here.
-	session, _ := o.Discover(s.tree, &chosen)
-	if len(session.Unreadable) > 0 {
-		return nil, fmt.Errorf("%s could not be searched", s.tree.FromHere(session.Unreadable[0].Path))
+	s, _ := o.Discover(tree, &chosen)
+	if len(s.Unreadable) > 0 {
+		return nil, fmt.Errorf("%s could not be searched", o.FromHere(s.Unreadable[0].Path))
 	}
-	return session, nil
+	return s, nil
+}
+
+// globalFolders returns the global folders that were found, as settings would name them.
+func (s *Session) globalFolders() []string {
+	var folders []string
+	for _, path := range s.globals() {
+		for _, dir := range path.Globals {
+			if relative, inside := workspace.Relative(s.Settings.Dir, dir.Path); inside {
+				folders = append(folders, relative)
+			}
+		}
+	}
+	return folders
+}
+
+func (c *comparison) visitAll(visit func(Pair)) {
+	for _, paths := range pairPaths(c.before, c.after) {
+		c.visitReadings(paths, Assumption{}, visit)
+		if without, folder := c.withoutNewGlobals(paths); without != nil {
+			paths.after = without
+			c.visitReadings(paths, Assumption{NotInstalled: folder.Path}, visit)
+		}
+	}
+}
+
+// visitReadings visits two search paths as each generation that may read them.
+func (c *comparison) visitReadings(paths pathPair, assumption Assumption, visit func(Pair)) {
+	for i, r := range c.readingsOf(paths) {
+		pair := c.loader.load(paths, r)
+		pair.Assumption = assumption
+		if i > 0 {
+			if pair.Before.Fatal() != nil || pair.After.Fatal() != nil {
+				continue // nobody runs that generation on these files
+			}
+			pair.Assumption.Generation = r.after.Generation
+		}
+		visit(pair)
+	}
+}
+
+func (c *comparison) readingsOf(paths pathPair) []reading {
+	if c.before.opener.Host != nil {
+		return []reading{bothAs(c.before.choice)}
+	}
+	was := generationClues{declared: c.before.Settings.Host, dialects: c.before.loader.Dialects(paths.before)}
+	now := generationClues{declared: c.declared, dialects: c.after.loader.Dialects(paths.after)}
+	return readings(was, now)
 }

@@ -3,31 +3,12 @@ package session
 import (
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"ocvet/internal/workspace"
 )
 
 // pathPair is where one start of OpenCode looks, before and after a change.
 type pathPair struct{ before, after *workspace.SearchPath }
-
-// pairSetups loads each pair of search paths, with one generation for both.
-func pairSetups(before, after *Session) []Pair {
-	var pairs []Pair
-	for _, paths := range pairPaths(before, after) {
-		choice := before.choice
-		if choice.Generation == nil {
-			choice = before.loader.Dialects(paths.before).And(after.loader.Dialects(paths.after)).Choose()
-		}
-		var pair Pair
-		var loading sync.WaitGroup
-		loading.Go(func() { pair.Before = before.loader.Load(paths.before, choice) })
-		pair.After = after.loader.Load(paths.after, choice)
-		loading.Wait()
-		pairs = append(pairs, pair)
-	}
-	return pairs
-}
 
 // pairPaths matches the search paths of two sessions by folder.
 func pairPaths(before, after *Session) []pathPair {
@@ -81,7 +62,10 @@ func (v *Session) stackedLike(other *Session, own, theirs *workspace.SearchPath)
 }
 
 func (v *Session) samePlace(other *Session, path string) string {
-	relative, _ := workspace.Relative(other.Tree.Root, path)
+	relative, inside := workspace.Relative(other.Tree.Root, path)
+	if !inside {
+		return path
+	}
 	return filepath.Join(v.Tree.Root, relative)
 }
 
@@ -97,4 +81,39 @@ func (v *Session) searchPathAt(dir string, role workspace.Role) *workspace.Searc
 func (v *Session) globals() []*workspace.SearchPath {
 	isOther := func(path *workspace.SearchPath) bool { return path.Role != workspace.Global }
 	return slices.DeleteFunc(slices.Clone(v.discovery.Paths), isOther)
+}
+
+// withoutNewGlobals returns the new search path as it is if the global folders that
+// the change brings are not installed, and the first of those. They only look
+// global, and may be examples.
+func (c *comparison) withoutNewGlobals(paths pathPair) (*workspace.SearchPath, *workspace.Entry) {
+	isNew := func(dir workspace.Entry) bool { return !c.wasGlobal(paths, dir) }
+	first := slices.IndexFunc(paths.after.Globals, isNew)
+	if first < 0 || paths.before.Role == workspace.Defaults {
+		return nil, nil
+	}
+	without := *paths.after
+	without.Globals = slices.DeleteFunc(slices.Clone(without.Globals), isNew)
+	if len(without.Globals) == 0 {
+		without.Homes = nil
+	}
+	return &without, &paths.after.Globals[first]
+}
+
+// wasGlobal reports whether the old side vouches for a global folder of the new one.
+func (c *comparison) wasGlobal(paths pathPair, dir workspace.Entry) bool {
+	isAt := func(path string) func(workspace.Entry) bool {
+		return func(old workspace.Entry) bool { return old.Path == c.before.samePlace(c.after, path) }
+	}
+	if slices.ContainsFunc(paths.before.Globals, isAt(dir.Path)) {
+		return true
+	}
+	for _, named := range c.before.Settings.Globals {
+		if filepath.Join(c.after.Settings.Dir, named) == dir.Path {
+			return true
+		}
+	}
+	// As from .config to dot_config, it may have a new name in the same home folder.
+	return slices.ContainsFunc(paths.before.Homes, isAt(filepath.Dir(filepath.Dir(dir.Path)))) &&
+		len(paths.after.Homes) > 0
 }
