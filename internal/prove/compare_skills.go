@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"ocvet/internal/opencode"
-	"ocvet/internal/opencode/edit"
 	"ocvet/registry"
 )
 
@@ -51,9 +50,9 @@ func traitsOf(s *opencode.Setup, skill *registry.Skill) (names, lines []trait) {
 // originsByTrait indexes the old skills that are gone, or that a rule names.
 func (c *comparison) originsByTrait() map[trait]*registry.Skill {
 	origins := map[trait]*registry.Skill{}
-	blockers := edit.Blockers(c.before)
+	restricted := restrictedByName(c.before)
 	for _, skill := range c.before.Skills.Skills {
-		if !c.isGone(skill) && blockers[skill.ID] == nil {
+		if !c.isGone(skill) && !restricted[skill.ID] {
 			continue
 		}
 		for _, t := range slices.Concat(traitsOf(c.before, skill)) {
@@ -61,6 +60,19 @@ func (c *comparison) originsByTrait() map[trait]*registry.Skill {
 		}
 	}
 	return origins
+}
+
+// restrictedByName returns the skills that an ask, a deny or a policy names.
+func restrictedByName(s *opencode.Setup) map[string]bool {
+	ids := map[string]bool{}
+	for _, layer := range s.Layers {
+		for _, rule := range layer.Rules {
+			if rule.NamesSkill() && rule.Effect.Restricts() {
+				ids[rule.Scope.Resource.String()] = true
+			}
+		}
+	}
+	return ids
 }
 
 func (c *comparison) isGone(old *registry.Skill) bool { return c.after.Skills.ByID(old.ID) == nil }
