@@ -48,6 +48,8 @@ func describeDoubt(doubt prove.Doubt) string {
 		return "this has changed, and what it held cannot be seen in full: " + analyzers.Cause(doubt.Fact)
 	case prove.DoubtUnseenSkills:
 		return "this has changed, and the skills and scripts in it cannot be seen from the repository"
+	case prove.DoubtInstallInput:
+		return "this has changed, and the rules that chezmoi installs depend on it"
 	case prove.DoubtTargetChanged:
 		return "the file that this names has changed, and the rules that it gives once installed cannot be seen"
 	case prove.DoubtUnknownRuleLost:

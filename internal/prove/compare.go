@@ -78,6 +78,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	run.doubtGaps()
 	run.doubtUnreadSkills()
 	run.doubtTargets()
+	run.doubtInstallInputs()
 	run.doubtUnknownRules()
 	return run.Comparison
 }

@@ -24,6 +24,8 @@ const (
 	DoubtUnseenBefore DoubtKind = "unseen-before"
 	// DoubtUnseenSkills means that a place of skills has changed whose contents cannot be seen.
 	DoubtUnseenSkills DoubtKind = "unseen-skills"
+	// DoubtInstallInput means that a file has changed from which chezmoi makes or picks a config.
+	DoubtInstallInput DoubtKind = "install-input"
 	// DoubtTargetChanged means that the file behind a {file:} has changed, and
 	// what it holds once installed cannot be seen.
 	DoubtTargetChanged DoubtKind = "target-changed"

@@ -44,7 +44,7 @@ func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 
 func keyOfPlace(s *opencode.Setup, at source.Span) gapKey {
 	file := at.File
-	key := gapKey{path: pathInTree(s, file), text: at.Source(), behind: s.Tree().LinkTarget(file.Path)}
+	key := gapKey{path: pathInTree(s, file), text: at.Source(), behind: s.Tree().Unseen(file.Real)}
 	// Any of a template's text may depend on its data.
 	if file.Template {
 		key.text = file.Text
@@ -136,7 +136,7 @@ func contentsOf(tree *workspace.Tree, entries []workspace.Entry) string {
 	var contents []string
 	for _, entry := range entries {
 		file, _ := tree.Read(entry) // one that cannot be read is told by what is behind it
-		contents = append(contents, file.Text, tree.LinkTarget(entry.Path))
+		contents = append(contents, file.Text, tree.Unseen(entry.Real))
 	}
 	return strings.Join(contents, "\x00")
 }

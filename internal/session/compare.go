@@ -52,7 +52,24 @@ func (o Opener) Compare(old, current Side, visit func(Pair)) error {
 	if err != nil {
 		return err
 	}
-	c.visitAll(visit)
+	for _, paths := range pairPaths(c.before, c.after) {
+		c.visitLayouts(paths, visit)
+	}
+	if !c.gainsDotfileManager() {
+		return nil
+	}
+	// With these settings, every name is taken as it stands.
+	asProjects := *was.settings
+	asProjects.Exact = true
+	plain, err := o.newComparison(was, now, asProjects)
+	if err != nil {
+		return err
+	}
+	for _, paths := range pairPaths(plain.before, plain.after) {
+		if c.before.searchPathAt(paths.before.Dir, workspace.Project) != nil {
+			plain.visitReadings(paths, Assumption{PlainNames: true}, visit)
+		}
+	}
 	return nil
 }
 
@@ -121,13 +138,18 @@ func (s *Session) globalFolders() []string {
 	return folders
 }
 
-func (c *comparison) visitAll(visit func(Pair)) {
-	for _, paths := range pairPaths(c.before, c.after) {
-		c.visitReadings(paths, Assumption{}, visit)
-		if without, folder := c.withoutNewGlobals(paths); without != nil {
-			paths.after = without
-			c.visitReadings(paths, Assumption{NotInstalled: folder.Path}, visit)
-		}
+// gainsDotfileManager reports whether plain projects now look like the source of
+// stow or chezmoi, whose names and ignore lists could hide what a file does.
+func (c *comparison) gainsDotfileManager() bool {
+	return c.after.discovery.Decoded() && !c.before.discovery.Decoded() && len(c.before.globals()) == 0
+}
+
+// visitLayouts visits two search paths with and without the global folders that are new.
+func (c *comparison) visitLayouts(paths pathPair, visit func(Pair)) {
+	c.visitReadings(paths, Assumption{}, visit)
+	if without, folder := c.withoutNewGlobals(paths); without != nil {
+		paths.after = without
+		c.visitReadings(paths, Assumption{NotInstalled: folder.Path}, visit)
 	}
 }
 

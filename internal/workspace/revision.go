@@ -40,7 +40,7 @@ func (e Environment) OpenRevision(root, name string) (*Tree, error) {
 		return nil, err
 	}
 	for _, children := range r.dirs {
-		slices.SortFunc(children, func(a, b child) int { return strings.Compare(a.name, b.name) })
+		sortByName(children)
 	}
 	return e.newTree(r, root), nil
 }
