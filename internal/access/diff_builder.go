@@ -107,7 +107,7 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 		Widens:     change.Widens(),
 		Internal:   change.Internal(),
 		Place:      PlaceOf(s, change.At),
-		Cause:      describeCause(change),
+		Cause:      describeCause(pair, change),
 		Setup:      s.Tree().FromHere(s.SearchPath.Dir),
 		Assumes:    describeAssumption(pair),
 		at:         change.At,

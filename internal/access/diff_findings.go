@@ -67,8 +67,12 @@ func (d *Diff) Findings() []*finding.Finding {
 // identityOf tells apart the causes that can share a place. It holds no example
 // request and no list of agents, so it lasts while a pull request is revised.
 func identityOf(change prove.Change) string {
-	if change.Cause == prove.CauseRuleLoses {
+	switch change.Cause {
+	case prove.CauseRuleLoses:
 		return fmt.Sprintf("%s %s", change.Cause, change.NewRule)
+	case prove.CauseGeneration:
+		return fmt.Sprintf("%s %s", change.Cause, change.OldRule)
+	default:
+		return string(change.Cause)
 	}
-	return string(change.Cause)
 }

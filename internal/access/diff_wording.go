@@ -17,7 +17,7 @@ import (
 )
 
 // describeCause says what is at the line that is responsible for a change.
-func describeCause(change prove.Change) string {
+func describeCause(pair session.Pair, change prove.Change) string {
 	switch change.Cause {
 	case prove.CauseRuleDecides:
 		return fmt.Sprintf("%s now decides", change.NewRule)
@@ -31,11 +31,23 @@ func describeCause(change prove.Change) string {
 		return "the agent is new"
 	case prove.CauseAgentGone:
 		return "the agent is gone"
+	case prove.CauseGeneration:
+		const format = "on %s, %s decided this, and on %s no rule does the same"
+		return fmt.Sprintf(format, pair.Before.Generation, describeRule(change.OldRule), pair.After.Generation)
+	case prove.CauseOutsideArgument:
+		return "V1 checks external_directory for the files that a command names, and V2 does not"
 	case prove.CauseSkillRenamed:
 		return fmt.Sprintf("this is the skill %q under another id, which its rules do not match", change.FormerID)
 	default:
 		return "the built-in rules that apply have changed"
 	}
+}
+
+func describeRule(rule *opencode.Rule) string {
+	if rule.Form == opencode.BuiltIn {
+		return "the built-in " + rule.String()
+	}
+	return rule.String()
 }
 
 func describeDoubt(doubt prove.Doubt) string {

@@ -62,17 +62,23 @@ type comparison struct {
 	Comparison
 	*Comparer
 	before, after *opencode.Setup
+	// crossing is nil if both sides have one generation.
+	crossing *Crossing
+	agents []agentPair
 	// written is filled by writtenNow.
 	written map[ruleText]*opencode.Rule
 }
 
 // Compare finds what each agent may do in one setup and not in the other.
+// If their generations differ, requests are in V2's terms.
 func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
-	run := &comparison{Comparer: c, before: before, after: after}
+	run := &comparison{Comparer: c, before: before, after: after, crossing: crossingBetween(before, after)}
+	run.agents = run.pairAgents()
 	// If OpenCode does not start, no request is made at all.
 	if after.Fatal() == nil {
 		run.compareAgents()
 		run.compareRenamedSkills()
+		run.compareOutsideArguments()
 	}
 	run.doubtStart()
 	run.doubtGaps()
@@ -89,6 +95,9 @@ type agentPair struct{ was, now *opencode.Agent }
 func (p agentPair) onBothSides() bool { return p.was != nil && p.now != nil }
 
 func (c *comparison) pairAgents() []agentPair {
+	if c.crossing != nil {
+		return c.pairAgentsAcross()
+	}
 	var pairs []agentPair
 	for _, now := range c.after.Agents {
 		pairs = append(pairs, agentPair{was: c.before.Agent(now.ID), now: now})
@@ -102,12 +111,11 @@ func (c *comparison) pairAgents() []agentPair {
 }
 
 func (c *comparison) compareAgents() {
-	pairs := c.pairAgents()
-	diffs := make([]*accessDiff, len(pairs))
+	diffs := make([]*accessDiff, len(c.agents))
 	var distinct []*accessDiff
 	// Agents with the same rules share one diff.
 	shared := map[[2]*policy.List]*accessDiff{}
-	for i, pair := range pairs {
+	for i, pair := range c.agents {
 		diff := c.newAccessDiff(pair)
 		lists := [2]*policy.List{diff.before.Rules, diff.after.Rules}
 		if shared[lists] == nil {
@@ -117,7 +125,7 @@ func (c *comparison) compareAgents() {
 		diffs[i] = shared[lists]
 	}
 	c.diffAll(distinct)
-	for i, pair := range pairs {
+	for i, pair := range c.agents {
 		c.record(pair, diffs[i])
 	}
 }

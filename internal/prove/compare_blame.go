@@ -26,6 +26,10 @@ const (
 	CauseAgentGone Cause = "agent-gone"
 	// CauseBuiltIn means that another built-in rule applies.
 	CauseBuiltIn Cause = "built-in"
+	// CauseGeneration means that the other generation has no rule that does what the old one did.
+	CauseGeneration Cause = "generation"
+	// CauseOutsideArgument means that V2 does not ask about the paths in a command, as V1 did.
+	CauseOutsideArgument Cause = "outside-argument"
 	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
 	CauseSkillRenamed Cause = "skill-renamed"
 )
@@ -52,6 +56,8 @@ func (c *comparison) blame(change Change, byRemoval bool) Blame {
 	oldIsWritten := change.OldRule.At().File != nil
 	newIsWritten := change.NewRule.At().File != nil
 	switch {
+	case c.crossing != nil && !newIsWritten && change.OldRule != nil:
+		return Blame{Cause: CauseGeneration, At: cmp.Or(change.OldRule.At(), c.anyPlace())}
 	case oldIsWritten && (byRemoval || !newIsWritten):
 		return c.blameLostRule(change)
 	case newIsWritten:

@@ -59,9 +59,9 @@ func (c *comparison) doubtStart() {
 
 func (c *comparison) doubtUnknownRules() {
 	prover := c.workers[0].prover
-	for _, now := range c.after.Agents {
-		was := c.before.Agent(now.ID)
-		if now.Internal() || was != nil && slices.EqualFunc(was.Rules, now.Rules, SameRule) {
+	for _, pair := range c.agents {
+		was, now := pair.was, pair.now
+		if now == nil || now.Internal() || was != nil && slices.EqualFunc(was.Rules, now.Rules, SameRule) {
 			continue
 		}
 		if was != nil {
@@ -107,7 +107,7 @@ func (c *comparison) restrictsAsMuch(was, now *opencode.Agent, index int) bool {
 	diff := &accessDiff{
 		before: guess{index: index, effect: effect}.access(was),
 		after:  guess{index: slices.IndexFunc(now.Rules, sameText), effect: effect}.access(now),
-		kind:   diffKind{generation: c.after.Generation},
+		kind:   diffKind{generation: c.after.Generation, crossing: c.crossing},
 	}
 	worker.run(diff)
 	lifts := func(change policy.Change) bool {

@@ -18,7 +18,7 @@ func (c *comparison) compareRenamedSkills() {
 		if c.before.Skills.ByID(skill.ID) != nil || len(origins()) == 0 {
 			continue
 		}
-		if old := c.originOf(skill, origins()); old != nil {
+		if old := c.originOf(skill, origins()); old != nil && !c.crossingRenames(old, skill) {
 			c.compareSkill(old, skill)
 		}
 	}
@@ -115,7 +115,7 @@ func (c *comparison) originOf(skill *registry.Skill, origins map[trait]*registry
 func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 	oldRequest := opencode.SkillRequest(old.ID)
 	newRequest := opencode.SkillRequest(renamed.ID)
-	for _, pair := range c.pairAgents() {
+	for _, pair := range c.agents {
 		if !pair.onBothSides() {
 			continue
 		}

@@ -18,6 +18,8 @@ type accessDiff struct {
 // diffKind is what the options of a diff depend on.
 type diffKind struct {
 	generation *opencode.Generation
+	// crossing is nil if both sides have that generation.
+	crossing *Crossing
 	// wholeAgent is set for an agent that is new or gone.
 	wholeAgent bool
 }
@@ -27,6 +29,10 @@ const mostOverridden = 8
 
 func (k diffKind) options() policy.DiffOptions {
 	options := policy.DiffOptions{Actions: k.generation.Actions, Ignore: k.generation.NeverAsked(), Brief: k.wholeAgent}
+	if k.crossing != nil {
+ options.Actions = opencode.V2.Actions
+ options.Ignore = k.crossing.Ignored()
+}
 	if !k.wholeAgent {
 		options.Overridden = mostOverridden
 	}
@@ -37,7 +43,7 @@ func (c *comparison) newAccessDiff(pair agentPair) *accessDiff {
 	return &accessDiff{
 		before: accessOrNone(c.before, pair.was),
 		after:  accessOrNone(c.after, pair.now),
-		kind:   diffKind{generation: c.after.Generation, wholeAgent: !pair.onBothSides()},
+		kind:   diffKind{generation: c.after.Generation, crossing: c.crossing, wholeAgent: !pair.onBothSides()},
 	}
 }
 

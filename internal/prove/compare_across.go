@@ -1,0 +1,71 @@
+package prove
+
+import (
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/registry"
+)
+
+// crossingBetween returns the crossing between two setups, or nil if they have one generation.
+func crossingBetween(before, after *opencode.Setup) *Crossing {
+	switch before.Generation {
+	case after.Generation:
+		return nil
+	case opencode.V1:
+		return Across(before, after)
+	default:
+		return Across(after, before)
+	}
+}
+
+func (c *comparison) upgrades() bool { return c.crossing != nil && c.crossing.V1 == c.before }
+
+func (c *comparison) pairAgentsAcross() []agentPair {
+	var pairs []agentPair
+	for _, pair := range c.crossing.Pairs() {
+		if c.upgrades() {
+			pairs = append(pairs, agentPair{was: pair.V1, now: pair.V2})
+		} else {
+			pairs = append(pairs, agentPair{was: pair.V2, now: pair.V1})
+		}
+	}
+	return pairs
+}
+
+// crossingRenames reports whether two ids are what the two generations call one
+// skill. The crossing has then restated its rules already.
+func (c *comparison) crossingRenames(old, current *registry.Skill) bool {
+	if c.crossing == nil {
+		return false
+	}
+	onV1, onV2 := old, current
+	if !c.upgrades() {
+		onV1, onV2 = current, old
+	}
+	id, _ := c.crossing.SkillOnV2(onV1.ID)
+	return id == onV2.ID
+}
+
+// compareOutsideArguments records the commands that only V1 stops for naming a
+// file outside the project.
+func (c *comparison) compareOutsideArguments() {
+	if !c.upgrades() {
+		return
+	}
+	for _, pair := range c.agents {
+		request, unasked := c.crossing.UnaskedOutside(AgentPair{V1: pair.was, V2: pair.now})
+		if !unasked {
+			continue
+		}
+		onV1 := policy.Request{Action: opencode.V1.Shell, Resource: request.Resource}
+		c.Changes = append(c.Changes, Change{
+			Was:     pair.was,
+			Now:     pair.now,
+			Request: request,
+			Before:  c.before.EffectOf(c.crossing.Counterpart(pair.now), onV1),
+			After:   policy.Allow,
+			NewRule: c.after.Decider(pair.now, pair.now.Access.Decide(request)),
+			Blame:   Blame{Cause: CauseOutsideArgument, At: c.anyPlace()},
+		})
+	}
+}
