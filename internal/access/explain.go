@@ -2,6 +2,8 @@ package access
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -24,11 +26,13 @@ type Explanation struct {
 	Agent string `json:"agent"`
 	Answer
 	HostRequests []Answer `json:"hostRequests"`
-	// HostEffect is the strictest effect among them, which is what happens.
+	// HostEffect is what happens: as a rule, the strictest effect among them.
 	HostEffect policy.Effect `json:"hostEffect"`
-	Host       Host          `json:"host"`
-	Setup      Origin        `json:"setup"`
-	Warnings   []string      `json:"warnings"`
+	// HostNote says what the requests alone do not show.
+	HostNote string   `json:"hostNote,omitempty"`
+	Host     Host     `json:"host"`
+	Setup    Origin   `json:"setup"`
+	Warnings []string `json:"warnings"`
 }
 
 // Rewritten reports whether the host would ask for something other than what was typed.
@@ -43,12 +47,12 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 		return nil, err
 	}
 	e := &Explanation{
-		Agent:      agent.ID,
-		Answer:     decide(s, agent, typed),
-		HostEffect: policy.Allow,
-		Host:       HostOf(s),
-		Setup:      originOf(s),
-		Warnings:   Caveats(s),
+		Agent:        agent.ID,
+		Answer:       decide(s, agent, typed),
+		HostRequests: []Answer{},
+		Host:         HostOf(s),
+		Setup:        originOf(s),
+		Warnings:     Caveats(s),
 	}
 	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {
 		const warning = "OpenCode %s never asks for %q; its action for that is %q"
@@ -56,13 +60,31 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 		typed.Action = meant
 	}
 	for _, request := range s.Requests(typed) {
-		answer := decide(s, agent, request)
-		e.HostRequests = append(e.HostRequests, answer)
-		if e.HostEffect.Weaker(answer.Effect) {
-			e.HostEffect = answer.Effect
-		}
+		e.HostRequests = append(e.HostRequests, decide(s, agent, request))
 	}
+	e.HostEffect = s.EffectOf(agent, typed)
+	e.HostNote = hostNote(s, agent, typed)
 	return e, nil
+}
+
+// hostNote says what the requests alone do not show about what happens, or returns "".
+func hostNote(s *opencode.Setup, agent *opencode.Agent, typed policy.Request) string {
+	inFull := policy.Request{Action: typed.Action, Resource: s.Absolute(typed.Resource)}
+	isHomeFile := opencode.IsFileAction(typed.Action) && strings.HasPrefix(typed.Resource, "~/")
+	switch {
+	case !agent.Offered(typed.Action):
+		const note = "The agent is not given this tool, since its last rule for it is %s"
+		return fmt.Sprintf(note, agent.LastRule(typed.Action))
+	case s.Refuses(typed):
+		return fmt.Sprintf("OpenCode %s refuses a line that it cannot take apart", s.Generation)
+	case len(s.Requests(typed)) == 0:
+		return "OpenCode checks no rule for this line"
+	case isHomeFile && !slices.Equal(s.Requests(typed), s.Requests(inFull)):
+		const note = "OpenCode %s takes this ~ for a folder's name. By its full path, the file in the home folder %s"
+		return fmt.Sprintf(note, s.Generation, s.EffectOf(agent, inFull).Outcome())
+	default:
+		return ""
+	}
 }
 
 func decide(s *opencode.Setup, agent *opencode.Agent, request policy.Request) Answer {

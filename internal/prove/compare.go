@@ -64,7 +64,7 @@ type comparison struct {
 	before, after *opencode.Setup
 	// crossing is nil if both sides have one generation.
 	crossing *Crossing
-	agents []agentPair
+	agents   []agentPair
 	// written is filled by writtenNow.
 	written map[ruleText]*opencode.Rule
 }

@@ -30,9 +30,9 @@ const mostOverridden = 8
 func (k diffKind) options() policy.DiffOptions {
 	options := policy.DiffOptions{Actions: k.generation.Actions, Ignore: k.generation.NeverAsked(), Brief: k.wholeAgent}
 	if k.crossing != nil {
- options.Actions = opencode.V2.Actions
- options.Ignore = k.crossing.Ignored()
-}
+		options.Actions = opencode.V2.Actions
+		options.Ignore = k.crossing.Ignored()
+	}
 	if !k.wholeAgent {
 		options.Overridden = mostOverridden
 	}

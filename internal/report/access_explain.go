@@ -9,11 +9,16 @@ import (
 // Explanation writes the decision for one request.
 func (p *Printer) Explanation(e *access.Explanation) {
 	p.warnings(e.Warnings)
-	if e.Rewritten() {
+	if e.Rewritten() && len(e.HostRequests) > 0 {
 		p.line("OpenCode would ask:\n")
 		for _, request := range e.HostRequests {
 			p.answer(request, e.Agent)
 		}
+	}
+	if e.HostNote != "" {
+		p.line("%s.", e.HostNote)
+	}
+	if e.Rewritten() {
 		style := bold + effectStyle(string(e.HostEffect))
 		p.line("So it "+style+"%s"+plain+". Taken as it was typed:\n", e.HostEffect.Outcome())
 	}
