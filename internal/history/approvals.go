@@ -2,14 +2,30 @@ package history
 
 import (
 	"slices"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/workspace"
 )
 
-// Approval is temporary.
-type Approval struct{ ID, Action, Resource string }
+// LoadApprovals gives a live setup the approvals that are saved for its
+// project, or records why they were not seen. It leaves other setups alone.
+func LoadApprovals(setup *opencode.Setup) {
+	if !setup.Live() || !setup.Generation.SavesApprovals {
+		return
+	}
+	database := Locate(setup.SearchPath)
+	file := setup.Tree().Stub(workspace.At(string(database)))
+	approvals, err := database.Approvals(ProjectOf(setup.SearchPath))
+	if err != nil {
+		setup.MissApprovals(file, err)
+		return
+	}
+	setup.SetApprovals(file, approvals)
+}
 
 // Approvals returns what answers of "always" have allowed in a project, oldest first.
-func (d Database) Approvals(project Project) ([]Approval, error) {
-	var approvals []Approval
+func (d Database) Approvals(project Project) ([]opencode.Approval, error) {
+	var approvals []opencode.Approval
 	err := d.read(func(s snapshot) error {
 		if !s.tables["permission"] || !s.tables["project"] {
 			return ErrUnknown
@@ -31,11 +47,11 @@ func (d Database) Approvals(project Project) ([]Approval, error) {
 	return approvals, nil
 }
 
-func (s snapshot) allApprovals() (map[string][]Approval, error) {
+func (s snapshot) allApprovals() (map[string][]opencode.Approval, error) {
 	const query = `SELECT project_id, id, action, resource FROM permission ORDER BY time_created, id`
-	byProject := map[string][]Approval{}
+	byProject := map[string][]opencode.Approval{}
 	var project string
-	var approval Approval
+	var approval opencode.Approval
 	columns := []any{&project, &approval.ID, &approval.Action, &approval.Resource}
 	err := s.each(query, nil, columns, func() { byProject[project] = append(byProject[project], approval) })
 	return byProject, err

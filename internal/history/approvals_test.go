@@ -1,10 +1,14 @@
 package history
 
 import (
+	"errors"
+	"slices"
 	"testing"
 
 	"ocvet/internal/history/historytest"
 	"ocvet/internal/hosttest"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/workspace"
 )
 
@@ -45,5 +49,49 @@ func TestRemoteName(t *testing.T) {
 		if got := remoteName(remote); got != want {
 			t.Errorf("%s: got %q, want %q", remote, got, want)
 		}
+	}
+}
+
+// liveSetup loads a machine's setup, and its approvals.
+func liveSetup(t *testing.T, machine hosttest.Machine, generation *opencode.Generation) *opencode.Setup {
+	tree, path, err := workspace.OpenMachine(machine.Cwd, machine.Getenv)
+	hosttest.Must(t, err)
+	setup := opencode.NewLoader(tree).Load(path, opencode.Choice{Generation: generation})
+	LoadApprovals(setup)
+	return setup
+}
+
+func TestApprovalsBeatAsksOnV2(t *testing.T) {
+	files := map[string]string{"project/opencode.json": `{"permission": {"read": {"key": "deny"}}}`}
+	machine := (&hosttest.Case{Files: files}).LayOut(t)
+	historytest.New(t, machine.Home).Approve(machine.Cwd, "read", "*")
+	onV2 := liveSetup(t, machine, opencode.V2)
+	tests := []struct {
+		name  string
+		setup *opencode.Setup
+		path  string
+		want  policy.Effect
+	}{
+		{name: "an ask", setup: onV2.Approved(), path: ".env", want: policy.Allow},
+		{name: "a deny", setup: onV2.Approved(), path: "key", want: policy.Deny},
+		{name: "as written", setup: onV2, path: ".env", want: policy.Ask},
+		{name: "on V1", setup: liveSetup(t, machine, opencode.V1).Approved(), path: ".env", want: policy.Ask},
+	}
+	for _, test := range tests {
+		for _, agent := range []*opencode.Agent{test.setup.Agent("plan"), test.setup.Ordinary()} {
+			got := agent.Access.Decide(policy.Request{Action: "read", Resource: test.path}).Effect
+			if got != test.want {
+				t.Errorf("%s: got %s for %q", test.name, got, agent.ID)
+			}
+		}
+	}
+}
+
+func TestDamagedDatabaseIsAFact(t *testing.T) {
+	c := &hosttest.Case{Files: map[string]string{"data/opencode/other.db": "no database, but long enough"}}
+	c.Env = map[string]string{"XDG_DATA_HOME": hosttest.HomeMark + "/data", "OPENCODE_DB": "other.db"}
+	facts := slices.Collect(opencode.FactsOf[*opencode.UnseenApprovals](liveSetup(t, c.LayOut(t), opencode.V2)))
+	if len(facts) != 1 || !errors.Is(facts[0].Err, ErrDamaged) {
+		t.Errorf("got %+v", facts)
 	}
 }
