@@ -14,6 +14,8 @@ type Declaration struct {
 	Entry *source.Node
 	// AsMode is set for one that is declared as a mode, which makes it primary.
 	AsMode bool
+	// Legacy is set if it is read in V1's dialect.
+	Legacy bool
 
 	at                           source.Span
 	disabled, hidden, mode, name *source.Node
@@ -49,6 +51,7 @@ func (l *Layer) declareLegacy(id string, entry *source.Node) *Declaration {
 	tools, overridden := l.switched(entry.Get("tools"), id).asPermissions()
 	l.Facts = append(l.Facts, overridden...)
 	d := l.declare(id, entry, "disable")
+	d.Legacy = true
 	d.permission, d.replaced = tools.overlaid(l.keyed(entry.Get("permission"), id), replaceWhole)
 	for _, n := range entry.Entries() {
 		if l.looksLikeRule(n) {

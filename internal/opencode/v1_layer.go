@@ -13,7 +13,9 @@ func (v1) skipsEmpty(kind FileKind) bool { return kind == ConfigFile }
 
 // keyedAction on V1 is the key. A closing " *" is optional, so "bash *" is bash under a key of its own.
 func (v1) keyedAction(key string) string {
-	if action := strings.TrimSuffix(key, " *"); slices.Contains(V1.Actions, action) {
+	action := strings.TrimSuffix(key, " *")
+	isServersTool := strings.Contains(action, "_") && !strings.Contains(action, " ")
+	if action == "*" || isServersTool || slices.Contains(V1.Actions, action) {
 		return action
 	}
 	return key
