@@ -118,9 +118,6 @@ func (s search) visit(dir workspace.Entry, depth int, out *harvest) {
 		}
 	}
 	entries, err := s.tree.List(dir)
-	if err == nil && dir.Kind == workspace.Unknown {
-		err = workspace.ErrUnknown
-	}
 	if err != nil {
 		out.note(unread(s.tree.Stub(dir), dir.Name, err))
 		return

@@ -36,6 +36,8 @@ const (
 	UnseenRule
 	// UnseenPolicy is a policy with a part that is not known.
 	UnseenPolicy
+	// MaybeInstalled is a file that an ignore list keeps off some machines.
+	MaybeInstalled
 )
 
 // UnseenApprovals is a database of saved approvals that could not be read.

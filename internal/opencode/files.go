@@ -152,7 +152,7 @@ func (w *markdownWalk) add(e workspace.Entry, id string) {
 func (w *markdownWalk) visit(dir workspace.Entry, prefix string, above []string) {
 	entries, err := w.tree.List(dir)
 	w.budget--
-	if err != nil || w.budget == 0 || dir.Kind == workspace.Unknown {
+	if err != nil || w.budget == 0 {
 		w.add(dir, prefix+"*") // it stands for all that was not searched
 	}
 	for _, e := range entries {

@@ -145,6 +145,9 @@ func (l *Layer) read(f file) {
 	default:
 		l.readAgentFile()
 	}
+	if l.Entry.Conditional && l.shapesAccess() {
+		l.unseen(l.Doc.File.Start(), "", MaybeInstalled)
+	}
 	if err := l.pastLimits(); err != nil {
 		l.refuse(err)
 	}
