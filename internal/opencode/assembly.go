@@ -57,6 +57,10 @@ func (s *Setup) assemble(layers []*Layer) *assembly {
 	a := &assembly{generation: s.Generation, layers: layers, DisabledAt: map[string]source.Span{}}
 	a.DefaultAgent = lastSetting(layers, "default_agent")
 	s.Generation.assemble(a, s)
+	s.loader.letterCase.applyToBuiltIns(a.plainRules)
+	for _, agent := range a.Agents {
+		s.loader.letterCase.applyToBuiltIns(agent.Rules)
+	}
 	a.giveAccess()
 	return a
 }

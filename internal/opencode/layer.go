@@ -41,6 +41,7 @@ type Layer struct {
 
 	generation *Generation
 	home       string
+	letterCase letterCase
 	origin     *document
 }
 

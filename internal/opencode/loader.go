@@ -12,6 +12,7 @@ import (
 // setups load it. It is not safe to load concurrently.
 type Loader struct {
 	tree       *workspace.Tree
+	letterCase letterCase
 	skills     *registry.Scanner
 	documents  map[documentKey]*document
 	layers     map[layerKey]*Layer
@@ -34,6 +35,7 @@ func (l *Layer) key() layerKey {
 func NewLoader(tree *workspace.Tree) *Loader {
 	return &Loader{
 		tree:       tree,
+		letterCase: letterCaseOf(tree),
 		skills:     registry.NewScanner(tree),
 		documents:  map[documentKey]*document{},
 		layers:     map[layerKey]*Layer{},
@@ -100,6 +102,7 @@ func (l *Loader) layer(f file, search *workspace.SearchPath, generation *Generat
 		Dir:        f.folder,
 		generation: generation,
 		home:       search.Home,
+		letterCase: l.letterCase,
 		origin:     doc,
 	}
 	if f.origin != fromFolder {

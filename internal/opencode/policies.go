@@ -57,6 +57,7 @@ func (l *Layer) readPolicy(item *source.Node) {
 	default: // it is about logins, which are not in any file
 		return
 	}
+	rule.Scope = l.letterCase.scope(rule.Scope)
 	l.policies[gate] = append(l.policies[gate], rule)
 	if gate != useGate {
 		l.Rules = append(l.Rules, rule)

@@ -115,7 +115,7 @@ func (l *Layer) completeRule(r Rule, action string) *Rule {
 		resource = l.generation.Expand(action, r.ResourceNode.Text, l.home)
 	}
 	r.Layer = l
-	r.Scope = policy.NewScope(action, resource)
+	r.Scope = l.letterCase.scope(policy.NewScope(action, resource))
 	if r.EffectNode != nil {
 		r.Effect = effectOf(r.EffectNode)
 	}

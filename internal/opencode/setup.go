@@ -68,7 +68,8 @@ func (s *Setup) Decider(agent *Agent, d policy.Decision) *Rule {
 
 // Scope returns the requests that a rule would match here, with ~ read as the host reads it.
 func (s *Setup) Scope(action, pattern string) *policy.Scope {
-	return policy.NewScope(action, s.Generation.Expand(action, pattern, s.SearchPath.Home))
+	pattern = s.Generation.Expand(action, pattern, s.SearchPath.Home)
+	return s.loader.letterCase.scope(policy.NewScope(action, pattern))
 }
 
 // SkillAction is the action of a request to load a skill.
