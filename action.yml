@@ -12,7 +12,7 @@ inputs:
     description: OpenCode's generation. One of v1, v2 or auto.
     default: auto
   policy:
-    description: A file of assertions. On a pull request, one inside the repository is read from the base revision.
+    description: Policy files, one a line. On a pull request, one inside the repository is read from the base revision.
     default: ""
   sarif-file:
     description: Where to write SARIF. By default it goes to the runner's temporary folder.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +17,6 @@ import (
 	"ocvet/internal/pullrequest"
 	"ocvet/internal/report"
 	"ocvet/internal/session"
-	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
 )
 
@@ -37,7 +37,8 @@ func (a *app) actionCommand() *cobra.Command {
 // action is one run of the GitHub Action.
 type action struct {
 	*app
-	path, failOn, policy, sarifFile string
+	path, failOn, sarifFile string
+	policies                []string
 	// base is nil unless the job runs for a pull request.
 	base *pullrequest.Base
 }
@@ -51,7 +52,7 @@ func (a *action) run() error {
 		return err
 	}
 	a.base = pullrequest.FindBase(a.opener, dir)
-	result, err := a.check()
+	result, err := a.check(dir)
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,9 @@ func (a *action) run() error {
 
 func (a *action) readInputs() error {
 	a.path = a.input("PATH", ".")
-	a.policy = a.input("POLICY", "")
+	for line := range strings.Lines(a.input("POLICY", "")) {
+		a.policies = append(a.policies, strings.TrimSpace(line))
+	}
 	temp := cmp.Or(a.opener.Getenv("RUNNER_TEMP"), os.TempDir())
 	a.sarifFile = a.opener.Abs(a.input("SARIF_FILE", filepath.Join(temp, "ocvet.sarif")))
 	// Only action.yml acts on upload-sarif, and it would take a slip for false.
@@ -107,12 +110,22 @@ func (a *action) refuseLinks(path string) error {
 	return nil
 }
 
-func (a *action) check() (*check.Result, error) {
-	policy, err := a.readPolicy()
+func (a *action) check(dir string) (*check.Result, error) {
+	options := check.Options{Opener: a.opener, Paths: []string{a.path}}
+	read := a.opener.ReadPolicy
+	if a.base != nil {
+		read = a.base.Policy
+	}
+	var err error
+	options.Policies, err = readPolicies(a.policies, read)
 	if err != nil {
 		return nil, err
 	}
-	result, err := check.Run(check.Options{Opener: a.opener, Paths: []string{a.path}, Policy: policy})
+	if a.base != nil && len(options.Policies) > 0 {
+		options.Base = a.base.Open(dir)
+		defer options.Base.Close()
+	}
+	result, err := check.Run(options)
 	if err != nil {
 		return nil, err
 	}
@@ -122,17 +135,6 @@ func (a *action) check() (*check.Result, error) {
 		complain(fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, a.path))
 	}
 	return result, nil
-}
-
-func (a *action) readPolicy() (*settings.Settings, error) {
-	switch {
-	case a.policy == "":
-		return nil, nil
-	case a.base == nil:
-		return a.opener.ReadPolicy(a.policy)
-	default:
-		return a.base.Policy(a.policy)
-	}
 }
 
 // review compares the checkout with the base of the pull request, if there is one.

@@ -22,9 +22,10 @@ var failLevels = []string{"error", "warning", "note", "never"}
 // checkRun is one run of check, with its flags.
 type checkRun struct {
 	*app
-	options                                 check.Options
-	failOn, policy, baseline, writeBaseline string
-	notes, allowEmpty                       bool
+	options                         check.Options
+	failOn, baseline, writeBaseline string
+	policies                        []string
+	notes, allowEmpty               bool
 }
 
 var _ = register((*app).checkCommand)
@@ -59,8 +60,8 @@ func (r *checkRun) addFlags(c *cobra.Command) {
 	flags.BoolVar(&r.options.DryRun, "diff", false, "print the fixes as a unified diff, and write nothing")
 	flags.StringVar(&r.baseline, "baseline", "", "leave out the findings that `FILE` accepts")
 	flags.StringVar(&r.writeBaseline, "write-baseline", "", "accept all current findings in `FILE`")
-	flags.StringVar(&r.policy, "policy", "",
-		"also judge the assertions in `FILE`, which the repository cannot switch off")
+	flags.StringArrayVar(&r.policies, "policy", nil,
+		"also judge the policy in `FILE`, which the repository cannot switch off; may be repeated")
 }
 
 func (r *checkRun) run(paths []string) error {
@@ -112,13 +113,27 @@ func (r *checkRun) completeOptions(paths []string) (err error) {
 	if len(paths) == 0 {
 		o.Paths = []string{"."}
 	}
-	if r.baseline != "" && r.writeBaseline == "" {
+	o.Policies, err = readPolicies(r.policies, r.opener.ReadPolicy)
+	if err == nil && r.baseline != "" && r.writeBaseline == "" {
 		o.Baseline, err = baseline.Read(r.baseline)
 	}
-	if r.policy != "" && err == nil {
-		o.Policy, err = r.opener.ReadPolicy(r.policy)
-	}
 	return err
+}
+
+// readPolicies passes over an empty path, which a script gives for none.
+func readPolicies(paths []string, read func(path string) (*settings.Settings, error)) ([]*settings.Settings, error) {
+	var policies []*settings.Settings
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		policy, err := read(path)
+		if err != nil {
+			return nil, err
+		}
+		policies = append(policies, policy)
+	}
+	return policies, nil
 }
 
 // acceptAll writes a baseline, and leaves in the result only what no baseline can hide.

@@ -18,8 +18,10 @@ type Options struct {
 	session.Opener
 	Paths []string
 	Live  bool
-	// Policy holds assertions that nothing in the repository can switch off.
-	Policy   *settings.Settings
+	// Policies hold demands that nothing in the repository can switch off.
+	Policies []*settings.Settings
+	// Base is the repository before a change, or nil. It settles what a policy leaves open.
+	Base     *session.Session
 	Baseline *baseline.Baseline
 	// Fix makes the safe fixes, and Unsafe the others too. With DryRun they are
 	// worked out but not written.
@@ -60,10 +62,12 @@ func (o Options) open() ([]*session.Session, error) {
 		sessions = append(sessions, s)
 		setups = append(setups, s.Setups...)
 	}
-	if o.Policy == nil {
-		return sessions, nil
+	for _, policy := range o.Policies {
+		if err := policy.CheckTools(setups); err != nil {
+			return nil, err
+		}
 	}
-	return sessions, o.Policy.CheckTools(setups)
+	return sessions, nil
 }
 
 func (o Options) targets() ([]session.Target, error) {
@@ -95,9 +99,10 @@ func (c *checker) run() (*Result, error) {
 	if !c.options.DryRun {
 		c.session.Installed.Remember()
 	}
-	if c.options.Policy != nil {
-		c.enforce(c.options.Policy, result)
+	if len(result.Changes) > 0 && !c.options.DryRun {
+		c.session.Tree = c.session.Tree.Fresh() // the policies judge what was written
 	}
+	c.enforce(result)
 	return result, nil
 }
 

@@ -81,6 +81,16 @@ func (b *Base) Diff(dir string) (*access.Diff, error) {
 	return access.Between(b.opener, before, session.Side{Open: session.Disk, Dir: dir})
 }
 
+// Open finds the setups of a folder in the base. It returns nil if the base is not at hand,
+// so that a policy must hold in every reading.
+func (b *Base) Open(dir string) *session.Session {
+	if b.err != nil {
+		return nil
+	}
+	base, _ := b.opener.OpenBase(session.Side{Open: session.Revision(b.id), Dir: dir}) // Diff reports the error
+	return base
+}
+
 // Policy reads a policy file: from the base if the file lies in the repository,
 // so that the pull request cannot weaken it. One that the base lacks is new.
 func (b *Base) Policy(path string) (*settings.Settings, error) {

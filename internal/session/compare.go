@@ -104,7 +104,7 @@ func (o Opener) newComparison(was, now openSide, chosen settings.Settings) (*com
 		return nil, err
 	}
 	// What was a global folder stays one, whatever it looks like now.
-	chosen.Globals = slices.Concat(chosen.Globals, before.globalFolders())
+	chosen.Globals = slices.Concat(chosen.Globals, before.globalFolders(before.Settings.Dir))
 	if now.tree.Root != was.tree.Root {
 		chosen.Dir = now.settings.Dir
 	}
@@ -123,19 +123,6 @@ func (o Opener) discoverSide(tree *workspace.Tree, chosen settings.Settings) (*S
 		return nil, fmt.Errorf("%s could not be searched", o.FromHere(s.Unreadable[0].Path))
 	}
 	return s, nil
-}
-
-// globalFolders returns the global folders that were found, as settings would name them.
-func (s *Session) globalFolders() []string {
-	var folders []string
-	for _, path := range s.globals() {
-		for _, dir := range path.Globals {
-			if relative, inside := workspace.Relative(s.Settings.Dir, dir.Path); inside {
-				folders = append(folders, relative)
-			}
-		}
-	}
-	return folders
 }
 
 // gainsDotfileManager reports whether plain projects now look like the source of

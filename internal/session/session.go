@@ -48,6 +48,13 @@ func (o Opener) Open(target Target) (*Session, error) {
 	return s, chosen.CheckTools(s.Setups)
 }
 
+// Close releases what the session of a revision holds open. The session may be nil.
+func (s *Session) Close() {
+	if s != nil {
+		_ = s.Tree.Close() // it was only read
+	}
+}
+
 func (s *Session) loadAll() {
 	for _, path := range s.discovery.Paths {
 		s.Setups = append(s.Setups, s.load(path))

@@ -45,6 +45,7 @@ func (p Parser) Settings() (*Settings, error) {
 	}
 	root := doc.Root
 	s := &Settings{
+		Name:    p.Name,
 		Dir:     filepath.Dir(p.File.Path),
 		Host:    opencode.Named(root.Get("host").Str()),
 		Exclude: texts[string](root.Get("exclude")),

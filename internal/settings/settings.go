@@ -21,6 +21,8 @@ const FileName = ".ocvet.jsonc"
 
 // Settings are the choices of one repository. The zero value is the defaults.
 type Settings struct {
+	// Name is what messages call the file.
+	Name string
 	// Dir is the folder that paths start from.
 	Dir string
 	// Host is nil for auto.

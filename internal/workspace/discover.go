@@ -31,6 +31,8 @@ type Discovery struct {
 	root    Entry
 	loose   []Entry
 	globals []*SearchPath
+	// dotfiles is set if a global folder stands where people keep one.
+	dotfiles bool
 }
 
 // Discover finds the setups of a repository. The error is for a hinted global
@@ -47,12 +49,16 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	for _, group := range d.groupGlobals(found.globals) {
 		d.globals = append(d.globals, d.globalPath(group))
 	}
+	d.dotfiles = slices.ContainsFunc(found.globals, (*folder).isAtUsualPlace)
 	d.Paths = slices.Clone(d.globals)
 	for _, dir := range d.projectFolders(found) {
 		d.Paths = append(d.Paths, d.PathAt(dir))
 	}
 	return d, d.missingGlobal(hints.Globals)
 }
+
+// Globals returns the search paths of the global folders.
+func (d *Discovery) Globals() []*SearchPath { return d.globals }
 
 // Decoded reports whether a dotfile manager's names or ignore lists have changed what was read.
 func (d *Discovery) Decoded() bool { return d.Tree.decoded.Load() }
