@@ -35,7 +35,7 @@ func (a *app) checkCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Lint the configs, agents and skills in a repository",
-		Long: "Lint the configs, agents and skills under each PATH, by default the working folder.\n" +
+		Long: "Lint the configs, agents and skills under each PATH, by default the repository that you are in.\n" +
 			"A file is checked within its setup.\n\n" + exitCodes,
 		Example: `  ocvet check ~/dotfiles
   ocvet check --live --notes           what OpenCode would load here, notes too
@@ -111,7 +111,7 @@ func (r *checkRun) completeOptions(paths []string) (err error) {
 	o.Fix = o.Fix || o.Unsafe || o.DryRun
 	o.Paths = paths
 	if len(paths) == 0 {
-		o.Paths = []string{"."}
+		o.Paths = []string{r.opener.DefaultPath()}
 	}
 	o.Policies, err = readPolicies(r.policies, r.opener.ReadPolicy)
 	if err == nil && r.baseline != "" && r.writeBaseline == "" {

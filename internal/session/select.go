@@ -40,15 +40,15 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 	return nil, fmt.Errorf("%s holds several setups; give --repo one of %s", path, words.List(dirs))
 }
 
-// discoverAround searches the folder of a path. A project inside a repository is
-// stacked on what lies around it, so for that it searches the whole repository.
+// discoverAround searches the folder of a path. A project is stacked on what lies around it, and a global
+// folder gets skills from the home folder that it is in, so for those it searches the whole repository.
 func (o Opener) discoverAround(resolved string) (*Session, error) {
 	root := o.FolderFor(resolved)
 	s, err := o.discoverIn(root)
-	if err != nil || len(s.globals()) > 0 {
+	if err != nil || len(s.discovery.Globals()) > 0 && !s.discovery.RootIsInHome() {
 		return s, err
 	}
-	if repository := o.Repository(root); repository != nil && repository.Top != root {
+	if repository := o.repositoryOf(root); repository != nil && repository.Top != root {
 		return o.discoverIn(repository.Top)
 	}
 	return s, nil

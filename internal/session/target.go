@@ -22,6 +22,23 @@ func (t Target) Covers(path string) bool { return t.Files == nil || slices.Conta
 // LiveTarget is this machine, with OpenCode started in the working folder.
 func (o Opener) LiveTarget() Target { return Target{Root: o.Dir, Live: true} }
 
+// DefaultPath is what to check if no path is given: the repository around the working folder, else that folder.
+func (o Opener) DefaultPath() string {
+	if repository := o.repositoryOf(o.Dir); repository != nil {
+		return o.FromHere(repository.Top)
+	}
+	return "."
+}
+
+// repositoryOf returns the repository that a real path is part of, or nil. One that ignores the path does not count.
+func (o Opener) repositoryOf(resolved string) *workspace.Repository {
+	repository := o.Repository(resolved)
+	if repository == nil || repository.Ignores(resolved) {
+		return nil
+	}
+	return repository
+}
+
 // Targets groups files and folders by the folder that is read for them.
 func (o Opener) Targets(paths []string) ([]Target, error) {
 	var targets []Target
@@ -65,7 +82,7 @@ func (o Opener) TargetFor(path string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	if o.Repository(filepath.Dir(resolved)) == nil {
+	if o.repositoryOf(filepath.Dir(resolved)) == nil {
 		if global, isGlobal := o.globalFolderFor(resolved); isGlobal {
 			return Target{Root: global, Live: true, Files: []string{resolved}}, nil
 		}

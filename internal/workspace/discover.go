@@ -60,6 +60,12 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 // Globals returns the search paths of the global folders.
 func (d *Discovery) Globals() []*SearchPath { return d.globals }
 
+// RootIsInHome reports whether the root is the .config or the .config/opencode of a home folder above it.
+func (d *Discovery) RootIsInHome() bool {
+	outer := installedName(Entry{}, child{name: filepath.Base(filepath.Dir(d.root.Path)), kind: Dir})
+	return d.root.Name == ".config" || d.root.Name == "opencode" && outer.name == ".config"
+}
+
 // Decoded reports whether a dotfile manager's names or ignore lists have changed what was read.
 func (d *Discovery) Decoded() bool { return d.Tree.decoded.Load() }
 

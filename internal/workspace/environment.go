@@ -97,7 +97,7 @@ func (e Environment) FolderFor(resolved string) string {
 		return resolved
 	}
 	dir := filepath.Dir(resolved)
-	if repository := e.Repository(dir); repository != nil {
+	if repository := e.Repository(dir); repository != nil && !repository.Ignores(dir) {
 		return repository.Top
 	}
 	return setupFolderAbove(dir)
