@@ -77,6 +77,7 @@ func register(builders ...func(*app) *cobra.Command) bool {
 func (a *app) rootCommand() *cobra.Command {
 	root := a.checkCommand()
 	root.Use = "ocvet [PATH...]"
+	root.Args = refuseMistypedCommand
 	root.Version = currentVersion()
 	root.Long = "ocvet tells you what OpenCode will really do with your config, proves it, and\n" +
 		"repairs what is safe to repair. With no command, it runs check.\n\n" + exitCodes
@@ -100,6 +101,10 @@ func (a *app) rootCommand() *cobra.Command {
 
 // flagError points to the help, unless the error already lists the words that the flag takes.
 func flagError(c *cobra.Command, err error) error {
+	// The flag may be right for the command that was meant.
+	if mistyped := refuseMistypedCommand(c, c.Flags().Args()); mistyped != nil {
+		return mistyped
+	}
 	if wrongWord, ok := errors.AsType[*choiceError](err); ok {
 		return wrongWord
 	}

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"ocvet/analyzers"
 	"ocvet/internal/report"
-	"ocvet/internal/spelling"
 )
 
 var _ = register((*app).rulesCommand)
@@ -41,7 +38,7 @@ func (a *app) listRules() error {
 func (a *app) showRule(id string) error {
 	rule := analyzers.ByID(id)
 	if rule == nil {
-		return fmt.Errorf("there is no rule %q; try ocvet rules %s", id, spelling.Closest(id, analyzers.IDs()))
+		return noSuchRule(id)
 	}
 	return a.print(func(p *report.Printer) error {
 		if a.format == "json" {

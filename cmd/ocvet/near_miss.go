@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ocvet/analyzers"
+	"ocvet/internal/spelling"
+	"ocvet/internal/workspace"
+)
+
+// refuseMistypedCommand is for the root command, which takes any word that is no command for a path.
+func refuseMistypedCommand(c *cobra.Command, args []string) error {
+	if c.HasParent() || len(args) == 0 || workspace.At(args[0]).Kind != workspace.Missing {
+		return nil
+	}
+	var names []string
+	for _, command := range c.Commands() {
+		if command.IsAvailableCommand() {
+			names = append(names, command.Name())
+		}
+	}
+	near := nearTo(args[0], names)
+	if len(near) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%q is neither a command nor a path; did you mean %s?", args[0], strings.Join(near, " or "))
+}
+
+func noSuchRule(id string) error {
+	if near := nearTo(id, analyzers.IDs()); len(near) > 0 {
+		return fmt.Errorf("there is no rule %q; did you mean %s?", id, strings.Join(near, " or "))
+	}
+	return fmt.Errorf("there is no rule %q; ocvet rules lists them", id)
+}
+
+// nearTo returns the name that a word is a slip for, or else those that hold its first part.
+func nearTo(word string, names []string) []string {
+	if meant := spelling.Closest(word, names); meant != "" {
+		return []string{meant}
+	}
+	const shortestPart = 3
+	part, _, _ := strings.Cut(strings.ToLower(word), "-")
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return len(part) < shortestPart || !strings.Contains(name, part)
+	})
+}
