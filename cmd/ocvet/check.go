@@ -25,7 +25,7 @@ type checkRun struct {
 	options                         check.Options
 	failOn, baseline, writeBaseline string
 	policies                        []string
-	notes, allowEmpty               bool
+	notes, allowEmpty, tracked      bool
 }
 
 var _ = register((*app).checkCommand)
@@ -51,6 +51,7 @@ func (a *app) checkCommand() *cobra.Command {
 func (r *checkRun) addFlags(c *cobra.Command) {
 	flags := c.Flags()
 	flags.BoolVar(&r.options.Live, "live", false, "check what OpenCode would load on this machine")
+	flags.BoolVar(&r.tracked, "tracked", false, "leave out the files that git does not track")
 	addChoice(c, &r.failOn, "fail-on", "exit 1 at this `LEVEL`: error, warning, note or never", failLevels...)
 	flags.BoolVar(&r.notes, "notes", false, "show notes, not only their count")
 	flags.BoolVar(&r.allowEmpty, "allow-empty", false, "exit 0 if there is nothing to check")
@@ -95,6 +96,8 @@ func (r *checkRun) refuseClashes(paths []string) error {
 	switch {
 	case r.options.Live && len(paths) > 0:
 		return errors.New("--live takes no path; run it in the folder where OpenCode would start")
+	case r.options.Live && r.tracked:
+		return errors.New("--tracked cannot go with --live, since OpenCode loads untracked files too")
 	case r.options.DryRun && r.format != "text":
 		return errors.New("--diff has its own format; SARIF carries the same fixes without it")
 	case r.options.DryRun && r.writeBaseline != "":
@@ -108,6 +111,7 @@ func (r *checkRun) refuseClashes(paths []string) error {
 func (r *checkRun) completeOptions(paths []string) (err error) {
 	o := &r.options
 	o.Opener = r.opener
+	o.TrackedOnly = r.tracked
 	o.Fix = o.Fix || o.Unsafe || o.DryRun
 	o.Paths = paths
 	if len(paths) == 0 {

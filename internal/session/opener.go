@@ -20,6 +20,8 @@ type Opener struct {
 	RuleIDs []string
 	// Unsaved holds text that stands in for files on the disk, by real path. A file need not exist.
 	Unsaved map[string]string
+	// TrackedOnly leaves out the files that git does not track.
+	TrackedOnly bool
 }
 
 // Source opens the tree of a folder: on the disk, or in a revision.
@@ -31,13 +33,23 @@ func Disk(env workspace.Environment, dir string) (*workspace.Tree, error) { retu
 // Read opens a tree, and reads the settings at its root or else at its git root.
 // If those have a mistake, it returns the defaults along with the error.
 func (o Opener) Read(open Source, dir string) (*workspace.Tree, *settings.Settings, error) {
-	tree, err := open(o.Environment, dir)
+	tree, err := o.openTree(open, dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	tree = o.withUnsaved(tree)
 	chosen, err := o.settingsFor(open, tree)
 	return tree, chosen, err
+}
+
+func (o Opener) openTree(open Source, dir string) (*workspace.Tree, error) {
+	tree, err := open(o.Environment, dir)
+	if err != nil {
+		return nil, err
+	}
+	if o.TrackedOnly {
+		tree = tree.TrackedOnly()
+	}
+	return o.withUnsaved(tree), nil
 }
 
 func (o Opener) withUnsaved(tree *workspace.Tree) *workspace.Tree {
@@ -80,11 +92,11 @@ func (o Opener) settingsOnDisk(dir string) (*settings.Settings, error) {
 }
 
 func (o Opener) settingsAt(open Source, dir string) (*settings.Settings, error) {
-	tree, err := open(o.Environment, dir)
+	tree, err := o.openTree(open, dir)
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := o.settingsIn(o.withUnsaved(tree))
+	chosen, err := o.settingsIn(tree)
 	return chosen, errors.Join(err, tree.Close())
 }
 
