@@ -39,8 +39,8 @@ type action struct {
 	*app
 	path, failOn, sarifFile string
 	policies                []string
-	// base is nil unless the job runs for a pull request.
-	base *pullrequest.Base
+	// change is nil unless the job runs for a pull request.
+	change *pullrequest.Change
 }
 
 func (a *action) run() error {
@@ -51,7 +51,10 @@ func (a *action) run() error {
 	if err != nil {
 		return err
 	}
-	a.base = pullrequest.FindBase(a.opener, dir)
+	a.change, err = pullrequest.Find(a.opener, dir)
+	if err != nil {
+		return err
+	}
 	result, err := a.check(dir)
 	if err != nil {
 		return err
@@ -113,16 +116,17 @@ func (a *action) refuseLinks(path string) error {
 func (a *action) check(dir string) (*check.Result, error) {
 	options := check.Options{Opener: a.opener, Paths: []string{a.path}}
 	read := a.opener.ReadPolicy
-	if a.base != nil {
-		read = a.base.Policy
+	if a.change != nil {
+		read = a.change.Policy
+		options.Source = a.change.Proposed
 	}
 	var err error
 	options.Policies, err = readPolicies(a.policies, read)
 	if err != nil {
 		return nil, err
 	}
-	if a.base != nil && len(options.Policies) > 0 {
-		options.Base = a.base.Open(dir)
+	if a.change != nil && len(options.Policies) > 0 {
+		options.Base = a.change.OpenBase(dir)
 		defer options.Base.Close()
 	}
 	result, err := check.Run(options)
@@ -139,10 +143,10 @@ func (a *action) check(dir string) (*check.Result, error) {
 
 // review compares the checkout with the base of the pull request, if there is one.
 func (a *action) review(dir string) report.Review {
-	if a.base == nil {
+	if a.change == nil {
 		return report.Review{}
 	}
-	diff, err := a.base.Diff(dir)
+	diff, err := a.change.Diff(dir)
 	if err != nil {
 		complain("access may have widened: " + err.Error())
 	}

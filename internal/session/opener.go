@@ -20,6 +20,8 @@ type Opener struct {
 	RuleIDs []string
 	// Unsaved holds text that stands in for files on the disk, by real path. A file need not exist.
 	Unsaved map[string]string
+	// Source is where Open reads from. Nil is the disk.
+	Source Source
 	// TrackedOnly leaves out the files that git does not track.
 	TrackedOnly bool
 }

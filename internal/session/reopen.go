@@ -21,7 +21,7 @@ func (s *Session) Reopen(unsaved map[string]string) (*Session, error) {
 		next.Setups = []*opencode.Setup{next.load(s.Setups[0].SearchPath)}
 		return &next, next.readLiveSettings()
 	}
-	chosen, err := o.settingsFor(Disk, tree)
+	chosen, err := o.settingsFor(o.source(), tree)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (o Opener) Open(target Target) (*Session, error) {
 	if target.Live {
 		return o.openLive(target)
 	}
-	tree, chosen, err := o.Read(Disk, target.Root)
+	tree, chosen, err := o.Read(o.source(), target.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +46,13 @@ func (o Opener) Open(target Target) (*Session, error) {
 	s.Target = target
 	s.loadAll()
 	return s, chosen.CheckTools(s.Setups)
+}
+
+func (o Opener) source() Source {
+	if o.Source == nil {
+		return Disk
+	}
+	return o.Source
 }
 
 // Close releases what the session of a revision holds open. The session may be nil.
