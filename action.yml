@@ -17,6 +17,9 @@ inputs:
   sarif-file:
     description: Where to write SARIF. By default it goes to the runner's temporary folder.
     default: ""
+  category:
+    description: The category of the upload. By default it is ocvet, then ocvet-2 for the job's second run, and so on.
+    default: ""
   upload-sarif:
     description: Whether to upload the SARIF to code scanning, which needs the right to write security events.
     default: "false"
@@ -37,6 +40,9 @@ outputs:
   sarif-file:
     description: The path of the SARIF file.
     value: ${{ steps.check.outputs.sarif-file }}
+  category:
+    description: The category to upload it in.
+    value: ${{ steps.check.outputs.category }}
 
 runs:
   using: composite
@@ -88,6 +94,7 @@ runs:
         OCVET_HOST: ${{ inputs.host }}
         OCVET_POLICY: ${{ inputs.policy }}
         OCVET_SARIF_FILE: ${{ inputs.sarif-file }}
+        OCVET_CATEGORY: ${{ inputs.category }}
         OCVET_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
       run: '"$RUNNER_TEMP/ocvet-bin/ocvet" github-action'
 
@@ -95,4 +102,4 @@ runs:
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ steps.check.outputs.sarif-file }}
-        category: ocvet
+        category: ${{ steps.check.outputs.category }}

@@ -10,9 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ocvet/analyzers"
 	"ocvet/internal/check"
-	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/pullrequest"
 	"ocvet/internal/report"
@@ -37,8 +35,10 @@ func (a *app) actionCommand() *cobra.Command {
 // action is one run of the GitHub Action.
 type action struct {
 	*app
-	path, failOn, sarifFile string
-	policies                []string
+	path, failOn string
+	// sarifFile and category are empty until they are chosen, unless an input names them.
+	sarifFile, category string
+	policies            []string
 	// change is nil unless the job runs for a pull request.
 	change *pullrequest.Change
 }
@@ -71,8 +71,8 @@ func (a *action) readInputs() error {
 	for line := range strings.Lines(a.input("POLICY", "")) {
 		a.policies = append(a.policies, strings.TrimSpace(line))
 	}
-	temp := cmp.Or(a.opener.Getenv("RUNNER_TEMP"), os.TempDir())
-	a.sarifFile = a.opener.Abs(a.input("SARIF_FILE", filepath.Join(temp, "ocvet.sarif")))
+	a.sarifFile = a.input("SARIF_FILE", "")
+	a.category = a.input("CATEGORY", "")
 	// Only action.yml acts on upload-sarif, and it would take a slip for false.
 	upload := choice[string]{name: "upload-sarif", value: new(string), allowed: []string{"true", "false"}}
 	err := cmp.Or(
@@ -151,48 +151,4 @@ func (a *action) review(dir string) report.Review {
 		complain("access may have widened: " + err.Error())
 	}
 	return report.Review{Diff: diff, Err: err}
-}
-
-func (a *action) writeSARIF(result *check.Result) error {
-	if err := a.refuseLinks(a.sarifFile); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(a.sarifFile), 0o755); err != nil {
-		return err
-	}
-	return printTo(a.sarifFile, os.O_TRUNC, func(p *report.Printer) error {
-		return p.SARIF(result.Findings, analyzers.Rules(), result.Top, currentVersion())
-	})
-}
-
-func (a *action) writeOutputs(result *check.Result, review report.Review) error {
-	return a.appendTo("GITHUB_OUTPUT", func(p *report.Printer) {
-		for _, level := range []finding.Level{finding.Error, finding.Warning, finding.Note} {
-			p.Line(fmt.Sprintf("%ss=%d", level, finding.Count(result.Findings, level)))
-		}
-		p.Line(fmt.Sprintf("widened=%t", review.MayWiden()))
-		p.Line("sarif-file=" + a.sarifFile)
-	})
-}
-
-func (a *action) writeSummary(result *check.Result, review report.Review) error {
-	return a.appendTo("GITHUB_STEP_SUMMARY", func(p *report.Printer) { p.JobSummary(result, review) })
-}
-
-// appendTo writes to the file that one of the runner's variables names.
-func (a *action) appendTo(variable string, write func(*report.Printer)) error {
-	return printTo(cmp.Or(a.opener.Getenv(variable), os.DevNull), os.O_APPEND, func(p *report.Printer) error {
-		write(p)
-		return nil
-	})
-}
-
-func (a *action) annotate(result *check.Result) error {
-	return a.print(func(p *report.Printer) error {
-		p.Annotations(result.Findings, result.Top, a.failOn == "note")
-		if !result.Empty() {
-			p.Summary(result, true)
-		}
-		return nil
-	})
 }

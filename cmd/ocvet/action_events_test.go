@@ -1,0 +1,109 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ocvet/internal/hosttest"
+)
+
+// pullRequest is a repository with a request whose base has moved on since it was opened.
+type pullRequest struct {
+	hosttest.Machine
+	staleBase, base, head, merge string
+}
+
+const noRules = `{"permissions": []}`
+
+func denyingSkill(id string) string {
+	return `{"permissions": [{"action": "skill", "resource": "` + id + `", "effect": "deny"}]}`
+}
+
+// openPullRequest makes a request that writes some files. Meanwhile someone else allows the skill "other".
+func openPullRequest(t *testing.T, before, proposed map[string]string) pullRequest {
+	m := (&hosttest.Case{Cwd: "origin", Git: []string{"origin"}}).LayOut(t)
+	commit := func(files map[string]string) string {
+		for name, text := range files {
+			m.Write(t, "origin/"+name, text)
+		}
+		return commitAll(t, m)
+	}
+	git(t, m, "switch", "--create", "trunk")
+	git(t, m, "config", "uploadpack.allowAnySHA1InWant", "true")
+	m.Write(t, "origin/policy.jsonc", `{"assert": [{"action": "skill", "resource": "deploy", "effect": "deny"}]}`)
+	commit(before)
+	p := pullRequest{Machine: m, staleBase: commit(map[string]string{"opencode.json": denyingSkill("other")})}
+	git(t, m, "switch", "--create", "topic")
+	p.head = commit(proposed)
+	git(t, m, "switch", "trunk")
+	p.base = commit(map[string]string{"opencode.json": noRules})
+	git(t, m, "switch", "--create", "merged")
+	git(t, m, "merge", "--no-edit", "topic")
+	p.merge = git(t, m, "rev-parse", "HEAD")
+	git(t, m, "update-ref", "refs/pull/7/merge", p.merge)
+	return p
+}
+
+// runJob runs the Action's command on a shallow checkout of a branch.
+func (p pullRequest) runJob(t *testing.T, event, branch string) job {
+	const request = `{"pull_request": {"number": 7, "base": {"sha": %q}, "head": {"sha": %q}}}`
+	payload := fmt.Sprintf(request, p.staleBase, p.head)
+	if event == "merge_group" {
+		payload = fmt.Sprintf(`{"merge_group": {"base_sha": %q}}`, p.base)
+	}
+	m := hosttest.Machine{Home: t.TempDir()}
+	m.Cwd = m.Path("checkout")
+	git(t, p.Machine, "clone", "--depth=1", "--branch", branch, "file://"+p.Cwd, m.Cwd)
+	m.Write(t, "event.json", payload)
+	m.Env = map[string]string{
+		"GITHUB_EVENT_NAME": event, "GITHUB_EVENT_PATH": m.Path("event.json"), "RUNNER_TEMP": m.Home,
+		"GITHUB_OUTPUT": m.Path("outputs"), "GITHUB_STEP_SUMMARY": m.Path("summary"), "OCVET_POLICY": "policy.jsonc",
+	}
+	j := job{result: execute(t, m, "ocvet", "github-action")}
+	j.summary = readFile(t, m.Path("summary"))
+	j.outputs = readOutputs(t, m.Path("outputs"))
+	return j
+}
+
+func TestTheActionFindsTheTrueBase(t *testing.T) {
+	const config = ".opencode/opencode.json"
+	p := openPullRequest(t, map[string]string{config: denyingSkill("deploy")}, map[string]string{config: noRules})
+	checkouts := map[string]string{"pull_request": "merged", "merge_group": "merged", "pull_request_target": "trunk"}
+	for event, branch := range checkouts {
+		j := p.runJob(t, event, branch)
+		if j.exit != 1 || j.outputs["widened"] != "true" || strings.Contains(j.summary, "other") {
+			t.Errorf("on %s: %+v", event, j)
+		}
+		wantParts(t, j.summary, "## Access changes", "deploy", "## Findings", "assertion-failed")
+	}
+}
+
+func TestTheBaseSettlesTheLayout(t *testing.T) {
+	const own, installed = ".opencode/opencode.json", ".config/opencode/opencode.json"
+	denied := denyingSkill("deploy")
+	// Without a base, the project would also have to pass on its own.
+	dotfiles := openPullRequest(t, map[string]string{installed: denied}, map[string]string{"README.md": "Dotfiles."})
+	if j := dotfiles.runJob(t, "pull_request", "merged"); j.exit != 0 {
+		t.Errorf("in dotfiles: %+v", j)
+	}
+	moved := openPullRequest(t, map[string]string{own: denied}, map[string]string{own: noRules, installed: denied})
+	if j := moved.runJob(t, "pull_request", "merged"); j.exit != 1 {
+		t.Errorf("with the rule moved out of a project: %+v", j)
+	}
+}
+
+func TestEachRunInAJobHasItsOwnUpload(t *testing.T) {
+	m := repository(t, map[string]string{"opencode.json": "{}"})
+	m.Env["RUNNER_TEMP"] = t.TempDir()
+	m.Env["GITHUB_OUTPUT"] = m.Path("outputs")
+	for _, want := range []string{"ocvet", "ocvet-2"} {
+		execute(t, m, "ocvet", "github-action")
+		outputs := readOutputs(t, m.Path("outputs"))
+		if outputs["category"] != want || !strings.HasSuffix(outputs["sarif-file"], want+".sarif") {
+			t.Errorf("the outputs are %q, want %s", outputs, want)
+		}
+	}
+}
