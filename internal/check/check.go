@@ -80,7 +80,9 @@ func (o Options) targets() ([]session.Target, error) {
 // Session checks a session that is already open, as Run would with no options. It writes nothing.
 func Session(s *session.Session) *Result {
 	c := &checker{session: s}
-	return c.lint(s.ToCheck())
+	result := c.lint(s.ToCheck())
+	result.Findings = finding.Merged(result.Findings)
+	return result
 }
 
 // checker checks one session.
@@ -103,6 +105,7 @@ func (c *checker) run() (*Result, error) {
 		c.session.Tree = c.session.Tree.Fresh() // the policies judge what was written
 	}
 	c.enforce(result)
+	result.Findings = finding.Merged(finding.Sorted(result.Findings))
 	return result, nil
 }
 

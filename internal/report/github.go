@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -29,8 +30,8 @@ func commandName(level finding.Level) string {
 
 func annotationText(f *finding.Finding, top string) string {
 	text := message(f)
-	for _, related := range f.Related {
-		text += fmt.Sprintf(" (%s: %s)", lineFromTop(top, related.At), related.Message)
+	for _, related := range f.Related[:min(len(f.Related), mostPlaces)] {
+		text += fmt.Sprintf(" (%s: %s)", lineFromTop(top, related.At), secrets.Mask(related.Message))
 	}
 	return text
 }

@@ -78,7 +78,7 @@ func jsonFindingOf(f *finding.Finding, r *check.Result) jsonFinding {
 		Related:   make([]jsonPlace, len(f.Related)),
 	}
 	for i, related := range f.Related {
-		out.Related[i] = jsonPlaceOf(related.At, related.Message, r)
+		out.Related[i] = jsonPlaceOf(related.At, secrets.Mask(related.Message), r)
 	}
 	if f.Fix != nil {
 		out.Fix = &jsonFix{Title: secrets.Mask(f.Fix.Title), Safe: f.Fix.Safe}

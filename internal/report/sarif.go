@@ -16,9 +16,10 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// Code scanning rejects a run with more results, or a longer description.
+// Code scanning rejects a run with more results or related places, or a longer description.
 const (
 	mostResults        = 25_000
+	mostRelated        = 100
 	longestDescription = 1024
 )
 
@@ -91,16 +92,22 @@ func (w sarifWriter) result(f *finding.Finding) *sarif.Result {
 	result.RuleIndex = new(w.ruleIndexes[f.Rule])
 	result.Locations = []*sarif.Location{w.location(f.At)}
 	result.PartialFingerprints = sarif.Properties{"primaryLocationLineHash": w.fingerprint(f)}
-	text := strings.ReplaceAll(message(f), "](", "] (") // or a pattern could forge a link
-	for i, related := range f.Related {
+	text := withoutLinks(message(f))
+	for i, related := range f.Related[:min(len(f.Related), mostRelated)] {
 		id := i + 1
-		text += fmt.Sprintf(" ([%s](%d))", related.Message, id)
-		result.AddRelatedLocation(w.location(related.At).WithId(id).WithMessage(sarif.NewTextMessage(related.Message)))
+		about := withoutLinks(secrets.Mask(related.Message))
+		if i < mostPlaces {
+			text += fmt.Sprintf(" ([%s](%d))", about, id)
+		}
+		result.AddRelatedLocation(w.location(related.At).WithId(id).WithMessage(sarif.NewTextMessage(about)))
 	}
 	result.Message = *sarif.NewTextMessage(text)
 	result.Fixes = w.fixes(f.Fix)
 	return result
 }
+
+// withoutLinks keeps a pattern that a message quotes from forging a link.
+func withoutLinks(text string) string { return strings.ReplaceAll(text, "](", "] (") }
 
 // fingerprint numbers findings that are alike, so that code scanning keeps them apart.
 func (w sarifWriter) fingerprint(f *finding.Finding) string {

@@ -10,6 +10,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // Text writes findings as a compiler would. Without notes, those are only counted.
@@ -64,10 +65,7 @@ func (p *Printer) headline(f *finding.Finding, r *check.Result, text string) {
 func (p *Printer) finding(f *finding.Finding, r *check.Result) {
 	p.headline(f, r, secrets.Mask(f.Message))
 	p.excerpt(f.At, levelStyle(f.Level), "^")
-	for _, related := range f.Related {
-		p.line("  %s: %s", position(related.At, r), related.Message)
-		p.excerpt(related.At, cyan, "-")
-	}
+	p.related(f.Related, r)
 	if f.Advice != "" {
 		p.line("  "+bold+"help:"+plain+" %s", secrets.Mask(f.Advice))
 	}
@@ -75,6 +73,24 @@ func (p *Printer) finding(f *finding.Finding, r *check.Result) {
 		p.line("  "+bold+"fix:"+plain+" %s", describeFix(f))
 	}
 	p.line("")
+}
+
+// How many of a finding's related places are shown with their text, and how many at all.
+const (
+	mostExcerpts = 2
+	mostPlaces   = 6
+)
+
+func (p *Printer) related(places []finding.Related, r *check.Result) {
+	for i, place := range places[:min(len(places), mostPlaces)] {
+		p.line("  %s: %s", position(place.At, r), secrets.Mask(place.Message))
+		if i < mostExcerpts {
+			p.excerpt(place.At, cyan, "-")
+		}
+	}
+	if len(places) > mostPlaces {
+		p.line("  and %s", words.Count(len(places)-mostPlaces, "more place"))
+	}
 }
 
 func describeFix(f *finding.Finding) string {
