@@ -7,6 +7,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"ocvet/analyzers"
+	"ocvet/internal/inventory"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
@@ -23,7 +24,14 @@ func validSettings(t *testing.T) []string {
 	must(t, err)
 	allKinds, err := json.Marshal(routes.Kinds)
 	must(t, err)
+	approvals := map[inventory.Kind][]string{}
+	for _, kind := range inventory.Kinds {
+		approvals[kind] = []string{"*"}
+	}
+	allApprovals, err := json.Marshal(approvals)
+	must(t, err)
 	return []string{
+		`{"requirePinned": true, "approve": ` + string(allApprovals) + "}",
 		`{"accept": ` + string(allKinds) + "}",
 		`{"assert": [{"action": "shell", "resource": "*", "effect": "ask", "accept": "all"}]}`,
 		string(starter),
@@ -40,6 +48,9 @@ var invalidSettings = []string{
 	`{"overrides": [{"paths": ["a"], "rules": {"nope": "off"}}]}`,
 	`{"accept": "grep"}`,
 	`{"accept": ["all"]}`,
+	`{"approve": {"plugins": []}}`,
+	`{"approve": {"mcp": "*"}}`,
+	`{"requirePinned": "yes"}`,
 	`{"host": "v3"}`,
 	`{"asserts": []}`,
 	`{"assert": [{"action": "shell", "resource": "*"}]}`,

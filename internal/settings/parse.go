@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
@@ -45,12 +46,14 @@ func (p Parser) Settings() (*Settings, error) {
 	}
 	root := doc.Root
 	s := &Settings{
-		Name:    p.Name,
-		Dir:     filepath.Dir(p.File.Path),
-		Host:    opencode.Named(root.Get("host").Str()),
-		Exclude: texts[string](root.Get("exclude")),
-		Globals: texts[string](root.Get("global")),
-		Levels:  readLevels(root.Get("rules")),
+		Name:          p.Name,
+		Dir:           filepath.Dir(p.File.Path),
+		Host:          opencode.Named(root.Get("host").Str()),
+		Exclude:       texts[string](root.Get("exclude")),
+		Globals:       texts[string](root.Get("global")),
+		Levels:        readLevels(root.Get("rules")),
+		Approve:       readApprovals(root.Get("approve")),
+		RequirePinned: root.Get("requirePinned").IsTrue(),
 	}
 	for _, override := range root.Get("overrides").Elements() {
 		s.Overrides = append(s.Overrides, Override{
@@ -70,8 +73,8 @@ func (p Parser) Policy() (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Assertions) == 0 {
-		return nil, p.mistake(p.File.Start(), `a policy needs at least one entry under "assert"`)
+	if len(s.Assertions) == 0 && len(s.Approve) == 0 && !s.RequirePinned {
+		return nil, p.mistake(p.File.Start(), `a policy must demand something: "assert", "approve" or "requirePinned"`)
 	}
 	s.Exact = s.Globals != nil
 	return s, nil
@@ -83,6 +86,14 @@ func readLevels(rules *source.Node) map[string]finding.Level {
 		levels[level.Name()] = finding.ParseLevel(level.Text)
 	}
 	return levels
+}
+
+func readApprovals(approve *source.Node) map[inventory.Kind]*Approval {
+	approvals := map[inventory.Kind]*Approval{}
+	for _, list := range approve.Entries() {
+		approvals[inventory.Kind(list.Name())] = &Approval{Patterns: texts[string](list), At: list.Head()}
+	}
+	return approvals
 }
 
 func readAssertion(n, file *source.Node) Assertion {

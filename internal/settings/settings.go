@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
@@ -35,8 +36,18 @@ type Settings struct {
 	Levels     map[string]finding.Level
 	Overrides  []Override
 	Assertions []Assertion
+	// Approve admits only some inventory entries of the kinds that it has.
+	Approve map[inventory.Kind]*Approval
+	// RequirePinned admits only entries whose code is pinned to a version.
+	RequirePinned bool
 
 	customTools []customTool
+}
+
+// Approval holds the patterns for the values of one kind of inventory entry.
+type Approval struct {
+	Patterns []string
+	At       source.Span
 }
 
 // Override gives rules other levels in the files that one of its globs matches.

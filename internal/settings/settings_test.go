@@ -82,3 +82,15 @@ func TestAnAssertionAcceptsWhatItsFileDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAPolicyMustDemandSomething(t *testing.T) {
+	for text, valid := range map[string]bool{
+		`{"approve": {"share": []}}`:              true,
+		`{"requirePinned": true}`:                 true,
+		`{"approve": {}, "requirePinned": false}`: false,
+	} {
+		if _, err := parser(text).Policy(); (err == nil) != valid {
+			t.Errorf("%s: the error is %v", text, err)
+		}
+	}
+}

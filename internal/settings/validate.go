@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/schema"
@@ -22,15 +23,17 @@ func shape(ruleIDs []string) *schema.Shape {
 	globs := schema.List(schema.TextThat("a glob with its brackets closed", doublestar.ValidatePattern))
 	override := schema.Object(schema.Fields{"paths": globs, "rules": schema.Object(levels)}, "paths", "rules")
 	return schema.Object(schema.Fields{
-		"$schema":   schema.Text,
-		"host":      schema.Words("v1", "v2", "auto"),
-		"exclude":   globs,
-		"global":    schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
-		"rules":     schema.Object(levels),
-		"overrides": schema.List(override),
-		"accept":    acceptShape(),
-		"tools":     schema.Texts,
-		"assert":    schema.List(assertionShape()),
+		"$schema":       schema.Text,
+		"host":          schema.Words("v1", "v2", "auto"),
+		"exclude":       globs,
+		"global":        schema.List(schema.TextThat("a folder inside the repository", filepath.IsLocal)),
+		"rules":         schema.Object(levels),
+		"overrides":     schema.List(override),
+		"accept":        acceptShape(),
+		"approve":       approveShape(),
+		"requirePinned": schema.Bool,
+		"tools":         schema.Texts,
+		"assert":        schema.List(assertionShape()),
 	})
 }
 
@@ -44,6 +47,16 @@ func assertionShape() *schema.Shape {
 		"reason":   schema.Text,
 		"accept":   acceptShape(),
 	}, "action", "resource", "effect")
+}
+
+func approveShape() *schema.Shape {
+	fits := func(pattern string) bool { return len(pattern) <= opencode.MaxPatternLength }
+	pattern := schema.TextThat(fmt.Sprintf("a pattern of at most %d bytes", opencode.MaxPatternLength), fits)
+	kinds := schema.Fields{}
+	for _, kind := range inventory.Kinds {
+		kinds[string(kind)] = schema.List(pattern)
+	}
+	return schema.Object(kinds)
 }
 
 func acceptShape() *schema.Shape {
