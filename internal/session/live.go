@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 
+	"ocvet/internal/history"
 	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
@@ -23,8 +24,14 @@ func (o Opener) openMachine(target Target) (*Session, error) {
 		s.Installed = findInstalled(o.Environment)
 		s.choice = s.Installed.Choice
 	}
-	s.Setups = []*opencode.Setup{s.load(path)}
+	s.loadMachine(path)
 	return s, nil
+}
+
+func (s *Session) loadMachine(path *workspace.SearchPath) {
+	setup := s.load(path)
+	history.LoadApprovals(setup)
+	s.Setups = []*opencode.Setup{setup}
 }
 
 func (o Opener) openLive(target Target) (*Session, error) {

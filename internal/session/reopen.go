@@ -2,8 +2,6 @@ package session
 
 import (
 	"maps"
-
-	"ocvet/internal/opencode"
 )
 
 // Reopen returns the session as it is with other unsaved text, which replaces all
@@ -18,7 +16,7 @@ func (s *Session) Reopen(unsaved map[string]string) (*Session, error) {
 		next.opener = o
 		next.Tree = tree
 		next.loader = s.loader.Reopened(tree, changed)
-		next.Setups = []*opencode.Setup{next.load(s.Setups[0].SearchPath)}
+		next.loadMachine(s.Setups[0].SearchPath)
 		return &next, next.readLiveSettings()
 	}
 	chosen, err := o.settingsFor(o.source(), tree)
