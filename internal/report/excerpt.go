@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 )
 
@@ -56,7 +57,12 @@ func shownPart(line source.Span, offset int) source.Span {
 	return source.Span{File: line.File, Start: start, End: end}
 }
 
-// quote returns part of a file with its secrets masked and its tabs as spaces.
+// quote returns part of a file with its secrets and private values masked, and its tabs as spaces.
 func (p *Printer) quote(file *source.File, start, end int) string {
-	return strings.ReplaceAll(p.quoter.Quote(source.Span{File: file, Start: start, End: end}), "\t", "    ")
+	private, known := p.private[file]
+	if !known {
+		private = secrets.FindPrivate(file.Text)
+		p.private[file] = private
+	}
+	return strings.ReplaceAll(secrets.MaskRange(file.Text, private, start, end), "\t", "    ")
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
 )
 
 // Printer writes output. Its first error is kept for Flush.
@@ -15,11 +17,18 @@ type Printer struct {
 	out    *bufio.Writer
 	colour bool
 	quoter finding.Quoter
+	// private holds what to mask in each file that has been quoted.
+	private map[*source.File][]secrets.Match
 }
 
 // New returns a printer.
 func New(w io.Writer, colour bool) *Printer {
-	return &Printer{out: bufio.NewWriterSize(w, 64<<10), colour: colour, quoter: finding.Quoter{}}
+	return &Printer{
+		out:     bufio.NewWriterSize(w, 64<<10),
+		colour:  colour,
+		quoter:  finding.Quoter{},
+		private: map[*source.File][]secrets.Match{},
+	}
 }
 
 // Flush ends the output.
