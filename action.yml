@@ -11,6 +11,9 @@ inputs:
   host:
     description: OpenCode's generation. One of v1, v2 or auto.
     default: auto
+  global:
+    description: A global folder to stack the projects on, such as a checkout of the team's config.
+    default: ""
   policy:
     description: Policy files, one a line. On a pull request, one inside the repository is read from the base revision.
     default: ""
@@ -92,6 +95,7 @@ runs:
         OCVET_PATH: ${{ inputs.path }}
         OCVET_FAIL_ON: ${{ inputs.fail-on }}
         OCVET_HOST: ${{ inputs.host }}
+        OCVET_GLOBAL: ${{ inputs.global }}
         OCVET_POLICY: ${{ inputs.policy }}
         OCVET_SARIF_FILE: ${{ inputs.sarif-file }}
         OCVET_CATEGORY: ${{ inputs.category }}

@@ -80,8 +80,12 @@ func (a *action) readInputs() error {
 		choice[string]{name: "host", value: &a.host, allowed: hosts}.Set(a.input("HOST", "auto")),
 		upload.Set(a.input("UPLOAD_SARIF", "false")),
 	)
+	if err != nil {
+		return err
+	}
 	a.opener.Host = opencode.Named(a.host)
-	return err
+	a.global = a.input("GLOBAL", "")
+	return cmp.Or(a.refuseLinks(a.global), a.openGlobal())
 }
 
 func (a *action) input(name, fallback string) string {

@@ -44,6 +44,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, paths []string) error { return r.run(paths) },
 	}, "sarif", "github")
+	a.withGlobal(c)
 	r.addFlags(c)
 	return c
 }

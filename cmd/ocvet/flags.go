@@ -39,8 +39,29 @@ func (a *app) readShared() error {
 		return fmt.Errorf("--output %s: there is no such folder", a.output)
 	}
 	env, err := workspace.ProcessEnvironment()
+	if err != nil {
+		return err
+	}
 	a.opener = session.Opener{Environment: env, Host: opencode.Named(a.host), RuleIDs: analyzers.IDs()}
-	return err
+	return a.openGlobal()
+}
+
+// withGlobal gives --global to a command that writes no rule.
+func (a *app) withGlobal(c *cobra.Command) {
+	c.Flags().StringVar(&a.global, "global", "", "stack projects on the global `FOLDER`, such as a team's")
+	cobra.CheckErr(c.MarkFlagDirname("global"))
+}
+
+func (a *app) openGlobal() error {
+	if a.global == "" {
+		return nil
+	}
+	global, err := a.opener.OpenGlobal(a.global)
+	if err != nil {
+		return fmt.Errorf("the global folder %w", err)
+	}
+	a.opener.Global = global
+	return nil
 }
 
 // withSetup gives a command --repo and --agent.

@@ -43,9 +43,9 @@ func main() {
 
 // app holds the flags that all commands share, and the exit code.
 type app struct {
-	format, output, host, repo string
-	opener                     session.Opener
-	exit                       int
+	format, output, host, repo, global string
+	opener                             session.Opener
+	exit                               int
 }
 
 func run(args []string) int {

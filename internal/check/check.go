@@ -11,6 +11,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
+	"ocvet/internal/source"
 )
 
 // Options say what to check.
@@ -131,9 +132,20 @@ func (c *checker) lint(setups []*opencode.Setup) *Result {
 func (c *checker) analyse(setups []*opencode.Setup) *Result {
 	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings)
 	findings = slices.DeleteFunc(findings, c.leavesOut)
+	for _, f := range findings {
+		c.dropBorrowedFixes(f)
+	}
 	found := len(findings)
 	findings = c.options.Baseline.Filter(findings, c.top)
 	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings)}
+}
+
+// dropBorrowedFixes keeps a check of one project from editing the global folder that others share.
+func (c *checker) dropBorrowedFixes(f *finding.Finding) {
+	isBorrowed := func(edit source.Edit) bool { return c.session.Borrows(edit.File.Real) }
+	for f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, isBorrowed) {
+		f.Fix = f.Fix.Fallback
+	}
 }
 
 func (c *checker) leavesOut(f *finding.Finding) bool {

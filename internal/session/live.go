@@ -13,9 +13,12 @@ import (
 func (o Opener) Live() (*Session, error) { return o.openMachine(o.LiveTarget()) }
 
 func (o Opener) openMachine(target Target) (*Session, error) {
-	tree, path, err := workspace.OpenMachine(target.Root, o.Getenv)
+	tree, path, err := workspace.OpenMachine(target.Root, o.hostVariable)
 	if err != nil {
 		return nil, err
+	}
+	if o.Global != nil {
+		path.Globals = []workspace.Entry{workspace.At(o.Global.Dir())}
 	}
 	s := &Session{Target: target, Tree: o.withUnsaved(tree), Settings: &settings.Settings{}, opener: o}
 	s.loader = opencode.NewLoader(s.Tree)
@@ -32,6 +35,14 @@ func (s *Session) loadMachine(path *workspace.SearchPath) {
 	setup := s.load(path)
 	history.LoadApprovals(setup)
 	s.Setups = []*opencode.Setup{setup}
+}
+
+// hostVariable reads OpenCode's environment, without the variable that would put another global folder first.
+func (o Opener) hostVariable(name string) string {
+	if o.Global != nil && name == "OPENCODE_CONFIG_DIR" {
+		return ""
+	}
+	return o.Getenv(name)
 }
 
 func (o Opener) openLive(target Target) (*Session, error) {

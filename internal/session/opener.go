@@ -16,6 +16,8 @@ type Opener struct {
 	workspace.Environment
 	// Host is nil to leave the generation to the settings or the files.
 	Host *opencode.Generation
+	// Global, if not nil, is the one global folder of every setup.
+	Global *workspace.GlobalFolder
 	// RuleIDs are the rules that settings may name.
 	RuleIDs []string
 	// Unsaved holds text that stands in for files on the disk, by real path. A file need not exist.
@@ -127,7 +129,7 @@ func (o Opener) parser(file *source.File) settings.Parser {
 // Discover finds where the setups of a tree are, but does not load them yet. The
 // error is for a global folder that the settings name and the tree lacks.
 func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Session, error) {
-	hints := workspace.Hints{Exact: chosen.Exact, Excluded: chosen.Excluded}
+	hints := workspace.Hints{Exact: chosen.Exact, Only: o.Global, Excluded: chosen.Excluded}
 	for _, dir := range chosen.Globals {
 		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
 	}

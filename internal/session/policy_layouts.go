@@ -54,7 +54,7 @@ func (s *Session) rediscover(chosen settings.Settings) (_ *Session, missingGloba
 
 func (s *Session) layouts(pins Pins) []*layout {
 	likeliest := &layout{}
-	if pins.Globals != nil {
+	if pins.Globals != nil || s.opener.Global != nil {
 		likeliest.addAll(s.rediscover(settings.Settings{Host: pins.Host, Globals: pins.Globals, Exact: true}))
 		return []*layout{likeliest}
 	}

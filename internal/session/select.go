@@ -45,8 +45,11 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 func (o Opener) discoverAround(resolved string) (*Session, error) {
 	root := o.FolderFor(resolved)
 	s, err := o.discoverIn(root)
-	if err != nil || len(s.discovery.Globals()) > 0 && !s.discovery.RootIsInHome() {
-		return s, err
+	if err != nil {
+		return nil, err
+	}
+	if o.Global == nil && len(s.discovery.Globals()) > 0 && !s.discovery.RootIsInHome() {
+		return s, nil
 	}
 	if repository := o.repositoryOf(root); repository != nil && repository.Top != root {
 		return o.discoverIn(repository.Top)

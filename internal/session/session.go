@@ -90,3 +90,8 @@ func (s *Session) concerns(setup *opencode.Setup) bool {
 	}
 	return slices.ContainsFunc(s.Target.Files, setup.Reads)
 }
+
+// Borrows reports whether a file, given by its real path, is there only as part of a global folder from outside.
+func (s *Session) Borrows(path string) bool {
+	return s.opener.Global != nil && (s.Tree.Borrows(path) || s.Target.Live && s.opener.Global.Holds(path))
+}

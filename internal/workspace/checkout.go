@@ -72,14 +72,14 @@ func (r *Repository) readSubmodules() map[string]bool {
 	return folders
 }
 
-// tracks reports whether git tracks a file, or anything in a folder. If git
-// cannot be asked, everything counts as tracked, so that nothing is left out.
-func (c *checkout) tracks(path string) bool {
-	tracked := c.index()
+func (c *checkout) tracks(path string) bool { return c.index().tracks(slashPathFrom(c.Top, path)) }
+
+// tracks reports whether git tracks a file, or anything in a folder. If git could
+// not be asked, everything counts as tracked, so that nothing is left out.
+func (tracked *index) tracks(path string) bool {
 	if tracked == nil {
 		return true
 	}
-	path = slashPathFrom(c.Top, path)
 	if _, found := slices.BinarySearch(tracked.paths, path); found {
 		return true
 	}

@@ -15,6 +15,8 @@ type Hints struct {
 	// Exact is set if there are no others. Every other config is then a project's,
 	// and so is the root.
 	Exact bool
+	// Only, if not nil, is the one global folder, in place of the Globals.
+	Only *GlobalFolder
 	// Excluded reports whether an absolute path is to be left out. It may be nil.
 	Excluded func(path string) bool
 }
@@ -38,19 +40,21 @@ type Discovery struct {
 // Discover finds the setups of a repository. The error is for a hinted global
 // folder that does not exist, and comes with all else that was found.
 func Discover(tree *Tree, hints Hints) (*Discovery, error) {
-	own := *tree
+	d := &Discovery{Tree: new(*tree), root: tree.rootEntry()}
+	if hints.Only != nil {
+		hints = hints.Only.stackOn(d, hints)
+	}
 	// Stow's and chezmoi's names mean nothing in a repository that is only a project.
-	own.plainNames = hints.Exact && len(hints.Globals) == 0
-	own.decoded = &atomic.Bool{}
-	d := &Discovery{Tree: &own, root: own.rootEntry()}
+	d.Tree.plainNames = hints.Exact && len(hints.Globals) == 0
+	d.Tree.decoded = &atomic.Bool{}
 	found := search(d.Tree, d.root, hints)
 	d.loose = entriesOf(found.loose)
 	d.Unreadable = entriesOf(found.unreadable)
-	for _, group := range d.groupGlobals(found.globals) {
-		d.globals = append(d.globals, d.globalPath(group))
-	}
 	d.dotfiles = slices.ContainsFunc(found.globals, (*folder).isAtUsualPlace)
-	d.Paths = slices.Clone(d.globals)
+	for _, group := range d.groupGlobals(found.globals) {
+		d.Paths = append(d.Paths, d.globalPath(group))
+	}
+	d.globals = append(d.globals, d.Paths...)
 	for _, dir := range d.projectFolders(found) {
 		d.Paths = append(d.Paths, d.PathAt(dir))
 	}

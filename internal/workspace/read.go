@@ -66,7 +66,7 @@ func (t *Tree) read(e Entry, limit int) (string, error) {
 	}
 	switch e.Kind {
 	case File:
-		text, err := t.store.read(e.Real, limit)
+		text, err := t.holding(e.Real).store.read(e.Real, limit)
 		return text, Cause(err)
 	case Missing:
 		return "", fs.ErrNotExist

@@ -32,6 +32,8 @@ type Tree struct {
 	// listings holds the listing of each folder that was read, by its real path.
 	listings *sync.Map
 	unsaved  unsaved
+	// outside, if not nil, holds a global folder that is no part of the repository.
+	outside *Tree
 	// plainNames is set where stow's and chezmoi's names mean nothing.
 	plainNames bool
 	// trackedOnly is set if git's untracked files are left out.
@@ -86,6 +88,7 @@ func (t *Tree) Fresh() *Tree {
 
 // List returns what a folder holds, without what is ignored or missing. An Unknown one gives an error.
 func (t *Tree) List(dir Entry) ([]Entry, error) {
+	t = t.holding(dir.Real)
 	if dir.Kind == Unknown {
 		return nil, t.whyUnknown(dir)
 	}
@@ -116,7 +119,7 @@ func lastOfEachName(entries []Entry) []Entry {
 }
 
 // Child returns the entry of a folder that is installed under the name.
-func (t *Tree) Child(dir Entry, name string) Entry { return t.child(dir, name, 0) }
+func (t *Tree) Child(dir Entry, name string) Entry { return t.holding(dir.Real).child(dir, name, 0) }
 
 // child is Child after some hops, which are the chezmoi links followed so far.
 func (t *Tree) child(dir Entry, name string, hops int) Entry {
@@ -158,6 +161,7 @@ func (t *Tree) installedAs(dir, wanted Entry, hops int) Entry {
 // PlainFile finds a regular file of exactly that name without listing its folder, which halves
 // the system calls for a skill. The folder's own ignore files are not read. If it reports false, List must say.
 func (t *Tree) PlainFile(dir Entry, name string) (Entry, bool) {
+	t = t.holding(dir.Real)
 	// On other systems a name in another case would pass.
 	if runtime.GOOS != "linux" || !t.OnDisk() || dir.Kind != Dir {
 		return Entry{}, false
@@ -179,7 +183,7 @@ func (t *Tree) At(path string) Entry {
 }
 
 // Find follows a path, as it is once installed, from a folder.
-func (t *Tree) Find(dir Entry, path string) Entry { return t.find(dir, path, 0) }
+func (t *Tree) Find(dir Entry, path string) Entry { return t.holding(dir.Real).find(dir, path, 0) }
 
 func (t *Tree) find(dir Entry, path string, hops int) Entry {
 	path = filepath.Clean(path)

@@ -37,6 +37,7 @@ func (e Entry) unknown(why unknownError) Entry {
 // Unseen returns a digest of what stands behind an Unknown entry, given by its real path: a link's
 // text, a submodule's commit, an encrypted file or all of yadm's alternates. It changes when they do.
 func (t *Tree) Unseen(path string) string {
+	t = t.holding(path)
 	l, _ := t.listing(filepath.Dir(path)) // nothing is known of an unreadable folder
 	name, _, _ := strings.Cut(filepath.Base(path), alternateMark)
 	digest := sha256.New()
