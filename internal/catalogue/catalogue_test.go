@@ -92,7 +92,7 @@ func TestJudges(t *testing.T) {
 		"docker *":         false,
 		"kubectl *":        false,
 		"go *":             true,
-		"gh *":             false,
+		"gh *":             true,
 		"":                 false,
 	} {
 		if got := Judges(pattern); got != want {
@@ -109,6 +109,7 @@ func TestProjectForms(t *testing.T) {
 		"bash scripts/*":       "bash scripts/script.sh in scripts/script.sh",
 		"./ci/run *":           "./ci/run in ci/run",
 		"bash ./ci.sh":         "bash ./ci.sh in ci.sh",
+		"npx eslint*":          "npx eslint in node_modules/.bin/eslint",
 		"make -n *":            "",
 		"pnpm list*":           "",
 		"python3 ../x.py":      "",

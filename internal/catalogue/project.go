@@ -1,7 +1,7 @@
 package catalogue
 
 import (
-	"slices"
+	"path"
 	"strings"
 )
 
@@ -43,9 +43,9 @@ func (f *Form) named(start, name string) *Form {
 	form := *f
 	form.Line = start + name
 	form.Name = name
-	if slices.Contains(f.Code, f.Name) {
-		form.Name = strings.TrimPrefix(name, "./")
-		form.Code = []string{form.Name}
+	if path.Base(f.Code[0]) == f.Name {
+		form.Name = path.Clean(name)
+		form.Code = []string{path.Join(path.Dir(f.Code[0]), name)}
 	}
 	return &form
 }
