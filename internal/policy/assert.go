@@ -11,12 +11,11 @@ type Violation struct {
 // Violates reports whether some request of the scope gets an effect that is not
 // among the permitted ones. It returns such a request.
 func (p *Prover) Violates(a Access, scope *Scope, permitted []Effect) (Violation, Answer) {
-	// The scope's own sample reads best.
-	if !scope.isJoint() {
-		sample := scope.Sample()
-		decision := p.Decide(a, sample)
-		if decision.Effect != Unknown && !slices.Contains(permitted, decision.Effect) {
-			return Violation{Request: sample, Decision: decision}, Yes
+	// The scope's own examples read best.
+	for _, example := range scope.Examples() {
+		decision := p.Decide(a, example)
+		if decision.Effect != Unknown && !slices.Contains(permitted, decision.Effect) && scope.Contains(example) {
+			return Violation{Request: example, Decision: decision}, Yes
 		}
 	}
 	verdict := No

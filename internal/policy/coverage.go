@@ -13,7 +13,7 @@ type Coverage struct {
 
 // Coverage examines rule i of the list.
 func (p *Prover) Coverage(l *List, i int) Coverage {
-	_, decidesSome := p.Find(l.DecidedBy(i))
+	_, decidesSome := p.findAny(l.DecidedBy(i))
 	if decidesSome != No {
 		return Coverage{Covered: decidesSome.not()}
 	}
@@ -23,6 +23,7 @@ func (p *Prover) Coverage(l *List, i int) Coverage {
 	if bySample.Winner == NoRule {
 		return Coverage{Covered: Undecided}
 	}
+	bySample.Witness = p.readable(sample, Within(rule.Scope).And(l.DecidedBy(bySample.Winner)))
 	// Nothing before a rule that covers this one by itself can win.
 	first := i + 1
 	if p.Covers(l.Rules[bySample.Winner].Scope, rule.Scope) == Yes {

@@ -80,7 +80,8 @@ func (p *Pattern) Prefix() string {
 // Match reports whether the pattern matches the text.
 func (p *Pattern) Match(text string) bool { return p.match(normalize(text)) }
 
-// Sample returns a text that the pattern matches, with x for each wildcard.
+// Sample returns a text that the pattern matches, with x for each wildcard, so
+// that other patterns are unlikely to single it out.
 func (p *Pattern) Sample() string {
 	if p.IsLiteral() {
 		return p.String()

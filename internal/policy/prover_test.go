@@ -209,7 +209,7 @@ func TestCoverageWitnesses(t *testing.T) {
 		covered Answer
 		witness string
 	}{
-		{[]string{"deny git push *", "allow git *"}, Yes, "git push x"},
+		{[]string{"deny git push *", "allow git *"}, Yes, "git push"},
 		{[]string{"deny git push *", "allow git push", "ask git push ?*", "ask git push "}, Yes, "git push"},
 		{[]string{"deny git push *", "allow git push ?*"}, No, ""},
 		{[]string{`deny a\b`, "allow a/b"}, Yes, "a/b"},

@@ -35,7 +35,7 @@ func (s *Scope) isJoint() bool { return s.Action == nil }
 func (s *Scope) Contains(r Request) bool { return s.contains(r.normalized()) }
 
 // Sample returns a request that is likely to be in the scope. It is certain to
-// be, unless the scope is joint.
+// be, unless the scope is joint. It is for decisions; Example is for people.
 func (s *Scope) Sample() Request {
 	if s.isJoint() {
 		action, resource, _ := strings.Cut(s.Resource.Sample(), ":")

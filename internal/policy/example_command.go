@@ -1,0 +1,108 @@
+package policy
+
+import "strings"
+
+const shellOperators = "|&;<>"
+
+func chooseInCommand(before, after string) []string {
+	switch {
+	case before == "":
+		return chooseCommandStart(after)
+	case endsWithAny(strings.TrimSpace(before), "|&;") && after == "":
+		return []string{space(before) + "ls"}
+	case endsWithAny(strings.TrimSpace(before), "<>") && after == "":
+		return []string{space(before) + "notes.txt"}
+	case endsWithAny(before, " ") && after == "":
+		return operandsAfter(before, "")
+	case endsWithAny(before, " ") && startsWithAny(after, " "):
+		return operandsAfter(before, ".")
+	case endsWithAny(before, "=:"):
+		return []string{"example"}
+	case endsWithAny(before, " /.-_"):
+		return chooseInPath(before, after)
+	case after == "":
+		return []string{"", " " + operandsAfter(before, "example")[0]}
+	case startsWithAny(after, " "):
+		return []string{""}
+	default:
+		return []string{" "}
+	}
+}
+
+// space returns what parts a text from the next word.
+func space(text string) string {
+	if endsWithAny(text, " ") {
+		return ""
+	}
+	return " "
+}
+
+// chooseCommandStart returns commands that the rest of a pattern could belong to.
+func chooseCommandStart(after string) []string {
+	rest := strings.TrimLeft(after, " ")
+	gap := " "
+	if rest != after {
+		gap = ""
+	}
+	switch {
+	case after == "":
+		return []string{"rm notes.txt", "curl https://example.com", "make"}
+	case startsWithAny(rest, "|"):
+		return []string{"curl https://example.com" + gap}
+	case startsWithAny(rest, shellOperators):
+		return []string{"date" + gap}
+	case startsWithAny(rest, "-"):
+		return []string{"git push" + gap, "rm" + gap}
+	case startsWithAny(rest, "./~"):
+		return []string{"cat" + gap}
+	case rest != after:
+		return []string{"sudo", "env"}
+	default:
+		return []string{"", "sudo "}
+	}
+}
+
+// operandsAfter returns what typically follows the start of a command. With
+// nothing known, the first choice is the fallback.
+func operandsAfter(start, fallback string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(start) {
+		if !strings.HasPrefix(word, "-") {
+			words = append(words, word)
+		}
+	}
+	command := strings.Join(words, " ")
+	switch command {
+	case "git":
+		return []string{"push", "commit", "status"}
+	case "git push", "git pull", "git fetch":
+		if fallback == "" {
+			return []string{"", "origin main"}
+		}
+		return []string{"origin"}
+	case "npm", "pnpm", "yarn", "bun", "cargo":
+		return []string{"publish", "install", "test"}
+	case "docker", "podman":
+		return []string{"run alpine", "ps"}
+	case "kubectl":
+		return []string{"delete pod web", "get pods"}
+	case "terraform", "tofu":
+		return []string{"apply", "plan"}
+	case "sudo", "env", "xargs", "timeout", "nohup":
+		return []string{"make install", "ls"}
+	case "curl", "wget":
+		return []string{"https://example.com"}
+	case "ssh":
+		return []string{"example.com"}
+	case "cp", "mv":
+		return []string{"notes.txt backup.txt"}
+	case "rm", "sudo rm", "rmdir", "mkdir":
+		return []string{"build", "notes.txt"}
+	case "cat", "head", "tail", "less", "touch", "tee", "wc":
+		return []string{"notes.txt"}
+	case "echo", "printf", "grep", "rg":
+		return []string{"hello"}
+	default:
+		return []string{fallback, "example"}
+	}
+}

@@ -1,0 +1,52 @@
+package policy
+
+import "testing"
+
+func TestExamplesReadLikeRealRequests(t *testing.T) {
+	for _, test := range []struct{ action, pattern, want string }{
+		{"shell", "git push *", "git push"},
+		{"shell", "git *", "git push"},
+		{"bash", "*git commit*", "git commit"},
+		{"shell", "git push*--force*", "git push --force"},
+		{"shell", "git push * --force", "git push origin --force"},
+		{"shell", "rm -rf *", "rm -rf build"},
+		{"shell", "find * -exec *", "find . -exec"},
+		{"shell", "curl * | sh", "curl https://example.com | sh"},
+		{"shell", "*.env*", "cat .env"},
+		{"shell", "* > *", "date > notes.txt"},
+		{"shell", "git status?", "git statusx"},
+		{"read", "*.env", ".env"},
+		{"read", "*.env.*", ".env.local"},
+		{"read", "**/*.pem", "app/example.pem"},
+		{"edit", "*", "src/main.go"},
+		{"external_directory", "/tmp/**", "/tmp/*"},
+		{"webfetch", "*.example.com/*", "https://www.example.com/"},
+		{"skill", "pdf-*", "pdf-example"},
+	} {
+		if got := NewScope(test.action, test.pattern).Example(); got.Resource != test.want {
+			t.Errorf("%s %q: got %s, want %q", test.action, test.pattern, got, test.want)
+		}
+	}
+	if got := NewScope("github_*", "*").Example().String(); got != `github_tool "*"` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWitnessesReadLikeRealRequests(t *testing.T) {
+	for _, test := range []struct{ action, first, second, without, want string }{
+		{"shell", "git *", "git push *", "-", "git push"},
+		{"shell", "git *", "*", "git push *", "git commit"},
+		{"shell", "git push *", "*", "git push", "git push origin main"},
+		{"shell", "git *", "* --force*", "-", "git push --force"},
+		{"shell", "*.env*", "head *", "-", "head .env"},
+		{"shell", "*git commit*", "*git log*", "-", `git commit "git log"`},
+		{"read", "src/*", "*.env", "-", "src/.env"},
+		{"edit", "*.md", "secrets/*", "-", "secrets/README.md"},
+	} {
+		both := Within(NewScope(test.action, test.first), NewScope(test.action, test.second))
+		got, _ := NewProver().Find(both.And(Outside(NewScope(test.action, test.without))))
+		if got.Resource != test.want {
+			t.Errorf("%q and %q: got %s, want %q", test.first, test.second, got, test.want)
+		}
+	}
+}
