@@ -4,20 +4,14 @@ package baseline
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
-const (
-	version    = 2
-	largestMiB = 32
-)
+const version = 2
 
 // Baseline is the file that --write-baseline writes.
 type Baseline struct {
@@ -33,20 +27,6 @@ type Entry struct {
 	File        string `json:"file"`
 	Fingerprint string `json:"fingerprint"`
 	Count       int    `json:"count"`
-}
-
-// Read reads a baseline file of any version.
-func Read(path string) (*Baseline, error) {
-	file, err := workspace.ReadNamed(path, largestMiB)
-	if err != nil {
-		return nil, fmt.Errorf("the baseline %w", err)
-	}
-	b := &Baseline{}
-	err = json.Unmarshal([]byte(strings.TrimPrefix(file.Text, source.BOM)), b)
-	if err != nil || b.Version < 1 || b.Version > version {
-		return nil, fmt.Errorf("%s is not a baseline; make one with --write-baseline", path)
-	}
-	return b, nil
 }
 
 // Of returns the baseline that accepts the findings. Paths start from top.
