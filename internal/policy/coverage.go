@@ -5,15 +5,16 @@ type Coverage struct {
 	// Covered is Yes if the rule is the last match of no request.
 	Covered Answer
 	// Witness is a request of the rule and Winner the rule that decides it.
-	// They show the worst that happens: the weakest effect other than the
-	// rule's own, or its own if there is no other.
+	// The winner covers the rule by itself, if a typical request has such a one.
+	// Next come rules of the rule's own effect that cover it together. Otherwise
+	// it shows the worst that happens: the weakest effect other than the rule's own.
 	Witness Request
 	Winner  int
 }
 
 // Coverage examines rule i of the list.
 func (p *Prover) Coverage(l *List, i int) Coverage {
-	_, decidesSome := p.findAny(l.DecidedBy(i))
+	_, decidesSome := p.FindAny(l.DecidedBy(i))
 	if decidesSome != No {
 		return Coverage{Covered: decidesSome.not()}
 	}
@@ -24,23 +25,36 @@ func (p *Prover) Coverage(l *List, i int) Coverage {
 		return Coverage{Covered: Undecided}
 	}
 	bySample.Witness = p.readable(sample, Within(rule.Scope).And(l.DecidedBy(bySample.Winner)))
-	// Nothing before a rule that covers this one by itself can win.
-	first := i + 1
-	if p.Covers(l.Rules[bySample.Winner].Scope, rule.Scope) == Yes {
-		first = bySample.Winner
+	// What follows a complete cover is an exception to that cover, and says nothing of this rule.
+	winner := l.Rules[bySample.Winner]
+	if p.Covers(winner.Scope, rule.Scope) == Yes || winner.Effect == rule.Effect && p.isRepeated(l, i) {
+		return bySample
 	}
 	for _, effect := range Effects {
 		if effect == rule.Effect {
 			continue
 		}
-		if l.Rules[bySample.Winner].Effect == effect {
+		if winner.Effect == effect {
 			break
 		}
-		if coverage := p.wonWith(effect, rule.Scope, l, first); coverage.Covered != No {
+		if coverage := p.wonWith(effect, rule.Scope, l, i+1); coverage.Covered != No {
 			return coverage
 		}
 	}
 	return bySample
+}
+
+// isRepeated reports whether later rules of its own effect cover rule i.
+func (p *Prover) isRepeated(l *List, i int) bool {
+	rule := l.Rules[i]
+	var alike []*Scope
+	for _, j := range l.Overlapping(rule.Scope) {
+		if j > i && l.Rules[j].Effect == rule.Effect {
+			alike = append(alike, l.Rules[j].Scope)
+		}
+	}
+	_, escapes := p.FindAny(Within(rule.Scope).And(Outside(alike...)))
+	return escapes == No
 }
 
 // wonWith looks for a request of the scope that a rule from first on decides with the effect.

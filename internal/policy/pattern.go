@@ -67,6 +67,9 @@ func (p *Pattern) String() string { return restore(p.cased) }
 // IsLiteral reports whether the pattern has no wildcard.
 func (p *Pattern) IsLiteral() bool { return p.wildcards == 0 }
 
+// MatchesAll reports whether the pattern is nothing but stars.
+func (p *Pattern) MatchesAll() bool { return p.text != "" && strings.Trim(p.text, "*") == "" }
+
 // Prefix returns what every match starts with, as far as that is plain ASCII
 // without a slash, which could also be written as a backslash.
 func (p *Pattern) Prefix() string {

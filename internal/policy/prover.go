@@ -86,15 +86,15 @@ func (p *Prover) Contains(s *Scope, r Request) bool {
 
 // Find reports whether the region holds a request, and returns a readable one.
 func (p *Prover) Find(region Region) (Request, Answer) {
-	witness, answer := p.findAny(region)
+	witness, answer := p.FindAny(region)
 	if answer != Yes {
 		return witness, answer
 	}
 	return p.readable(witness, region), Yes
 }
 
-// findAny is Find for a caller that shows no witness.
-func (p *Prover) findAny(region Region) (Request, Answer) {
+// FindAny is Find for a caller that shows no witness.
+func (p *Prover) FindAny(region Region) (Request, Answer) {
 	// One hard question must not use up what the others need.
 	allowance := min(questionBudget, p.run.left)
 	question := &meter{left: allowance}
@@ -116,7 +116,7 @@ func (p *Prover) Covers(outer, inner *Scope) Answer {
 	if affordable && !inner.isJoint() && !outer.Contains(inner.Sample()) {
 		return No
 	}
-	_, escapes := p.findAny(Within(inner).And(Outside(outer)))
+	_, escapes := p.FindAny(Within(inner).And(Outside(outer)))
 	return escapes.not()
 }
 

@@ -82,6 +82,12 @@ func bruteEffect(a Access, r Request) Effect {
 	return effect
 }
 
+func bruteCovers(cover []Rule, rule Rule) bool {
+	list := NewList(cover)
+	escapes := func(r Request) bool { return rule.Contains(r) && bruteLast(list, r) == NoRule }
+	return !slices.ContainsFunc(universe, escapes)
+}
+
 func TestCoverageAgreesWithBruteForce(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(2, 2))
@@ -110,6 +116,11 @@ func TestCoverageAgreesWithBruteForce(t *testing.T) {
 				t.Fatalf("round %d rule %d: falsely covered: %+v", round, i, got)
 			}
 			shown := l.Rules[got.Winner].Effect
+			disagrees := func(later Rule) bool { return later.Effect != rule.Effect }
+			alike := slices.DeleteFunc(slices.Clone(l.Rules[i+1:]), disagrees)
+			if bruteCovers(l.Rules[got.Winner:got.Winner+1], rule) || shown == rule.Effect && bruteCovers(alike, rule) {
+				continue
+			}
 			for effect, differs := range others {
 				if differs && (shown == rule.Effect || effect.Weaker(shown)) {
 					t.Fatalf("round %d rule %d: shows %s and misses %s", round, i, shown, effect)
@@ -212,6 +223,8 @@ func TestCoverageWitnesses(t *testing.T) {
 		{[]string{"deny git push *", "allow git *"}, Yes, "git push"},
 		{[]string{"deny git push *", "allow git push", "ask git push ?*", "ask git push "}, Yes, "git push"},
 		{[]string{"deny git push *", "allow git push ?*"}, No, ""},
+		{[]string{"deny git *", "deny git*", "allow git status"}, Yes, "git push"},
+		{[]string{"deny npm *", "deny npm", "deny npm ", "deny npm ?*", "allow npm ci"}, Yes, "npm publish"},
 		{[]string{`deny a\b`, "allow a/b"}, Yes, "a/b"},
 		{[]string{"deny 😀", "allow ??"}, Yes, "😀"},
 		{[]string{"deny 😀", "allow ?"}, No, ""},
