@@ -56,6 +56,11 @@ func takesColon(words []string) bool {
 var (
 	// shells run what is piped in when they are bare.
 	shells = []string{"sh", "bash", "zsh", "fish", "dash"}
+	// uselessAlone do nothing without an argument.
+	uselessAlone = []string{
+		"grep", "rg", "sed", "awk", "cat", "echo", "which", "mkdir", "touch", "cp", "mv", "rm", "curl", "wget", "git",
+		"gh", "npm", "npx", "pnpm", "cargo", "go", "docker", "kubectl", "terraform", "git add", "git grep", "git blame",
+	}
 	// printers show the environment or the history when they are bare.
 	printers = []string{"env", "printenv", "set", "export", "declare", "history"}
 )
@@ -64,16 +69,19 @@ var (
 func IsShell(command string) bool { return slices.Contains(shells, command) }
 
 func addArguments(c Context, pattern string) []string {
-	if !c.isShell() || c.Effect == policy.Allow || strings.HasSuffix(pattern, "*") || strings.HasPrefix(pattern, "*") {
+	if !c.isShell() || strings.HasSuffix(pattern, "*") || strings.HasPrefix(pattern, "*") {
 		return nil
 	}
 	words := strings.Fields(pattern)
 	switch {
+	case c.Effect == policy.Allow && !slices.Contains(uselessAlone, pattern):
+		return nil // an allow of one exact command is a common and careful choice
 	case len(words) == 0, IsShell(pattern), slices.Contains(printers, pattern):
 		return nil
 	case strings.HasSuffix(pattern, "="):
 		return []string{pattern + "*"}
-	case len(words) > 1 && strings.ContainsAny(words[len(words)-1], "/.~*$?=:"):
+	case strings.Contains(words[len(words)-1], "*"),
+		len(words) > 1 && strings.ContainsAny(words[len(words)-1], "/.~$?=:"):
 		// A rule that ends in an operand, as rm -rf / does, is about that very command.
 		return nil
 	default:

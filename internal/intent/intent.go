@@ -20,7 +20,7 @@ type Context struct {
 	InMarkdown bool
 }
 
-func (c Context) isShell() bool { return c.Action == c.Generation.Shell }
+func (c Context) isShell() bool { return c.Generation != nil && c.Action == c.Generation.Shell }
 func (c Context) isPath() bool  { return slices.Contains(opencode.PathActions, c.Action) }
 func (c Context) isFile() bool  { return opencode.IsFileAction(c.Action) }
 
@@ -29,7 +29,15 @@ type Slip uint8
 
 // The slips, each with an example.
 const (
-	ToolCall      Slip = iota // Bash(git push *)
+	Invisible     Slip = iota // a zero-width space
+	OddSpace                  // a no-break space
+	CurlyQuotes               // “*”
+	Dash                      // rm –rf *
+	Lookalike                 // ＊.pem
+	StraySpace                // "git status "
+	Quoted                    // "'git push *'"
+	EscapedStar               // git push \*
+	ToolCall                  // Bash(git push *)
 	ColonStar                 // git push:*
 	Regex                     // ^sudo\s
 	Variable                  // ${HOME}/x
@@ -41,7 +49,9 @@ const (
 	FileForFolder             // ~/.netrc under external_directory
 	BareFolder                // vendor/
 	FullPath                  // ~/ledger/* where only relative paths are seen
+	ParentFolder              // ../secrets/* where only full paths are seen
 	Globstar                  // **/.env
+	TopLevelOnly              // .env
 	NoScheme                  // example.com/*
 	NoArguments               // terraform
 )
@@ -52,8 +62,16 @@ type correction struct {
 	correct func(c Context, pattern string) []string
 }
 
-// corrections are made in this order, each on what the earlier ones gave.
+// corrections are made in the order of their slips, each on what the earlier ones gave.
 var corrections = []correction{
+	{slip: Invisible, correct: dropInvisible},
+	{slip: OddSpace, correct: replaceOddSpaces},
+	{slip: CurlyQuotes, correct: straightenQuotes},
+	{slip: Dash, correct: replaceDashes},
+	{slip: Lookalike, correct: replaceLookalikes},
+	{slip: StraySpace, correct: trimSpaces},
+	{slip: Quoted, correct: unquote},
+	{slip: EscapedStar, correct: unescapeStar},
 	{slip: ToolCall, correct: unwrapToolCall},
 	{slip: ColonStar, correct: replaceColonStar},
 	{slip: Regex, correct: translateRegex},
@@ -66,7 +84,9 @@ var corrections = []correction{
 	{slip: FileForFolder, correct: moveToRead},
 	{slip: BareFolder, correct: enterFolder},
 	{slip: FullPath, correct: makeRelative},
+	{slip: ParentFolder, correct: leaveParent},
 	{slip: Globstar, correct: addTopLevel},
+	{slip: TopLevelOnly, correct: addOtherFolders},
 	{slip: NoScheme, correct: addScheme},
 	{slip: NoArguments, correct: addArguments},
 }
@@ -81,8 +101,8 @@ type Reading struct {
 	// Meant are the patterns to write, under Action.
 	Meant  []string
 	Action string
-	// FullPath is set if the pattern is a full path that this action never sees.
-	FullPath string
+	// Outside is set if the pattern is for paths outside the project, in a form that its action never sees.
+	Outside string
 }
 
 // Has reports whether the pattern has the slip.
@@ -94,9 +114,14 @@ func (r Reading) NeedsPlaceholder() bool { return slices.ContainsFunc(r.Meant, h
 func hasPlaceholder(pattern string) bool { return source.ReplacePlaceholders(pattern, "") != pattern }
 
 // Read returns what a pattern was meant to be. One that says what it means has no slips.
-func Read(c Context, pattern string) Reading {
+func Read(c Context, pattern string) Reading { return read(c, pattern, corrections) }
+
+func read(c Context, pattern string, corrections []correction) Reading {
 	reading := Reading{Meant: []string{pattern}, Action: c.Action}
 	for _, correction := range corrections {
+		if correction.slip == TopLevelOnly && reading.Slips != nil { // what others gave is complete
+			continue
+		}
 		var next []string
 		for _, meant := range reading.Meant {
 			corrected := correction.correct(c, meant)
@@ -119,8 +144,8 @@ func (r *Reading) note(slip Slip, pattern string) {
 	if !r.Has(slip) {
 		r.Slips = append(r.Slips, slip)
 	}
-	if slip == FileForFolder || slip == FullPath {
-		r.FullPath = cmp.Or(r.FullPath, pattern)
+	if slip == FileForFolder || slip == FullPath || slip == ParentFolder {
+		r.Outside = cmp.Or(r.Outside, pattern)
 	}
 	if slip == FileForFolder {
 		r.Action = "read"

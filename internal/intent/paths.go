@@ -127,6 +127,37 @@ func makeRelative(c Context, pattern string) []string {
 	}
 }
 
+// leaveParent corrects a relative path out of the project, for an action that sees full ones there.
+func leaveParent(c Context, pattern string) []string {
+	seesFullPaths := c.Action == "external_directory" || c.isFile() && !c.Generation.RelativePaths
+	rest := pattern
+	for strings.HasPrefix(rest, "../") {
+		rest = rest[len("../"):]
+	}
+	switch {
+	case !seesFullPaths || rest == pattern:
+		return nil
+	case strings.Trim(rest, "*/") == "":
+		return []string{"/*"}
+	case strings.HasPrefix(rest, "*") && !strings.HasPrefix(rest, "**"):
+		return nil // that is how a file that V1 reads as well spells a full path
+	default:
+		return []string{"*/" + rest}
+	}
+}
+
+// secretNames start the names of secrets that can be in any folder.
+var secretNames = []string{".env", "id_rsa", "id_ed25519", ".ssh/", ".aws/", ".gnupg/"}
+
+// addOtherFolders corrects gitignore's way to name a file wherever it is.
+func addOtherFolders(c Context, pattern string) []string {
+	isSecret := slices.ContainsFunc(secretNames, func(name string) bool { return strings.HasPrefix(pattern, name) })
+	if !c.isFile() || !c.Effect.Restricts() || !isSecret {
+		return nil
+	}
+	return []string{pattern, "*/" + pattern}
+}
+
 func addTopLevel(c Context, pattern string) []string {
 	before, after, found := strings.Cut(pattern, "**/")
 	startsName := before == "" || strings.HasSuffix(before, "/")

@@ -1,0 +1,90 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+)
+
+// A guard is a restriction on something that can turn up anywhere: a kind of
+// file, or an argument of a command. It is meant to hold across the allows
+// that do not mention it, where a restriction on one folder or one command is not.
+
+// MayBeGuard is a quick test: false means that the restriction is a guard across no allow.
+func MayBeGuard(restriction string) bool {
+	argument := guardedPart(restriction)
+	isRisky := func(flag [2]string) bool { return flag[0] == argument }
+	return strings.HasPrefix(argument, ">") || namesSecret(argument) || slices.ContainsFunc(riskyFlags, isRisky)
+}
+
+// guardedPart is what a restriction says after its first star.
+func guardedPart(restriction string) string {
+	_, part, _ := strings.Cut(restriction, "*")
+	return strings.Trim(part, "* ")
+}
+
+// IsGuardAcross reports whether a restriction was evidently meant to hold for
+// the requests that an allow shares with it. Neither pattern covers the other.
+func IsGuardAcross(c Context, restriction, allow string) bool {
+	switch {
+	case c.isShell():
+		return guardsArgument(restriction, allow)
+	case c.isFile():
+		return guardsFiles(restriction, allow)
+	default:
+		return false
+	}
+}
+
+// secretSigns are parts of the names of files that hold secrets.
+var secretSigns = []string{
+	".env", ".pem", ".key", ".p12", ".pfx", "id_rsa", "id_ed25519", "secret", "credential", ".ssh", ".aws", ".npmrc",
+	".netrc", ".tfvars", ".tfstate",
+}
+
+func namesSecret(pattern string) bool {
+	return slices.ContainsFunc(secretSigns, func(sign string) bool { return strings.Contains(pattern, sign) })
+}
+
+// guardsFiles holds for secrets in any folder, against an allow of all that is in some folder.
+func guardsFiles(restriction, allow string) bool {
+	folder := strings.TrimRight(allow, "*/")
+	isWholeFolder := strings.HasSuffix(allow, "/*") || strings.HasSuffix(allow, "/**")
+	isForTests := strings.Contains(folder, "test") || strings.Contains(folder, "fixture") ||
+		strings.Contains(folder, "example")
+	// A folder outside the project is opened for what tools keep there.
+	inProject := strings.IndexAny(folder, "/~$.*") != 0
+	return strings.HasPrefix(restriction, "*") && namesSecret(restriction) &&
+		isWholeFolder && inProject && !isForTests && !namesSecret(folder)
+}
+
+var (
+	// readers show the text of a file that they are given.
+	readers = []string{"cat", "head", "tail", "less", "more", "grep", "rg", "sed", "awk", "bat", "jq", "cp", "sort"}
+	// riskyFlags holds, for a flag that is denied whatever the program, the programs that have it.
+	riskyFlags = [][2]string{
+		{"--force", "git"}, {"--force", "git push"}, {"--force", "npm"}, {"--force", "kubectl"}, {"--force", "rm"},
+		{"--no-verify", "git"}, {"--no-verify", "git commit"}, {"--no-verify", "git push"},
+		{"--hard", "git"}, {"--hard", "git reset"}, {"-rf", "rm"},
+		{"-exec", "find"}, {"-delete", "find"}, {"--privileged", "docker"}, {"-auto-approve", "terraform"},
+	}
+)
+
+// guardsArgument holds against an allow of a command with any arguments, if that command may well get the argument.
+func guardsArgument(restriction, allow string) bool {
+	command, isOpen := strings.CutSuffix(allow, "*")
+	command = strings.TrimSpace(command)
+	argument := guardedPart(restriction)
+	namesProgram := !strings.HasPrefix(restriction, "*")
+	if !isOpen || command == "" || strings.Contains(command, "*") || argument == "" {
+		return false
+	}
+	words := strings.Fields(command)
+	switch {
+	case strings.HasPrefix(argument, ">"):
+		return true
+	case namesSecret(argument) && !strings.Contains(argument, " "):
+		return slices.Contains(readers, words[0]) || namesProgram && slices.Contains(words, "get")
+	default:
+		return slices.Contains(riskyFlags, [2]string{argument, command})
+	}
+}

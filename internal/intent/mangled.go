@@ -1,0 +1,142 @@
+package intent
+
+import (
+	"strings"
+	"unicode"
+)
+
+// This file undoes what word processors, chat programs and web pages do to text.
+
+// IsMangling reports whether the slip is a character that cannot be told from the right one at a glance.
+func (s Slip) IsMangling() bool { return s <= Lookalike }
+
+// Unmangle reads a name that has only plain characters, such as an action.
+func Unmangle(name string) Reading { return read(Context{}, name, corrections[:Quoted+1]) }
+
+// ifChanged returns the corrected text, or nil if it is the same or nothing is left.
+func ifChanged(pattern, corrected string) []string {
+	if corrected == pattern || corrected == "" {
+		return nil
+	}
+	return []string{corrected}
+}
+
+// dropInvisible keeps the joiners of emoji and of some scripts, where they stand between such letters.
+func dropInvisible(_ Context, pattern string) []string {
+	previous := ' '
+	return ifChanged(pattern, strings.Map(func(r rune) rune {
+		joins := (r == '\u200c' || r == '\u200d') && previous > unicode.MaxLatin1
+		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !joins {
+			return -1
+		}
+		previous = r
+		return r
+	}, pattern))
+}
+
+// replaceOddSpaces knows that the names of files may hold other spaces than the no-break one.
+func replaceOddSpaces(c Context, pattern string) []string {
+	return ifChanged(pattern, strings.Map(func(r rune) rune {
+		if r == '\u00a0' || r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) && !c.isPath() {
+			return ' '
+		}
+		return r
+	}, pattern))
+}
+
+const (
+	curlyDoubles = "“”„«»"
+	curlySingles = "‘’‚"
+)
+
+// straightenQuotes takes off those around the pattern, which were meant for
+// YAML. Inside a path they may be part of a name.
+func straightenQuotes(c Context, pattern string) []string {
+	isCurly := func(r rune) bool { return r > unicode.MaxASCII && strings.ContainsRune(curlyDoubles+curlySingles, r) }
+	isQuote := func(r rune) bool { return isCurly(r) || r == '"' || r == '\'' }
+	if !strings.ContainsFunc(pattern, isCurly) {
+		return nil
+	}
+	inner := pattern
+	if strings.IndexFunc(pattern, isCurly) == 0 {
+		inner = strings.TrimFunc(pattern, isQuote)
+	}
+	return ifChanged(pattern, strings.Map(func(r rune) rune {
+		switch {
+		case c.isPath() || !isCurly(r):
+			return r
+		case strings.ContainsRune(curlyDoubles, r):
+			return '"'
+		default:
+			return '\''
+		}
+	}, inner))
+}
+
+const dashes = "‐‑‒–—−"
+
+// longDash is a dash that starts a long option, or an em dash, which is what two hyphens become.
+var longDash = lazyRegexp(`(^|[ *])(?:—|[` + dashes + `]-?([a-z][a-z-]{3,}))`)
+
+// replaceDashes keeps a dash in a path that stands beside a space or a digit, as in the titles of documents.
+func replaceDashes(c Context, pattern string) []string {
+	if !strings.ContainsAny(pattern, dashes) || c.isPath() && strings.ContainsAny(pattern, " 0123456789") {
+		return nil
+	}
+	meant := pattern
+	if c.isShell() {
+		meant = longDash().ReplaceAllString(pattern, "$1--$2")
+	}
+	return []string{strings.Map(func(r rune) rune {
+		if strings.ContainsRune(dashes, r) {
+			return '-'
+		}
+		return r
+	}, meant)}
+}
+
+var lookalikes = [][2]string{
+	{"＊", "*"}, {"∗", "*"}, {"⁎", "*"}, {"✱", "*"}, {"／", "/"}, {"⁄", "/"}, {"．", "."}, {"˜", "~"}, {"∼", "~"},
+	{"…", "..."},
+}
+
+func replaceLookalikes(_ Context, pattern string) []string {
+	meant := pattern
+	for _, pair := range lookalikes {
+		meant = strings.ReplaceAll(meant, pair[0], pair[1])
+	}
+	return ifChanged(pattern, meant)
+}
+
+func trimSpaces(c Context, pattern string) []string {
+	meant := strings.TrimSpace(pattern)
+	if strings.Trim(meant, "*?") == "" && c.isShell() { // it is about the space itself
+		return nil
+	}
+	for c.isShell() && strings.Contains(meant, "  ") {
+		meant = strings.ReplaceAll(meant, "  ", " ")
+	}
+	return ifChanged(pattern, meant)
+}
+
+// unquote takes off a second pair of quotes. A shell pattern such as `*` is about the quotes themselves.
+func unquote(c Context, pattern string) []string {
+	if len(pattern) < 3 || !strings.ContainsAny(pattern[:1], "\"'`") {
+		return nil
+	}
+	inner, closed := strings.CutSuffix(pattern[1:], pattern[:1])
+	isAboutQuotes := c.isShell() && !strings.ContainsFunc(inner, unicode.IsLetter)
+	if !closed || strings.Contains(inner, pattern[:1]) || isAboutQuotes {
+		return nil
+	}
+	return []string{inner}
+}
+
+// unescapeStar undoes Markdown's escape. After a folder, a backslash is Windows' slash.
+func unescapeStar(_ Context, pattern string) []string {
+	meant := strings.ReplaceAll(pattern, ` \*`, " *")
+	if strings.HasPrefix(meant, `\*`) {
+		meant = meant[1:]
+	}
+	return ifChanged(pattern, meant)
+}
