@@ -29,7 +29,7 @@ func lint(t *testing.T, files map[string]string) []reported {
 	result, err := check.Run(check.Options{Opener: session.Opener{RuleIDs: analyzers.IDs()}, Paths: []string{home}})
 	hosttest.Must(t, err)
 	var all []reported
-	for _, f := range result.Findings {
+	for _, f := range finding.Unmerged(result.Findings) {
 		path := strings.TrimPrefix(f.At.File.Path, home+"/")
 		label := fmt.Sprintf("%s:%d %s %s%s", path, f.At.Line(), f.Level, f.Rule, fixLabel(f.Fix))
 		all = append(all, reported{Finding: f, label: label})

@@ -30,6 +30,9 @@ type deadRule struct {
 	witness policy.Request
 }
 
+// isShadowed reports whether the rule's requests get another effect than its own.
+func (d deadRule) isShadowed() bool { return d.winner != nil && d.winner.Effect != d.rule.Effect }
+
 // cause says why the rule is dead.
 func (d deadRule) cause() string {
 	switch {
@@ -44,7 +47,7 @@ func (d deadRule) cause() string {
 	}
 }
 
-// deadRules returns the rules that their own folder's files, or earlier ones,
+// deadRules returns the fresh rules that their own folder's files, or earlier ones,
 // make dead. That a project or an agent overrides a rule does not make it so.
 func (p *Pass) deadRules() []deadRule {
 	if p.dead != nil {
@@ -56,16 +59,11 @@ func (p *Pass) deadRules() []deadRule {
 	}
 	for _, r := range p.Overwritten {
 		if winner := weakerReplacement(p, r); winner != nil && winner.Layer.Folder == r.Layer.Folder {
-			p.dead = append(p.dead, deadRule{rule: r, how: replaced, winner: winner, witness: r.Sample()})
+			witness := p.example(p.agentOf(r.Agent), r.Scope, r.Sample())
+			p.dead = append(p.dead, deadRule{rule: r, how: replaced, winner: winner, witness: witness})
 		}
 	}
 	return p.dead
-}
-
-// listKey identifies a run of rules that several setups can share.
-type listKey struct {
-	first, last *opencode.Rule
-	length      int
 }
 
 // deadByFolder judges each folder's rules among the rules that are there whenever they are.
@@ -73,18 +71,14 @@ func deadByFolder(p *Pass, rules []*opencode.Rule) []deadRule {
 	var dead []deadRule
 	judged := map[string]bool{}
 	for i, first := range rules {
-		if judged[first.Layer.Folder] {
+		if judged[first.Layer.Folder] || !p.isFresh(first) {
 			continue
 		}
 		judged[first.Layer.Folder] = true
 		rivals := slices.DeleteFunc(slices.Clone(rules[i:]), func(other *opencode.Rule) bool {
 			return other.Layer.Folder != first.Layer.Folder && !p.precedes(other.Layer, first.Layer)
 		})
-		key := listKey{first: first, last: rivals[len(rivals)-1], length: len(rivals)}
-		if _, known := p.deadIn[key]; !known {
-			p.deadIn[key] = deadAmong(p.prover, append(rivals, p.Generation.Closing...))
-		}
-		dead = append(dead, p.deadIn[key]...)
+		dead = append(dead, deadAmong(p.prover, append(rivals, p.Generation.Closing...))...)
 	}
 	return dead
 }
@@ -112,7 +106,7 @@ func deadAmong(prover *policy.Prover, rules []*opencode.Rule) []deadRule {
 			dead = append(dead, deadRule{rule: r, how: perhapsCovered})
 		case coverage.Covered == policy.Yes:
 			d := deadRule{rule: r, how: coveredBySeveral, winner: rules[coverage.Winner], witness: coverage.Witness}
-			if prover.Covers(d.winner.Scope, r.Scope) == policy.Yes {
+			if covers(prover, d.winner, r) {
 				d.how = coveredByOne
 			}
 			dead = append(dead, d)

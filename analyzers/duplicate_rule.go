@@ -29,13 +29,13 @@ func findDuplicateRules(p *Pass) {
 		scope policy.Key
 	}
 	latest := map[scopeInList]int{}
-	for i, r := range p.written {
+	for i, r := range p.freshRules {
 		if r.Form != opencode.Listed && r.Form != opencode.Policy {
 			continue
 		}
 		key := scopeInList{list: r.Item.Parent, scope: r.Key()}
 		if at, twice := latest[key]; twice {
-			reportDuplicateRule(p, p.written[at], r, p.written[at+1:i])
+			reportDuplicateRule(p, p.freshRules[at], r, p.freshRules[at+1:i])
 		}
 		latest[key] = i
 	}
@@ -48,7 +48,8 @@ func reportDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*open
 	}
 	if earlier.Effect == later.Effect {
 		f.Message = fmt.Sprintf("%s is written twice", later)
-		f.Advice = "remove one"
+		f.Advice = "remove the first"
+		f.Habit = "twice"
 		f.Fix = removeDuplicateRule(p, earlier, later, between)
 	} else {
 		f.Message = fmt.Sprintf("%s repeats a rule that says %s, and OpenCode follows this later one",

@@ -3,7 +3,6 @@ package analyzers
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -17,7 +16,8 @@ var _ = register(&Analyzer{
 		ID: "id-mismatch", Level: finding.Error, Security: true,
 		Summary: "A rule that names a skill by something other than its id.",
 		Doc: "V2 takes a skill's id from its folder, and V1 from the `name` in its frontmatter. Case counts. A rule " +
-			"that uses the other one matches nothing.\n\n" +
+			"that uses the other one matches nothing. `--unsafe-fixes` adds a rule for the id, and keeps the one " +
+			"that the other generation may need.\n\n" +
 			"It is a warning if the rule allows. A folder and a name that merely differ are a note.",
 	},
 	Bad:  rules("deny skill pdf-tools").withSkill("pdf-tools"),
@@ -27,7 +27,6 @@ var _ = register(&Analyzer{
 
 func findIDMismatches(p *Pass) {
 	misnamed := map[*registry.Skill]bool{}
-	byOtherName := sync.OnceValue(func() map[string]*registry.Skill { return skillsByAnyName(p.Skills) })
 	for _, r := range p.written {
 		if !r.NamesSkill() {
 			continue
@@ -36,7 +35,7 @@ func findIDMismatches(p *Pass) {
 		if name == "" || p.isSkillAnywhere(name) {
 			continue
 		}
-		skill := byOtherName()[strings.ToLower(name)]
+		skill := p.skillCalled(name)
 		// On Windows another case still matches.
 		if skill != nil && !skill.Templated && !r.Scope.Resource.Match(skill.ID) {
 			misnamed[skill] = true
@@ -50,16 +49,6 @@ func findIDMismatches(p *Pass) {
 	}
 }
 
-// skillsByAnyName indexes skills by their name and their folder, in lower case.
-func skillsByAnyName(skills *registry.Registry) map[string]*registry.Skill {
-	index := map[string]*registry.Skill{}
-	for _, skill := range skills.Skills {
-		index[strings.ToLower(skill.Name)] = skill
-		index[strings.ToLower(skill.Folder)] = skill
-	}
-	return index
-}
-
 func reportTwoNames(p *Pass, skill *registry.Skill) {
 	p.Report(finding.Finding{
 		At:    skill.At(),
@@ -67,6 +56,7 @@ func reportTwoNames(p *Pass, skill *registry.Skill) {
 		Message: fmt.Sprintf("this skill is named %q but its folder is %q; rules for OpenCode %s must say %q",
 			skill.Name, skill.Folder, p.Generation, skill.ID),
 		Advice: "give the two the same name",
+		Habit:  "two names",
 	})
 }
 
@@ -77,23 +67,32 @@ func reportMisnamedSkill(p *Pass, r *opencode.Rule, skill *registry.Skill) {
 		Advice:  fmt.Sprintf("write %q", skill.ID),
 		Related: finding.Link(skill.At(), "the skill"),
 	}
+	keep := p.servesOtherGeneration(r)
+	if keep {
+		f.Advice = fmt.Sprintf("add the same rule for %q, and keep this one for the other generation", skill.ID)
+	}
 	if r.Effect == policy.Allow {
 		f.Level = finding.Warning
 	}
 	if agent := p.agentOf(r.Agent); agent != nil {
 		request := opencode.SkillRequest(skill.ID)
 		effect, decider := p.decide(agent, request)
+		namedRightly := decider != nil && decider.NamesSkill()
 		switch {
 		case effect != r.Effect:
 			f.Message += ", so " + outcome(request, effect, r.Agent)
-		case decider != nil && decider.NamesSkill(): // both names are written, to be safe
+		case namedRightly && keep:
+			return
+		case namedRightly:
 			f.Level = finding.Note
 			f.Advice = "another rule names it rightly, so remove this one"
 		}
 	}
-	f.Fix = p.removeOwned(r, false)
+	if !keep {
+		f.Fix = p.removeOwned(r, false)
+	}
 	if f.Fix == nil && f.Level != finding.Note {
-		f.Fix = correctSkillID(p, r, skill.ID)
+		f.Fix = addRuleForID(p, r, skill.ID)
 	}
 	p.ReportRule(r, f)
 }
@@ -110,6 +109,8 @@ func idSource(p *Pass, r *opencode.Rule, skill *registry.Skill) string {
 	}
 }
 
-func correctSkillID(p *Pass, r *opencode.Rule, id string) *finding.Fix {
-	return p.correct(r, fmt.Sprintf("write %q", id), edit.SetPattern(r, id))
+// addRuleForID keeps the rule, as another project may have a skill of that name.
+func addRuleForID(p *Pass, r *opencode.Rule, id string) *finding.Fix {
+	added := edit.Spec{Action: r.Action, Resource: id, Effect: r.Effect}
+	return p.correct(r, fmt.Sprintf("add the same rule for %q", id), edit.After(r, added))
 }

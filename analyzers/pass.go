@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -27,28 +28,38 @@ type digest struct {
 	ordinary *opencode.Agent
 	// blockers holds, by skill, the rules of the global folder that block it by name.
 	blockers map[string][]*opencode.Rule
-	// freshLayers are the files that no earlier setup of the run has. A check
-	// that depends on one file alone need look at no others.
+	// freshLayers are the files that no earlier setup of the run has. Smaller
+	// setups come first, so a global file is judged once, and not for each project.
 	freshLayers []*opencode.Layer
+	// freshRules are the written rules of those files.
+	freshRules []*opencode.Rule
+	// servers are the names of the MCP servers.
+	servers         []string
+	segmentsByAgent map[string][]*segment
 	// dead is nil until deadRules has looked for them.
 	dead []deadRule
 }
 
 func (r *run) newDigest(setup *opencode.Setup) *digest {
-	d := &digest{ordinary: setup.Ordinary(), blockers: edit.Blockers(setup)}
+	d := &digest{ordinary: setup.Ordinary(), blockers: edit.Blockers(setup), segmentsByAgent: map[string][]*segment{}}
 	for _, layer := range setup.Layers {
-		if !r.seenLayers[layer] {
-			r.seenLayers[layer] = true
+		if r.files[layer] == nil {
+			r.files[layer] = &sharedFile{firstSetup: setup, written: writtenIn(layer)}
 			d.freshLayers = append(d.freshLayers, layer)
+			d.freshRules = append(d.freshRules, r.files[layer].written...)
 		}
-		for _, rule := range layer.Rules {
-			if rule.Plain() {
-				d.written = append(d.written, rule)
-			}
-		}
+		d.written = append(d.written, r.files[layer].written...)
+		d.servers = append(d.servers, layer.Servers...)
 	}
 	return d
 }
+
+func writtenIn(layer *opencode.Layer) []*opencode.Rule {
+	return slices.DeleteFunc(slices.Clone(layer.Rules), func(r *opencode.Rule) bool { return !r.Plain() })
+}
+
+// isFresh reports whether a rule's file is one of the fresh layers.
+func (p *Pass) isFresh(r *opencode.Rule) bool { return p.files[r.Layer].firstSetup == p.Setup }
 
 // as returns the same look at the setup for another analyzer.
 func (p Pass) as(analyzer *Analyzer) *Pass {
@@ -100,17 +111,45 @@ func (p *Pass) decides(r *opencode.Rule, agent *opencode.Agent, request policy.R
 	return decider == r
 }
 
+// example returns a request of the scope that reads well, and that gets the same decision as the given one.
+func (p *Pass) example(agent *opencode.Agent, scope *policy.Scope, like policy.Request) policy.Request {
+	decision := p.prover.Decide(agent.Access, like)
+	for _, example := range scope.Examples() {
+		if p.prover.Decide(agent.Access, example) == decision {
+			return example
+		}
+	}
+	return like
+}
+
+// asked leaves out the requests that the host never makes.
+func (p *Pass) asked() policy.Region {
+	if _, known := p.askedBy[p.Generation]; !known {
+		p.askedBy[p.Generation] = policy.Outside(p.Generation.NeverAsked()...)
+	}
+	return p.askedBy[p.Generation]
+}
+
+// isGated reports whether a policy denies a request, whatever the rules say.
+func (p *Pass) isGated(request policy.Request) bool {
+	gatesOnly := policy.Access{Rules: policy.NewList(nil), Gates: p.ordinary.Access.Gates}
+	return p.prover.Decide(gatesOnly, request).Gate != policy.NoGate
+}
+
+// contextOf says where a rule's pattern stands, if it is for the action.
+func (p *Pass) contextOf(r *opencode.Rule, action string) intent.Context {
+	return intent.Context{
+		Action:     action,
+		Effect:     r.Effect,
+		Generation: p.Generation,
+		Home:       p.SearchPath.Home,
+		InMarkdown: !r.Layer.IsConfig,
+	}
+}
+
 // precedes reports whether one file loads before another, and in another folder.
 func (p *Pass) precedes(a, b *opencode.Layer) bool {
 	return a.Folder != b.Folder && slices.Index(p.Layers, a) < slices.Index(p.Layers, b)
-}
-
-// isSkillAnywhere also counts the other setups, as a global rule may be for a project's skill.
-func (p *Pass) isSkillAnywhere(id string) bool {
-	hasSkill := func(other *opencode.Setup) bool {
-		return other.ConfigDir.Path == p.ConfigDir.Path && other.Skills.ByID(id) != nil
-	}
-	return p.Skills.ByID(id) != nil || p.ConfigDir.Path != "" && slices.ContainsFunc(p.setups, hasSkill)
 }
 
 // outcome says what becomes of a request, for an agent if one is named.

@@ -13,8 +13,8 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "redundant-rule", Level: finding.Note,
 		Summary: "A rule that changes nothing, because others already give the same effect.",
-		Doc: "Later rules cover it completely and agree with it. `--unsafe-fixes` removes it if its own file holds " +
-			"the cover.\n\n" +
+		Doc: "Later rules cover it completely and agree with it, whatever exceptions follow them. `--unsafe-fixes` " +
+			"removes it if its own file holds the cover.\n\n" +
 			"It also reports a rule from `disable` for a skill that a wildcard already blocks, in either order. " +
 			"`--fix` removes that one with its record.",
 	},
@@ -26,19 +26,27 @@ var _ = register(&Analyzer{
 
 func findRedundantRules(p *Pass) {
 	isDead := map[*opencode.Rule]bool{}
+	isMisplaced := map[*opencode.Rule]bool{}
 	for _, dead := range p.deadRules() {
 		isDead[dead.rule] = true
-		if isRedundant(dead) {
+		if dead.isShadowed() {
+			isMisplaced[dead.winner] = true
+		}
+	}
+	for _, dead := range p.deadRules() {
+		// Once a misplaced rule has moved up, what it covered may be needed again.
+		if isRedundant(dead) && (!isMisplaced[dead.winner] || edit.IsOwned(p.Setup, dead.rule)) {
 			p.ReportRule(dead.rule, finding.Finding{
 				Message: fmt.Sprintf("%s changes nothing: %s with the same effect", dead.rule, dead.cause()),
 				Advice:  "remove it",
 				Related: finding.Link(dead.winner.At(), "this rule decides"),
 				Fix:     removeRedundant(p, dead),
+				Habit:   "covered",
 			})
 		}
 	}
 	for i, r := range p.Top {
-		if isDead[r] || !r.NamesSkill() || !edit.IsOwned(p.Setup, r) {
+		if !p.isFresh(r) || isDead[r] || !r.NamesSkill() || !edit.IsOwned(p.Setup, r) {
 			continue
 		}
 		if cover := earlierCover(p, r, p.Top[:i]); cover != nil {
@@ -47,6 +55,7 @@ func findRedundantRules(p *Pass) {
 				Advice:  "remove it",
 				Related: finding.Link(cover.At(), "this rule would decide"),
 				Fix:     removeOwnedUnderCover(p, r, cover),
+				Habit:   "covered",
 			})
 		}
 	}

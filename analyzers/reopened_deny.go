@@ -8,17 +8,19 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/prove"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "reopened-deny", Level: finding.Warning, Security: true,
-		Summary: "A deny that a later layer, or an agent, opens again.",
+		Summary: "A deny or an ask that a later rule, layer or agent opens again.",
 		Doc: "A project's rules come after the global ones, and an agent's come after both. So a broad allow there " +
-			"undoes every deny that it covers. The finding is at the rule that opens it.\n\n" +
-			"It is a note where that looks deliberate: the rule does not cover the whole deny, or it gives one " +
-			"agent back a whole tool, one skill, one subagent or one entry of its allow list.",
+			"undoes every deny and ask that it covers. The finding is at the rule that opens it.\n\n" +
+			"It also finds a guard that a later allow cuts into, in any list: `src/*` after a deny of `*.env`, " +
+			"`cat *` after `*.env*`, or `git *` after `* --force*`.\n\n" +
+			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
+			"one agent back a whole tool, one skill or one subagent. An agent's allow list after its own `*` rule " +
+			"is not reported.",
 	},
 	Bad: rules("deny shell git push *").with("agents/release.md", `---
 permissions:
@@ -32,168 +34,276 @@ permissions:
 	Run:      findReopenedDenies,
 })
 
-// reopening is a deny, and a request of it that a later rule lets through.
+// reopening is a restriction, and a later and weaker rule that overlaps it.
 type reopening struct {
-	deny    *opencode.Rule
-	witness policy.Request
+	restriction, opener *opencode.Rule
+	// requests are those that the opener takes from the restriction. There may be none.
+	requests func() policy.Region
 }
 
-const (
-	// Past so many denies, repeating them is not the evident fix.
-	mostRepeats = 50
-	mostRelated = 3
-)
+// isReal reports whether some request is reopened, and no policy denies it anyway.
+func (o reopening) isReal(p *Pass) bool {
+	witness, answer := p.prover.FindAny(o.requests())
+	return answer == policy.Yes && !p.isGated(witness)
+}
+
+// result says what becomes of one of the requests.
+func (o reopening) result(p *Pass) string {
+	witness, _ := p.prover.Find(o.requests())
+	return outcome(witness, o.opener.Effect, o.opener.Agent)
+}
 
 func findReopenedDenies(p *Pass) {
-	search := openerSearch{Pass: p, isDead: map[*opencode.Rule]bool{}}
-	search.asked = policy.Outside(p.Generation.NeverAsked()...)
-	for _, dead := range p.deadRules() {
-		search.isDead[dead.rule] = dead.winner != nil
-	}
-	search.among(p.Top, 0)
+	top := p.segmentsFor("")
+	findOpeners(p, top, 0)
 	for _, agent := range p.Agents {
 		if len(agent.Own) > 0 {
-			search.among(slices.Concat(p.Top, agent.Own), len(p.Top))
+			findOpeners(p, slices.Concat(top, p.segmentsFor(agent.Own[0].Agent)), len(top))
 		}
 	}
-	for _, r := range p.Overwritten {
-		winner := weakerReplacement(p, r)
-		if winner != nil && r.Effect == policy.Deny && winner.Layer.Folder != r.Layer.Folder {
-			reportOpener(p, winner, []reopening{{deny: r, witness: r.Sample()}})
+	findReplacedRestrictions(p)
+}
+
+// findOpeners compares each segment from an index on with those before it.
+// Where no segment is fresh, an earlier setup has done that.
+func findOpeners(p *Pass, chain []*segment, from int) {
+	isFresh := func(s *segment) bool { return p.isFresh(s.rules[0]) || p.isFresh(s.rules[len(s.rules)-1]) }
+	for at := from; at < len(chain); at++ {
+		if isFresh(chain[at]) {
+			findHolesInGuards(p, chain[at])
+		}
+		var earlier []int
+		for i, s := range chain[:at] {
+			if isFresh(s) || isFresh(chain[at]) {
+				earlier = append(earlier, i)
+			}
+		}
+		for _, opener := range chain[at].rules {
+			if earlier == nil || !opener.Plain() || opener.Effect == policy.Deny {
+				continue
+			}
+			var opened []reopening
+			for _, i := range earlier {
+				opened = append(opened, reopenedBy(p, opener, chain[i:], at-i)...)
+			}
+			reportOpener(p, opened)
 		}
 	}
 }
 
-// openerSearch looks for the rules that open earlier denies.
-type openerSearch struct {
-	*Pass
-	isDead map[*opencode.Rule]bool
-	// asked leaves out the requests that the host never makes.
-	asked policy.Region
-}
-
-// among compares each rule from an index on with those of the folders and owners before its own.
-func (s openerSearch) among(rules []*opencode.Rule, from int) {
-	all := prove.SeenRules(rules)
-	before := policy.NewList(nil)
-	for i := max(from, 1); i < len(rules); i++ {
-		opener, previous := rules[i], rules[i-1]
-		if previous.Agent != opener.Agent || previous.Layer.Folder != opener.Layer.Folder {
-			before = opencode.ListOf(rules[:i])
-		}
-		if !opener.Plain() || opener.Effect == policy.Deny || s.isDead[opener] {
-			continue
-		}
-		opened := s.openedBy(opener, all.DecidedBy(i), rules[:len(before.Rules)], before)
-		careless := slices.DeleteFunc(slices.Clone(opened), func(o reopening) bool {
-			return isDeliberate(s.Pass, opener, o.deny)
-		})
-		switch {
-		case len(careless) > 0:
-			reportOpener(s.Pass, opener, careless)
-		case len(opened) > 0:
-			reportOpener(s.Pass, opener, opened[:1]) // one is enough for a note
-		}
-	}
-}
-
-// openedBy returns the earlier denies that decided some of what the opener now does.
-func (s openerSearch) openedBy(
-	opener *opencode.Rule, decided policy.Region, earlier []*opencode.Rule, before *policy.List,
-) []reopening {
-	if !s.prover.Spend(len(earlier)) {
-		return nil
-	}
+// reopenedBy returns the restrictions of the first segment that an opener, in the one at the index, may reopen.
+func reopenedBy(p *Pass, opener *opencode.Rule, chain []*segment, at int) []reopening {
 	var opened []reopening
-	for i, deny := range earlier {
-		if deny.Effect != policy.Deny || !deny.MayOverlap(opener.Scope) || !deny.Plain() || s.isDead[deny] {
+	for _, restriction := range chain[0].overlapping(opener.Scope) {
+		if !restriction.Plain() || !opener.Effect.Weaker(restriction.Effect) || !p.prover.Spend(1) {
 			continue
 		}
-		if deny.Agent == opener.Agent && !s.precedes(deny.Layer, opener.Layer) {
+		// On V1 a later file's key can stand before an earlier file's. That is for shadowed-rule.
+		if restriction.Agent == opener.Agent && !p.precedes(restriction.Layer, opener.Layer) {
 			continue
 		}
-		witness, answer := s.prover.Find(before.DecidedBy(i).And(decided).And(s.asked))
-		if answer == policy.Yes && s.prover.Decide(s.ordinary.Access, witness).Gate == policy.NoGate {
-			opened = append(opened, reopening{deny: deny, witness: witness})
+		if isAllowListEntry(p, opener, restriction) {
+			continue
 		}
+		requests := func() policy.Region {
+			wouldDecide := chain[0].decidedBy(restriction).And(unmatched(chain[1:at]))
+			doesDecide := chain[at].decidedBy(opener).And(unmatched(chain[at+1:]))
+			return wouldDecide.And(doesDecide).And(p.asked())
+		}
+		opened = append(opened, reopening{restriction: restriction, opener: opener, requests: requests})
 	}
 	return opened
 }
 
-func reportOpener(p *Pass, opener *opencode.Rule, opened []reopening) {
-	first := opened[0]
-	what := first.deny.String()
-	if len(opened) > 1 {
-		what += fmt.Sprintf(" and %d more", len(opened)-1)
-	}
-	result := outcome(first.witness, opener.Effect, opener.Agent)
-	f := finding.Finding{
-		Message: fmt.Sprintf("%s comes later and reopens %s, so %s", opener, what, result),
-		Advice:  "narrow it, or repeat the deny after it",
-	}
-	if first.deny.Key() == opener.Key() {
-		f.Advice = "remove it, unless that is meant"
-	}
-	for i, o := range opened {
-		f.Evidence = append(f.Evidence, o.deny.At())
-		if i < mostRelated {
-			f.Related = append(f.Related, finding.Related{At: o.deny.At(), Message: "denied here"})
+// findReplacedRestrictions finds the V1 keys that take the place of an earlier folder's.
+func findReplacedRestrictions(p *Pass) {
+	var order []*opencode.Rule
+	byOpener := map[*opencode.Rule][]reopening{}
+	for _, r := range p.Overwritten {
+		opener := weakerReplacement(p, r)
+		if opener == nil || opener.Layer.Folder == r.Layer.Folder {
+			continue
 		}
-	}
-	if isDeliberate(p, opener, first.deny) {
-		f.Level = finding.Note
-	} else {
-		f.Fix = repeatDenies(opener, opened)
-	}
-	p.ReportRule(opener, f)
-}
-
-func repeatDenies(opener *opencode.Rule, opened []reopening) *finding.Fix {
-	var repeats []edit.Spec
-	for _, o := range opened {
-		if o.deny.ResourceNode != nil && o.deny.Key() != opener.Key() {
-			repeat := edit.Spec{Action: o.deny.Action, Resource: o.deny.ResourceNode.Text, Effect: policy.Deny}
-			repeats = append(repeats, repeat)
+		if byOpener[opener] == nil {
+			order = append(order, opener)
 		}
+		requests := func() policy.Region {
+			agent := p.agentOf(r.Agent)
+			return policy.Within(r.Scope).And(agent.Access.Rules.DecidedBy(slices.Index(agent.Rules, opener)))
+		}
+		byOpener[opener] = append(byOpener[opener], reopening{restriction: r, opener: opener, requests: requests})
 	}
-	if repeats == nil || len(repeats) > mostRepeats {
-		return nil
-	}
-	return &finding.Fix{
-		Title:  "repeat the deny after it",
-		Edits:  edit.After(opener, repeats...),
-		Unsure: opener.Form != opencode.Listed,
+	for _, opener := range order {
+		reportOpener(p, byOpener[opener])
 	}
 }
 
-// isDeliberate reports whether the opener looks like a chosen exception to the deny.
-func isDeliberate(p *Pass, opener, deny *opencode.Rule) bool {
-	if p.prover.Covers(opener.Scope, deny.Scope) != policy.Yes || isDeniedAgain(p, opener, deny) {
+// isAllowListEntry reports whether the opener is just one of the things that
+// are let past a restriction of a whole tool, as that restriction expects.
+func isAllowListEntry(p *Pass, opener, restriction *opencode.Rule) bool {
+	if !isCatchAll(restriction) || covers(p.prover, opener, restriction) {
+		return false
+	}
+	return restriction.Effect == policy.Ask || hasOwnCatchAll(p, opener)
+}
+
+// hasOwnCatchAll reports whether the rule's agent restricts the whole tool, and so has chosen what it allows.
+func hasOwnCatchAll(p *Pass, r *opencode.Rule) bool {
+	if r.Agent == "" {
+		return false
+	}
+	restrictsAll := func(own *opencode.Rule) bool { return own.Effect.Restricts() && isCatchAll(own) }
+	return slices.ContainsFunc(p.segmentsFor(r.Agent), func(s *segment) bool {
+		return slices.ContainsFunc(s.overlapping(r.Scope), restrictsAll)
+	})
+}
+
+// isDeliberate reports whether a reopening looks like a chosen exception. all are those of its opener.
+func isDeliberate(p *Pass, o reopening, all []reopening) bool {
+	opener, restriction := o.opener, o.restriction
+	switch {
+	case !covers(p.prover, opener, restriction):
+		return !isGuardAcross(p, restriction, opener)
+	case isRestrictedAgain(p, o):
 		return true
-	}
-	if opener.Agent == deny.Agent || p.prover.Covers(deny.Scope, opener.Scope) != policy.Yes {
+	case restriction.Effect == policy.Ask:
+		// Whoever lifts the prompt for a whole tool means to be asked nothing.
+		liftsAll := slices.ContainsFunc(all, func(other reopening) bool { return isCatchAll(other.restriction) })
+		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
+	case opener.Agent == restriction.Agent || !covers(p.prover, restriction, opener):
 		return false
 	}
 	// One agent gets back exactly what was denied.
-	isWholeTool := opener.Resource == "*"
 	isOneName := opener.Action == opencode.SkillAction || opener.Action == p.Generation.Subagent
-	return isWholeTool || isOneName || isInAllowList(p, opener)
+	return isCatchAll(opener) || isOneName || hasOwnCatchAll(p, opener)
 }
 
-// isDeniedAgain reports whether the opener's owner says the deny again in other words.
-func isDeniedAgain(p *Pass, opener, deny *opencode.Rule) bool {
-	agent := p.agentOf(opener.Agent)
+// setsOwnLimits reports whether an agent opens a whole tool in order to restrict it in its own way.
+func setsOwnLimits(p *Pass, opener *opencode.Rule) bool {
+	s := p.segmentOf(opener)
+	return opener.Agent != "" && isCatchAll(opener) && s != nil && len(s.exceptionsTo(p.prover, opener)) > 0
+}
+
+// isRestrictedAgain reports whether the opener's owner repeats the restriction in other words.
+func isRestrictedAgain(p *Pass, o reopening) bool {
+	agent := p.agentOf(o.opener.Agent)
 	if agent == nil {
 		return false
 	}
-	effect, decider := p.decide(agent, deny.Sample())
-	return effect == policy.Deny && decider != nil && decider != deny && decider.Agent == opener.Agent
+	effect, decider := p.decide(agent, o.restriction.Sample())
+	isOwn := decider != nil && decider != o.restriction && decider.Agent == o.opener.Agent
+	return isOwn && !effect.Weaker(o.restriction.Effect)
 }
 
-// isInAllowList reports whether the rule's agent restricts the whole tool, and so has chosen what it allows.
-func isInAllowList(p *Pass, r *opencode.Rule) bool {
-	agent := p.agentOf(r.Agent)
-	return agent != nil && slices.ContainsFunc(agent.Own, func(own *opencode.Rule) bool {
-		return own.Effect.Restricts() && own.Resource == "*" && own.MayOverlap(r.Scope)
+// reportOpener makes one finding of all that one rule reopens.
+func reportOpener(p *Pass, candidates []reopening) {
+	var careless, deliberate []reopening
+	for _, o := range candidates {
+		switch {
+		case isDeliberate(p, o, candidates):
+			deliberate = append(deliberate, o)
+		case o.isReal(p):
+			careless = append(careless, o)
+		}
+	}
+	if careless == nil {
+		noteException(p, deliberate)
+		return
+	}
+	worst := gravest(careless)
+	f := describeReopenings(p, worst)
+	f.Habit = f.Advice + worst[0].restriction.String()
+	f.Fix = repeatRestrictions(p, careless)
+	p.ReportRule(worst[0].opener, f)
+}
+
+// noteException names one restriction, as that is enough for a note. An ask
+// counts only if one of the two rules covers the other.
+func noteException(p *Pass, candidates []reopening) {
+	at := slices.IndexFunc(candidates, func(o reopening) bool {
+		return o.restriction.Effect == policy.Deny && o.isReal(p)
 	})
+	if at < 0 {
+		at = slices.IndexFunc(candidates, func(o reopening) bool {
+			isNested := covers(p.prover, o.opener, o.restriction) || covers(p.prover, o.restriction, o.opener)
+			return o.restriction.Effect == policy.Ask && isNested && o.isReal(p)
+		})
+	}
+	if at < 0 {
+		return
+	}
+	f := describeReopenings(p, candidates[at:at+1])
+	f.Level = finding.Note
+	f.Habit = "exception"
+	p.ReportRule(candidates[at].opener, f)
+}
+
+// gravest returns the reopened denies or, if there are none, the asks.
+func gravest(opened []reopening) []reopening {
+	denies := slices.DeleteFunc(slices.Clone(opened), func(o reopening) bool {
+		return o.restriction.Effect != policy.Deny
+	})
+	if len(denies) == 0 {
+		return opened
+	}
+	return denies
+}
+
+func describeReopenings(p *Pass, opened []reopening) finding.Finding {
+	first := opened[0]
+	what, each := first.restriction.String(), "the "+string(first.restriction.Effect)
+	if len(opened) > 1 {
+		what += fmt.Sprintf(" and %d more", len(opened)-1)
+		each = "each " + string(first.restriction.Effect)
+	}
+	f := finding.Finding{
+		Message: fmt.Sprintf("%s comes later and reopens %s, so %s", first.opener, what, first.result(p)),
+		Advice:  fmt.Sprintf("narrow it, or repeat %s after it", each),
+	}
+	if first.restriction.Key() == first.opener.Key() || isCatchAll(first.restriction) {
+		f.Advice = "remove it, unless that is meant"
+	}
+	for _, o := range opened {
+		f.Evidence = append(f.Evidence, o.restriction.At())
+		f.Related = append(f.Related, finding.Related{At: o.restriction.At(), Message: "this rule loses"})
+	}
+	return f
+}
+
+// Past so many rules, repeating them is not the evident fix.
+const mostRepeats = 50
+
+// repeatRestrictions writes them again after their opener, with the exceptions that each had.
+func repeatRestrictions(p *Pass, opened []reopening) *finding.Fix {
+	opener := opened[0].opener
+	var repeats []*opencode.Rule
+	for _, o := range opened {
+		if o.restriction.ResourceNode == nil || covers(p.prover, o.restriction, opener) {
+			continue
+		}
+		if len(repeats) >= mostRepeats {
+			return nil
+		}
+		repeats = append(repeats, o.restriction)
+		if s := p.segmentOf(o.restriction); s != nil {
+			repeats = append(repeats, s.exceptionsTo(p.prover, o.restriction)...)
+		}
+	}
+	var specs []edit.Spec
+	onlyDenies := true
+	for i, r := range repeats {
+		// A rule that comes up twice has its effect from the later place.
+		if r.Plain() && r.ResourceNode != nil && !slices.Contains(repeats[i+1:], r) {
+			specs = append(specs, edit.Spec{Action: r.Action, Resource: r.ResourceNode.Text, Effect: r.Effect})
+			onlyDenies = onlyDenies && r.Effect == policy.Deny
+		}
+	}
+	if specs == nil {
+		return nil
+	}
+	return &finding.Fix{
+		Title:  "repeat what it reopens after it",
+		Edits:  edit.After(opener, specs...),
+		Unsure: opener.Form != opencode.Listed || !onlyDenies,
+	}
 }

@@ -9,13 +9,15 @@ import (
 	"ocvet/internal/policy"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
+	"ocvet/registry"
 )
 
 // Run checks setups, and returns the findings that are neither switched off nor
 // suppressed. unreadable are folders that could not be searched for setups.
 func Run(setups []*opencode.Setup, unreadable []*source.File, chosen *settings.Settings) []*finding.Finding {
 	r := newRun(setups, chosen, unreadable)
-	for _, setup := range setups {
+	bySize := func(a, b *opencode.Setup) int { return len(a.Layers) - len(b.Layers) }
+	for _, setup := range slices.SortedStableFunc(slices.Values(setups), bySize) {
 		r.check(setup)
 	}
 	applySuppressions(&Pass{run: r, analyzer: unusedSuppression})
@@ -45,19 +47,31 @@ type run struct {
 	unreadable []*source.File
 	prover     *policy.Prover
 	findings   []*finding.Finding
-	seenLayers map[*opencode.Layer]bool
-	// deadIn remembers the dead rules of lists that several setups have.
-	deadIn map[listKey][]deadRule
+
+	files           map[*opencode.Layer]*sharedFile
+	segmentsByKey   map[segmentKey]*segment
+	skillExists     map[skillUnder]bool
+	skillsByAnyName map[*registry.Registry]map[string]*registry.Skill
+	askedBy         map[*opencode.Generation]policy.Region
+}
+
+// sharedFile is what the run knows of a file, however many setups load it.
+type sharedFile struct {
+	firstSetup *opencode.Setup
+	written    []*opencode.Rule
 }
 
 func newRun(setups []*opencode.Setup, chosen *settings.Settings, unreadable []*source.File) *run {
 	return &run{
-		setups:     setups,
-		settings:   chosen,
-		unreadable: unreadable,
-		prover:     policy.NewProver(),
-		seenLayers: map[*opencode.Layer]bool{},
-		deadIn:     map[listKey][]deadRule{},
+		setups:          setups,
+		settings:        chosen,
+		unreadable:      unreadable,
+		prover:          policy.NewProver(),
+		files:           map[*opencode.Layer]*sharedFile{},
+		segmentsByKey:   map[segmentKey]*segment{},
+		skillExists:     map[skillUnder]bool{},
+		skillsByAnyName: map[*registry.Registry]map[string]*registry.Skill{},
+		askedBy:         map[*opencode.Generation]policy.Region{},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
-	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 )
 
@@ -14,7 +13,9 @@ var _ = register(&Analyzer{
 		ID: "shadowed-rule", Level: finding.Warning, Security: true,
 		Summary: "A rule that never applies, because later rules cover it and say otherwise.",
 		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It " +
-			"is an error if a deny becomes an allow. `--unsafe-fixes` moves a dead deny after its shadow.\n\n" +
+			"is an error if a deny becomes an allow. `--unsafe-fixes` moves a dead restriction after its " +
+			"shadow.\n\n" +
+			"A rule that covers several, such as a `*` that comes last, gets one finding for them all.\n\n" +
 			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the " +
 			"global `*`.",
 	},
@@ -26,50 +27,64 @@ var _ = register(&Analyzer{
 
 func findShadowedRules(p *Pass) {
 	for _, dead := range p.deadRules() {
-		r, winner := dead.rule, dead.winner
-		if winner == nil || winner.Effect == r.Effect {
-			continue
+		if dead.isShadowed() {
+			reportShadowed(p, dead)
 		}
-		result := outcome(dead.witness, winner.Effect, r.Agent)
-		f := finding.Finding{
-			Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cause(), result),
-			Related: finding.Link(winner.At(), "this rule wins"),
-		}
-		f.Advice, f.Fix = adviseOnShadow(p, dead)
-		if r.Effect == policy.Deny && winner.Effect == policy.Allow {
-			f.Level = finding.Error
-		}
-		p.ReportRule(r, f)
 	}
 }
 
-func adviseOnShadow(p *Pass, dead deadRule) (string, *finding.Fix) {
-	const moveIt = "move it after that rule, since the last match wins"
+func reportShadowed(p *Pass, dead deadRule) {
+	r, winner := dead.rule, dead.winner
+	result := outcome(dead.witness, winner.Effect, r.Agent)
+	f := finding.Finding{
+		Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cause(), result),
+		Related: finding.Link(winner.At(), "this rule wins"),
+		Advice:  adviseOnHiddenOrder(p, dead),
+	}
+	if r.Effect == policy.Deny && winner.Effect == policy.Allow {
+		f.Level = finding.Error
+	}
+	if f.Advice != "" {
+		f.Habit = f.Advice
+		p.ReportRule(r, f)
+		return
+	}
+	const why = ", since the last match wins"
+	f.Root = &finding.Root{
+		At:      winner.At(),
+		Message: fmt.Sprintf("%s comes later and overrides %s, so %s", winner, r, result),
+		Advice:  "move it above the rules that it overrides" + why,
+	}
+	switch {
+	case isCatchAll(winner) && !isCatchAll(r):
+		f.Advice = "move that rule first, above this one" + why
+		f.Root.Advice = "move it first, above the rules that it overrides" + why
+	case hasExceptions(p, r, winner):
+		f.Advice = "move that rule above this one" + why
+	default:
+		f.Advice = "move it after that rule" + why
+	}
+	if winner.Layer == r.Layer {
+		f.Fix = putInForce(p, r, winner)
+	}
+	p.ReportRule(r, f)
+}
+
+// adviseOnHiddenOrder returns advice if moving either rule would not help, and else "".
+func adviseOnHiddenOrder(p *Pass, dead deadRule) string {
 	r, winner := dead.rule, dead.winner
 	switch {
 	case winner.Form == opencode.BuiltIn:
-		return "remove it, since no rule can come after that one", nil
-	case dead.how == replaced:
-		return "remove one of them", nil
+		return "remove it, since no rule can come after that one"
+	case dead.how == replaced, covers(p.prover, r, winner) && covers(p.prover, winner, r):
+		return "remove the one that you do not mean"
 	case p.precedes(winner.Layer, r.Layer):
 		return "V1 keeps each key where an earlier file put it, so reorder that file, " +
-			"or use a pattern that it does not have", nil
+			"or use a pattern that it does not have"
 	case winner.Layer == r.Layer && winner.Item.Start < r.Item.Start:
 		return "OpenCode does not take these two in the order that they are written; " +
-			"put both in one list or object, this one last", nil
-	case winner.Layer == r.Layer && r.Effect == policy.Deny:
-		return moveIt, moveAfter(r, winner)
+			"put both in one list or object, this one last"
 	default:
-		return moveIt, nil
+		return ""
 	}
-}
-
-// moveAfter moves a deny, with the key that holds it if need be, after a later rule.
-func moveAfter(deny, winner *opencode.Rule) *finding.Fix {
-	edits := edit.Move(deny, winner)
-	if edits == nil {
-		return nil
-	}
-	movesKey := deny.Item.Parent != winner.Item.Parent
-	return &finding.Fix{Title: "move it after the rule that wins", Edits: edits, Unsure: movesKey}
 }

@@ -21,8 +21,8 @@ var _ = register(&Analyzer{
 		Doc: "It finds a typo, the wrong case, the other generation's name (`bash` and `task` are V1's, `shell` and " +
 			"`subagent` V2's), `write` for `edit`, an MCP server's name without `_*`, and a command written where " +
 			"the action belongs.\n\n" +
-			"It is a note if the rule allows, if other rules already give the effect, or if the action may be a " +
-			"plugin's tool.",
+			"It names the cause where an editor mangled the text. It is a note if other rules already give the " +
+			"effect, or if the action may be a plugin's tool.",
 	},
 	Bad:      rules("deny bash git push *"),
 	Good:     rules("deny shell git push *"),
@@ -31,22 +31,18 @@ var _ = register(&Analyzer{
 })
 
 func findUnknownActions(p *Pass) {
-	var servers []string
-	for _, layer := range p.Layers {
-		servers = append(servers, layer.Servers...)
-	}
-	for _, r := range p.written {
-		if r.Form == opencode.Policy || r.ActionNode == nil || isKnownAction(p, r.Scope.Action, servers) {
+	for _, r := range p.freshRules {
+		if r.Form == opencode.Policy || r.ActionNode == nil || isKnownAction(p, r.Scope.Action) {
 			continue
 		}
 		if _, _, isCall := intent.SplitToolCall(r.Action); !isCall { // which unmatchable-pattern reports
-			reportUnknownAction(p, r, guessAction(p, r, servers))
+			reportUnknownAction(p, r, guessAction(p, r))
 		}
 	}
 }
 
 // isKnownAction reports whether a pattern matches a built-in tool, a custom one or an MCP server's.
-func isKnownAction(p *Pass, action *policy.Pattern, servers []string) bool {
+func isKnownAction(p *Pass, action *policy.Pattern) bool {
 	start, _, _ := strings.Cut(strings.ReplaceAll(action.String(), "?", "*"), "*")
 	isCustom := func(tool string) bool { return action.Match(tool) || strings.HasPrefix(start, tool+"_") }
 	isServed := func(server string) bool {
@@ -56,7 +52,7 @@ func isKnownAction(p *Pass, action *policy.Pattern, servers []string) bool {
 	}
 	return slices.ContainsFunc(p.Generation.Actions, action.Match) ||
 		slices.ContainsFunc(p.Tools, isCustom) ||
-		slices.ContainsFunc(servers, isServed)
+		slices.ContainsFunc(p.servers, isServed)
 }
 
 // toolPrefix is how the names of an MCP server's tools start.
@@ -75,6 +71,10 @@ type actionSlip uint8
 const (
 	unheardOf actionSlip = iota
 	retiredAction
+	// otherGenerationsAction is one of a tool that only the other generation has.
+	otherGenerationsAction
+	// misnamedAction is surely meant for another: it has the other generation's name, the wrong case or mangled text.
+	misnamedAction
 	misspeltAction
 	// severalActions is a list such as "edit|write".
 	severalActions
@@ -85,9 +85,9 @@ const (
 // actionGuess is what a rule's action was meant to be.
 type actionGuess struct {
 	slip actionSlip
-	// meant is the action to write, and request one that the rule would then match.
-	meant   string
-	request policy.Request
+	// meant is the action to write, and scope what the rule would then match. Both may be unknown.
+	meant string
+	scope *policy.Scope
 }
 
 // otherToolsActions are what other programs call OpenCode's actions.
@@ -95,26 +95,44 @@ var otherToolsActions = map[string]string{
 	"fetch": "webfetch", "terminal": "shell", "command": "shell", "exec": "shell", "agent": "subagent",
 }
 
-func guessAction(p *Pass, r *opencode.Rule, servers []string) actionGuess {
+func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 	g := p.Generation
-	if slices.Contains(g.Retired, r.Action) {
+	action := intent.Unmangle(r.Action).Meant[0]
+	meaning := func(slip actionSlip, meant string) actionGuess {
+		pattern := intent.Unmangle(r.Resource).Meant[0]
+		return actionGuess{slip: slip, meant: meant, scope: p.Scope(meant, pattern)}
+	}
+	renamed := g.Action(strings.ToLower(action))
+	switch {
+	case slices.Contains(g.Actions, renamed):
+		return meaning(misnamedAction, renamed)
+	case action != r.Action && isKnownAction(p, policy.Compile(action)):
+		return meaning(misnamedAction, action)
+	case r.Form != opencode.Listed && slices.Contains(otherGeneration(g).Actions, action):
+		return actionGuess{slip: otherGenerationsAction}
+	case slices.Contains(g.Retired, action):
 		return actionGuess{slip: retiredAction}
 	}
-	slip, first := misspeltAction, r.Action
-	if at := strings.IndexAny(r.Action, "|,"); at >= 0 {
-		slip, first = severalActions, r.Action[:at]
+	slip, first := misspeltAction, action
+	if at := strings.IndexAny(action, "|,"); at >= 0 {
+		slip = severalActions
+		first = action[:at]
 	}
 	borrowed := otherToolsActions[strings.ToLower(first)]
-	meant := cmp.Or(meantServerTool(r.Action, servers), g.Meant(first), g.Action(borrowed))
-	switch {
-	case meant != "":
-		return actionGuess{slip: slip, meant: meant, request: p.Scope(meant, r.Resource).Sample()}
-	case strings.Contains(strings.TrimSpace(r.Action), " "):
-		request := policy.Request{Action: g.Shell, Resource: r.Sample().Action}
-		return actionGuess{slip: commandAsAction, meant: g.Shell, request: request}
-	default:
-		return actionGuess{slip: unheardOf}
+	if meant := cmp.Or(meantServerTool(action, p.servers), g.Meant(first), g.Action(borrowed)); meant != "" {
+		return meaning(slip, meant)
 	}
+	if strings.Contains(action, " ") {
+		return actionGuess{slip: commandAsAction, meant: g.Shell, scope: p.Scope(g.Shell, action)}
+	}
+	return actionGuess{slip: unheardOf}
+}
+
+func otherGeneration(g *opencode.Generation) *opencode.Generation {
+	if g == opencode.V1 {
+		return opencode.V2
+	}
+	return opencode.V1
 }
 
 // meantServerTool reads an action as a tool of an MCP server, spelt in another way.
@@ -134,32 +152,51 @@ func meantServerTool(action string, servers []string) string {
 }
 
 func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
-	f := finding.Finding{
-		Level:   finding.Note,
-		Message: fmt.Sprintf("%s matches nothing: OpenCode %s has no action %q", r, p.Generation, r.Action),
+	f := finding.Finding{Level: finding.Note, Habit: fmt.Sprint(guess.slip, guess.meant)}
+	f.Message, f.Advice = describeUnknownAction(p, r, guess)
+	agent := p.agentOf(r.Agent)
+	if agent == nil || guess.scope == nil {
+		p.ReportRule(r, f)
+		return
+	}
+	effect, decider := p.decide(agent, guess.scope.Sample())
+	// The same owner may have written the rule under its right name as well.
+	hasTwin := decider != nil && decider.Layer == r.Layer && decider.Agent == r.Agent &&
+		decider.Key() == guess.scope.Key()
+	isSure := guess.slip == misnamedAction && !hasTwin
+	if effect.Weaker(r.Effect) || isSure && fallsShort(effect, r.Effect) {
+		f.Level = finding.Warning
+		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
+		f.Fix = correctAction(p, r, guess)
+	}
+	if hasTwin {
+		f.Advice = fmt.Sprintf("remove it, and say what you mean in the rule for %q, which decides", guess.meant)
+		f.Related = finding.Link(decider.At(), "this rule decides")
+	}
+	p.ReportRule(r, f)
+}
+
+func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (message, advice string) {
+	message = fmt.Sprintf("%s matches nothing: OpenCode %s has no action %q", r, p.Generation, r.Action)
+	if slips := intent.Unmangle(r.Action).Slips; slips != nil {
+		message += ", where " + slipCauses[slips[0]]
 	}
 	switch guess.slip {
 	case unheardOf:
-		f.Message = fmt.Sprintf("%q is no action of OpenCode %s, nor of an MCP server that %s",
+		message = fmt.Sprintf("%q is no action of OpenCode %s, nor of an MCP server that %s",
 			r.Action, p.Generation, p.visible())
-		f.Advice = "unless it is a plugin's tool, correct or remove it"
+		return message, "unless it is a plugin's tool, correct or remove it"
 	case retiredAction:
-		f.Advice = "remove it"
-	case misspeltAction:
-		f.Advice = fmt.Sprintf("write %q", guess.meant)
+		return message, "remove it"
+	case otherGenerationsAction:
+		return message, fmt.Sprintf("remove it, unless %s reads this file too", otherGeneration(p.Generation))
 	case severalActions:
-		f.Advice = "write a rule for each action"
+		return message, "write a rule for each action"
 	case commandAsAction:
-		f.Advice = fmt.Sprintf("write it as a pattern under the action %q", guess.meant)
+		return message, fmt.Sprintf("write it as a pattern under the action %q", guess.meant)
+	default:
+		return message, fmt.Sprintf("write %q", guess.meant)
 	}
-	if agent := p.agentOf(r.Agent); agent != nil && guess.meant != "" {
-		if effect, _ := p.decide(agent, guess.request); effect.Weaker(r.Effect) {
-			f.Level = finding.Warning
-			f.Message += ", so " + outcome(guess.request, effect, r.Agent)
-			f.Fix = correctAction(p, r, guess)
-		}
-	}
-	p.ReportRule(r, f)
 }
 
 // correctAction changes an action that is never asked. Any other may be a tool's
@@ -167,9 +204,8 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 func correctAction(p *Pass, r *opencode.Rule, guess actionGuess) *finding.Fix {
 	holdsRule := func(scope *policy.Scope) bool { return scope.Contains(r.Sample()) }
 	neverAsked := slices.ContainsFunc(p.Generation.NeverAsked(), holdsRule)
-	keyIsTaken := r.Form != opencode.Listed && r.ActionNode.Parent.Get(guess.meant) != nil
 	switch {
-	case guess.slip != misspeltAction || keyIsTaken:
+	case guess.slip != misspeltAction && guess.slip != misnamedAction:
 		return nil
 	case neverAsked:
 		return p.correct(r, fmt.Sprintf("write %q", guess.meant), edit.SetAction(r, guess.meant))

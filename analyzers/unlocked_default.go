@@ -16,12 +16,12 @@ import (
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "unlocked-default", Level: finding.Warning, Security: true,
-		Summary: "A broad top-level allow that undoes one of OpenCode's own safeguards.",
+		Summary: "A broad allow that undoes one of OpenCode's own safeguards.",
 		Doc: "Top-level rules come after the built-in ones. So allowing `edit` lets the read-only `plan` and " +
 			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
 			"by default where it is safe, so such a rule can often just go.\n\n" +
-			"It is a note if the rule only asks, or covers only some files. `--unsafe-fixes` writes the safeguards " +
-			"back.",
+			"It is a note if the rule only asks, covers only some files, or is one agent's own. `--unsafe-fixes` " +
+			"removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
 	Good:     rules("ask shell *"),
@@ -50,16 +50,30 @@ type unlocking struct {
 
 func findUnlockedDefaults(p *Pass) {
 	for i, r := range p.Top {
-		if !r.Plain() || r.Effect == policy.Deny || isNeverSeen(p, r) {
-			continue
+		if mayUnlock(p, r) {
+			reportUnlocked(p, r, slices.Concat(unlockedAgents(p, r), unlockedEnv(p, r)), p.Top[:i])
 		}
-		if unlocked := slices.Concat(unlockedAgents(p, r), unlockedEnv(p, r)); unlocked != nil {
-			reportUnlocked(p, r, unlocked, p.Top[:i])
+	}
+	for _, agent := range p.Agents {
+		for i, r := range agent.Own {
+			if !mayUnlock(p, r) {
+				continue
+			}
+			if unlocked := unlockedEnv(p, r); unlocked != nil {
+				reportUnlocked(p, r, unlocked, slices.Concat(p.Top, agent.Own[:i]))
+			}
 		}
 	}
 }
 
+func mayUnlock(p *Pass, r *opencode.Rule) bool {
+	return p.isFresh(r) && r.Plain() && r.Effect != policy.Deny && !isNeverSeen(p, r)
+}
+
 func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking, earlier []*opencode.Rule) {
+	if unlocked == nil {
+		return
+	}
 	f := finding.Finding{Level: finding.Note}
 	var results, advice []string
 	for _, u := range unlocked {
@@ -72,9 +86,14 @@ func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking, earlier []*
 	}
 	f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
 	f.Advice = strings.Join(advice, " and ")
-	if undisturbed(r, earlier) { // after a restriction, the rule is needed
+	// A rule for several actions also lifts other prompts, and one after a restriction is needed.
+	if r.Effect == policy.Allow && r.Scope.Action.IsLiteral() && undisturbed(r, earlier) {
 		f.Advice = "remove it, or " + f.Advice
+		if f.Level == finding.Warning {
+			f.Fix = withRemoval(r, f.Fix)
+		}
 	}
+	f.Habit = f.Advice
 	p.ReportRule(r, f)
 }
 
@@ -99,7 +118,7 @@ func unlockedAgents(p *Pass, r *opencode.Rule) []unlocking {
 	}
 	request := policy.Request{Action: "edit", Resource: sourceFile}
 	if !p.prover.Contains(r.Scope, request) {
-		request.Resource = r.Sample().Resource
+		request.Resource = p.Scope("edit", r.Resource).Example().Resource
 	}
 	if strings.Contains(request.Resource, "plan") { // the plan agent is meant to write plans
 		return nil
@@ -129,31 +148,53 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 	}
 	for _, name := range envFiles {
 		request := policy.Request{Action: "read", Resource: name}
-		if p.decides(r, p.ordinary, request) {
-			return []unlocking{{
-				result:  request.String() + " no longer asks",
-				advice:  `follow it with rules that ask before reading "*.env" and "*.env.*"`,
-				isBroad: coversAnyFile(p, r, "read"),
-				fix:     restoreEnvPrompt(r),
-			}}
+		if !p.decides(r, p.agentOf(r.Agent), request) || r.Agent != "" && !asksByDefault(p, request) {
+			continue
 		}
+		u := unlocking{
+			result: request.String() + " no longer asks",
+			advice: `follow it with rules that ask before reading "*.env" and "*.env.*"`,
+		}
+		if r.Agent != "" { // listing an agent's tools is a common idiom
+			u.result += fmt.Sprintf(" for agent %q", r.Agent)
+		} else if coversAnyFile(p, r, "read") {
+			u.isBroad = true
+			u.fix = restoreEnvPrompt(r)
+		}
+		return []unlocking{u}
 	}
 	return nil
+}
+
+// asksByDefault reports whether OpenCode's own prompt is what other agents get.
+// If a top-level rule decides instead, the finding is about that rule.
+func asksByDefault(p *Pass, request policy.Request) bool {
+	_, decider := p.decide(p.ordinary, request)
+	return decider != nil && decider.Form == opencode.BuiltIn
 }
 
 func restoreEditDeny(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 	if slices.ContainsFunc(p.Agent(id).Own, func(own *opencode.Rule) bool { return own.Scope.Action.Match("edit") }) {
 		return nil
 	}
-	title := fmt.Sprintf("give %s its edit deny back", id)
 	deny := edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
-	denyAll := &finding.Fix{Title: title, Edits: edit.Section{Layer: r.Layer, Agent: id}.Add(deny), Unsure: true}
-	if id != "plan" {
-		return denyAll
+	return &finding.Fix{
+		Title:  fmt.Sprintf("give %s its edit deny back", id),
+		Edits:  edit.Section{Layer: r.Layer, Agent: id}.Add(deny),
+		Unsure: true,
 	}
-	plans := edit.Spec{Action: "edit", Resource: p.Generation.PlanFiles, Effect: policy.Allow}
-	edits := edit.Section{Layer: r.Layer, Agent: id}.Add(deny, plans)
-	return &finding.Fix{Title: title, Edits: edits, Unsure: true, Fallback: denyAll}
+}
+
+// withRemoval adds the removal of a needless allow to the fix that writes a
+// safeguard back. For edits it comes first, as no deny that is written lets plan keep its plans.
+func withRemoval(r *opencode.Rule, restore *finding.Fix) *finding.Fix {
+	removal := &finding.Fix{Title: "remove it", Edits: edit.Remove(r), Unsure: true}
+	if r.Action == "edit" || restore == nil {
+		removal.Fallback = restore
+		return removal
+	}
+	restore.Fallback = removal
+	return restore
 }
 
 // restoreEnvPrompt repeats OpenCode's own rules for .env files after the rule.

@@ -26,6 +26,12 @@ var _ = register(&Analyzer{
 			"| `*.{pem,key}`, `[Ss]ecret`, `^rm\\s` | Braces, brackets and regular expressions are plain text | " +
 			"One rule for each |\n" +
 			"| `${HOME}/x/*` | Only `~`, `$HOME/` and `{env:}` expand | `~/x/*` |\n" +
+			"| `“*”`, `rm –rf *` | Curly quotes, dashes, no-break spaces and invisible characters are plain text | " +
+			"`*`, `rm -rf *` |\n" +
+			"| `!*.md` | Nothing negates a pattern | The broad rule, then the exception |\n" +
+			"| `*.env` for `grep` | The request is the text that is searched for | A rule for all of `grep` |\n" +
+			"| `.env` | It matches only at the top of the project | `*/.env` as well |\n" +
+			"| `../x/*` in V2 | Paths outside the project are full ones | `*/x/*` |\n" +
 			"| `Bash(git push:*)` | That is another tool's syntax | `git push *` |\n" +
 			"| `curl * \\| sh` | Each command of a line is checked alone | `sh` |\n" +
 			"| `terraform` | It matches only the bare command | `terraform *` |\n" +
@@ -43,6 +49,14 @@ var _ = register(&Analyzer{
 
 // slipCauses say why a pattern with each slip misses.
 var slipCauses = [...]string{
+	intent.Invisible:     "it holds an invisible character",
+	intent.OddSpace:      "a no-break or wide space is not a space",
+	intent.CurlyQuotes:   "curly quotes are plain text",
+	intent.Dash:          "a typographic dash is not a hyphen",
+	intent.Lookalike:     "it holds a character that only looks like the right one",
+	intent.StraySpace:    "each space must match too",
+	intent.Quoted:        "the inner quotes are plain text",
+	intent.EscapedStar:   "a backslash is read as a slash, and escapes nothing",
 	intent.ToolCall:      "OpenCode has no Tool(…) form",
 	intent.ColonStar:     "a colon before * is plain text",
 	intent.Regex:         "a regular expression is plain text",
@@ -55,29 +69,31 @@ var slipCauses = [...]string{
 	intent.FileForFolder: "OpenCode asks external_directory only about whole folders",
 	intent.BareFolder:    "it names the folder and nothing in it",
 	intent.FullPath:      "OpenCode V1 sees only paths relative to the git root",
+	intent.ParentFolder:  "OpenCode sees the full path of what is outside the project",
+	intent.TopLevelOnly:  "it matches only at the top of the project",
 	intent.Globstar:      "**/ needs a slash there",
 	intent.NoScheme:      "OpenCode sees the whole URL",
 	intent.NoArguments:   "it matches only the command with no further argument",
 }
 
 func findUnmatchablePatterns(p *Pass) {
-	for _, layer := range p.Layers {
+	for _, layer := range p.freshLayers {
 		for _, r := range layer.Rules {
 			pattern, known := patternOf(r)
-			if !known || p.agentOf(r.Agent) == nil {
-				continue
-			}
-			action := r.Action
-			if tool, _, isCall := intent.SplitToolCall(r.Action); isCall {
-				action = p.Generation.Action(strings.ToLower(tool))
-				pattern = r.Action
-			} else if action == "*" && startsAtHome(pattern) {
-				action = "read"
-			}
-			if commands := commandsSpanned(p, r, action, pattern); commands != nil {
-				checkSpanningPattern(p, r, commands)
-			} else {
-				checkPattern(p, r, action, pattern)
+			switch {
+			case !known || p.agentOf(r.Agent) == nil:
+			case r.Form == opencode.Policy:
+				checkPolicyPattern(p, r, pattern)
+			case isNegation(r, pattern):
+				reportNegation(p, r, pattern)
+			case isForFilesUnderGrep(r, pattern):
+				checkGrepPattern(p, r)
+			case isForToolArguments(p, r):
+				checkToolArguments(p, r)
+			case isNotOneCommand(p, r, pattern):
+				checkShellLine(p, r)
+			default:
+				checkSpelling(p, r, pattern)
 			}
 		}
 	}
@@ -91,8 +107,6 @@ func startsAtHome(pattern string) bool {
 // patternOf returns a rule's pattern, if it is known but for the home folder.
 func patternOf(r *opencode.Rule) (pattern string, known bool) {
 	switch {
-	case r.Form == opencode.Policy:
-		return "", false
 	case r.Plain() && r.ResourceNode != nil:
 		return r.ResourceNode.Text, true
 	case r.Plain():
@@ -104,44 +118,6 @@ func patternOf(r *opencode.Rule) (pattern string, known bool) {
 	return "~/" + rest, known
 }
 
-// commandsSpanned returns the requests of a shell pattern that spans several commands, or nil.
-func commandsSpanned(p *Pass, r *opencode.Rule, action, pattern string) []policy.Request {
-	if action != p.Generation.Shell || !strings.ContainsAny(pattern, "|&;") || intent.IsRegex(pattern) {
-		return nil
-	}
-	line := r.Sample().Resource
-	commands := p.Requests(policy.Request{Action: action, Resource: line})
-	if len(commands) == 1 && commands[0].Resource == strings.TrimSpace(line) {
-		return nil
-	}
-	return commands
-}
-
-func checkSpanningPattern(p *Pass, r *opencode.Rule, commands []policy.Request) {
-	strictest := policy.Allow
-	for _, command := range commands {
-		if effect, _ := p.decide(p.agentOf(r.Agent), command); strictest.Weaker(effect) {
-			strictest = effect
-		}
-	}
-	if !fallsShort(strictest, r.Effect) {
-		return
-	}
-	advice := "write a rule for the single command that matters"
-	last := strings.Trim(commands[len(commands)-1].Resource, "x ")
-	switch {
-	case r.Effect == policy.Allow:
-		advice = "allow each of the commands"
-	case intent.IsShell(last):
-		advice += fmt.Sprintf(", such as %q", last)
-	}
-	line := policy.Request{Action: p.Generation.Shell, Resource: r.Sample().Resource}
-	p.ReportRule(r, finding.Finding{
-		Message: missMessage(r, "OpenCode checks each command of a line alone", line, strictest),
-		Advice:  advice,
-	})
-}
-
 // fallsShort reports whether an effect is weaker than a meant restriction, or stops what was meant to be allowed.
 func fallsShort(effect, meant policy.Effect) bool {
 	return effect.Weaker(meant) || meant == policy.Allow && effect.Restricts()
@@ -151,49 +127,82 @@ func missMessage(r *opencode.Rule, cause string, request policy.Request, effect 
 	return fmt.Sprintf("%s misses its mark: %s, so %s", r, cause, outcome(request, effect, r.Agent))
 }
 
-func checkPattern(p *Pass, r *opencode.Rule, action, pattern string) {
-	reading := intent.Read(intent.Context{
-		Action:     action,
-		Effect:     r.Effect,
-		Generation: p.Generation,
-		Home:       p.SearchPath.Home,
-		InMarkdown: !r.Layer.IsConfig,
-	}, pattern)
-	var cause string
-	switch {
-	case reading.Slips != nil:
+// checkPolicyPattern looks only for mangled text, as a policy's resource has a form of its own.
+func checkPolicyPattern(p *Pass, r *opencode.Rule, pattern string) {
+	if reading := intent.Unmangle(pattern); reading.Slips != nil {
+		p.ReportRule(r, finding.Finding{
+			Message: fmt.Sprintf("%s misses its mark: %s", r, slipCauses[reading.Slips[0]]),
+			Advice:  "write " + words.Quoted(reading.Meant),
+		})
+	}
+}
+
+// checkSpelling reports a pattern that would match what it was meant for if it were written in another way.
+func checkSpelling(p *Pass, r *opencode.Rule, pattern string) {
+	action := r.Action
+	if tool, _, isCall := intent.SplitToolCall(r.Action); isCall {
+		action = p.Generation.Action(strings.ToLower(tool))
+		pattern = r.Action
+	} else if action == "*" && startsAtHome(pattern) {
+		action = "read"
+	}
+	reading := intent.Read(p.contextOf(r, action), pattern)
+	if reading.Slips == nil && action == r.Action {
+		return
+	}
+	cause := "~ expands only when the action is read, edit or external_directory"
+	if reading.Slips != nil {
 		cause = slipCauses[reading.Slips[0]]
-	case action != r.Action:
-		cause = "~ expands only when the action is read, edit or external_directory"
+	}
+	f := finding.Finding{Habit: cause}
+	request, effect, missed := firstMiss(p, r, reading)
+	switch {
+	case missed:
+		f.Message = missMessage(r, cause, request, effect)
+		f.Advice, f.Fix = adviseOnPattern(p, r, reading)
+		if costsLittle(r, reading, effect) {
+			f.Level = finding.Note
+		}
+	case slices.ContainsFunc(reading.Slips, intent.Slip.IsMangling):
+		f.Level = finding.Note
+		f.Message = fmt.Sprintf("%s misses its mark: %s, though other rules decide for now", r, cause)
+		f.Advice = "write " + words.Quoted(reading.Meant)
 	default:
 		return
 	}
-	request, effect, missed := firstMiss(p, r, reading)
-	if !missed {
-		return
-	}
-	f := finding.Finding{Message: missMessage(r, cause, request, effect)}
-	f.Advice, f.Fix = adviseOnPattern(p, r, reading)
-	// An allow that misses the top level costs little, and so does a deny of what is never there.
-	onlyTopLevel := reading.Slips != nil && reading.Slips[0] == intent.Globstar
-	if onlyTopLevel && (r.Effect == policy.Allow || intent.IsKeptAtHome(pattern)) {
-		f.Level = finding.Note
-	}
 	p.ReportRule(r, f)
+}
+
+// costsLittle reports whether a pattern misses only a corner of what it was meant for, and no harm comes of that.
+func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect) bool {
+	switch {
+	case reading.Slips == nil:
+		return false
+	case reading.Slips[0] == intent.Globstar:
+		return r.Effect == policy.Allow || intent.IsKeptAtHome(r.Resource)
+	case reading.Slips[0] == intent.TopLevelOnly:
+		return effect == policy.Ask || r.Action == "edit"
+	default:
+		return false
+	}
 }
 
 // firstMiss returns a request that the rule was meant for, and that gets another effect.
 func firstMiss(p *Pass, r *opencode.Rule, reading intent.Reading) (policy.Request, policy.Effect, bool) {
 	judge := misses
-	if reading.FullPath != "" {
-		judge = missesFullPath
+	if reading.Outside != "" {
+		judge = missesOutside
 	}
 	for _, meant := range reading.Meant {
-		pattern := source.ReplacePlaceholders(cmp.Or(reading.FullPath, meant), "x")
-		request := p.Scope(reading.Action, pattern).Sample()
-		effect, missed := judge(p, r, request)
-		if missed && (!reading.Has(intent.NoArguments) || !isBareOnPurpose(p, r, request)) {
-			return request, effect, true
+		scope := p.Scope(reading.Action, source.ReplacePlaceholders(cmp.Or(reading.Outside, meant), "x"))
+		effect, missed := judge(p, r, scope.Sample())
+		if !missed || reading.Has(intent.NoArguments) && isBareOnPurpose(p, r, scope.Sample()) {
+			continue
+		}
+		for _, example := range scope.Examples() { // of which the sample is the last
+			if same, alsoMissed := judge(p, r, example); alsoMissed && same == effect {
+				return example, effect, true
+			}
 		}
 	}
 	return policy.Request{}, policy.Unknown, false
@@ -209,8 +218,8 @@ func misses(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, b
 	return decision.Effect, missed
 }
 
-// missesFullPath is misses for a path that the host rewrites, after it has asked external_directory.
-func missesFullPath(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
+// missesOutside is misses for a path that the host rewrites, after it has asked external_directory.
+func missesOutside(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
 	asked := p.Requests(request)
 	outside, _ := p.decide(p.agentOf(r.Agent), asked[0])
 	effect, missed := misses(p, r, asked[len(asked)-1])
@@ -237,13 +246,22 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 		return "write the path out, since OpenCode fills in no placeholder in Markdown", nil
 	case reading.Action != r.Action:
 		return advice + fmt.Sprintf(" under the action %q", reading.Action), nil
-	case reading.FullPath != "" && r.Effect.Restricts():
-		return advice + "; these also match that path inside a project", nil
+	case reading.Has(intent.ParentFolder):
+		return "add a rule for the folder's full path, which may start with ~/", nil
+	case reading.Outside != "" && r.Effect.Restricts():
+		return addForV1(reading) + "; these also match that path inside a project", nil
+	case reading.Outside != "":
+		return addForV1(reading), nil
 	case r.ResourceNode == nil || !r.Plain():
 		return advice, nil
 	default:
 		return advice, correctPattern(p, r, reading)
 	}
+}
+
+// addForV1 advises rules beside the one with a full path, which V2 still needs.
+func addForV1(reading intent.Reading) string {
+	return fmt.Sprintf("add the same rule for %s, and keep this one for V2", words.Quoted(reading.Meant))
 }
 
 // correctPattern widens a rule's pattern to the meant one or, since the pattern

@@ -33,7 +33,7 @@ func findWildcardBlockers(p *Pass) {
 			defeated[dead.winner] = append(defeated[dead.winner], dead.rule)
 		}
 	}
-	for _, r := range p.written {
+	for _, r := range p.freshRules {
 		switch {
 		case defeated[r] != nil:
 			reportDefeatedSkills(p, r, defeated[r])
@@ -71,6 +71,7 @@ func reportBlockedSkills(p *Pass, wildcard *opencode.Rule) {
 		p.ReportRule(wildcard, finding.Finding{
 			Message: fmt.Sprintf("%s blocks %s, and enable cannot lift a wildcard", wildcard, words.Quoted(ids)),
 			Advice:  "to use one, allow it by name after this rule",
+			Habit:   "blocks",
 		})
 	}
 }

@@ -1,0 +1,52 @@
+package analyzers
+
+import (
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
+	"ocvet/internal/policy"
+)
+
+// isCatchAll reports whether a rule matches every request of its action.
+func isCatchAll(r *opencode.Rule) bool { return r.Scope.Resource.MatchesAll() }
+
+// hasExceptions reports whether some rule between a loser and its winner carves
+// a part out of the loser. Moving the loser down would override that rule.
+func hasExceptions(p *Pass, loser, winner *opencode.Rule) bool {
+	s := p.segmentOf(loser)
+	if s == nil {
+		return false
+	}
+	return slices.ContainsFunc(s.exceptionsTo(p.prover, loser), func(exception *opencode.Rule) bool {
+		return exception.Layer == winner.Layer && exception.Item.Start < winner.Item.Start
+	})
+}
+
+// putInForce is the fix that makes a restriction win over a weaker rule that follows it in its file.
+func putInForce(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
+	if !winner.Effect.Weaker(restriction.Effect) {
+		return nil
+	}
+	moveDown := &finding.Fix{
+		Title:  "move the " + string(restriction.Effect) + " after the rule that wins",
+		Edits:  edit.Move(restriction, winner),
+		Unsure: restriction.Effect != policy.Deny || restriction.Item.Parent != winner.Item.Parent,
+	}
+	if moveDown.Edits == nil {
+		return nil
+	}
+	if !hasExceptions(p, restriction, winner) {
+		return moveDown
+	}
+	moveUp := &finding.Fix{
+		Title:  "move the rule that wins above the " + string(restriction.Effect),
+		Edits:  edit.MoveBefore(winner, restriction),
+		Unsure: true,
+	}
+	if winner.Effect != policy.Allow { // then no exception lets anything through today
+		moveUp.Fallback = moveDown
+	}
+	return moveUp
+}

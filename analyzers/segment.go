@@ -1,0 +1,120 @@
+package analyzers
+
+import (
+	"slices"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/prove"
+)
+
+// segment is a stretch of rules that have one folder and one agent, or none.
+// Setups that load the same files share their segments, and so the index of each.
+type segment struct {
+	rules []*opencode.Rule
+	// list holds the same rules. In it, none that cannot be seen matches.
+	list *policy.List
+	// position gives each rule's index.
+	position map[*opencode.Rule]int
+}
+
+// segmentKey identifies a segment across setups.
+type segmentKey struct {
+	first, last *opencode.Rule
+	length      int
+}
+
+// segments splits the top-level rules, or an agent's own, where the folder changes.
+func (r *run) segments(rules []*opencode.Rule) []*segment {
+	var all []*segment
+	for len(rules) > 0 {
+		length := 1
+		for length < len(rules) && rules[length].Layer.Folder == rules[0].Layer.Folder {
+			length++
+		}
+		all = append(all, r.segment(rules[:length]))
+		rules = rules[length:]
+	}
+	return all
+}
+
+func (r *run) segment(rules []*opencode.Rule) *segment {
+	key := segmentKey{first: rules[0], last: rules[len(rules)-1], length: len(rules)}
+	if s := r.segmentsByKey[key]; s != nil {
+		return s
+	}
+	s := &segment{rules: rules, list: prove.SeenRules(rules), position: make(map[*opencode.Rule]int, len(rules))}
+	for i, rule := range rules {
+		s.position[rule] = i
+	}
+	r.segmentsByKey[key] = s
+	return s
+}
+
+// segmentsFor returns those of an agent's own rules or, given no agent, of the top-level ones.
+func (p *Pass) segmentsFor(agent string) []*segment {
+	if _, known := p.segmentsByAgent[agent]; !known {
+		var rules []*opencode.Rule
+		if agent == "" {
+			rules = p.Top
+		} else if declared := p.Declared(agent); declared != nil {
+			rules = declared.Own
+		}
+		p.segmentsByAgent[agent] = p.segments(rules)
+	}
+	return p.segmentsByAgent[agent]
+}
+
+// segmentOf returns the segment that holds a rule, or nil if the rule is not in force.
+func (p *Pass) segmentOf(r *opencode.Rule) *segment {
+	for _, s := range p.segmentsFor(r.Agent) {
+		if _, holds := s.position[r]; holds {
+			return s
+		}
+	}
+	return nil
+}
+
+// overlapping returns the segment's rules that may decide a request of the scope, in order.
+func (s *segment) overlapping(scope *policy.Scope) []*opencode.Rule {
+	var rules []*opencode.Rule
+	for _, i := range s.list.Overlapping(scope) {
+		rules = append(rules, s.rules[i])
+	}
+	return rules
+}
+
+// after returns the rules that follow one of the segment's and may overlap it.
+func (s *segment) after(r *opencode.Rule) []*opencode.Rule {
+	return slices.DeleteFunc(s.overlapping(r.Scope), func(other *opencode.Rule) bool {
+		return s.position[other] <= s.position[r]
+	})
+}
+
+// exceptionsTo returns the later rules that give another effect to just a part of a rule's requests.
+func (s *segment) exceptionsTo(prover *policy.Prover, r *opencode.Rule) []*opencode.Rule {
+	return slices.DeleteFunc(s.after(r), func(other *opencode.Rule) bool {
+		return other.Effect == r.Effect || !isNarrower(prover, other, r)
+	})
+}
+
+// decidedBy returns the requests for which the rule is the segment's last match.
+func (s *segment) decidedBy(r *opencode.Rule) policy.Region { return s.list.DecidedBy(s.position[r]) }
+
+// unmatched returns the requests that no rule of the segments matches.
+func unmatched(segments []*segment) policy.Region {
+	var region policy.Region
+	for _, s := range segments {
+		region = region.And(s.list.DecidedBy(policy.NoRule))
+	}
+	return region
+}
+
+func covers(prover *policy.Prover, outer, inner *opencode.Rule) bool {
+	return prover.Covers(outer.Scope, inner.Scope) == policy.Yes
+}
+
+// isNarrower reports whether a rule matches some of another's requests, and nothing else.
+func isNarrower(prover *policy.Prover, r, other *opencode.Rule) bool {
+	return covers(prover, other, r) && !covers(prover, r, other)
+}

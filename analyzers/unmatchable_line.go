@@ -1,0 +1,113 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/intent"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// This file is the part of unmatchable-pattern for shell patterns that are not one command.
+
+const chainSigns = "|&;"
+
+// builtins are the shell's own commands, of which OpenCode may ask nothing.
+var builtins = []string{"cd", "pushd", "popd", "export", "unset", "declare"}
+
+func programOf(pattern string) string {
+	program, _, _ := strings.Cut(strings.TrimRight(pattern, "*"), " ")
+	return program
+}
+
+// isNotOneCommand reports whether a shell pattern is for a chain of commands, or for what OpenCode takes for none.
+func isNotOneCommand(p *Pass, r *opencode.Rule, pattern string) bool {
+	mayChain := strings.ContainsAny(pattern, chainSigns) && !intent.IsRegex(pattern)
+	if r.Action != p.Generation.Shell || !mayChain && !slices.Contains(builtins, programOf(pattern)) {
+		return false
+	}
+	commands := commandsOf(p, r.Sample())
+	return len(commands) != 1 || commands[0].Resource != strings.TrimSpace(r.Sample().Resource)
+}
+
+func commandsOf(p *Pass, line policy.Request) []policy.Request {
+	return slices.DeleteFunc(p.Requests(line), func(asked policy.Request) bool { return asked.Action != line.Action })
+}
+
+func checkShellLine(p *Pass, r *opencode.Rule) {
+	switch {
+	case strings.ContainsAny(r.Resource, chainSigns):
+		checkChain(p, r)
+	case r.Effect.Restricts() && len(commandsOf(p, r.Sample())) == 0:
+		p.ReportRule(r, finding.Finding{
+			Level:   finding.Note,
+			Message: fmt.Sprintf("%s misses its mark: OpenCode asks nothing about %s", r, programOf(r.Resource)),
+			Advice:  "restrict the commands that would follow it, and use external_directory for folders",
+			Habit:   "builtin",
+		})
+	}
+}
+
+func checkChain(p *Pass, r *opencode.Rule) {
+	const cause = "OpenCode checks each command of a line alone"
+	effect := lineEffect(p, r, r.Sample())
+	if !fallsShort(effect, r.Effect) {
+		return
+	}
+	if isNeedlessChainGuard(r, effect) {
+		p.ReportRule(r, finding.Finding{
+			Level:   finding.Note,
+			Message: fmt.Sprintf("%s is not needed: %s, so what is chained on gets its own decision", r, cause),
+			Advice:  "remove it",
+			Habit:   "chain guard",
+		})
+		return
+	}
+	advice := "write a rule for the single command that matters"
+	tail := strings.Trim(r.Resource[strings.LastIndexAny(r.Resource, chainSigns)+1:], "* ")
+	switch {
+	case r.Effect == policy.Allow:
+		advice = "allow each of the commands"
+	case intent.IsShell(tail):
+		advice += fmt.Sprintf(", such as %q", tail)
+	}
+	p.ReportRule(r, finding.Finding{
+		Message: missMessage(r, cause, exampleLine(p, r, effect), effect),
+		Advice:  advice,
+		Habit:   "chain",
+	})
+}
+
+// lineEffect is the strictest that the rule's agent gets for a command of the line.
+func lineEffect(p *Pass, r *opencode.Rule, line policy.Request) policy.Effect {
+	strictest := policy.Allow
+	for _, request := range commandsOf(p, line) {
+		effect, _ := p.decide(p.agentOf(r.Agent), request)
+		if strictest.Weaker(effect) {
+			strictest = effect
+		}
+	}
+	return strictest
+}
+
+// isNeedlessChainGuard reports whether a restriction is only there so that no
+// other command rides on an allowed one. It names no command to stop.
+func isNeedlessChainGuard(r *opencode.Rule, effect policy.Effect) bool {
+	head := r.Resource[:max(strings.IndexAny(r.Resource, chainSigns), 0)]
+	tail := r.Resource[strings.LastIndexAny(r.Resource, chainSigns)+1:]
+	isAny := func(part string) bool { return strings.Trim(part, "* ") == "" }
+	return r.Effect.Restricts() && isAny(tail) && (isAny(head) || effect != policy.Allow)
+}
+
+// exampleLine returns a line that the rule was meant for, and that has the effect.
+func exampleLine(p *Pass, r *opencode.Rule, effect policy.Effect) policy.Request {
+	for _, line := range r.Examples() {
+		if lineEffect(p, r, line) == effect {
+			return line
+		}
+	}
+	return r.Sample()
+}

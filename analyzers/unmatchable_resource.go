@@ -1,0 +1,71 @@
+package analyzers
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/intent"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// This file is the part of unmatchable-pattern for patterns that no other spelling would mend.
+
+func isNegation(r *opencode.Rule, pattern string) bool {
+	rest, found := strings.CutPrefix(pattern, "!")
+	// "! *" and "!*" are about the shell's own operator, and grep may search for anything.
+	return found && strings.Trim(rest, "* !") != "" && rest[0] != ' ' && r.Action != "grep"
+}
+
+func reportNegation(p *Pass, r *opencode.Rule, pattern string) {
+	p.ReportRule(r, finding.Finding{
+		Message: fmt.Sprintf("%s misses its mark: a leading ! is plain text, and negates nothing", r),
+		Advice:  fmt.Sprintf("write the broad rule first, and after it one for %q with the other effect", pattern[1:]),
+		Habit:   "negation",
+	})
+}
+
+func isForFilesUnderGrep(r *opencode.Rule, pattern string) bool {
+	if r.Action != "grep" || !r.Effect.Restricts() {
+		return false
+	}
+	hasExtension := len(path.Ext(strings.TrimRight(pattern, "*."))) > 1
+	return hasExtension || strings.Contains(pattern, "/")
+}
+
+func checkGrepPattern(p *Pass, r *opencode.Rule) {
+	checkWholeTool(p, r, "a grep rule sees the text that is searched for, and never the file", finding.Finding{
+		Advice: `no rule keeps grep out of one file, so ask before grep "*" or deny it`,
+		Habit:  "grep",
+	})
+}
+
+func isForToolArguments(p *Pass, r *opencode.Rule) bool {
+	isServer := func(server string) bool { return strings.HasPrefix(r.Action, toolPrefix(server)) }
+	return !slices.Contains(p.Generation.Actions, r.Action) && !r.Scope.Resource.Match("*") &&
+		slices.ContainsFunc(p.servers, isServer) && intent.Unmangle(r.Resource).Slips == nil
+}
+
+func checkToolArguments(p *Pass, r *opencode.Rule) {
+	checkWholeTool(p, r, "a rule never sees the arguments of an MCP tool", finding.Finding{
+		Advice: `no rule tells its calls apart, so give the tool one rule with the pattern "*"`,
+		Habit:  "arguments",
+	})
+}
+
+// checkWholeTool completes and reports a finding if any other request of the rule's action falls short.
+func checkWholeTool(p *Pass, r *opencode.Rule, cause string, f finding.Finding) {
+	request := p.Scope(r.Action, "*").Example()
+	effect, _ := p.decide(p.agentOf(r.Agent), request)
+	if !fallsShort(effect, r.Effect) {
+		return
+	}
+	if effect == policy.Ask && r.Effect.Restricts() { // a person still sees each call
+		f.Level = finding.Note
+	}
+	f.Message = missMessage(r, cause, request, effect)
+	p.ReportRule(r, f)
+}
