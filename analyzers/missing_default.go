@@ -1,0 +1,138 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID: "missing-default", Level: finding.Warning, Security: true,
+		Summary: "A list of allows that restricts nothing, because all else is allowed too.",
+		Doc: "OpenCode allows what no rule matches. So a list of allowed commands or addresses limits nothing " +
+			"unless a rule for `*` comes first and asks or denies. The same goes for the files that one agent may " +
+			"edit.\n\n" +
+			"It is a note for an agent's skills and subagents, and for a short list that also has restrictions.",
+	},
+	Bad:      rules("allow shell git status *", "allow shell git diff *"),
+	Good:     rules("ask shell *", "allow shell git status *", "allow shell git diff *"),
+	YieldsTo: []string{"duplicate-rule"},
+	Run:      findMissingDefaults,
+})
+
+// listName names the rules that one file gives one agent, or all, for one action.
+type listName struct {
+	layer         *opencode.Layer
+	agent, action string
+}
+
+func findMissingDefaults(p *Pass) {
+	actions := []string{p.Generation.Shell, "webfetch", "edit", p.Generation.Subagent, opencode.SkillAction}
+	var order []listName
+	lists := map[listName][]*opencode.Rule{}
+	for _, r := range p.freshRules {
+		if r.Form == opencode.Policy || !slices.Contains(actions, r.Action) {
+			continue
+		}
+		name := listName{layer: r.Layer, agent: r.Agent, action: r.Action}
+		if lists[name] == nil {
+			order = append(order, name)
+		}
+		lists[name] = append(lists[name], r)
+	}
+	for _, name := range order {
+		agent := p.agentOf(name.agent)
+		if agent == nil || !allowsByDefault(p, agent, name.action) {
+			continue
+		}
+		idle := slices.DeleteFunc(slices.Clone(lists[name]), func(r *opencode.Rule) bool {
+			return r.Effect != policy.Allow || liftsRestriction(p, r)
+		})
+		if level := allowListLevel(p, idle, len(lists[name])); level != finding.Off {
+			reportMissingDefault(p, agent, idle, level)
+		}
+	}
+}
+
+// longList is how many allows are evidently an allow list, even beside restrictions.
+const longList = 4
+
+// allowListLevel says how sure it is that idle allows, among some rules, were meant to shut out the rest.
+func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
+	if len(idle) == 0 {
+		return finding.Off
+	}
+	first := idle[0]
+	onlyAllows := len(idle) == among
+	switch first.Action {
+	case p.Generation.Shell, "webfetch":
+		if len(idle) >= longList || len(idle) > 1 && onlyAllows {
+			return finding.Warning
+		}
+		if len(idle) > 1 {
+			return finding.Note
+		}
+	case "edit":
+		_, isOutside := opencode.BelowRoot(first.Resource, p.SearchPath.Home)
+		if first.Agent != "" && onlyAllows && !isOutside {
+			return finding.Warning
+		}
+	default:
+		if first.Agent != "" && onlyAllows {
+			return finding.Note
+		}
+	}
+	return finding.Off
+}
+
+// allowsByDefault reports whether it is OpenCode's own rule that allows what nobody mentions.
+func allowsByDefault(p *Pass, agent *opencode.Agent, action string) bool {
+	effect, decider := p.decide(agent, p.Scope(action, "*").Sample())
+	isUnseen := func(r *opencode.Rule) bool { return r.Unknown }
+	return effect == policy.Allow && decider != nil && decider.Form == opencode.BuiltIn &&
+		!slices.ContainsFunc(agent.Rules, isUnseen) && len(p.Gaps()) == 0
+}
+
+// liftsRestriction reports whether an allow is an exception to some restriction.
+func liftsRestriction(p *Pass, allow *opencode.Rule) bool {
+	for _, s := range slices.Concat(p.segmentsFor(""), p.segmentsFor(allow.Agent)) {
+		for _, other := range s.overlapping(allow.Scope) {
+			if other.Effect.Restricts() && p.prover.Contains(other.Scope, allow.Sample()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func reportMissingDefault(p *Pass, agent *opencode.Agent, allows []*opencode.Rule, level finding.Level) {
+	first := allows[0]
+	all := p.Scope(first.Action, "*")
+	list := fmt.Sprintf("%s limits nothing", first)
+	if len(allows) > 1 {
+		list = fmt.Sprintf("%s and %d more limit nothing", first, len(allows)-1)
+	}
+	f := finding.Finding{
+		Message: fmt.Sprintf("%s: OpenCode allows what no rule matches, so %s",
+			list, outcome(p.example(agent, all, all.Sample()), policy.Allow, first.Agent)),
+		Advice: fmt.Sprintf(`put a rule that asks or denies %s "*" above the other rules for %[1]s`, first.Action),
+		Habit:  "no default",
+		Level:  level,
+	}
+	if overridesDeny(p, first) {
+		f.Advice += "; if it asks, repeat the earlier denies after it"
+	}
+	p.ReportRule(first, f)
+}
+
+// overridesDeny reports whether a catch-all beside the rule would come after a deny that is written elsewhere.
+func overridesDeny(p *Pass, r *opencode.Rule) bool {
+	return slices.ContainsFunc(p.Top, func(other *opencode.Rule) bool {
+		isEarlier := r.Agent != "" || p.precedes(other.Layer, r.Layer)
+		return other.Effect == policy.Deny && isEarlier && other.Scope.Action.Match(r.Action)
+	})
+}
