@@ -22,7 +22,7 @@ func Run(setups []*opencode.Setup, unreadable []*source.File, chosen *settings.S
 	}
 	applySuppressions(&Pass{run: r, analyzer: unusedSuppression})
 	for _, f := range r.findings {
-		f.Level = cmp.Or(chosen.Levels[f.Rule], f.Level)
+		f.Level = cmp.Or(chosen.LevelAt(f.Rule, f.At.File.Path), f.Level)
 	}
 	isOff := func(f *finding.Finding) bool { return f.Level == finding.Off }
 	return finding.Sorted(slices.DeleteFunc(r.findings, isOff))
@@ -84,7 +84,7 @@ func (r *run) check(setup *opencode.Setup) {
 	pass := r.passOver(setup)
 	earlier := len(r.findings)
 	for _, a := range registered {
-		if a.Run != nil && r.settings.Levels[a.ID] != finding.Off {
+		if a.Run != nil && !r.settings.IsOff(a.ID) {
 			a.Run(pass.as(a))
 		}
 	}

@@ -68,7 +68,7 @@ func applySuppressions(p *Pass) {
 	}
 	p.findings = shown
 	for _, s := range all {
-		if !s.used && p.settings.Levels[s.rules[0]] != finding.Off {
+		if !s.used && p.settings.LevelAt(s.rules[0], s.at.File.Path) != finding.Off {
 			reportUnusedSuppression(p, s)
 		}
 	}
