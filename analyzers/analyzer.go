@@ -17,7 +17,9 @@ type Analyzer struct {
 	// YieldsTo are the more specific rules. Their findings hide this rule's on
 	// the same subject.
 	YieldsTo []string
-	Run      func(*Pass)
+	// NeedsHistory is set if it fires only in the live view, on what OpenCode's database holds.
+	NeedsHistory bool
+	Run          func(*Pass)
 }
 
 var registered []*Analyzer

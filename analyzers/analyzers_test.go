@@ -52,7 +52,7 @@ func TestExamples(t *testing.T) {
 	for _, a := range analyzers.All() {
 		t.Run(a.ID, func(t *testing.T) {
 			bad := lint(t, a.Bad)
-			if !slices.ContainsFunc(bad, func(f reported) bool { return f.Rule == a.ID }) {
+			if !a.NeedsHistory && !slices.ContainsFunc(bad, func(f reported) bool { return f.Rule == a.ID }) {
 				t.Errorf("the bad example gives %q", bad)
 			}
 			for _, f := range lint(t, a.Good) {

@@ -7,6 +7,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 	"ocvet/registry"
@@ -14,8 +15,11 @@ import (
 
 // Run checks setups, and returns the findings that are neither switched off nor
 // suppressed. unreadable are folders that could not be searched for setups.
-func Run(setups []*opencode.Setup, unreadable []*source.File, chosen *settings.Settings) []*finding.Finding {
+func Run(
+	setups []*opencode.Setup, unreadable []*source.File, chosen *settings.Settings, finder *routes.Finder,
+) []*finding.Finding {
 	r := newRun(setups, chosen, unreadable)
+	r.routes = finder
 	bySize := func(a, b *opencode.Setup) int { return len(a.Layers) - len(b.Layers) }
 	for _, setup := range slices.SortedStableFunc(slices.Values(setups), bySize) {
 		r.check(setup)
@@ -31,6 +35,7 @@ func Run(setups []*opencode.Setup, unreadable []*source.File, chosen *settings.S
 // Enforce judges setups by the assertions of a policy, and by nothing else.
 func Enforce(setups []*opencode.Setup, unreadable []*source.File, enforced *settings.Settings) []*finding.Finding {
 	r := newRun(setups, enforced, unreadable)
+	r.routes = routes.NewFinder()
 	for _, setup := range setups {
 		assertionFailed.Run(r.passOver(setup).as(assertionFailed))
 	}
@@ -46,6 +51,7 @@ type run struct {
 	settings   *settings.Settings
 	unreadable []*source.File
 	prover     *policy.Prover
+	routes     *routes.Finder
 	findings   []*finding.Finding
 
 	files           map[*opencode.Layer]*sharedFile

@@ -11,6 +11,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -38,7 +39,7 @@ func load(t testing.TB, m hosttest.Machine, generation *opencode.Generation) *op
 }
 
 func analyse(setups []*opencode.Setup) []*finding.Finding {
-	return analyzers.Run(setups, nil, &settings.Settings{})
+	return analyzers.Run(setups, nil, &settings.Settings{}, routes.NewFinder())
 }
 
 func read(t testing.TB, path string) string {

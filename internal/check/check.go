@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/baseline"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
@@ -130,7 +131,7 @@ func (c *checker) lint(setups []*opencode.Setup) *Result {
 
 // analyse returns the findings that are neither left out nor in the baseline.
 func (c *checker) analyse(setups []*opencode.Setup) *Result {
-	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings)
+	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings, routes.NewFinder())
 	findings = slices.DeleteFunc(findings, c.leavesOut)
 	for _, f := range findings {
 		c.dropBorrowedFixes(f)
