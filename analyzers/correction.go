@@ -19,6 +19,15 @@ func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *fin
 	return &finding.Fix{Title: title, Edits: edits, Unsure: !onlyNarrows}
 }
 
+// twinOf returns the rule that stands beside a faulty one and has the scope that it was meant to, or nil.
+func (p *Pass) twinOf(r *opencode.Rule, meant *policy.Scope) *opencode.Rule {
+	_, decider := p.decide(p.agentOf(r.Agent), meant.Sample())
+	if decider == nil || decider.Layer != r.Layer || decider.Agent != r.Agent || decider.Key() != meant.Key() {
+		return nil
+	}
+	return decider
+}
+
 // mayMerge reports whether a rule's key could meet one from another file.
 func mayMerge(p *Pass, r *opencode.Rule) bool {
 	return r.Form != opencode.Listed && slices.ContainsFunc(p.written, func(other *opencode.Rule) bool {

@@ -97,10 +97,9 @@ var otherToolsActions = map[string]string{
 
 func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 	g := p.Generation
-	action := intent.Unmangle(r.Action).Meant[0]
+	action := unmangled(r.Action)
 	meaning := func(slip actionSlip, meant string) actionGuess {
-		pattern := intent.Unmangle(r.Resource).Meant[0]
-		return actionGuess{slip: slip, meant: meant, scope: p.Scope(meant, pattern)}
+		return actionGuess{slip: slip, meant: meant, scope: p.Scope(meant, unmangled(r.Resource))}
 	}
 	renamed := g.Action(strings.ToLower(action))
 	switch {
@@ -127,6 +126,8 @@ func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 	}
 	return actionGuess{slip: unheardOf}
 }
+
+func unmangled(text string) string { return intent.Unmangle(text).Meant[0] }
 
 func otherGeneration(g *opencode.Generation) *opencode.Generation {
 	if g == opencode.V1 {
@@ -159,19 +160,17 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 		p.ReportRule(r, f)
 		return
 	}
-	effect, decider := p.decide(agent, guess.scope.Sample())
-	// The same owner may have written the rule under its right name as well.
-	hasTwin := decider != nil && decider.Layer == r.Layer && decider.Agent == r.Agent &&
-		decider.Key() == guess.scope.Key()
-	isSure := guess.slip == misnamedAction && !hasTwin
+	effect, _ := p.decide(agent, guess.scope.Sample())
+	twin := p.twinOf(r, guess.scope)
+	isSure := guess.slip == misnamedAction && twin == nil
 	if effect.Weaker(r.Effect) || isSure && fallsShort(effect, r.Effect) {
 		f.Level = finding.Warning
 		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
 		f.Fix = correctAction(p, r, guess)
 	}
-	if hasTwin {
+	if twin != nil {
 		f.Advice = fmt.Sprintf("remove it, and say what you mean in the rule for %q, which decides", guess.meant)
-		f.Related = finding.Link(decider.At(), "this rule decides")
+		f.Related = finding.Link(twin.At(), "this rule decides")
 	}
 	p.ReportRule(r, f)
 }
@@ -179,7 +178,7 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (message, advice string) {
 	message = fmt.Sprintf("%s matches nothing: OpenCode %s has no action %q", r, p.Generation, r.Action)
 	if slips := intent.Unmangle(r.Action).Slips; slips != nil {
-		message += ", where " + slipCauses[slips[0]]
+		message += " (" + slipCauses[slips[0]] + ")"
 	}
 	switch guess.slip {
 	case unheardOf:
@@ -210,7 +209,7 @@ func correctAction(p *Pass, r *opencode.Rule, guess actionGuess) *finding.Fix {
 	case neverAsked:
 		return p.correct(r, fmt.Sprintf("write %q", guess.meant), edit.SetAction(r, guess.meant))
 	case r.Form == opencode.Listed:
-		corrected := edit.Spec{Action: guess.meant, Resource: r.ResourceNode.Text, Effect: r.Effect}
+		corrected := edit.Spec{Action: guess.meant, Resource: unmangled(r.ResourceNode.Text), Effect: r.Effect}
 		return p.correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), edit.After(r, corrected))
 	default:
 		return nil

@@ -25,7 +25,7 @@ var _ = register(&Analyzer{
 	},
 	Bad:      rules("allow edit *"),
 	Good:     rules("ask shell *"),
-	YieldsTo: []string{"duplicate-rule", "shadowed-rule"},
+	YieldsTo: []string{"duplicate-rule", "shadowed-rule", "unmatchable-pattern"},
 	Run:      findUnlockedDefaults,
 })
 

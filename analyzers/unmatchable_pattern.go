@@ -82,6 +82,7 @@ func findUnmatchablePatterns(p *Pass) {
 			pattern, known := patternOf(r)
 			switch {
 			case !known || p.agentOf(r.Agent) == nil:
+			case unmangled(r.Action) != r.Action && r.Form != opencode.Policy: // unknown-action comes first
 			case r.Form == opencode.Policy:
 				checkPolicyPattern(p, r, pattern)
 			case isNegation(r, pattern):
@@ -167,6 +168,9 @@ func checkSpelling(p *Pass, r *opencode.Rule, pattern string) {
 		f.Level = finding.Note
 		f.Message = fmt.Sprintf("%s misses its mark: %s, though other rules decide for now", r, cause)
 		f.Advice = "write " + words.Quoted(reading.Meant)
+		if p.twinOf(r, p.Scope(action, reading.Meant[0])) != nil {
+			f.Advice = "remove it, since another rule spells it rightly"
+		}
 	default:
 		return
 	}

@@ -61,7 +61,7 @@ func trimDotSlash(c Context, pattern string) []string {
 // knownFolders are names that hardly ever belong to a file.
 var knownFolders = []string{
 	".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".git", "node_modules", "secrets", ".secrets",
-	"migrations", "vendor", "src",
+	"migrations", "vendor", "src", "docs", "dist", "tests", ".github",
 }
 
 // trimRootAnchor corrects gitignore's way to say "at the top of the project".

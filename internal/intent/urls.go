@@ -3,6 +3,8 @@ package intent
 import (
 	"cmp"
 	"strings"
+
+	"ocvet/internal/policy"
 )
 
 var address = lazyRegexp(`^(https?://|domain:)?((\*\.?)?[a-z0-9][a-z0-9.-]*\.[a-z]{2,})(/.*|\*)?$`)
@@ -20,6 +22,8 @@ func addScheme(c Context, pattern string) []string {
 	host, leadingStar, path := match[2], match[3], match[4]
 	pages := host + cmp.Or(path, "/*")
 	switch {
+	case scheme == "" && c.Effect == policy.Allow && (leadingStar == "" || path == ""):
+		return []string{"https://" + pages}
 	case scheme == "" && leadingStar == "":
 		return []string{"https://" + pages, "http://" + pages}
 	case path == "":

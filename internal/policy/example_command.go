@@ -52,7 +52,7 @@ func chooseCommandStart(after string) []string {
 	case startsWithAny(rest, shellOperators):
 		return []string{"date" + gap}
 	case startsWithAny(rest, "-"):
-		return []string{"git push" + gap, "rm" + gap}
+		return []string{"git push" + gap, "git commit" + gap}
 	case startsWithAny(rest, "./~"):
 		return []string{"cat" + gap}
 	case rest != after:
