@@ -94,7 +94,8 @@ func (x *Crossing) RulesOf(agent *opencode.Agent) []*opencode.Rule {
 	}
 	rules := slices.Clip(agent.Rules)
 	for _, action := range denied {
-		rules = append(rules, x.Reworded(&opencode.Rule{Rule: policy.Rule{Effect: policy.Deny}}, action, "*"))
+		deny := &opencode.Rule{Rule: policy.Rule{Effect: policy.Deny}, Agent: agent.ID}
+		rules = append(rules, x.Reworded(deny, action, "*"))
 	}
 	return rules
 }
@@ -135,29 +136,6 @@ func (x *Crossing) Ignored() []*policy.Scope {
 // onV2 reports whether V2 has an action of V1's, under any name.
 func onV2(action string) bool {
 	return slices.Contains(opencode.V2.Actions, opencode.V2.Action(action))
-}
-
-// filePrograms are those whose arguments V1 takes for paths.
-var filePrograms = []string{"cat", "rm", "cp", "mv", "mkdir", "touch", "chmod", "chown"}
-
-// UnaskedOutside returns a shell command that V1 stops or asks about because it
-// names a file outside the project, and that V2 runs. V2 does not look at a
-// command's arguments, so no rule about folders can change that.
-func (x *Crossing) UnaskedOutside(pair AgentPair) (policy.Request, bool) {
-	const folder, file = "/etc/*", "/etc/passwd"
-	if pair.V1 == nil || pair.V2 == nil {
-		return policy.Request{}, false
-	}
-	if !pair.V1.Access.Decide(policy.Request{Action: externalAction, Resource: folder}).Effect.Restricts() {
-		return policy.Request{}, false
-	}
-	for _, program := range filePrograms {
-		request := policy.Request{Action: opencode.V2.Shell, Resource: program + " " + file}
-		if pair.V2.Access.Decide(request).Effect == policy.Allow {
-			return request, true
-		}
-	}
-	return policy.Request{}, false
 }
 
 // scope compiles a pair of patterns once, since agents share most of their rules.

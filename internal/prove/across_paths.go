@@ -36,13 +36,25 @@ func (v pathView) steps() []string {
 	return strings.FieldsFunc(strings.TrimPrefix(v.start, v.top), func(r rune) bool { return r == '/' })
 }
 
-// neverAsked returns the relative paths that would leave the project.
+// neverAsked returns the relative paths that V2 does not make: those that leave
+// the project, and those that go up only to come down the same way.
 func (v pathView) neverAsked() []*policy.Scope {
-	above := parent
+	patterns := []string{parent + "*"}
 	if v.top != "" {
-		above = strings.Repeat(parent, len(v.steps())+1)
+		steps := v.steps()
+		patterns = []string{strings.Repeat(parent, len(steps)+1) + "*"}
+		for i, name := range steps {
+			patterns = append(patterns, strings.Repeat(parent, len(steps)-i)+name+"/*")
+		}
 	}
-	return []*policy.Scope{policy.NewScope("read", above+"*"), policy.NewScope("edit", above+"*")}
+	var scopes []*policy.Scope
+	for _, action := range opencode.PathActions {
+		// No pattern can name a path that starts like the home folder but is not it.
+		for _, pattern := range append(patterns, "~", "~/*", "$HOME", "$HOME/*") {
+			scopes = append(scopes, policy.NewScope(action, pattern))
+		}
+	}
+	return scopes
 }
 
 func fitOfPath(pattern string) Fit {

@@ -94,15 +94,17 @@ func TestAcrossRestatesRules(t *testing.T) {
 func TestAcrossFindsTheShellThatLeavesTheProject(t *testing.T) {
 	for permission, want := range map[string]string{
 		`{}`: "cat /etc/passwd",
-		`{"bash": {"*": "ask", "cp *": "allow"}}`: "cp /etc/passwd",
-		`{"bash": "ask"}`:                         "",
-		`{"external_directory": "allow"}`:         "",
+		`{"bash": {"*": "ask", "cp *": "allow"}}`:                  "cp /etc/passwd",
+		`{"external_directory": {"*": "allow", "/srv/*": "deny"}}`: "cat /srv/x",
+		`{"bash": {"*": "ask", "mkdir -p *": "allow"}}`:            "mkdir -p /etc/passwd",
+		`{"bash": "ask"}`:                 "",
+		`{"external_directory": "allow"}`: "",
 	} {
 		x, _ := crossingOf(t, &hosttest.Case{Files: map[string]string{
 			"project/opencode.json": `{"permission": ` + permission + `}`,
 		}})
 		pair := AgentPair{V1: restatedOf(t, x, "build"), V2: x.V2.Agent("build")}
-		if got, _ := x.UnaskedOutside(pair); got.Resource != want {
+		if got, _ := x.ShellOutside(pair); got.Resource != want {
 			t.Errorf("%s: got %q, want %q", permission, got.Resource, want)
 		}
 	}
