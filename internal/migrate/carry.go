@@ -1,0 +1,121 @@
+package migrate
+
+import (
+	"slices"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/prove"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// carrier works out the V2 rules that stand for a stage's V1 rules.
+type carrier struct {
+	*prove.Crossing
+	stage  *stage
+	prover *policy.Prover
+	// widened holds the rules that were carried over in a form that matches more.
+	widened map[*source.Node]bool
+	// firstShellAllow is where the shell was first found to reach outside the project unasked.
+	firstShellAllow source.Span
+}
+
+func newCarrier(s *stage, v2 *opencode.Setup) *carrier {
+	return &carrier{
+		Crossing: prove.Across(s.v1, v2),
+		stage:    s,
+		prover:   policy.NewProver(),
+		widened:  map[*source.Node]bool{},
+	}
+}
+
+// carry returns the rules to write for a V1 rule. Where no form is exact for
+// every project, a restriction gets one that matches more, and an allow one that matches less.
+func (c *carrier) carry(rule *opencode.Rule) []*opencode.Rule {
+	fit := c.FitOf(rule)
+	if fit != prove.DeadPath && fit != prove.Placebound {
+		return c.Exactly(rule)
+	}
+	switch {
+	case rule.Effect.Restricts():
+		c.widened[rule.Item] = true
+		return c.Anywhere(rule)
+	case c.knowsPlaceOf(rule):
+		return c.Exactly(rule)
+	default:
+		isOutside := func(exact *opencode.Rule) bool { return exact.Key() != c.Unchanged(rule).Key() }
+		return slices.DeleteFunc(c.Exactly(rule), isOutside)
+	}
+}
+
+// knowsPlaceOf reports whether the folder that a rule's pattern starts from is
+// always the same: this machine's home, or the one project that loads the rule.
+func (c *carrier) knowsPlaceOf(rule *opencode.Rule) bool {
+	_, inProject := workspace.Relative(c.V1.SearchPath.Worktree, rule.Layer.Entry.Path)
+	return c.V1.Live() && (!opencode.IsFileAction(rule.Action) || inProject && !c.stage.isGlobal())
+}
+
+// target returns the list that the new files should decide like.
+func (c *carrier) target(rules []*opencode.Rule) []*opencode.Rule {
+	var target, denies []*opencode.Rule
+	for _, rule := range c.Restate(rules, c.carry) {
+		target = append(target, rule)
+		switch {
+		case rule.Effect == policy.Deny:
+			denies = append(denies, rule)
+		case rule.Effect == policy.Ask && c.widened[rule.Item]:
+			// An ask that matches more than it did must not lift a deny.
+			for _, deny := range denies {
+				if deny.MayOverlap(rule.Scope) {
+					target = append(target, c.narrowed(deny, rule))
+				}
+			}
+		}
+	}
+	return target
+}
+
+// narrowed returns a rule cut down to where it meets another, as far as one
+// pair of patterns can say that.
+func (c *carrier) narrowed(rule, other *opencode.Rule) *opencode.Rule {
+	action, pattern := rule.Scope.Action.String(), rule.Scope.Resource.String()
+	otherAction, otherPattern := other.Scope.Action.String(), other.Scope.Resource.String()
+	if !other.Substituted && c.covers(action, otherAction) {
+		action = otherAction
+	}
+	if !other.Substituted && c.covers(pattern, otherPattern) {
+		pattern = otherPattern
+	}
+	return c.Reworded(rule, action, pattern)
+}
+
+func (c *carrier) covers(outer, inner string) bool {
+	return outer == "*" || c.prover.Covers(policy.NewScope("x", outer), policy.NewScope("x", inner)) == policy.Yes
+}
+
+// change is a request that V2 decides otherwise than a restated V1 list does.
+type change struct {
+	policy.Change
+	// old and now are the rules that decide it. Policies count as rules.
+	old, now *opencode.Rule
+}
+
+// changes compares a restated list with V2's rules and policies. It leaves out
+// where V2's own defaults are the stricter, and reports false if it is not sure
+// to have found everything.
+func (c *carrier) changes(old, now []*opencode.Rule, gates []*policy.List) ([]change, bool) {
+	after := prove.AccessOf(now)
+	after.Gates = gates
+	options := policy.DiffOptions{Actions: opencode.V2.Actions, Ignore: c.Ignored()}
+	found, decided := c.prover.Diff(prove.AccessOf(old), after, options)
+	var changes []change
+	for _, difference := range found {
+		next := change{Change: difference, old: old[difference.Before.Index]}
+		next.now = c.V2.Decider(&opencode.Agent{Rules: now}, difference.After)
+		if difference.Widens() || next.old.Form != opencode.BuiltIn || next.now.Form != opencode.BuiltIn {
+			changes = append(changes, next)
+		}
+	}
+	return changes, decided
+}

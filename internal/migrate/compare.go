@@ -1,0 +1,166 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/prove"
+	"ocvet/internal/source"
+)
+
+// compare returns how the agents of a V2 setup differ from those of the stage on V1.
+func (s *stage) compare(v2 *opencode.Setup) []remark {
+	c := newCarrier(s, v2)
+	var found []remark
+	paired := map[*opencode.Agent]bool{}
+	for _, agent := range v2.Agents {
+		old := c.Counterpart(agent)
+		paired[old] = true
+		switch {
+		case old == nil && !s.mixed():
+			found = append(found, c.agentRemark(Looser, agent, "V2 loads the agent %q, and V1 did not"))
+		case old != nil && c.concerns(old, agent):
+			found = append(found, c.compareAgent(old, agent)...)
+		}
+	}
+	for _, old := range s.v1.Agents {
+		if !paired[old] {
+			found = append(found, c.agentRemark(Stricter, old, "V2 does not load the agent %q"))
+		}
+	}
+	return slices.Concat(found, c.compareProviders(), c.doubts())
+}
+
+// compareProviders finds what comes of lists of providers in several files. On V1
+// the last list replaces the others, while of V2's policies the first file's win.
+func (c *carrier) compareProviders() []remark {
+	if c.stage.mixed() {
+		return nil
+	}
+	options := policy.DiffOptions{Actions: []string{opencode.UseProvider}}
+	changes, _ := c.prover.Diff(c.V1.Host().Access, c.V2.Host().Access, options) // the patterns are names
+	var found []remark
+	for _, next := range changes {
+		if next.Action != opencode.UseProvider {
+			continue
+		}
+		old, now := c.V1.Decider(c.V1.Host(), next.Before), c.V2.Decider(c.V2.Host(), next.After)
+		found = append(found, remark{
+			kind: kindOf(next), subject: "provider", at: cmp.Or(old.At(), now.At(), c.stage.anyPlace()),
+			request: opencode.Showable(next.Request, old, now), before: next.Before.Effect, after: next.After.Effect,
+			message: "on V1 the last list of providers counted, and on V2 the first file's policies win",
+			advice:  "keep the provider policies in one file",
+		})
+	}
+	return found
+}
+
+func kindOf(found policy.Change) Kind {
+	if found.Widens() {
+		return Looser
+	}
+	return Stricter
+}
+
+func (c *carrier) agentRemark(kind Kind, agent *opencode.Agent, format string) remark {
+	return remark{
+		kind: kind, subject: "agent", at: cmp.Or(agent.At, c.stage.anyPlace()), request: agentRequest(agent.ID),
+		message: fmt.Sprintf(format, agent.ID), advice: "ocvet check --host v2 shows what V2 makes of its file",
+	}
+}
+
+func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
+	restated := &opencode.Agent{Rules: c.Restate(c.baseline(old), c.Exactly)}
+	restated.Access = prove.AccessOf(restated.Rules)
+	changes, decided := c.changes(restated.Rules, now.Rules, now.Access.Gates)
+	var found []remark
+	for _, next := range changes {
+		next.Request = c.plainRequest(next, restated, now)
+		found = append(found, c.ruleRemark(next, now))
+	}
+	found = plainest(found)
+	if !decided {
+		found = append(found, remark{
+			kind: Unproven, subject: "rule", at: c.stage.anyPlace(), agents: []string{now.ID}, breaksProof: true,
+			message: "the patterns are too tangled to compare", advice: "use fewer wildcards in each",
+		})
+	}
+	if escape, unasked := c.ShellOutside(prove.AgentPair{V1: restated, V2: now}); unasked {
+		found = append(found, c.shellRemark(escape, now))
+	}
+	if old.Mode != now.Mode {
+		found = append(found, c.modeRemark(old, now))
+	}
+	return found
+}
+
+// plainest keeps, of the requests that show one difference, the shortest.
+func plainest(remarks []remark) []remark {
+	type identity struct {
+		at              source.Span
+		kind            Kind
+		action, message string
+	}
+	var kept []remark
+	known := map[identity]int{}
+	for _, next := range remarks {
+		id := identity{at: next.at, kind: next.kind, action: next.request.Action, message: next.message}
+		switch at, seen := known[id]; {
+		case !seen:
+			known[id] = len(kept)
+			kept = append(kept, next)
+		case len(next.request.Resource) < len(kept[at].request.Resource):
+			kept[at] = next
+		}
+	}
+	return kept
+}
+
+// plainRequest returns a request as agents really make it, where a proof gave a filler.
+func (c *carrier) plainRequest(found change, old, now *opencode.Agent) policy.Request {
+	usual := map[string]string{
+		externalAction: filepath.ToSlash(c.V1.SearchPath.Home) + "/.aws/*", "question": "*", "todowrite": "*",
+	}
+	plain := policy.Request{Action: found.Action, Resource: usual[found.Action]}
+	if plain.Resource != "" && old.Access.Decide(plain) == found.Before && now.Access.Decide(plain) == found.After {
+		return plain
+	}
+	return found.Request
+}
+
+func (c *carrier) ruleRemark(found change, agent *opencode.Agent) remark {
+	result := remark{
+		kind: kindOf(found.Change), subject: "rule", agents: []string{agent.ID}, breaksProof: found.Widens(),
+		at:      cmp.Or(found.old.At(), found.now.At(), c.stage.anyPlace()),
+		request: opencode.Showable(found.Request, found.old, found.now),
+		before:  found.Before.Effect, after: found.After.Effect,
+	}
+	var blamed *opencode.Rule
+	blamed, result.message = c.cause(found, agent.ID)
+	result.at = cmp.Or(blamed.At(), result.at)
+	return result
+}
+
+func (c *carrier) shellRemark(found policy.Change, now *opencode.Agent) remark {
+	// It is one difference, however many rules allow such commands.
+	c.firstShellAllow = cmp.Or(c.firstShellAllow, c.V2.Decider(now, found.After).At(), c.stage.anyPlace())
+	return remark{
+		kind: Looser, subject: "rule", at: c.firstShellAllow, agents: []string{now.ID},
+		request: found.Request, before: found.Before.Effect, after: found.After.Effect,
+		message: "V2 does not apply external_directory to the arguments of cat, rm, cp, mv, mkdir, touch, chmod and chown",
+		advice:  `no rule can make it; to be asked again, ask about those commands, as in: ocvet ask shell "cat *"`,
+	}
+}
+
+func (c *carrier) modeRemark(old, now *opencode.Agent) remark {
+	found := c.agentRemark(Stricter, now, "V2 makes %q a primary agent, which no other can call")
+	if now.Mode != opencode.Primary {
+		found = c.agentRemark(Manual, now, "V2 gives %q another mode")
+	}
+	found.advice = fmt.Sprintf("set its mode to %s", old.Mode)
+	return found
+}

@@ -1,0 +1,242 @@
+package migrate
+
+import (
+	"cmp"
+	"slices"
+
+	"ocvet/fixes"
+	"ocvet/internal/access"
+	"ocvet/internal/migrate/outline"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
+)
+
+// Kind says in which way V2 differs. Its text is stable.
+type Kind string
+
+// The kinds.
+const (
+	// Looser is a restriction that is lost.
+	Looser Kind = "looser"
+	// Unproven is something that could not be compared.
+	Unproven Kind = "unproven"
+	// Manual is something that only a person can carry over.
+	Manual   Kind = "manual"
+	Stricter Kind = "stricter"
+
+	// note is no difference, but worth knowing.
+	note Kind = "note"
+)
+
+// kinds are in the order of the report.
+var kinds = []Kind{Looser, Unproven, Manual, Stricter, note}
+
+// Result is what a migration did or would do, and what it leaves.
+type Result struct {
+	SchemaVersion int `json:"schemaVersion"`
+	// Migrated is set if there was nothing to do, since the files are V2's already.
+	Migrated bool `json:"alreadyMigrated"`
+	// Written is set once the files are changed on the disk.
+	Written bool   `json:"written"`
+	Files   []File `json:"files"`
+	// Obstacles are why no file can be changed.
+	Obstacles   []Difference `json:"obstacles"`
+	Differences []Difference `json:"differences"`
+	Notes       []Note       `json:"notes"`
+
+	Mode    Mode           `json:"-"`
+	Changes []fixes.Change `json:"-"`
+}
+
+// File is one file that changes.
+type File struct {
+	File string `json:"file"`
+	// Change is rewritten, created, moved or merged. For the last two, To is the new file.
+	Change string  `json:"change"`
+	To     *string `json:"to"`
+	Backup *string `json:"backup"`
+
+	real string
+}
+
+// Difference is one thing that V2 does otherwise than V1.
+type Difference struct {
+	Kind    Kind   `json:"kind"`
+	Subject string `json:"subject"`
+	access.Place
+	Agents []string `json:"agents"`
+	policy.Request
+	// Before and After are set if the request gets another effect.
+	Before  policy.Effect `json:"before,omitempty"`
+	After   policy.Effect `json:"after,omitempty"`
+	Message string        `json:"message"`
+	Advice  string        `json:"advice,omitempty"`
+}
+
+// Note is something to know that changes no decision.
+type Note struct {
+	access.Place
+	Message string `json:"message"`
+}
+
+// Settled reports whether nothing is left to look at.
+func (r *Result) Settled() bool { return len(r.Obstacles)+len(r.Differences) == 0 }
+
+// remark is a difference or a note, at its place in the files that were read.
+type remark struct {
+	kind            Kind
+	subject         string
+	at              source.Span
+	agents          []string
+	request         policy.Request
+	before, after   policy.Effect
+	message, advice string
+	// carried is set if the rewriting puts an end to it.
+	carried bool
+	// breaksProof is set if files must not be written that have it.
+	breaksProof bool
+}
+
+func settingRequest(path string) policy.Request {
+	return policy.Request{Action: "setting", Resource: path}
+}
+
+func agentRequest(id string) policy.Request {
+	return policy.Request{Action: opencode.V2.Subagent, Resource: id}
+}
+
+// reported returns the stages whose differences count. On this machine that is
+// the whole setup, since the others are only its parts.
+func (m *migration) reported() []*stage {
+	pending := slices.DeleteFunc(slices.Clone(m.stages), func(s *stage) bool { return !s.pending })
+	if m.tree.Live() && len(pending) > 0 {
+		return pending[len(pending)-1:]
+	}
+	return pending
+}
+
+// resultAsIs says what V2 would do with the old files.
+func (m *migration) resultAsIs(mode Mode) *Result {
+	// Notes tell of the rewriting.
+	remarks := slices.DeleteFunc(slices.Clone(m.remarks), func(r remark) bool { return r.kind == note && r.subject == "" })
+	for _, s := range m.reported() {
+		remarks = append(remarks, s.compare(s.asIs)...)
+	}
+	return m.result(mode, remarks, func(at source.Span) access.Place { return access.PlaceOf(m.stages[0].v1, at) })
+}
+
+// resultOf says what is left once a draft is written.
+func (m *migration) resultOf(mode Mode, draft *fixes.Draft) *Result {
+	remarks := slices.DeleteFunc(slices.Clone(m.remarks), func(r remark) bool { return r.carried })
+	for _, s := range m.reported() {
+		remarks = append(remarks, s.left...)
+	}
+	result := m.result(mode, remarks, m.placesAfter())
+	result.Changes = draft.Changes
+	result.Files = m.fileList(draft.Changes)
+	return result
+}
+
+func (m *migration) result(mode Mode, remarks []remark, placeOf func(source.Span) access.Place) *Result {
+	for _, s := range m.stages {
+		if s.pending {
+			remarks = append(remarks, s.caveats()...)
+		}
+	}
+	result := &Result{
+		SchemaVersion: 1, Mode: mode, Files: []File{}, Differences: []Difference{}, Notes: []Note{},
+		Migrated:  len(m.reported())+len(m.obstacles) == 0,
+		Obstacles: merged(m.obstacles, placeOf),
+	}
+	for _, found := range merged(remarks, placeOf) {
+		if found.Kind == note {
+			result.Notes = append(result.Notes, Note{Place: found.Place, Message: found.Message})
+		} else {
+			result.Differences = append(result.Differences, found)
+		}
+	}
+	return result
+}
+
+// merged returns remarks as differences, losses first. Those that differ only in their agents become one.
+func merged(remarks []remark, placeOf func(source.Span) access.Place) []Difference {
+	type identity struct {
+		place, message string
+		request        policy.Request
+		before, after  policy.Effect
+	}
+	differences := []Difference{}
+	known := map[identity]int{}
+	for _, r := range remarks {
+		place := placeOf(r.at)
+		r.message = secrets.Mask(r.message)
+		id := identity{place: place.String(), message: r.message, request: r.request, before: r.before, after: r.after}
+		if _, seen := known[id]; !seen {
+			known[id] = len(differences)
+			differences = append(differences, Difference{
+				Kind: r.kind, Subject: r.subject, Place: place, Agents: []string{}, Request: r.request,
+				Before: r.before, After: r.after, Message: r.message, Advice: r.advice,
+			})
+		}
+		agents := &differences[known[id]].Agents
+		*agents = append(*agents, r.agents...)
+	}
+	for i := range differences {
+		differences[i].Agents = append([]string{}, slices.Compact(slices.Sorted(slices.Values(differences[i].Agents)))...)
+	}
+	slices.SortStableFunc(differences, func(a, b Difference) int {
+		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), a.Compare(b.Place))
+	})
+	return differences
+}
+
+// placesAfter returns where the text of the old files is in the new ones.
+func (m *migration) placesAfter() func(source.Span) access.Place {
+	written := map[*file]outline.Written{}
+	return func(at source.Span) access.Place {
+		place := access.PlaceOf(m.stages[0].v1, at)
+		if at.File == nil {
+			return place
+		}
+		f := m.converted[at.File.Real]
+		if f == nil || at.File != f.doc.File || !f.changed() {
+			return place
+		}
+		f = f.destination()
+		if _, done := written[f]; !done {
+			written[f] = f.outline.Write()
+		}
+		return access.Place{File: new(m.tree.Shown(f.path)), Line: new(written[f].LineOf(at))}
+	}
+}
+
+func (m *migration) fileList(changes []fixes.Change) []File {
+	files := []File{}
+	for _, change := range changes {
+		listed := File{File: m.tree.Shown(change.Old.Path), Change: "rewritten", real: change.Old.Real}
+		f := cmp.Or(m.converted[listed.real], m.files[listed.real])
+		switch {
+		case change.Deleted && f.mergedInto != nil:
+			listed.Change, listed.To = "merged", new(m.tree.Shown(f.mergedInto.path))
+		case change.Deleted:
+			listed.Change, listed.To = "moved", new(m.tree.Shown(f.path))
+		case change.Created && f.moved() && !f.linked:
+			continue
+		case change.Created:
+			listed.Change = "created"
+		}
+		files = append(files, listed)
+	}
+	return files
+}
+
+func (r *Result) recordWrite(receipt fixes.Receipt) {
+	r.Written = len(r.Files) > 0
+	for i, listed := range r.Files {
+		if backup := receipt.Backups[listed.real]; backup != "" {
+			r.Files[i].Backup = &backup
+		}
+	}
+}

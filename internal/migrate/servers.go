@@ -1,0 +1,95 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"ocvet/internal/migrate/outline"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/internal/words"
+)
+
+// convertServers moves each server under mcp.servers.
+func (c *converter) convertServers(mcp *outline.Entry) {
+	hidesSwitch := func(server *source.Node) bool {
+		enabled := server.Get("enabled")
+		return enabled != nil && enabled.Substituted
+	}
+	if slices.ContainsFunc(mcp.Node.Entries(), hidesSwitch) {
+		c.leave(mcp)
+		return
+	}
+	for _, server := range mcp.Children() {
+		switch {
+		case server.Node.Get("type") != nil:
+			c.convertServer(server)
+		case server.Node.Get("enabled").Is(source.Bool):
+			c.convertSwitch(server)
+		}
+	}
+}
+
+func (c *converter) convertServer(server *outline.Entry) {
+	if enabled := server.Get("enabled"); enabled != nil {
+		enabled.Become(outline.Literal("", strconv.FormatBool(!enabled.Node.IsTrue())))
+		enabled.Rename("disabled")
+	}
+	renameAll(server.Get("oauth"), map[string]string{
+		"clientId": "client_id", "clientSecret": "client_secret", "callbackPort": "callback_port",
+		"redirectUri": "redirect_uri",
+	})
+	c.inherit(server)
+	server.Rename("servers", server.Name)
+}
+
+// inherit deals with what V1 merged in from an earlier entry, which V2 replaces whole.
+func (c *converter) inherit(server *outline.Entry) {
+	found := remark{subject: "server", at: server.From, request: policy.Request{Action: opencode.UseServer, Resource: server.Name}}
+	wasOff := c.earlierSetting("mcp", server.Name, "enabled")
+	if wasOff != nil && !wasOff.IsTrue() && server.Get("disabled") == nil {
+		off := outline.Literal("disabled", "true")
+		off.After = outline.Comment(c.file.doc, "V1 took this from an earlier file")
+		server.Append(off)
+		found.kind, found.carried = Looser, true
+		found.message = fmt.Sprintf("V2 starts the server %q, which an earlier file switches off", server.Name)
+		c.remarks = append(c.remarks, found)
+	}
+	var lost []string
+	for _, setting := range c.earlierSetting("mcp", server.Name).Entries() {
+		if setting.Name() != "enabled" && server.Node.Get(setting.Name()) == nil {
+			lost = append(lost, setting.Name())
+		}
+	}
+	if len(lost) > 0 {
+		found.kind, found.carried = Manual, false
+		found.message = fmt.Sprintf("V1 took %s of the server %q from an earlier file, and V2 does not",
+			words.Quoted(lost), server.Name)
+		found.advice = "copy what it needs to this entry"
+		c.remarks = append(c.remarks, found)
+	}
+}
+
+// convertSwitch converts an entry that only switches a server of another file. V2 drops those.
+func (c *converter) convertSwitch(server *outline.Entry) {
+	found := remark{subject: "server", at: server.From, request: policy.Request{Action: opencode.UseServer, Resource: server.Name}}
+	if server.Node.Get("enabled").IsTrue() {
+		found.kind = Stricter
+		found.message = fmt.Sprintf("V2 ignores an entry that only switches the server %q on", server.Name)
+		found.advice = "write the whole server here"
+		server.Retire("V2 needs the whole server:")
+	} else {
+		found.kind, found.carried = Looser, true
+		found.message = fmt.Sprintf("V2 ignores an entry that only switches the server %q off", server.Name)
+		block := policyRow(opencode.UseServer, source.Quote(server.Name), policy.Deny)
+		block.Remarks = server.Remarks
+		block.After = cmp.Or(block.After, outline.Comment(c.file.doc, `was "enabled": false`))
+		server.Remarks = outline.Remarks{}
+		c.file.outline.Root.Append(outline.List("policies", block))
+		server.Remove()
+	}
+	c.remarks = append(c.remarks, found)
+}
