@@ -66,7 +66,7 @@ func (a *app) audit(agent string) error {
 		return err
 	}
 	if a.format != "json" {
-		audit.Summarise(s)
+		audit.Summarise()
 	}
 	return answer(a, audit, map[string]func(*report.Printer, *access.Audit){
 		"text":     (*report.Printer).Audit,

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"fmt"
 
 	"ocvet/internal/opencode"
@@ -15,3 +16,6 @@ func agentNamed(s *opencode.Setup, id string) (*opencode.Agent, error) {
 	}
 	return nil, fmt.Errorf("there is no agent %q; there are %s", id, words.List(s.AgentIDs()))
 }
+
+// AgentName is an agent's id or, for none, the words for OpenCode's own requests.
+func AgentName(id string) string { return cmp.Or(id, "OpenCode itself") }

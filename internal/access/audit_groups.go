@@ -7,6 +7,12 @@ import (
 	"ocvet/internal/opencode"
 )
 
+// RuleGroup is rules that decide something for the same agents. Agents is nil for all.
+type RuleGroup struct {
+	Agents []string
+	Rules  []*Rule
+}
+
 // ruleUsers records for which agents each rule decides something.
 type ruleUsers struct {
 	rules      []*opencode.Rule

@@ -8,29 +8,70 @@ import (
 	"ocvet/internal/policy"
 )
 
-// Summarise works out the table, and the rules that decide it.
-func (a *Audit) Summarise(s *opencode.Setup) {
-	a.Columns = []Column{
-		{Verb: "run", Action: s.Generation.Shell},
-		{Verb: "edit", Action: "edit"},
-		{Verb: "read", Action: "read"},
-		{Verb: "fetch", Action: "webfetch"},
-		{Verb: "delegate", Action: s.Generation.Subagent},
-		{Verb: "load", Action: opencode.SkillAction},
+// Column is some actions, and a plain word for them.
+type Column struct {
+	Verb string
+	// action is the one that the column is about, or an example of them.
+	action string
+	// scope holds all their requests, and region no others.
+	scope  *policy.Scope
+	region policy.Region
+}
+
+// Cell is the effect of a column's actions in general.
+type Cell struct {
+	Effect policy.Effect
+	// Exceptions counts the rules that give some of their requests another effect.
+	Exceptions int
+	// Bypassed is set if a known route gets around one of their restrictions.
+	Bypassed bool
+}
+
+// unnamed is a character that no pattern names.
+const unnamed = "\uffff"
+
+func columnsOf(generation *opencode.Generation) []Column {
+	column := func(verb, action string) Column {
+		scope := policy.NewScope(action, "*")
+		return Column{Verb: verb, action: action, scope: scope, region: policy.Within(scope)}
 	}
+	// An MCP tool asks for SERVER_TOOL.
+	mcp := column("mcp", "*_*")
+	mcp.action = unnamed + "_" + unnamed
+	notMCP := generation.NeverAsked()
+	for _, action := range slices.Concat(generation.Actions, generation.Retired) {
+		notMCP = append(notMCP, policy.NewScope(action, "*"))
+	}
+	mcp.region = mcp.region.And(policy.Outside(notMCP...))
+	return []Column{
+		column("run", generation.Shell),
+		column("edit", "edit"),
+		column("read", "read"),
+		column("grep", "grep"),
+		column("fetch", "webfetch"),
+		column("delegate", generation.Subagent),
+		column("load", opencode.SkillAction),
+		mcp,
+	}
+}
+
+// Summarise works out the table, and the rules that decide it.
+func (a *Audit) Summarise() {
+	a.Columns = columnsOf(a.setup.Generation)
 	prover := policy.NewProver()
 	users := newRuleUsers()
 	for i := range a.Agents {
-		agent := s.Agent(a.Agents[i].ID)
-		if agent.Internal() && len(a.Agents) > 1 {
+		audit := &a.Agents[i]
+		if audit.internal {
 			continue
 		}
-		row := &tableRow{prover: prover, setup: s, agent: agent, columns: a.Columns}
+		row := &tableRow{prover: prover, setup: a.setup, agent: a.setup.Agent(audit.ID), columns: a.Columns}
 		row.fill()
-		a.Agents[i].Cells = row.cells
-		users.add(agent.ID, row.deciding)
+		row.markRoutes(audit.Routes)
+		audit.Cells = row.cells
+		users.add(audit.ID, row.deciding)
 	}
-	a.Groups = users.groups(s)
+	a.Groups = users.groups(a.setup)
 	if prover.Exhausted() {
 		const warning = "proofs ran past their bound, so the table is undecided in places, and dead rules may be listed"
 		a.Warnings = append(a.Warnings, warning)
@@ -52,21 +93,46 @@ type tableRow struct {
 
 func (t *tableRow) fill() {
 	for _, column := range t.columns {
-		t.cells = append(t.cells, Cell{Effect: t.generalEffect(column.Action)})
+		t.cells = append(t.cells, Cell{Effect: t.generalEffect(column.action)})
 	}
 	asked := policy.Outside(t.setup.Generation.NeverAsked()...)
 	for i, rule := range t.agent.Rules {
-		if !slices.Contains(t.setup.Generation.Closing, rule) && !t.gated(rule) {
+		if !slices.Contains(t.setup.Generation.Closing, rule) && !t.gated(rule) && !t.approvedAway(rule) {
 			t.note(rule, t.agent.Access.Rules.DecidedBy(i), asked)
 		}
 	}
-	for g, gate := range t.setup.Gates {
-		for i, rule := range gate {
+	for g, gate := range t.agent.Access.Gates {
+		for i, rule := range t.setup.Gates[g] {
 			if rule.Effect == policy.Deny {
-				t.note(rule, t.agent.Access.Gates[g].DecidedBy(i), asked)
+				t.note(rule, gate.DecidedBy(i), asked)
 			}
 		}
 	}
+	for _, approval := range t.setup.Approvals {
+		t.countApproval(approval)
+	}
+}
+
+// countApproval counts a saved approval in each cell that asks in general.
+func (t *tableRow) countApproval(approval *opencode.Rule) {
+	for c, column := range t.columns {
+		if t.cells[c].Effect == policy.Ask && t.mayDecide(approval, column.region.And(policy.Within(approval.Scope))) {
+			t.cells[c].Exceptions++
+		}
+	}
+}
+
+func (t *tableRow) markRoutes(bypasses []Bypass) {
+	for c, column := range t.columns {
+		inColumn := func(bypass Bypass) bool { return bypass.Request.Action == column.action }
+		t.cells[c].Bypassed = slices.ContainsFunc(bypasses, inColumn)
+	}
+}
+
+// approvedAway reports whether saved approvals answer all that a rule would ask about.
+func (t *tableRow) approvedAway(rule *opencode.Rule) bool {
+	covers := func(approval *opencode.Rule) bool { return t.prover.Covers(approval.Scope, rule.Reach()) == policy.Yes }
+	return rule.Effect == policy.Ask && slices.ContainsFunc(t.setup.Approvals, covers)
 }
 
 // generalEffect is the effect of a request that only a catch-all matches. Its
@@ -76,7 +142,7 @@ func (t *tableRow) generalEffect(action string) policy.Effect {
 	for _, rule := range slices.Concat(t.agent.Rules, slices.Concat(t.setup.Gates[:]...)) {
 		mostMarks = max(mostMarks, strings.Count(rule.Resource, "?"))
 	}
-	request := policy.Request{Action: action, Resource: strings.Repeat("\uffff", mostMarks+1)}
+	request := policy.Request{Action: action, Resource: strings.Repeat(unnamed, mostMarks+1)}
 	decision := t.prover.Decide(t.agent.Access, request)
 	hidesEffect := func(rule *opencode.Rule) bool { return rule.Effect == policy.Unknown && rule.Contains(request) }
 	if decision.Gate == policy.NoGate && slices.ContainsFunc(t.agent.Rules[decision.Index+1:], hidesEffect) {
@@ -89,12 +155,11 @@ func (t *tableRow) generalEffect(action string) policy.Effect {
 // if it matters. It decides the requests of a region.
 func (t *tableRow) note(rule *opencode.Rule, decided, asked policy.Region) {
 	isException := false
-	actions := rule.Reach().Action
 	for c, column := range t.columns {
-		if rule.Effect == t.cells[c].Effect || actions != nil && !actions.Match(column.Action) {
+		if rule.Effect == t.cells[c].Effect || !rule.Reach().MayOverlap(column.scope) {
 			continue
 		}
-		if t.mayDecide(rule, decided.And(policy.Within(t.prover.ActionScope(column.Action)))) {
+		if t.mayDecide(rule, decided.And(column.region)) {
 			t.cells[c].Exceptions++
 			isException = true
 		}

@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 )
 
 // Answer is the decision for one request.
@@ -23,13 +24,16 @@ type Answer struct {
 
 // Explanation answers a request as it was typed, and as the host would make it.
 type Explanation struct {
+	// Agent is "" for what OpenCode itself asks, such as whether it may start a server.
 	Agent string `json:"agent"`
 	Answer
 	HostRequests []Answer `json:"hostRequests"`
 	// HostEffect is what happens: as a rule, the strictest effect among them.
 	HostEffect policy.Effect `json:"hostEffect"`
 	// HostNote says what the requests alone do not show.
-	HostNote string   `json:"hostNote,omitempty"`
+	HostNote string `json:"hostNote,omitempty"`
+	// Routes get the same result with no prompt, the plainest first. There are none for what is allowed.
+	Routes   []Route  `json:"routes"`
 	Host     Host     `json:"host"`
 	Setup    Origin   `json:"setup"`
 	Warnings []string `json:"warnings"`
@@ -42,14 +46,17 @@ func (e *Explanation) Rewritten() bool {
 
 // Explain decides a request for an agent, by default the config's own.
 func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanation, error) {
+	s = s.Approved()
 	agent, err := agentNamed(s, agentID)
 	if err != nil {
 		return nil, err
 	}
+	agent = s.Asker(agent, typed.Action)
 	e := &Explanation{
 		Agent:        agent.ID,
 		Answer:       decide(s, agent, typed),
 		HostRequests: []Answer{},
+		Routes:       []Route{},
 		Host:         HostOf(s),
 		Setup:        originOf(s),
 		Warnings:     Caveats(s),
@@ -64,6 +71,11 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 	}
 	e.HostEffect = s.EffectOf(agent, typed)
 	e.HostNote = hostNote(s, agent, typed)
+	if e.HostEffect.Restricts() && agent != s.Host() {
+		for _, route := range routes.NewFinder().In(s).Around(agent, typed) {
+			e.Routes = append(e.Routes, routeOf(s, route))
+		}
+	}
 	return e, nil
 }
 
@@ -98,7 +110,7 @@ func decide(s *opencode.Setup, agent *opencode.Agent, request policy.Request) An
 		Unknown:    []*Rule{},
 	}
 	for i, rule := range agent.Rules {
-		couldWin := decision.Gate == policy.NoGate && i >= decision.Index
+		couldWin := decision.Gate == policy.Approved || decision.Gate == policy.NoGate && i >= decision.Index
 		switch {
 		case rule.Unknown && couldWin && rule.Reach().Contains(request):
 			answer.Unknown = append(answer.Unknown, ruleOf(s, rule))

@@ -24,13 +24,17 @@ func PlaceOf(s *opencode.Setup, at source.Span) Place {
 }
 
 func (p Place) String() string {
-	if p.File == nil {
+	switch {
+	case p.File == nil:
 		return "built in"
+	case p.Line == nil:
+		return *p.File
+	default:
+		return *p.File + ":" + strconv.Itoa(*p.Line)
 	}
-	return *p.File + ":" + strconv.Itoa(*p.Line)
 }
 
-// Compare orders places by file and line, with what is built in first.
+// Compare orders places by file and line, with what is built in first. Each file must have a line.
 func (p Place) Compare(other Place) int {
 	switch {
 	case p.File != nil && other.File != nil:
