@@ -4,21 +4,22 @@ import (
 	"slices"
 
 	"ocvet/internal/policy"
-	"ocvet/internal/prove"
 	"ocvet/internal/session"
 	"ocvet/internal/source"
 )
 
-// Diff is what changed. Widenings come first.
+// Diff is what changed. The worst comes first.
 type Diff struct {
 	// Host is null if neither side has a setup.
-	Host      *Host    `json:"host"`
-	Changes   []Change `json:"changes"`
-	Undecided []Doubt  `json:"undecided"`
+	Host      *Host             `json:"host"`
+	Changes   []Change          `json:"changes"`
+	Inventory []InventoryChange `json:"inventory"`
+	Undecided []Doubt           `json:"undecided"`
 }
 
 // Change is a request whose effect differs for one agent.
 type Change struct {
+	// Agent is "" for what OpenCode itself may use.
 	Agent    string        `json:"agent"`
 	Action   string        `json:"action"`
 	Resource string        `json:"resource"`
@@ -32,6 +33,11 @@ type Change struct {
 	// Cause says what is at that place, and Setup is the folder of the setup.
 	Cause string `json:"cause"`
 	Setup string `json:"setup"`
+	// Opens says what the change lets the agent do with no prompt.
+	Opens []string `json:"opens"`
+	// Route is set if the rules still stop the request, and a route around them
+	// has opened or closed. The side that has the route counts as allow.
+	Route *Route `json:"route,omitempty"`
 	// Assumes is set if access widens only under a less likely reading of the
 	// files. It says which, and how to rule that out.
 	Assumes string `json:"assumes,omitempty"`
@@ -39,7 +45,12 @@ type Change struct {
 	at source.Span
 	// identity is the cause without its wording.
 	identity string
-	cause    prove.Cause
+	// agentGone is set if there is no more to say than that.
+	agentGone bool
+	// severity is higher for what a reviewer should see sooner.
+	severity int
+	// opened is Opens in one sentence.
+	opened string
 	// wholeAgent is set if the agent is new or gone.
 	wholeAgent bool
 	// subject is the request in a line of text.
@@ -61,7 +72,10 @@ type Doubt struct {
 // Widened reports whether access widened, or may have.
 func (d *Diff) Widened() bool {
 	alarming := func(c Change) bool { return c.Widens && !c.Internal }
-	return len(d.Undecided) > 0 || slices.ContainsFunc(d.Changes, alarming)
+	startsCode := func(c InventoryChange) bool { return c.Widens }
+	return len(d.Undecided) > 0 ||
+		slices.ContainsFunc(d.Changes, alarming) ||
+		slices.ContainsFunc(d.Inventory, startsCode)
 }
 
 // Between finds what changed from one side to another.

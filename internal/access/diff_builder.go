@@ -1,12 +1,12 @@
 package access
 
 import (
-	"cmp"
 	"slices"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/session"
 	"ocvet/internal/source"
 )
@@ -19,7 +19,9 @@ type diffBuilder struct {
 	changes map[changeKey]bool
 	doubts  map[doubtKey]bool
 	// widened holds the lines that are known to widen access.
-	widened map[line]bool
+	widened   map[line]bool
+	opened    map[openerKey][]routes.Ability
+	inventory inventoryDiff
 }
 
 // line is a place, however the file was parsed.
@@ -42,6 +44,13 @@ type changeKey struct {
 	before, after policy.Effect
 }
 
+type openerKey struct {
+	agent  *opencode.Agent
+	rule   *opencode.Rule
+	action string
+	cause  prove.Cause
+}
+
 type doubtKey struct {
 	line
 	message string
@@ -49,11 +58,13 @@ type doubtKey struct {
 
 func newDiffBuilder() *diffBuilder {
 	return &diffBuilder{
-		diff:     &Diff{Changes: []Change{}, Undecided: []Doubt{}},
-		comparer: prove.NewComparer(),
-		changes:  map[changeKey]bool{},
-		doubts:   map[doubtKey]bool{},
-		widened:  map[line]bool{},
+		diff:      &Diff{Changes: []Change{}, Undecided: []Doubt{}},
+		comparer:  prove.NewComparer(),
+		changes:   map[changeKey]bool{},
+		doubts:    map[doubtKey]bool{},
+		widened:   map[line]bool{},
+		opened:    map[openerKey][]routes.Ability{},
+		inventory: newInventoryDiff(),
 	}
 }
 
@@ -80,6 +91,7 @@ func (b *diffBuilder) add(pair session.Pair) {
 	for _, doubt := range comparison.Doubts {
 		b.addDoubt(pair, doubt)
 	}
+	b.inventory.add(pair)
 }
 
 func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
@@ -96,9 +108,30 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 	if change.Widens() && !change.Internal() {
 		b.widened[key.line] = true
 	}
+	b.diff.Changes = append(b.diff.Changes, changeOf(pair, change, b.opens(pair, change)))
+}
+
+// mostOpeners is for how many pairs of an agent and a rule a diff looks up what they open.
+// Past that, nobody reads on.
+const mostOpeners = 2000
+
+func (b *diffBuilder) opens(pair session.Pair, change prove.Change) []routes.Ability {
+	if !change.Widens() || change.AgentID() == "" {
+		return nil
+	}
+	key := openerKey{agent: change.Now, rule: change.NewRule, action: change.Request.Action, cause: change.Cause}
+	abilities, known := b.opened[key]
+	if !known && len(b.opened) < mostOpeners {
+		abilities = b.comparer.Opens(pair.Before, pair.After, change)
+		b.opened[key] = abilities
+	}
+	return abilities
+}
+
+func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Change {
 	s := pair.After
 	request := opencode.Showable(change.Request, change.OldRule, change.NewRule)
-	b.diff.Changes = append(b.diff.Changes, Change{
+	shown := Change{
 		Agent:      change.AgentID(),
 		Action:     request.Action,
 		Resource:   request.Resource,
@@ -109,13 +142,20 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 		Place:      PlaceOf(s, change.At),
 		Cause:      describeCause(pair, change),
 		Setup:      s.Tree().FromHere(s.SearchPath.Dir),
+		Opens:      describeOpens(change, opens),
 		Assumes:    describeAssumption(pair),
 		at:         change.At,
 		identity:   identityOf(change),
-		cause:      change.Cause,
 		wholeAgent: change.WholeAgent(),
+		agentGone:  change.Now == nil,
 		subject:    describeSubject(s, change, request),
-	})
+		severity:   severityOf(change, opens),
+		opened:     summariseOpens(change, opens),
+	}
+	if change.Route != nil {
+		shown.Route = new(routeOf(s, *change.Route))
+	}
+	return shown
 }
 
 func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
@@ -133,20 +173,7 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 }
 
 func (b *diffBuilder) finish() *Diff {
-	slices.SortStableFunc(b.diff.Changes, func(x, y Change) int {
-		return cmp.Or(x.rank()-y.rank(), x.Compare(y.Place))
-	})
+	sortWorstFirst(b.diff.Changes)
+	b.diff.Inventory = b.inventory.sorted()
 	return b.diff
-}
-
-// rank puts widenings before narrowings, and internal agents last.
-func (c Change) rank() int {
-	rank := 0
-	if !c.Widens {
-		rank++
-	}
-	if c.Internal {
-		rank += 2
-	}
-	return rank
 }

@@ -2,12 +2,10 @@ package access
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/prove"
-	"ocvet/internal/source"
 )
 
 var (
@@ -15,14 +13,14 @@ var (
 		ID:       "access-widened",
 		Level:    finding.Error,
 		Security: true,
-		Summary:  "A change lets an agent do more.",
-		Doc:      "The request in the message gets a weaker effect than it did before.",
+		Summary:  "A change lets an agent do more, or makes OpenCode run or send more.",
+		Doc:      "A request gets a weaker effect, a route opens, or an inventory entry is new or changed.",
 	}
 	accessNarrowed = finding.Rule{
 		ID:      "access-narrowed",
 		Level:   finding.Note,
 		Summary: "A change lets an agent do less.",
-		Doc:     "The request in the message gets a stricter effect than it did before.",
+		Doc:     "A request gets a stricter effect, a route closes, or an inventory entry is removed.",
 	}
 	accessUndecided = finding.Rule{
 		ID:      "access-undecided",
@@ -39,29 +37,36 @@ func DiffRules() []finding.Rule {
 
 // Findings returns one finding for each line that is responsible for a change.
 func (d *Diff) Findings() []*finding.Finding {
+	rules := map[Direction]finding.Rule{Widened: accessWidened, Undecided: accessUndecided, Narrowed: accessNarrowed}
 	var findings []*finding.Finding
-	add := func(rule finding.Rule, at source.Span, identity string, parts ...string) {
-		if at.File != nil {
-			message := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
-			f := &finding.Finding{Rule: rule.ID, Level: rule.Level, At: at, Message: message, Detail: identity}
-			findings = append(findings, f)
+	for _, group := range d.Groups() {
+		if group.at.File == nil {
+			continue
 		}
-	}
-	for _, doubt := range d.Undecided {
-		add(accessUndecided, doubt.at, doubt.identity, doubt.Message, doubt.Assumes)
-	}
-	for _, group := range GroupChanges(d.Changes) {
-		rule := accessNarrowed
-		if group.Widens {
-			rule = accessWidened
-		}
-		parts := []string{group.Cause}
-		for _, line := range group.Lines {
-			parts = append(parts, line.String())
-		}
-		add(rule, group.at, group.identity, append(parts, group.Assumes)...)
+		rule := rules[group.Direction]
+		findings = append(findings, &finding.Finding{
+			Rule:    rule.ID,
+			Level:   rule.Level,
+			At:      group.at,
+			Message: group.message(),
+			Detail:  group.identity,
+		})
 	}
 	return findings
+}
+
+func (g *ChangeGroup) message() string {
+	parts := []string{g.Cause}
+	for _, line := range g.Lines {
+		parts = append(parts, line.String())
+	}
+	if g.Opens != "" {
+		parts = append(parts, "opens: "+g.Opens)
+	}
+	if g.Assumes != "" {
+		parts = append(parts, g.Assumes)
+	}
+	return strings.Join(parts, "; ")
 }
 
 // identityOf tells apart the causes that can share a place. It holds no example
@@ -72,6 +77,8 @@ func identityOf(change prove.Change) string {
 		return fmt.Sprintf("%s %s", change.Cause, change.NewRule)
 	case prove.CauseGeneration:
 		return fmt.Sprintf("%s %s", change.Cause, change.OldRule)
+	case prove.CauseAgentNew, prove.CauseAgentGone:
+		return fmt.Sprintf("%s %s", change.Cause, change.AgentID())
 	default:
 		return string(change.Cause)
 	}

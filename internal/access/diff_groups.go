@@ -1,32 +1,50 @@
 package access
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
 
-// ChangeGroup is the changes that one line causes, in one direction.
-type ChangeGroup struct {
-	// Change is the first of them.
-	Change
-	Lines []*ChangeLine
+// Direction says what a line of a file does to access.
+type Direction string
+
+// The directions.
+const (
+	Widened   Direction = "widened"
+	Undecided Direction = "undecided"
+	Narrowed  Direction = "narrowed"
+)
+
+func directionOf(widens bool) Direction {
+	if widens {
+		return Widened
+	}
+	return Narrowed
 }
 
-// Direction is "widened" or "narrowed".
-func (g *ChangeGroup) Direction() string {
-	if g.Widens {
-		return "widened"
-	}
-	return "narrowed"
+// ChangeGroup is what one line of a file causes, in one direction, for a person to read.
+type ChangeGroup struct {
+	Place
+	Direction Direction
+	Cause     string
+	Lines     []*ChangeLine
+	// Opens and Assumes are each a sentence, or "".
+	Opens, Assumes string
+
+	at       source.Span
+	identity string
+	severity int
 }
 
 // ChangeLine is one change, and the agents that have it.
 type ChangeLine struct {
-	// Subjects holds a request or, for a whole agent, some actions.
+	// Subjects holds a request or, for a new agent, some actions.
 	Subjects      []string
 	Before, After policy.Effect
 	Agents        []string
@@ -36,6 +54,37 @@ func (l *ChangeLine) String() string {
 	return fmt.Sprintf("%s: %s → %s for %s", strings.Join(l.Subjects, ", "), l.Before, l.After, words.List(l.Agents))
 }
 
+// Groups returns all that a diff has to say, the worst first.
+func (d *Diff) Groups() []*ChangeGroup {
+	groups := GroupChanges(d.Changes)
+	for _, change := range d.Inventory {
+		groups = append(groups, &ChangeGroup{
+			Place:     change.Place,
+			Direction: directionOf(change.Widens),
+			Cause:     change.String(),
+			Assumes:   change.Assumes,
+			at:        change.at,
+			identity:  fmt.Sprintf("%s %s %s", change.Change, change.Kind, change.Name),
+			severity:  change.severity,
+		})
+	}
+	for _, doubt := range d.Undecided {
+		groups = append(groups, &ChangeGroup{
+			Place:     doubt.Place,
+			Direction: Undecided,
+			Cause:     doubt.Message,
+			Assumes:   doubt.Assumes,
+			at:        doubt.at,
+			identity:  doubt.identity,
+		})
+	}
+	order := []Direction{Widened, Undecided, Narrowed}
+	slices.SortStableFunc(groups, func(x, y *ChangeGroup) int {
+		return cmp.Or(slices.Index(order, x.Direction)-slices.Index(order, y.Direction), y.severity-x.severity)
+	})
+	return groups
+}
+
 type groupKey struct {
 	widens       bool
 	place, cause string
@@ -43,12 +92,12 @@ type groupKey struct {
 
 type lineKey struct {
 	groupKey
-	// topic is a request, or the agent that is new or gone.
+	// topic is a request, or the agent that is new.
 	topic         string
 	before, after policy.Effect
 }
 
-// GroupChanges arranges changes for a person to read. It leaves out internal agents.
+// GroupChanges groups changes by their cause, and keeps their order. It leaves out internal agents.
 func GroupChanges(changes []Change) []*ChangeGroup {
 	var ordered []*ChangeGroup
 	groups := map[groupKey]*ChangeGroup{}
@@ -60,9 +109,13 @@ func GroupChanges(changes []Change) []*ChangeGroup {
 		key := change.lineKey()
 		group := groups[key.groupKey]
 		if group == nil {
-			group = &ChangeGroup{Change: change}
+			group = change.newGroup()
 			groups[key.groupKey] = group
 			ordered = append(ordered, group)
+		}
+		group.Opens = cmp.Or(group.Opens, change.opened)
+		if change.agentGone {
+			continue
 		}
 		line := lines[key]
 		if line == nil {
@@ -71,9 +124,21 @@ func GroupChanges(changes []Change) []*ChangeGroup {
 			group.Lines = append(group.Lines, line)
 		}
 		line.Subjects = appendNew(line.Subjects, change.subject)
-		line.Agents = appendNew(line.Agents, change.Agent)
+		line.Agents = appendNew(line.Agents, AgentName(change.Agent))
 	}
 	return ordered
+}
+
+func (c Change) newGroup() *ChangeGroup {
+	return &ChangeGroup{
+		Place:     c.Place,
+		Direction: directionOf(c.Widens),
+		Cause:     c.Cause,
+		Assumes:   c.Assumes,
+		at:        c.at,
+		identity:  c.identity,
+		severity:  c.severity,
+	}
 }
 
 func (c Change) lineKey() lineKey {

@@ -10,9 +10,11 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/secrets"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
@@ -28,14 +30,19 @@ func describeCause(pair session.Pair, change prove.Change) string {
 	case prove.CauseDropped:
 		return secrets.Mask(analyzers.Cause(change.Loss))
 	case prove.CauseAgentNew:
-		return "the agent is new"
+		return fmt.Sprintf("agent %q is new", change.AgentID())
 	case prove.CauseAgentGone:
-		return "the agent is gone"
+		return fmt.Sprintf("agent %q is gone", change.AgentID())
 	case prove.CauseGeneration:
 		const format = "on %s, %s decided this, and on %s no rule does the same"
 		return fmt.Sprintf(format, pair.Before.Generation, describeRule(change.OldRule), pair.After.Generation)
 	case prove.CauseOutsideArgument:
 		return "V1 checks external_directory for the files that a command names, and V2 does not"
+	case prove.CauseMode:
+		const format = "agent %q now has the mode %q, which changes who can hand work to whom"
+		return fmt.Sprintf(format, change.Agent.ID, change.Agent.Mode)
+	case prove.CauseDelegation:
+		return "this changes what subagents can do for their callers"
 	case prove.CauseSkillRenamed:
 		return fmt.Sprintf("this is the skill %q under another id, which its rules do not match", change.FormerID)
 	default:
@@ -78,6 +85,8 @@ func describeDoubt(doubt prove.Doubt) string {
 func describeSubject(s *opencode.Setup, change prove.Change, shown policy.Request) string {
 	decider := cmp.Or(change.NewRule, change.OldRule)
 	switch {
+	case change.Route != nil:
+		return shown.String() + " by a route"
 	case !change.WholeAgent() || decider != nil && decider.Resource != "*":
 		return shown.String()
 	case slices.Contains(s.Generation.Actions, shown.Action) || decider != nil && decider.Action == shown.Action:
@@ -87,6 +96,41 @@ func describeSubject(s *opencode.Setup, change prove.Change, shown policy.Reques
 	default:
 		return decider.Action
 	}
+}
+
+// describeOpens has a sentence for each thing that a change lets the agent do.
+func describeOpens(change prove.Change, abilities []routes.Ability) []string {
+	sentences := []string{}
+	if change.Route != nil && change.Widens() {
+		sentences = append(sentences, summariseOpens(change, nil))
+	}
+	for _, ability := range abilities {
+		sentences = append(sentences, summariseOpens(change, []routes.Ability{ability}))
+	}
+	return sentences
+}
+
+// summariseOpens says it all in one sentence, with the worst as the example, or returns "".
+func summariseOpens(change prove.Change, abilities []routes.Ability) string {
+	if change.Route != nil && change.Widens() {
+		return "the route " + change.Route.String()
+	}
+	if len(abilities) == 0 {
+		return ""
+	}
+	worst := worstAbility(abilities)
+	phrases := []string{worst.Power.Phrase()}
+	// Any command does all the rest.
+	for _, ability := range abilities {
+		if worst.Power != routes.RunAnything {
+			phrases = appendNew(phrases, ability.Power.Phrase())
+		}
+	}
+	subject := "the agent"
+	if change.Cause == prove.CauseRuleDecides {
+		subject = policy.Request{Action: change.NewRule.Action, Resource: change.NewRule.Resource}.String()
+	}
+	return fmt.Sprintf("%s can %s, as in %s", subject, words.List(phrases), worst.Route)
 }
 
 // describeAssumption says under which reading a pair was compared, and gives the

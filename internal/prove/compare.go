@@ -5,6 +5,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/source"
 )
 
@@ -17,12 +18,16 @@ type Comparison struct {
 // Change is a request whose effect differs for one agent.
 type Change struct {
 	// Was and Now are the agent on each side. One that does not exist is nil,
-	// and counts as denied everything.
+	// and counts as denied everything. For what policies let OpenCode itself use,
+	// they are the setups' hosts, whose id is "".
 	Was, Now      *opencode.Agent
 	Request       policy.Request
 	Before, After policy.Effect
 	// OldRule and NewRule decide the request. Either is nil if nothing matches.
 	OldRule, NewRule *opencode.Rule
+	// Route is set if the rules still stop the request, and a route around them
+	// has opened or closed. The side that has the route counts as allow.
+	Route *routes.Route
 	Blame
 }
 
@@ -48,13 +53,19 @@ func (c Change) Internal() bool {
 // Comparer compares setups within one budget of work. It is not safe for
 // concurrent use.
 type Comparer struct {
+	finder *routes.Finder
+	powers map[*opencode.Agent][]routes.Ability
 	// The number of workers is fixed, so that the same is decided on every machine.
 	workers [2]*diffWorker
 }
 
 // NewComparer returns a comparer with the budget of a whole run.
 func NewComparer() *Comparer {
-	return &Comparer{workers: [2]*diffWorker{newDiffWorker(), newDiffWorker()}}
+	return &Comparer{
+		finder:  routes.NewFinder(),
+		powers:  map[*opencode.Agent][]routes.Ability{},
+		workers: [2]*diffWorker{newDiffWorker(), newDiffWorker()},
+	}
 }
 
 // comparison is one Comparison in the making.
@@ -79,6 +90,8 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 		run.compareAgents()
 		run.compareRenamedSkills()
 		run.compareOutsideArguments()
+		run.compareUsePolicies()
+		run.compareDelegation()
 	}
 	run.doubtStart()
 	run.doubtGaps()
@@ -147,6 +160,14 @@ func (c *comparison) record(pair agentPair, diff *accessDiff) {
 		change.Blame = c.blame(change, found.ByRemoval)
 		c.Changes = append(c.Changes, change)
 	}
+}
+
+// compareUsePolicies compares which servers, providers and plugins OpenCode lets itself use.
+func (c *comparison) compareUsePolicies() {
+	host := agentPair{was: c.before.Host(), now: c.after.Host()}
+	diff := &accessDiff{before: host.was.Access, after: host.now.Access}
+	c.workers[0].run(diff)
+	c.record(host, diff)
 }
 
 // anyPlace is where to point when no one line is responsible.

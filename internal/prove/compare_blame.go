@@ -30,6 +30,10 @@ const (
 	CauseGeneration Cause = "generation"
 	// CauseOutsideArgument means that V2 does not ask about the paths in a command, as V1 did.
 	CauseOutsideArgument Cause = "outside-argument"
+	// CauseMode means that an agent has another mode, so it can call or be called otherwise.
+	CauseMode Cause = "mode"
+	// CauseDelegation means that how deep subagents go, or what they are denied, has changed.
+	CauseDelegation Cause = "delegation"
 	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
 	CauseSkillRenamed Cause = "skill-renamed"
 )
@@ -43,6 +47,8 @@ type Blame struct {
 	Loss opencode.Fact
 	// FormerID is set for CauseSkillRenamed.
 	FormerID string
+	// Agent is the one with the new mode, for CauseMode.
+	Agent *opencode.Agent
 }
 
 // blame explains a change. With byRemoval, the new rule was there all along.

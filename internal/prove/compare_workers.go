@@ -17,6 +17,7 @@ type accessDiff struct {
 
 // diffKind is what the options of a diff depend on.
 type diffKind struct {
+	// generation is nil for the requests of OpenCode itself.
 	generation *opencode.Generation
 	// crossing is nil if both sides have that generation.
 	crossing *Crossing
@@ -28,6 +29,9 @@ type diffKind struct {
 const mostOverridden = 8
 
 func (k diffKind) options() policy.DiffOptions {
+	if k.generation == nil {
+		return policy.DiffOptions{Actions: opencode.UseActions}
+	}
 	options := policy.DiffOptions{Actions: k.generation.Actions, Ignore: k.generation.NeverAsked(), Brief: k.wholeAgent}
 	if k.crossing != nil {
 		options.Actions = opencode.V2.Actions

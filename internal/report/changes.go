@@ -8,43 +8,39 @@ import (
 	"ocvet/internal/words"
 )
 
-// Diff writes what changed, widenings first.
+// mostLines is how many examples are shown for one cause.
+const mostLines = 8
+
+// Diff writes what changed, the worst first.
 func (p *Printer) Diff(d *access.Diff) {
-	for _, doubt := range d.Undecided {
-		p.line(bold+"%s: "+yellow+"undecided:"+plain+" %s", doubt.Place.String(), doubt.Message)
-		p.assumption(doubt.Assumes)
-		p.line("")
-	}
-	groups := access.GroupChanges(d.Changes)
+	styles := map[access.Direction]string{access.Widened: red, access.Undecided: yellow, access.Narrowed: green}
+	groups := d.Groups()
 	for _, group := range groups {
-		style := green
-		if group.Widens {
-			style = red
-		}
-		p.line(bold+"%s: "+style+"%s:"+plain+" %s", group.Place.String(), group.Direction(), group.Cause)
-		p.groupLines(group)
-		p.assumption(group.Assumes)
+		direction := string(group.Direction)
+		p.line(bold+"%s: "+styles[group.Direction]+"%s:"+plain+" %s", group.Place.String(), direction, group.Cause)
+		p.groupDetails(group)
 		p.line("")
 	}
 	p.line("%s", diffSummary(d, groups))
 }
 
-func (p *Printer) assumption(text string) {
-	if text != "" {
-		p.line("  "+cyan+"note:"+plain+" %s", text)
-	}
-}
-
 // changeLines writes changes without their causes, for an edit that was just named.
 func (p *Printer) changeLines(changes []access.Change) {
 	for _, group := range access.GroupChanges(changes) {
-		p.groupLines(group)
+		p.groupDetails(group)
 	}
 }
 
-func (p *Printer) groupLines(group *access.ChangeGroup) {
-	for _, line := range group.Lines {
+func (p *Printer) groupDetails(group *access.ChangeGroup) {
+	for _, line := range group.Lines[:min(len(group.Lines), mostLines)] {
 		p.line("  %s", line.String())
+	}
+	p.more(len(group.Lines) - mostLines)
+	if group.Opens != "" {
+		p.line("  "+yellow+"opens:"+plain+" %s", group.Opens)
+	}
+	if group.Assumes != "" {
+		p.line("  "+cyan+"note:"+plain+" %s", group.Assumes)
 	}
 }
 
@@ -52,18 +48,18 @@ func diffSummary(d *access.Diff, groups []*access.ChangeGroup) string {
 	if d.Host == nil {
 		return "Neither side has an OpenCode setup."
 	}
-	places := map[string]int{}
+	places := map[access.Direction]int{}
 	for _, group := range groups {
-		places[group.Direction()]++
+		places[group.Direction]++
 	}
 	var parts []string
-	for _, direction := range []string{"widened", "narrowed"} {
+	add := func(direction access.Direction, verb string) {
 		if places[direction] > 0 {
-			parts = append(parts, direction+" in "+words.Count(places[direction], "place"))
+			parts = append(parts, verb+" in "+words.Count(places[direction], "place"))
 		}
 	}
-	if len(d.Undecided) > 0 {
-		parts = append(parts, "is undecided in "+words.Count(len(d.Undecided), "place"))
-	}
+	add(access.Widened, "widened")
+	add(access.Narrowed, "narrowed")
+	add(access.Undecided, "is undecided")
 	return fmt.Sprintf("Access %s (%s).", cmp.Or(words.List(parts), "is unchanged"), d.Host)
 }

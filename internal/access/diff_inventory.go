@@ -1,0 +1,140 @@
+package access
+
+import (
+	"fmt"
+	"slices"
+
+	"ocvet/internal/inventory"
+	"ocvet/internal/opencode"
+	"ocvet/internal/session"
+	"ocvet/internal/source"
+	"ocvet/internal/words"
+	"ocvet/registry"
+)
+
+// InventoryChange is an entry that came into use, went out of use, or is not what it was.
+type InventoryChange struct {
+	InventoryEntry
+	Change inventory.Difference `json:"change"`
+	Widens bool                 `json:"widens"`
+	// Parts are what is new about a changed entry, and Before is its old value.
+	Parts  []inventory.Part `json:"parts,omitempty"`
+	Before string           `json:"before,omitempty"`
+	// Assumes is as in a change of access.
+	Assumes string `json:"assumes,omitempty"`
+
+	at       source.Span
+	severity int
+}
+
+func (c InventoryChange) String() string {
+	text := fmt.Sprintf("%s %q is %s", c.Kind, c.Name, c.Change)
+	if c.Change == inventory.Changed {
+		var parts []string
+		for _, part := range c.Parts {
+			parts = append(parts, string(part))
+		}
+		text += " in its " + words.List(parts)
+	}
+	if c.Value != c.Name && c.Value != "" {
+		text += ": " + c.Value
+	}
+	if c.Before != "" && c.Before != c.Value {
+		text += ", which was " + c.Before
+	}
+	if remark := c.Remark(); remark != "" && c.Widens {
+		text += " (" + remark + ")"
+	}
+	return text
+}
+
+// inventoryDiff records each change of the inventory once, though many setups may have it.
+type inventoryDiff struct {
+	changes []InventoryChange
+	seen    map[inventoryKey]bool
+	// settled holds the skills that no other setup can have more to say about.
+	settled map[skillPair]bool
+}
+
+type inventoryKey struct {
+	line
+	kind        inventory.Kind
+	name, value string
+	widens      bool
+}
+
+// skillPair is the skill with one id on each side. Either may be nil.
+type skillPair struct{ was, now *registry.Skill }
+
+func newInventoryDiff() inventoryDiff {
+	return inventoryDiff{changes: []InventoryChange{}, seen: map[inventoryKey]bool{}, settled: map[skillPair]bool{}}
+}
+
+func (d *inventoryDiff) add(pair session.Pair) {
+	// If OpenCode does not start, it runs nothing. That is a doubt already.
+	if pair.After.Fatal() != nil {
+		return
+	}
+	d.record(pair, inventory.Configured(pair.Before), inventory.Configured(pair.After))
+	for _, now := range pair.After.Skills.Skills {
+		d.addSkill(pair, skillPair{was: pair.Before.Skills.ByID(now.ID), now: now})
+	}
+	for _, was := range pair.Before.Skills.Skills {
+		if pair.After.Skills.ByID(was.ID) == nil {
+			d.addSkill(pair, skillPair{was: was})
+		}
+	}
+}
+
+func (d *inventoryDiff) addSkill(pair session.Pair, skills skillPair) {
+	if d.settled[skills] {
+		return
+	}
+	before := carriedBy(pair.Before, skills.was)
+	after := carriedBy(pair.After, skills.now)
+	d.record(pair, before, after)
+	// What is off in this setup may be on in the next.
+	isOff := func(entry *inventory.Entry) bool { return entry.State != inventory.On }
+	d.settled[skills] = !slices.ContainsFunc(before, isOff) && !slices.ContainsFunc(after, isOff)
+}
+
+func carriedBy(s *opencode.Setup, skill *registry.Skill) []*inventory.Entry {
+	if skill == nil {
+		return nil
+	}
+	return inventory.OfSkills(s, []*registry.Skill{skill})
+}
+
+func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Entry) {
+	assumes := describeAssumption(pair)
+	for _, change := range inventory.Compare(before, after) {
+		key := inventoryKey{
+			line:   lineOf(change.At),
+			kind:   change.Kind,
+			name:   change.Name,
+			value:  change.Value,
+			widens: change.Widens(),
+		}
+		if assumes != "" && !change.Widens() || !isNew(d.seen, key) {
+			continue
+		}
+		shown := InventoryChange{
+			InventoryEntry: inventoryEntryOf(pair.After, change.Entry),
+			Change:         change.Difference,
+			Widens:         change.Widens(),
+			Parts:          change.Parts,
+			Assumes:        assumes,
+			at:             change.At,
+			severity:       inventorySeverity(change),
+		}
+		if change.Before != nil {
+			shown.Before = change.Before.Value
+		}
+		d.changes = append(d.changes, shown)
+	}
+}
+
+func (d *inventoryDiff) sorted() []InventoryChange {
+	slices.SortStableFunc(d.changes, func(x, y InventoryChange) int { return y.severity - x.severity })
+	return d.changes
+}
