@@ -25,6 +25,7 @@ func (a *app) explainCommand() *cobra.Command {
 		},
 	})
 	a.withSetup(c, &agent, "the `AGENT` that asks (default: the config's, else build)")
+	a.withGlobal(c)
 	return c
 }
 
@@ -52,6 +53,7 @@ func (a *app) auditCommand() *cobra.Command {
 		RunE:              func(*cobra.Command, []string) error { return a.audit(agent) },
 	}, "markdown")
 	a.withSetup(c, &agent, "show only this `AGENT`")
+	a.withGlobal(c)
 	return c
 }
 

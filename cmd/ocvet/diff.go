@@ -28,6 +28,7 @@ It exits 1 if any access widened, or may have.`,
 	}, "markdown", "sarif", "github")
 	const usage = "compare this `PATH` of a repository (default: all of the one that you are in)"
 	c.Flags().StringVar(&a.repo, "repo", "", usage)
+	a.withGlobal(c)
 	return c
 }
 
