@@ -2,6 +2,7 @@ package source
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -27,11 +28,16 @@ func mustParse(t testing.TB, text string) *Document {
 	return doc
 }
 
+var trailingSpace = regexp.MustCompile(`[^ \t\n][ \t]+\r?\n`)
+
 func edited(t testing.TB, doc *Document, edits []Edit) *Document {
 	t.Helper()
 	text, ok := Apply(doc.File.Text, edits)
 	if !ok {
 		t.Fatalf("edits overlap in:\n%q", doc.File.Text)
+	}
+	if trailingSpace.MatchString(text) && !trailingSpace.MatchString(doc.File.Text) {
+		t.Fatalf("a line ends in a space.\nbefore:\n%q\nafter:\n%q", doc.File.Text, text)
 	}
 	return mustParse(t, text)
 }
@@ -174,12 +180,12 @@ func FuzzEdits(f *testing.F) {
 func TestAppendLayouts(t *testing.T) {
 	for before, want := range map[string]string{
 		"[]":                  "[\n  \"x\" // m\n]",
-		"[\n]":                "[\n   \"x\" // m\n]",
+		"[\n]":                "[\n  \"x\" // m\n\n]",
 		"[\n\t1 // one\n]":    "[\n\t1, // one\n\t\"x\" // m\n]",
 		"[\r\n  1,\r\n]":      "[\r\n  1,\r\n  \"x\", // m\r\n]",
 		"[\n  1\n  // end\n]": "[\n  1,\n  // end\n  \"x\" // m\n]",
-		"[1]":                 "[1,\n   \"x\" // m\n]",
-		"[ 1 ]":               "[ 1, \n   \"x\" // m\n]",
+		"[1]":                 "[1,\n  \"x\" // m\n]",
+		"[ 1 ]":               "[ 1,\n  \"x\" // m\n]",
 	} {
 		doc := mustParse(t, before)
 		edits := doc.Append(doc.Root, Item{Kind: String, Text: "x", Comment: "m"})
@@ -192,7 +198,7 @@ func TestAppendLayouts(t *testing.T) {
 func TestAddAfterTextOfSeveralLines(t *testing.T) {
 	doc := mustParse(t, "---\ndescription: |\n  One.\n  Two.\n---\n")
 	edits := doc.Add(doc.Root, doc.Root.Last(), Nest([]string{"permission", "bash"}, Entry("rm *", "deny"))...)
-	const want = "---\ndescription: |\n  One.\n  Two.\npermission:\n  bash:\n    \"rm *\": \"deny\"\n---\n"
+	const want = "---\ndescription: |\n  One.\n  Two.\npermission:\n  bash:\n    \"rm *\": deny\n---\n"
 	if got := edited(t, doc, edits).File.Text; got != want {
 		t.Errorf("got %q", got)
 	}

@@ -7,6 +7,9 @@ import (
 
 // Remove undoes each insertion of this file byte for byte.
 
+// longLine is the width past which an item is not added to a line.
+const longLine = 100
+
 // Add returns the edits that put items in a container, after one of its own or,
 // for nil, first. They are laid out like their neighbours. It returns none if
 // the layout has no place for them.
@@ -22,6 +25,8 @@ func (d *Document) Add(container, after *Node, items ...Item) []Edit {
 		return []Edit{Insert(d.File, d.blockEnd(after), d.styleAfter(container, after).block(items))}
 	case !d.endsLine(after):
 		return d.addInline(after, items)
+	case after == container.Last() && !d.leadsLine(after):
+		return d.Append(container, items...)
 	default:
 		s := d.styleAfter(container, after)
 		return d.addLines(after, func(lastComma string) string { return s.lines(items, lastComma) })
@@ -68,10 +73,24 @@ func (d *Document) addInline(after *Node, items []Item) []Edit {
 		return d.Append(container, items...)
 	}
 	space := " "
+	line := d.File.LineAt(end)
+	if line.End-line.Start+len(text) > longLine && !d.isOneLine() && !d.endsInComment(container, end) {
+		space = s.eol + s.indent
+		text = s.hanging(items)
+	}
 	if d.commaAfter(after) != noComma {
 		return []Edit{Insert(d.File, end, space+text+",")}
 	}
 	return []Edit{Insert(d.File, end, ","+space+text)}
+}
+
+// hanging writes items each on a line, with no line break before the first or after the last.
+func (s style) hanging(items []Item) string {
+	texts := make([]string, len(items))
+	for i := range items {
+		texts[i] = s.inline(items[i : i+1])
+	}
+	return strings.Join(texts, ","+s.eol+s.indent)
 }
 
 // addLines puts lines after an item that ends its own. lines is given the comma
@@ -100,29 +119,35 @@ func (d *Document) Append(container *Node, items ...Item) []Edit {
 	s := d.styleAfter(container, last)
 	end := d.contentEnd(container)
 	gap := d.File.Text[end : container.End-1]
-	closer := container.End - 1
-	outer := d.File.indentAt(container.Start)
-	lineBreak := strings.IndexAny(gap, "\r\n")
-	if lineBreak < 0 {
-		if closer != container.Start+1 {
-			s.indent += joinedMark
+	if lineBreak := strings.IndexAny(gap, "\r\n"); lineBreak >= 0 {
+		s.eol = lineBreakAt(gap, lineBreak)
+		text := s.lines(items, lastComma)
+		if d.looksInline(container, last, end) {
+			text += s.eol // the empty line says that the bracket was not joined
 		}
-		return append(edits, Insert(d.File, closer, s.lines(items, lastComma)+s.eol+outer))
+		return append(edits, Insert(d.File, end+lineBreak, text))
 	}
-	s.eol = lineBreakAt(gap, lineBreak)
-	if end+lineBreak == container.Start+1 && gap == s.eol+outer {
-		s.indent += joinedMark
+	closing := s.eol + d.File.indentAt(container.Start)
+	if d.looksInline(container, last, end) && gap == d.padding(container, last) {
+		whole := Span{File: d.File, Start: end, End: end + len(gap)}
+		return append(edits, Edit{Span: whole, New: s.lines(items, lastComma) + closing})
 	}
-	return append(edits, Insert(d.File, end+lineBreak, s.lines(items, lastComma)))
+	s.indent += joinedMark
+	return append(edits, Insert(d.File, end, s.lines(items, lastComma)+closing))
 }
 
 // Replace returns the edit that writes a container in place of a scalar.
 func (d *Document) Replace(scalar *Node, container Item) []Edit {
 	s := d.styleAfter(scalar.Parent, scalar)
 	switch {
+	case scalar.Parent.Block:
+		// A comment on the line stays there, behind the key.
+		colonEnd := len(strings.TrimRight(d.File.Text[:scalar.Start], blank))
+		lines := s.inside(container).block(container.Items)
+		return []Edit{Delete(d.File, colonEnd, scalar.End), Insert(d.File, d.blockEnd(scalar), lines)}
 	case scalar.YAML && container.hasComment():
 		return nil
-	case !container.hasComment():
+	case scalar.YAML || !d.leadsLine(scalar) && !container.hasComment():
 		return []Edit{{Span: scalar.Span, New: s.inlineValue(container)}}
 	default:
 		s.indent = d.File.indentAt(scalar.Start)

@@ -49,6 +49,8 @@ type style struct {
 	container Kind
 	// indent starts the line of each item, and step is one more level of it.
 	indent, step, eol string
+	// flowItems is set in a YAML block list whose objects each have one line.
+	flowItems bool
 }
 
 // inside returns the style of an item's own items.
@@ -76,7 +78,7 @@ func (s style) key(it Item) string {
 	if s.container != Object {
 		return ""
 	}
-	return Quote(it.Key) + ": "
+	return s.scalar(it.Key) + ": "
 }
 
 // comment returns the item's comment as it ends a line.
@@ -110,7 +112,7 @@ func (s style) inlineValue(it Item) string {
 	case Object:
 		return "{ " + s.inside(it).inline(it.Items) + " }"
 	default:
-		return Quote(it.Text)
+		return s.scalar(it.Text)
 	}
 }
 
@@ -144,12 +146,23 @@ func (s style) block(items []Item) string {
 		out.WriteString(s.eol + s.indent)
 		switch {
 		case s.container == Array:
-			out.WriteString("- " + s.inlineValue(it) + s.comment(it))
+			out.WriteString("- " + s.blockElement(it) + s.comment(it))
 		case it.Kind == String:
-			out.WriteString(s.key(it) + Quote(it.Text) + s.comment(it))
+			out.WriteString(s.key(it) + s.scalar(it.Text) + s.comment(it))
 		default:
 			out.WriteString(s.scalar(it.Key) + ":" + s.inside(it).block(it.Items))
 		}
 	}
 	return out.String()
+}
+
+// blockElement writes what follows the dash of a list item.
+func (s style) blockElement(it Item) string {
+	if it.Kind != Object || s.flowItems {
+		return s.inlineValue(it)
+	}
+	fields := s
+	fields.container = Object
+	fields.indent += "  "
+	return strings.TrimLeft(fields.block(it.Items), blank)
 }

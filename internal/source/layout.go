@@ -125,6 +125,7 @@ func (d *Document) styleAfter(container, previous *Node) style {
 		indent:    d.indentAfter(container, previous),
 		step:      d.step(),
 		eol:       d.File.EOL(),
+		flowItems: container.Kind == Array && previous.Is(Object) && !previous.Block,
 	}
 }
 
@@ -136,9 +137,6 @@ func (d *Document) step() string {
 		}
 		if indent := d.File.indentAt(item.Extent().Start); indent != "" && d.leadsLine(item) {
 			return indent
-		}
-		if !d.Root.YAML {
-			break
 		}
 	}
 	return defaultStep
@@ -157,6 +155,29 @@ func (d *Document) indentAfter(container, previous *Node) string {
 	default:
 		return d.File.indentAt(container.Start) + d.step()
 	}
+}
+
+// looksInline reports whether a container's closing bracket would be expected
+// right after its content, if that ended with previous and at the offset.
+func (d *Document) looksInline(container, previous *Node, end int) bool {
+	switch {
+	case d.endsInLineComment(container, end):
+		return false
+	case previous == nil:
+		return end == container.Start+1
+	default:
+		return !d.leadsLine(previous) && container.Items[0].HugsBracket()
+	}
+}
+
+// padding returns the spaces expected before the closing bracket of an inline
+// container: as many as follow the opening one.
+func (d *Document) padding(container, last *Node) string {
+	if last == nil {
+		return ""
+	}
+	inside := d.File.Text[container.Start+1:]
+	return inside[:len(inside)-len(strings.TrimLeft(inside, spaces))]
 }
 
 // endsInComment reports whether a comment of the container runs up to the offset.

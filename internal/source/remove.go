@@ -122,9 +122,15 @@ func (d *Document) rejoined(item *Node, lines Edit) Edit {
 		return lines
 	}
 	marked := d.File.indentAt(item.Extent().Start) == d.indentAfter(container, previous)+joinedMark
-	wasEmpty := lines.Start == container.Start+1
-	if gap == closing && marked != wasEmpty {
+	inline := d.looksInline(container, previous, contentEnd)
+	switch {
+	case marked && strings.HasPrefix(gap, closing) && strings.Trim(gap[len(closing):], spaces) == "":
+		lines.End += len(closing)
+	case inline && gap == closing:
 		lines.End = closer
+		lines.New = d.padding(container, previous)
+	case inline && strings.HasPrefix(gap, eol+eol):
+		lines.End += len(eol)
 	}
 	return lines
 }
