@@ -14,6 +14,8 @@ import (
 
 // The ways in which a commit fails, beside an error of the system.
 var (
+	ErrReadOnly     = errors.New("it is read-only")
+	ErrHardLinked   = errors.New("it has another hard link, which would keep the old text; use a symbolic link")
 	ErrChanged      = errors.New("another program changed it meanwhile, so it was left alone")
 	ErrVerification = errors.New("the files, read again, do not give what was planned, so the old text was put back")
 )
@@ -123,6 +125,11 @@ func (w *Writer) write(job Job, draft *Draft) (Receipt, error) {
 	}
 	// Deletions go first: where case does not count, a new name may be an old one.
 	files := slices.Concat(deletions, texts)
+	for _, c := range files {
+		if err := checkReplaceable(c.Old.Real); err != nil {
+			return receipt, failure(c, err)
+		}
+	}
 	for i, c := range files {
 		if err := w.save(c, job.Setups[0], receipt.Backups); err != nil {
 			return receipt, errors.Join(err, w.rollBack(files[:i]))
@@ -135,7 +142,11 @@ func (w *Writer) write(job Job, draft *Draft) (Receipt, error) {
 		return receipt, ErrVerification
 	}
 	for _, c := range records {
-		receipt.RecordErr = errors.Join(receipt.RecordErr, w.save(c, job.Setups[0], receipt.Backups))
+		err := checkReplaceable(c.Old.Real)
+		if err == nil {
+			err = w.save(c, job.Setups[0], receipt.Backups)
+		}
+		receipt.RecordErr = errors.Join(receipt.RecordErr, err)
 	}
 	return receipt, nil
 }

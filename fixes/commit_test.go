@@ -183,3 +183,17 @@ func TestRewriteMovesAFileOrNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatMustStayIsRefusedBeforeAnyWrite(t *testing.T) {
+	for want, protect := range map[error]func(path string) error{
+		ErrReadOnly:   func(path string) error { return os.Chmod(path, 0o444) },
+		ErrHardLinked: func(path string) error { return os.Link(path, path+".twin") },
+	} {
+		m, paths := twoConfigs(t)
+		must(t, protect(paths[1]))
+		receipt, err := commit(t, m, nil)
+		if !errors.Is(err, want) || len(receipt.Backups) > 0 || read(t, paths[0]) != duplicated {
+			t.Errorf("want %q, got %v with the backups %q", want, err, receipt.Backups)
+		}
+	}
+}

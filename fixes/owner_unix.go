@@ -14,3 +14,14 @@ func keepOwner(file *os.File, like fs.FileInfo) {
 		_ = file.Chown(int(stat.Uid), int(stat.Gid))
 	}
 }
+
+// mayWrite reports whether this user may write a file or a folder, on a disk that can be written.
+func mayWrite(path string) bool {
+	const writeAccess = 2
+	return syscall.Access(path, writeAccess) == nil
+}
+
+func hasOtherNames(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
+}

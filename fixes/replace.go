@@ -3,6 +3,7 @@ package fixes
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ const (
 	privateFile = 0o600
 	privateDir  = 0o700
 	sharedDir   = 0o755
+	writeBits   = 0o222
 	tempSuffix  = ".ocvet-tmp"
 	mostLinks   = 40
 )
@@ -71,21 +73,35 @@ func (w *Writer) replace(path string, old, changed content) error {
 		return err
 	}
 	like, _ := os.Stat(path) // nil for a new file; holds reports any other error
-	if like != nil {
-		if err := checkWritable(path); err != nil {
-			return err
-		}
-	}
 	return w.install(path, changed.text, like, isUnchanged)
 }
 
-// checkWritable refuses a file that was made read-only, which a rename would get past.
-func checkWritable(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
+// checkReplaceable refuses a file that was made read-only, which a rename would
+// get past, and one that a rename would part from its other names.
+func checkReplaceable(path string) error {
+	path = destination(path)
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return checkFolder(filepath.Dir(path))
 	}
-	return file.Close()
+	switch {
+	case err != nil:
+		return err
+	case info.Mode().Perm()&writeBits == 0 || !mayWrite(path):
+		return ErrReadOnly
+	case hasOtherNames(info):
+		return ErrHardLinked
+	default:
+		return checkFolder(filepath.Dir(path))
+	}
+}
+
+// checkFolder refuses a folder that a new file cannot be put in. One that is not there yet passes.
+func checkFolder(dir string) error {
+	if _, err := os.Stat(dir); err == nil && !mayWrite(dir) {
+		return fmt.Errorf("its folder cannot be written, so %w", ErrReadOnly)
+	}
+	return nil
 }
 
 // install writes a temporary file, and renames it if a last check passes. It
