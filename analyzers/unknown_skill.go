@@ -4,14 +4,15 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode/edit"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "unknown-skill", Level: finding.Note,
 		Summary: "A rule that names a skill which is not there.",
-		Doc: "It may be installed elsewhere. In the live view, `--unsafe-fixes` removes such a rule if " +
-			"`disable` wrote it.",
+		Doc: "It may be installed elsewhere, or belong to another project, so no fix removes the rule. If `disable` " +
+			"wrote it, `enable` takes it out even when the skill is gone.",
 	},
 	Bad:      rules("deny skill pfd").withSkill("pdf"),
 	Good:     rules("deny skill pdf").withSkill("pdf"),
@@ -27,10 +28,10 @@ func findUnknownSkills(p *Pass) {
 		f := finding.Finding{
 			Message: fmt.Sprintf("%s names no skill that %s", r, p.visible()),
 			Advice:  "correct the id, or remove the rule",
+			Habit:   "absent skill",
 		}
-		// A skill that is there but fails to load is not gone.
-		if p.Live() && p.Skills.Complete() {
-			f.Fix = p.removeOwned(r, false)
+		if edit.IsOwned(p.Setup, r) {
+			f.Advice = "if no project has that skill either, run ocvet enable " + r.Resource
 		}
 		p.ReportRule(r, f)
 	}

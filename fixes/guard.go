@@ -20,13 +20,14 @@ func (d *Draft) Apply(fixes ...*finding.Fix) (*Draft, error) {
 
 // Request returns the draft with edits that a person asked for, or the guard's
 // reason to refuse them. Only the requests of the asked rule's scope may change,
-// and only to its effect.
+// and only to its effect. For taking a rule out, that effect is unknown.
 func (d *Draft) Request(asked policy.Rule, edits []source.Edit) (*Draft, error) {
 	g := newGuard(d)
 	if err := g.checkPlaces(edits); err != nil {
 		return nil, err
 	}
-	return g.try(edits, g.commentsIn(edits, edit.IsNote), requested(asked))
+	c := claim{promise: ownRequests, own: []*policy.Scope{asked.Scope}, effect: asked.Effect}
+	return g.try(edits, g.commentsIn(edits, edit.IsNote), c)
 }
 
 // guard decides whether edits to a draft may be made.
@@ -64,7 +65,7 @@ func (g *guard) apply(fixes []*finding.Fix) (*Draft, error) {
 	var edits []source.Edit
 	var released []source.Span
 	for _, fix := range fixes {
-		if kindOf(fix) != kindOf(fixes[0]) {
+		if promiseOf(fix) != promiseOf(fixes[0]) {
 			return nil, errors.New("the fixes are not of one kind")
 		}
 		if err := g.admit(fix); err != nil {
@@ -73,7 +74,7 @@ func (g *guard) apply(fixes []*finding.Fix) (*Draft, error) {
 		edits = append(edits, fix.Edits...)
 		released = append(released, g.released(fix)...)
 	}
-	return g.try(edits, released, g.claimOf(fixes))
+	return g.try(edits, released, claimOf(fixes))
 }
 
 // admit holds the checks that need no trial: where the edits are, and who owns the rule.

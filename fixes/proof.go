@@ -32,20 +32,23 @@ func (p *proof) holds(before, after *opencode.Setup) error {
 	if err := loadsAsWell(before, after); err != nil {
 		return err
 	}
-	if err := p.holdsForAgents(before, after); err != nil {
-		return err
-	}
 	for i, old := range before.Layers {
-		edited := after.Layers[i]
-		if !p.alone || p.proven[old] || old.Doc.File.Text == edited.Doc.File.Text {
+		if p.proven[old] || old.Doc.File.Text == after.Layers[i].Doc.File.Text {
 			continue
 		}
-		if err := p.sameAlone(old, edited); err != nil {
+		if err := p.holdsAlone(editedFile{before: before, after: after, index: i}); err != nil {
 			return err
 		}
 		p.proven[old] = true
 	}
-	return nil
+	if err := startsNothing(before, after); err != nil {
+		return err
+	}
+	// Where the rules of files simply follow each other, what holds for each file holds for all.
+	if !after.Generation.MergesByKey && p.promise != ownRequests {
+		return nil
+	}
+	return p.holdsForAgents(before, after)
 }
 
 // loadsAsWell checks that OpenCode would load the same files and agents, and no less of them.
@@ -57,8 +60,10 @@ func loadsAsWell(before, after *opencode.Setup) error {
 		return errors.New("OpenCode would refuse to start")
 	case len(after.Gaps()) > len(before.Gaps()):
 		return errUnproven
-	case len(after.Agents) != len(before.Agents):
+	case !slices.Equal(slices.Sorted(slices.Values(after.AgentIDs())), slices.Sorted(slices.Values(before.AgentIDs()))):
 		return errors.New("an agent would come or go")
+	case len(after.Subagents()) > len(before.Subagents()) || after.SubagentDepth > before.SubagentDepth:
+		return errors.New("an agent could hand more work to others")
 	case len(after.Rejections()) > len(before.Rejections()):
 		return errors.New("OpenCode would reject more than it does")
 	default:
@@ -70,74 +75,41 @@ func loadsAsWell(before, after *opencode.Setup) error {
 func (p *proof) holdsForAgents(before, after *opencode.Setup) error {
 	compared := map[[2]*policy.List]bool{} // agents with the same rules share a list
 	for _, now := range after.Agents {
-		was := before.AgentOrNone(now.ID)
+		was := before.Agent(now.ID)
 		pair := [2]*policy.List{was.Access.Rules, now.Access.Rules}
 		if compared[pair] {
 			continue
 		}
 		compared[pair] = true
-		if err := p.compare(was, now, after.Generation); err != nil {
+		if err := p.compare(p.prover, was, now, after.Generation); err != nil {
 			return fmt.Errorf("for agent %q, %w", now.ID, err)
 		}
 	}
 	return nil
 }
 
-// sameAlone checks that a file says the same by itself, so that no unseen file
-// before or after it can tell the difference.
-func (p *proof) sameAlone(before, after *opencode.Layer) error {
-	generation := after.Generation()
-	if generation.MergesByKey { // where even the place of a dead rule matters
-		if !slices.EqualFunc(before.Rules, after.Rules, prove.SameRule) {
+// compare checks each change between two versions of an agent against the claim.
+func (c claim) compare(prover *policy.Prover, was, now *opencode.Agent, generation *opencode.Generation) error {
+	was = withoutRepeats(was)
+	now = withoutRepeats(now)
+	if c.evident(was.Rules, now.Rules) {
+		return nil
+	}
+	check := func(ignored []*policy.Scope, permits func(policy.Change) bool) error {
+		changes, decided := prove.Changes(prover, was, now, policy.DiffOptions{Ignore: ignored, Brief: true})
+		if at := slices.IndexFunc(changes, func(change policy.Change) bool { return !permits(change) }); at >= 0 {
+			return fmt.Errorf("the effect of a %s request would change", changes[at].Action)
+		}
+		if !decided {
 			return errUnproven
 		}
 		return nil
 	}
-	compared := map[string]bool{}
-	for _, r := range slices.Concat(before.Rules, after.Rules) {
-		if compared[r.Agent] {
-			continue
-		}
-		compared[r.Agent] = true
-		if err := p.compare(alone(before, r.Agent), alone(after, r.Agent), generation); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// alone returns an agent with nothing but one file's rules for it, or its top-level ones.
-func alone(layer *opencode.Layer, agent string) *opencode.Agent {
-	isOthers := func(r *opencode.Rule) bool { return r.Agent != agent || r.Form == opencode.Policy }
-	return &opencode.Agent{Rules: slices.DeleteFunc(slices.Clone(layer.Rules), isOthers)}
-}
-
-// compare checks each change between two versions of an agent against the claim.
-func (p *proof) compare(was, now *opencode.Agent, generation *opencode.Generation) error {
-	was = withoutRepeats(was)
-	now = withoutRepeats(now)
-	if err := p.check(was, now, slices.Concat(p.own, generation.NeverAsked()), p.permits); err != nil {
+	err := check(slices.Concat(c.own, generation.NeverAsked()), c.permits)
+	if err != nil || c.effect == policy.Unknown {
 		return err
 	}
-	if len(p.own) == 0 {
-		return nil
-	}
-	permitsEither := func(change policy.Change) bool { return p.permits(change) || p.permitsOwn(change) }
-	return p.check(was, now, generation.NeverAsked(), permitsEither)
-}
-
-// check checks the changes of all requests but the ignored ones.
-func (p *proof) check(was, now *opencode.Agent, ignored []*policy.Scope, permits func(policy.Change) bool) error {
-	changes, decided := prove.Changes(p.prover, was, now, policy.DiffOptions{Ignore: ignored, Brief: true})
-	for _, change := range changes {
-		if !permits(change) {
-			return fmt.Errorf("the effect of a %s request would change", change.Action)
-		}
-	}
-	if !decided {
-		return errUnproven
-	}
-	return nil
+	return check(generation.NeverAsked(), func(change policy.Change) bool { return change.After.Effect == c.effect })
 }
 
 // withoutRepeats returns the agent without each rule whose very patterns come again later.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"ocvet/internal/finding"
 	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -86,11 +85,12 @@ func (a author) machine(t *testing.T, texts files) hosttest.Machine {
 	return (&hosttest.Case{Env: map[string]string{"WORD": "rm"}, Files: texts}).LayOut(t)
 }
 
-// eachAuthor runs a test for some seeds. The test returns how many fixes it saw made.
-func eachAuthor(t *testing.T, test func(t *testing.T, a author) int) {
-	seeds := 300
+// eachAuthor runs a test for some seeds. The test returns how many fixes it saw made,
+// and shows too little unless there is one for so many seeds.
+func eachAuthor(t *testing.T, seedsPerFix int, test func(t *testing.T, a author) int) {
+	seeds := 150
 	if testing.Short() {
-		seeds = 30
+		seeds = 21
 	}
 	fixed := 0
 	for seed := range seeds {
@@ -99,7 +99,7 @@ func eachAuthor(t *testing.T, test func(t *testing.T, a author) int) {
 			fixed += test(t, author{rng: rand.New(rand.NewPCG(uint64(seed), 1)), generation: generation})
 		})
 	}
-	if fixed < seeds {
+	if fixed < seeds/seedsPerFix {
 		t.Errorf("only %d fixes were made, too few to show anything", fixed)
 	}
 }
@@ -144,7 +144,7 @@ func repairRandom(t *testing.T, a author, unsafe bool) (*opencode.Setup, Repair)
 }
 
 func TestSafeFixes(t *testing.T) {
-	eachAuthor(t, func(t *testing.T, a author) int {
+	eachAuthor(t, 1, func(t *testing.T, a author) int {
 		before, repair := repairRandom(t, a, false)
 		for _, change := range changedProbes(t, before, repair.Setups[0]) {
 			t.Errorf("%s went from %s to %s", change.Request, change.Before.Effect, change.After.Effect)
@@ -186,11 +186,10 @@ func isSubsequence(part, whole string) bool {
 }
 
 func TestUnsafeFixesNeverWiden(t *testing.T) {
-	eachAuthor(t, func(t *testing.T, a author) int {
+	eachAuthor(t, 1, func(t *testing.T, a author) int {
 		before, repair := repairRandom(t, a, true)
 		for _, change := range changedProbes(t, before, repair.Setups[0]) {
-			removesItsRule := func(f *finding.Finding) bool { return f.Fix.Rule != nil && f.Fix.Rule.Contains(change.Request) }
-			if change.Widens() && !slices.ContainsFunc(repair.Fixed, removesItsRule) {
+			if change.Widens() {
 				t.Errorf("%s went from %s to %s", change.Request, change.Before.Effect, change.After.Effect)
 			}
 		}

@@ -36,7 +36,7 @@ func (d *Draft) Vet(findings []*finding.Finding) {
 	g := newGuard(d)
 	trials := vetBudget / d.trialCost()
 	g.keep(findings, func(fix *finding.Fix) bool {
-		if !fix.Unsure {
+		if !g.needsTrial(fix) {
 			return true
 		}
 		if trials == 0 {
@@ -46,6 +46,12 @@ func (d *Draft) Vet(findings []*finding.Finding) {
 		_, err := g.apply([]*finding.Fix{fix})
 		return err == nil
 	})
+}
+
+// needsTrial reports whether the guard may refuse a fix that it has admitted.
+func (g *guard) needsTrial(fix *finding.Fix) bool {
+	layer := g.layers[fix.Edits[0].File.Real]
+	return fix.Unsure || fix.Ground == finding.Owned || layer != nil && layer.Generation().MergesByKey
 }
 
 // keep leaves each finding the first of its fixes that is admitted and passes a test.
@@ -78,20 +84,12 @@ func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsaf
 	}
 }
 
-// kindsInOrder puts first the fixes that take the least on trust.
-var kindsInOrder = []kind{
-	{ground: finding.Owned},
-	{ground: finding.Owned, opensOwned: true},
-	{ground: finding.Neutral},
-	{ground: finding.Narrows},
-}
-
 // step makes as many fixes of one kind as it can at once, and reports whether it made any.
 func (r *Repair) step(unsafe bool) bool {
 	g := newGuard(r.Draft)
 	g.keep(r.Left, func(*finding.Fix) bool { return true })
-	for _, k := range kindsInOrder {
-		isWanted := func(fix *finding.Fix) bool { return kindOf(fix) == k && (fix.Safe || unsafe) }
+	for _, wanted := range []promise{sameAccess, ownRequests, lessAccess} {
+		isWanted := func(fix *finding.Fix) bool { return promiseOf(fix) == wanted && (fix.Safe || unsafe) }
 		// A refused fix may have kept others out of its batch.
 		for r.trials > 0 {
 			batch := compatible(r.Left, isWanted)

@@ -76,7 +76,7 @@ func TestUsersMistakesAreFound(t *testing.T) {
 func TestUsersAdviceWorks(t *testing.T) {
 	followed := map[string][2]string{
 		"agent-catch-all-last":       {"", ""},
-		"agent-duplicate-key":        {"", ""},
+		"agent-duplicate-key":        {"    \"go vet *\": allow\n---", "---"},
 		"agent-unquoted-star":        {"*: deny", `"*": deny`},
 		"command-without-wildcard":   {"", ""},
 		"global-allow-unlocks-plan":  {"", ""},

@@ -33,7 +33,7 @@ func (p *Printer) Patch(changes []fixes.Change, top string) bool {
 		}
 	}
 	if !exact {
-		p.line("# A secret or a control character is masked below, so this diff will not apply. Use --fix.")
+		p.line("# A secret or a control character is masked below, so this diff will not apply as it is.")
 	}
 	p.raw(out.String())
 	return exact

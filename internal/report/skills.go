@@ -51,6 +51,9 @@ func (p *Printer) Listing(l *skills.Listing) {
 	for _, row := range l.RemovedByPolicy {
 		rows = append(rows, []string{row.ID, "removed", row.Source, "by the policy at " + row.String()})
 	}
+	for _, row := range l.NotLoaded {
+		rows = append(rows, []string{row.ID, "not loaded", "", row.String() + ": " + row.Cause})
+	}
 	p.table("", rows)
 	p.line("\n%s", fmt.Sprintf("%s for agent %s: %d disabled, %d ask first (%s).",
 		words.Count(l.Summary.Total, "skill"), l.CallerAgent.ID, l.Summary.Disabled, l.Summary.Ask, l.Host))

@@ -14,7 +14,6 @@ import (
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
-	"ocvet/internal/words"
 	"ocvet/registry"
 )
 
@@ -49,7 +48,7 @@ func (d *Disabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
 	}
 	effect := d.resolved(s, q, skill.ID)
 	if s.ConfigDir.Path == "" {
-		s.fail(internalError, noGlobalFolder+`; name one under "global" in the settings`)
+		s.fail(editRefused, noGlobalFolder+`; name one under "global" in the settings`)
 		return nil
 	}
 	t := s.target()
@@ -62,14 +61,18 @@ func (d *Disabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
 		s.unparsable(t.layer)
 		return nil
 	case strings.ContainsAny(d.ID, "*?"):
-		s.fail(internalError, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", d.ID))
+		s.fail(editRefused, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", d.ID))
 		return nil
 	}
 	planned, err := d.write(s, draft, t)
 	if errors.Is(err, errMisshapen) {
 		s.fail(configUnparsable, fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
 	} else if err != nil {
-		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
+		s.fail(editRefused, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
+	}
+	if planned != nil && q.Agent != "" {
+		s.warn(fmt.Sprintf("the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s",
+			s.caller.ID, d.Effect, d.ID, s.caller.ID))
 	}
 	return planned
 }
@@ -78,14 +81,15 @@ func (d *Disabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
 // if so completes the answer. effect is the caller's.
 func (d *Disabling) isDone(s *invocation, effect policy.Effect) bool {
 	decider := d.Before.decider
-	globalDeny := s.globalDeny(d.ID)
+	global := s.globalDecider(s.Top, d.ID)
 	switch {
 	case effect == policy.Deny:
 		d.Reason = reasonFor(decider, d.ID)
 		d.Message = fmt.Sprintf("%q is already disabled for agent %q, by %s", d.ID, s.caller.ID, s.describe(decider))
-	case d.Effect == policy.Ask && globalDeny != nil: // asking would lift it for other agents or projects
-		d.Reason = reasonFor(globalDeny, d.ID)
-		d.Message = fmt.Sprintf("%q is already disabled by %s, which never becomes ask", d.ID, s.describe(globalDeny))
+	case d.Effect == policy.Ask && global != nil && global.Effect == policy.Deny:
+		// Asking would lift it for other agents or projects.
+		d.Reason = reasonFor(global, d.ID)
+		d.Message = fmt.Sprintf("%q is already disabled by %s, which never becomes ask", d.ID, s.describe(global))
 		s.warn(fmt.Sprintf("agent %q still gets %s, by %s", s.caller.ID, effect, s.describe(decider)))
 	case d.Effect == policy.Ask && s.ownedAsk(d.ID) != nil:
 		d.Reason = alreadyDisabled
@@ -104,16 +108,13 @@ func reasonFor(deny *opencode.Rule, id string) string {
 	return "covered_by_broader_rule"
 }
 
-// globalDeny returns the rule by which the global config alone denies a skill, or nil.
-func (s *invocation) globalDeny(id string) *opencode.Rule {
-	for _, r := range slices.Backward(s.Top) {
-		if r.Layer.Folder != s.ConfigDir.Path || !r.Contains(opencode.SkillRequest(id)) {
-			continue
+// globalDecider returns the rule that decides a skill outside any project, or nil.
+func (s *invocation) globalDecider(rules []*opencode.Rule, id string) *opencode.Rule {
+	for _, r := range slices.Backward(rules) {
+		isGlobal := r.Form == opencode.BuiltIn || r.Layer.Folder == s.ConfigDir.Path
+		if isGlobal && r.Contains(opencode.SkillRequest(id)) {
+			return r
 		}
-		if r.Effect != policy.Deny {
-			return nil
-		}
-		return r
 	}
 	return nil
 }
@@ -142,12 +143,10 @@ func (d *Disabling) write(s *invocation, draft *fixes.Draft, t target) (*planned
 	if err != nil {
 		return nil, err
 	}
-	spec := edit.Spec{Action: opencode.SkillAction, Resource: d.ID, Effect: d.Effect, Comment: registry.Marker}
-	edits := edit.Section{Layer: layer}.AddLast(spec)
-	if edits == nil {
-		return nil, fmt.Errorf("%q is %w", s.Generation.RulesKey, errMisshapen)
+	next, err := d.add(draft, layer)
+	if err == nil {
+		next, err = d.keepBuiltInDenies(s, next, layer.Entry.Name)
 	}
-	next, err := draft.Request(policy.Rule{Scope: policy.NewScope(opencode.SkillAction, d.ID), Effect: d.Effect}, edits)
 	if err != nil {
 		return nil, err
 	}
@@ -155,11 +154,68 @@ func (d *Disabling) write(s *invocation, draft *fixes.Draft, t target) (*planned
 	return d.planned(s, next, layer, *d.CreatedBlock), nil
 }
 
+// add writes the marked rule.
+func (d *Disabling) add(draft *fixes.Draft, layer *opencode.Layer) (*fixes.Draft, error) {
+	spec := edit.Spec{Action: opencode.SkillAction, Resource: d.ID, Effect: d.Effect, Comment: registry.Marker}
+	section := edit.Section{Layer: layer}
+	// On V1 the last place also comes after a project's rules for skills. Only a deny is harmless there.
+	if d.Effect == policy.Ask && layer.Generation().MergesByKey {
+		if next, err := draft.Request(skillRule(d.ID, d.Effect), section.Add(spec)); err == nil {
+			return next, nil
+		}
+	}
+	edits := section.AddLast(spec)
+	if edits == nil {
+		return nil, fmt.Errorf("%q is %w", layer.Generation().RulesKey, errMisshapen)
+	}
+	return draft.Request(skillRule(d.ID, d.Effect), edits)
+}
+
+func skillRule(id string, effect policy.Effect) policy.Rule {
+	return policy.Rule{Scope: policy.NewScope(opencode.SkillAction, id), Effect: effect}
+}
+
+// keepBuiltInDenies denies the skill again to each agent that OpenCode denies it
+// to, since a top-level ask comes after that deny.
+func (d *Disabling) keepBuiltInDenies(s *invocation, draft *fixes.Draft, config string) (*fixes.Draft, error) {
+	deny := edit.Spec{
+		Action:   opencode.SkillAction,
+		Resource: d.ID,
+		Effect:   policy.Deny,
+		Comment:  edit.ExceptionTo(opencode.SkillAction, d.ID),
+	}
+	for _, agent := range s.Agents {
+		if d.Effect == policy.Deny || agent.Internal() || !s.hasBuiltInDeny(agent, d.ID) {
+			continue
+		}
+		section := edit.Section{Layer: draft.Setups[0].Config(config), Agent: agent.CalledAs()}
+		edits := section.Add(deny)
+		if s.Generation.MergesByKey {
+			edits = section.AddLast(deny)
+		}
+		next, err := draft.Request(skillRule(d.ID, policy.Deny), edits)
+		if err != nil {
+			return nil, fmt.Errorf("agent %q would lose its built-in deny, and %w", agent.ID, err)
+		}
+		draft = next
+	}
+	return draft, nil
+}
+
+// hasBuiltInDeny reports whether OpenCode's own rule denies an agent a skill, where
+// no project says otherwise.
+func (s *invocation) hasBuiltInDeny(agent *opencode.Agent, id string) bool {
+	decider := s.globalDecider(agent.Rules, id)
+	return decider != nil && decider.Form == opencode.BuiltIn && decider.Effect == policy.Deny
+}
+
 // planned completes the answer for a draft in which a layer has the rule.
 func (d *Disabling) planned(s *invocation, next *fixes.Draft, layer *opencode.Layer, createdBlock bool) *plannedEdit {
 	after := next.Setups[0]
 	file := layer.Doc.File
-	d.warnOfSideEffects(s, after)
+	if len(edit.Blockers(after)[d.ID]) > 1 {
+		s.warn("another rule names this skill too, so enable will refuse until one of them is removed")
+	}
 	d.TargetFile = s.path(file)
 	d.Diff = s.addedLines(file, after.Config(layer.Entry.Name).Doc.File)
 	switch {
@@ -197,24 +253,6 @@ func (s *invocation) addedLines(old, changed *source.File) []string {
 		}
 	}
 	return lines
-}
-
-// warnOfSideEffects names what a new rule does beside what was asked.
-func (d *Disabling) warnOfSideEffects(s *invocation, after *opencode.Setup) {
-	request := opencode.SkillRequest(d.ID)
-	var lifted []string
-	for _, agent := range after.Agents {
-		was := s.Agent(agent.ID).Access.Decide(request).Effect
-		if !agent.Internal() && agent.Access.Decide(request).Effect.Weaker(was) {
-			lifted = append(lifted, agent.ID)
-		}
-	}
-	if lifted != nil {
-		s.warn("the rule comes after the built-in deny of " + words.List(lifted) + ", which can now ask for the skill too")
-	}
-	if len(edit.Blockers(after)[d.ID]) > 1 {
-		s.warn("another rule names this skill too, so enable will refuse until one of them is removed")
-	}
 }
 
 func (d *Disabling) judge(v *Verification, decider string) string {

@@ -139,8 +139,11 @@ func (e *Enabling) remove(s *invocation, draft *fixes.Draft, r *opencode.Rule) *
 		e.Location = &Location{How: origin, Origin: "the rule has the marker comment"}
 	}
 	next, err := draft.Apply(finding.Removal(r, ""))
+	if err == nil {
+		next, err = withoutExceptions(next, r)
+	}
 	if err != nil {
-		s.fail(internalError, fmt.Sprintf("%s was left alone: %v; remove the rule by hand", e.Rule.File, err))
+		s.fail(editRefused, fmt.Sprintf("%s was left alone: %v; remove the rule by hand", e.Rule.File, err))
 		return nil
 	}
 	if outer := edit.Outermost(r); outer != r.Item && outer.Parent.Parent == nil {
@@ -158,6 +161,22 @@ func (e *Enabling) remove(s *invocation, draft *fixes.Draft, r *opencode.Rule) *
 		file:       r.Layer.Doc.File,
 		effect:     r.Effect,
 		judge:      e.judge,
+	}
+}
+
+// withoutExceptions also takes out the rules that disable wrote to keep built-in denies.
+func withoutExceptions(draft *fixes.Draft, removed *opencode.Rule) (*fixes.Draft, error) {
+	for {
+		s := draft.Setups[0]
+		exceptions := edit.ExceptionsTo(s.Config(removed.Layer.Entry.Name), opencode.SkillAction, removed.ResourceNode.Text)
+		if len(exceptions) == 0 {
+			return draft, nil
+		}
+		next, err := draft.Request(policy.Rule{Scope: removed.Scope}, edit.Unset(s, exceptions[0]))
+		if err != nil {
+			return nil, err
+		}
+		draft = next
 	}
 }
 

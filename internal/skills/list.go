@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"ocvet/analyzers"
 	"ocvet/internal/access"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
 	"ocvet/internal/words"
 )
 
@@ -24,8 +26,9 @@ type Listing struct {
 		Diverged   int `json:"diverged"`
 		DerivedIDs int `json:"derivedIds"`
 	} `json:"summary"`
-	Skills          []Row `json:"skills"`
-	RemovedByPolicy []Row `json:"removedByPolicy"`
+	Skills          []Row       `json:"skills"`
+	RemovedByPolicy []Row       `json:"removedByPolicy"`
+	NotLoaded       []NotLoaded `json:"notLoaded"`
 	Config          struct {
 		File           *string  `json:"file"`
 		ConfigDir      *string  `json:"configDir"`
@@ -41,6 +44,14 @@ type Listing struct {
 	Consistency Consistency `json:"consistency"`
 }
 
+// NotLoaded is a skill that is on the disk, and that OpenCode passes over.
+type NotLoaded struct {
+	ID string `json:"id"`
+	access.Place
+	Cause  string `json:"cause"`
+	Advice string `json:"advice"`
+}
+
 // List describes every skill, and its state for the caller.
 func List(setup *opencode.Setup, q Query) *Listing {
 	l := &Listing{Skills: make([]Row, 0, len(setup.Skills.Skills)), RemovedByPolicy: []Row{}}
@@ -48,6 +59,7 @@ func List(setup *opencode.Setup, q Query) *Listing {
 	l.CallerAgent.ID = s.caller.ID
 	l.CallerAgent.Verified = s.verified
 	l.addSkills(s)
+	l.NotLoaded = s.notLoaded()
 	if l.Summary.Diverged > 0 {
 		skills := words.Count(l.Summary.Diverged, "skill")
 		s.warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", skills))
@@ -81,6 +93,18 @@ func (l *Listing) addSkills(s *invocation) {
 	l.Summary.Total = len(l.Skills)
 	l.Summary.Disabled = effects[policy.Deny]
 	l.Summary.Ask = effects[policy.Ask]
+}
+
+func (s *invocation) notLoaded() []NotLoaded {
+	rows := []NotLoaded{}
+	for _, problem := range s.Skills.NotLoaded() {
+		cause, advice := analyzers.SkillCause(problem)
+		for _, id := range problem.SkillIDs() {
+			place := access.PlaceOf(s.Setup, problem.Place())
+			rows = append(rows, NotLoaded{ID: id, Place: place, Cause: secrets.Mask(cause), Advice: advice})
+		}
+	}
+	return rows
 }
 
 // unlikeCaller returns the access of each visible agent whose skill rules are not the caller's.

@@ -3,8 +3,13 @@ package skills
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"ocvet/analyzers"
+	"ocvet/internal/access"
+	"ocvet/internal/secrets"
+	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 	"ocvet/registry"
 )
@@ -52,11 +57,29 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 	s.Near = s.matching(func(skill *registry.Skill) bool {
 		return strings.Contains(strings.ToLower(searched(skill)), strings.ToLower(input))
 	})
+	if problem := s.Skills.WhyNotLoaded(input); problem != nil {
+		s.fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, s.explain(problem)))
+		return
+	}
+	all := s.matching(func(*registry.Skill) bool { return true })
+	if meant := spelling.Closest(input, all); meant != "" && !slices.Contains(s.Near, meant) {
+		s.Near = slices.Insert(s.Near, 0, meant)
+	}
 	next := "ocvet list shows them all"
 	if len(s.Near) > 0 {
 		next = "try " + words.Quoted(s.Near)
 	}
 	s.fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
+}
+
+// explain says where and why a skill does not load, and what to do.
+func (s *invocation) explain(problem registry.Problem) string {
+	cause, advice := analyzers.SkillCause(problem)
+	text := fmt.Sprintf("%s: %s", access.PlaceOf(s.Setup, problem.Place()), cause)
+	if advice != "" {
+		text += "; " + advice
+	}
+	return secrets.Mask(text)
 }
 
 // named returns the ids of the skills that have the name.

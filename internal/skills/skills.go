@@ -48,6 +48,8 @@ const (
 	ambiguousRule      = "ambiguous_rule"
 	unverifiableOrigin = "unverifiable_origin"
 	verificationFailed = "verification_failed"
+	editRefused        = "edit_refused"
+	configReadOnly     = "config_read_only"
 	internalError      = "internal_error"
 )
 

@@ -143,9 +143,21 @@ func (e *plannedEdit) finish(receipt fixes.Receipt, err error) {
 	case err != nil:
 		t.Written = nil
 		t.Message = ""
-		t.fail(internalError, err.Error())
+		t.fail(codeOf(err), err.Error())
 	case t.Written != nil:
 		e.succeed(receipt)
+	}
+}
+
+// codeOf tells a write that was refused from one that went wrong.
+func codeOf(err error) string {
+	switch {
+	case errors.Is(err, fixes.ErrReadOnly):
+		return configReadOnly
+	case errors.Is(err, fixes.ErrHardLinked) || errors.Is(err, fixes.ErrChanged):
+		return editRefused
+	default:
+		return internalError
 	}
 }
 
@@ -180,7 +192,7 @@ func (s *invocation) unparsable(layer *opencode.Layer) {
 	}
 	code := configUnparsable
 	if !err.Checked() {
-		code = internalError
+		code = editRefused
 	}
 	s.fail(code, fmt.Sprintf("%s: %v; %s", access.PlaceOf(s.Setup, err.At), err, advice))
 }

@@ -40,7 +40,7 @@ func (d *Document) fill(container *Node, items []Item) []Edit {
 		return d.Append(container, items...)
 	}
 	s := d.styleAfter(container, nil)
-	if container.YAML || len(items) > 1 || items[0].Comment != "" || d.isOneLine() {
+	if container.YAML || len(items) > 1 || items[0].Comment != "" {
 		return []Edit{Insert(d.File, container.Start+1, s.inline(items))}
 	}
 	s.indent = d.File.indentAt(container.Start)

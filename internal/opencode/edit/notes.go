@@ -12,6 +12,9 @@ import (
 // expansionNote marks a bare effect that became an object, so that it can go back.
 const expansionNote = "expanded by ocvet"
 
+// exceptionNote starts the comment on a rule that goes when another does.
+const exceptionNote = "ocvet: exception to "
+
 // wordsOf returns a comment without the signs that make it one.
 func wordsOf(comment source.Span) string {
 	return strings.Trim(strings.TrimSuffix(comment.Source(), "*/"), "/*# \t")
@@ -19,7 +22,25 @@ func wordsOf(comment source.Span) string {
 
 // IsNote reports whether a comment is one that ocvet or the plugin writes after a rule.
 func IsNote(comment source.Span) bool {
-	return strings.Contains(comment.Source(), registry.Marker) || wordsOf(comment) == expansionNote
+	words := wordsOf(comment)
+	return strings.Contains(words, registry.Marker) || words == expansionNote || strings.HasPrefix(words, exceptionNote)
+}
+
+// ExceptionTo returns the comment for a rule that is written only to keep
+// something as it was when another, with this action and pattern, was added.
+func ExceptionTo(action, pattern string) string {
+	// The escapes keep a pattern from ending the comment, or from passing for a placeholder.
+	harmless := strings.NewReplacer("*/", `*\/`, "{", `\u007b`)
+	return exceptionNote + harmless.Replace(action+" "+source.Quote(pattern))
+}
+
+// ExceptionsTo returns the rules of a file that have the comment from ExceptionTo.
+func ExceptionsTo(layer *opencode.Layer, action, pattern string) []*opencode.Rule {
+	words := ExceptionTo(action, pattern)
+	isTheNote := func(comment source.Span) bool { return wordsOf(comment) == words }
+	return slices.DeleteFunc(slices.Clone(layer.Rules), func(r *opencode.Rule) bool {
+		return !slices.ContainsFunc(layer.Doc.Trailing(r.Item), isTheNote)
+	})
 }
 
 // notesOn returns ocvet's comments after an item.

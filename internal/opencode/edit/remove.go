@@ -14,6 +14,35 @@ func Remove(r *opencode.Rule) []source.Edit { return r.Layer.Doc.Remove(r.Item) 
 // or object that it leaves empty.
 func RemoveOwned(r *opencode.Rule) []source.Edit { return withdraw(r, Outermost(r)) }
 
+// Unset takes out a rule, with ocvet's notes on it and each list or object that
+// looks as if it was made for it. An agent's entry goes only if the agent is built in.
+func Unset(s *opencode.Setup, r *opencode.Rule) []source.Edit {
+	item := r.Item
+	for goesWith(item) && looksMadeFor(r, item) && (!isAgentEntry(item.Parent) || isBuiltIn(s, r.Agent)) {
+		item = item.Parent
+	}
+	return withdraw(r, item)
+}
+
+// looksMadeFor reports whether the container of an item that holds only the rule
+// is laid out as Section makes one. A YAML block cannot be empty, so it always is.
+func looksMadeFor(r *opencode.Rule, item *source.Node) bool {
+	isOthers := func(comment source.Span) bool { return !IsNote(comment) }
+	comments := r.Layer.Doc.CommentsIn(item.Parent.Span)
+	return item.Parent.Block || !item.HugsBracket() && !slices.ContainsFunc(comments, isOthers)
+}
+
+func isAgentEntry(n *source.Node) bool {
+	holder := n.Parent
+	return !n.YAML && holder.Parent != nil && holder.Parent.Parent == nil &&
+		slices.Contains([]string{listAgentsKey, objectAgents, objectModes}, holder.Name())
+}
+
+func isBuiltIn(s *opencode.Setup, id string) bool {
+	agent := s.Declared(id)
+	return agent != nil && agent.BuiltIn
+}
+
 // Outermost returns the rule's item or, if that is all there is in its list or
 // object, the highest value that its removal would leave empty.
 func Outermost(r *opencode.Rule) *source.Node {

@@ -1,11 +1,10 @@
 package edit
 
 import (
-	"slices"
-
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/registry"
 )
 
 // The keys that hold rules and agents, in V2's dialect and in V1's.
@@ -14,7 +13,17 @@ const (
 	listAgentsKey = "agents"
 	objectKey     = "permission"
 	objectAgents  = "agent"
+	objectModes   = "mode"
 )
+
+// ownKeySuffix makes an action's key one that no hand-written file has, so that
+// V1 merges it with none. It matches the same requests, since a closing " *" is optional.
+const ownKeySuffix = " *"
+
+// HasOwnKey reports whether a rule stands under ocvet's own key for its action.
+func HasOwnKey(r *opencode.Rule) bool {
+	return r.Form == opencode.Keyed && r.ResourceNode != nil && r.ActionNode.Text == r.Action+ownKeySuffix
+}
 
 // Section is the part of one file that holds the rules of an agent, or the
 // top-level ones. It need not be written yet.
@@ -34,10 +43,10 @@ func (s Section) Add(specs ...Spec) []source.Edit {
 }
 
 // AddLast puts rules for one action at the end of the section, in the dialect
-// of the generation that reads the file.
+// of the generation that reads the file. On V1 they go under ocvet's own key.
 func (s Section) AddLast(specs ...Spec) []source.Edit {
 	if s.Layer.Generation().MergesByKey {
-		return s.addUnder(specs[0].Action, specs)
+		return s.addUnder(specs[0].Action+ownKeySuffix, specs)
 	}
 	return s.addToList(specs)
 }
@@ -79,10 +88,9 @@ func (s Section) addToList(specs []Spec) []source.Edit {
 
 // addUnder adds rules under an action's key of a permission object.
 func (s Section) addUnder(key string, specs []Spec) []source.Edit {
-	keys := s.keys(objectAgents, objectKey)
-	path := append(slices.Clip(keys), key)
-	if s.Layer.Doc.Root.Get(path...) == nil {
-		return s.addAt(keys, source.Item{Key: key, Kind: source.Object, Items: patternItems(specs)})
+	path := append(s.keys(objectAgents, objectKey), key)
+	if !fitUnder(s.Layer.Doc.Root.Get(path...), specs[0].Action, specs) {
+		return nil
 	}
 	return s.addAt(path, patternItems(specs)...)
 }
@@ -106,11 +114,13 @@ func (s Section) addAt(keys []string, items ...source.Item) []source.Edit {
 	}
 }
 
-// addTo adds items at the end of a container.
+// addTo adds items at the end of a container. In JSON a marked rule has a line to
+// itself. So has what is in a new container, which tells Unset that it may go again.
 func (s Section) addTo(container *source.Node, items ...source.Item) []source.Edit {
-	doc := s.Layer.Doc
-	if !container.YAML && (items[0].Comment != "" || items[0].Kind != source.String && !items[0].OneLine) {
-		return doc.Append(container, items...)
+	isMarked := items[0].Comment == registry.Marker
+	isContainer := items[0].Kind != source.String && !items[0].OneLine
+	if !container.YAML && (isMarked || isContainer && container.Last() != nil) {
+		return s.Layer.Doc.Append(container, items...)
 	}
-	return doc.Add(container, container.Last(), items...)
+	return s.Layer.Doc.Add(container, container.Last(), items...)
 }

@@ -1,0 +1,76 @@
+package skills
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/scramble"
+)
+
+// randomPermission returns a config in V1's dialect whose keys come in a random order.
+func randomPermission(rng *rand.Rand) string {
+	entries := func(value func(key string) string, keys ...string) string {
+		var texts []string
+		for _, i := range rng.Perm(len(keys))[:rng.IntN(len(keys)+1)] {
+			texts = append(texts, fmt.Sprintf("%q: %s", keys[i], value(keys[i])))
+		}
+		return "{" + strings.Join(texts, ", ") + "}"
+	}
+	effect := func(string) string { return scramble.Pick(rng, `"allow"`, `"ask"`, `"deny"`) }
+	return `{"permission": ` + entries(func(action string) string {
+		if action == "skill" && rng.IntN(4) > 0 {
+			return entries(effect, "*", "p*", "pdf", "docs")
+		}
+		return effect(action)
+	}, "*", "skill", "bash") + "}"
+}
+
+func TestDisableLiftsNothingInUnseenProjects(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	for range 12 {
+		generation := scramble.Pick(rng, opencode.V1, opencode.V1, opencode.V2)
+		m := newMachine(t, generation, randomPermission(rng))
+		old := m.load().Layers[0].Doc.File
+		if d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Deny}, m.writer); !d.OK {
+			t.Fatalf("%+v in %s", d.Error, old.Text)
+		}
+		now := m.load()
+		for range 25 {
+			texts := map[string]string{m.Path("project/opencode.json"): randomPermission(rng)}
+			after := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
+			texts[old.Real] = old.Text
+			before := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
+			for _, id := range []string{"pdf", "docs", "px"} {
+				was := before.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
+				is := after.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
+				if is != was && (id != "pdf" || is != policy.Deny) {
+					t.Fatalf("on %s, %q went from %s to %s with %q", generation, id, was, is, texts)
+				}
+			}
+		}
+	}
+}
+
+func TestAskingKeepsBuiltInDenies(t *testing.T) {
+	for generation, texts := range configs {
+		for _, config := range texts {
+			m := newMachine(t, generation, config)
+			effectFor := func(agent string) policy.Effect {
+				return m.load().Agent(agent).Access.Decide(opencode.SkillRequest("docs")).Effect
+			}
+			denied := effectFor("explore") == policy.Deny
+			d := Disable(m.load(), Query{ID: "docs", Effect: policy.Ask}, m.writer)
+			if !d.OK || effectFor("build") != policy.Ask || denied && effectFor("explore") != policy.Deny {
+				t.Errorf("%+v, with the text\n%s", d.Error, m.load().Layers[0].Doc.File.Text)
+			}
+			e := Enable(m.load(), Query{ID: "docs"}, m.writer)
+			if text := m.load().Layers[0].Doc.File.Text; !e.OK || text != config {
+				t.Errorf("%+v, and %s became %s", e.Error, config, text)
+			}
+		}
+	}
+}
