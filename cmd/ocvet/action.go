@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ocvet/internal/check"
+	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/pullrequest"
 	"ocvet/internal/report"
@@ -118,7 +119,7 @@ func (a *action) refuseLinks(path string) error {
 }
 
 func (a *action) check(dir string) (*check.Result, error) {
-	options := check.Options{Opener: a.opener, Paths: []string{a.path}}
+	options := check.Options{Opener: a.opener, Paths: []string{a.path}, FailOn: finding.ParseLevel(a.failOn)}
 	read := a.opener.ReadPolicy
 	if a.change != nil {
 		read = a.change.Policy
@@ -137,7 +138,7 @@ func (a *action) check(dir string) (*check.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.exit = exitFor(result, a.failOn)
+	a.exit = exitFor(result)
 	if result.Empty() {
 		a.exit = exitNothing
 		complain(fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, a.path))

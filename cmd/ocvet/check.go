@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -73,7 +72,7 @@ func (r *checkRun) run(paths []string) error {
 	if err := r.completeOptions(paths); err != nil {
 		return err
 	}
-	result, err := check.Run(r.options)
+	result, err := r.check()
 	if err != nil {
 		return err
 	}
@@ -85,11 +84,28 @@ func (r *checkRun) run(paths []string) error {
 			return err
 		}
 	}
-	r.exit = exitFor(result, r.failOn)
+	r.exit = exitFor(result)
 	if r.options.DryRun {
 		return r.printPatch(result)
 	}
 	return r.printFindings(result)
+}
+
+// check shows its progress on a terminal, and names each repository that could not be checked.
+func (r *checkRun) check() (*check.Result, error) {
+	if isTerminal(os.Stderr) {
+		r.options.Progress = showProgress
+	}
+	result, err := check.Run(r.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, repository := range result.Repositories {
+		if repository.Err != nil {
+			complain(repository.Name + " was not checked: " + repository.Err.Error())
+		}
+	}
+	return result, nil
 }
 
 // refuseClashes returns an error for flags that cannot go together.
@@ -112,6 +128,7 @@ func (r *checkRun) refuseClashes(paths []string) error {
 func (r *checkRun) completeOptions(paths []string) (err error) {
 	o := &r.options
 	o.Opener = r.opener
+	o.FailOn = finding.ParseLevel(r.failOn)
 	o.TrackedOnly = r.tracked
 	o.Fix = o.Fix || o.Unsafe || o.DryRun
 	o.Paths = paths
@@ -144,18 +161,19 @@ func readPolicies(paths []string, read func(path string) (*settings.Settings, er
 // acceptAll writes a baseline, and leaves in the result only what no baseline can hide.
 func (r *checkRun) acceptAll(result *check.Result) error {
 	accepted := baseline.Of(result.Findings, result.Top)
-	found := len(result.Findings)
-	result.Findings = slices.DeleteFunc(result.Findings, func(f *finding.Finding) bool { return !f.Enforced })
-	result.Baselined = found - len(result.Findings)
+	result.AcceptAll()
 	return printTo(r.writeBaseline, os.O_TRUNC, func(p *report.Printer) error { return report.JSON(p, accepted) })
 }
 
-func exitFor(result *check.Result, failOn string) int {
-	fails := func(f *finding.Finding) bool { return f.Level >= finding.ParseLevel(failOn) }
-	if failOn != "never" && slices.ContainsFunc(result.Findings, fails) {
+func exitFor(result *check.Result) int {
+	switch {
+	case result.Troubled():
+		return exitTrouble
+	case result.Fails():
 		return exitFindings
+	default:
+		return exitClean
 	}
-	return exitClean
 }
 
 func (r *checkRun) nothingToCheck(result *check.Result) error {

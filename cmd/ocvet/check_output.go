@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 
 	"ocvet/analyzers"
@@ -38,4 +39,13 @@ func (r *checkRun) printPatch(result *check.Result) error {
 		return nil
 	})
 	return cmp.Or(patchErr, summaryErr)
+}
+
+// showProgress keeps one line of the terminal up to date, and clears it at the end.
+func showProgress(stage string, done, total int) {
+	const clearLine = "\r\x1b[K"
+	fmt.Fprint(os.Stderr, clearLine)
+	if done < total {
+		fmt.Fprintf(os.Stderr, "%s repositories: %d of %d", stage, done, total)
+	}
 }

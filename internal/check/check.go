@@ -2,17 +2,16 @@
 package check
 
 import (
-	"slices"
+	"sync"
 
-	"ocvet/analyzers"
-	"ocvet/fixes"
+	"golang.org/x/sync/errgroup"
+
 	"ocvet/internal/baseline"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
-	"ocvet/internal/prove/routes"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/source"
+	"ocvet/internal/workspace"
 )
 
 // Options say what to check.
@@ -25,51 +24,89 @@ type Options struct {
 	// Base is the repository before a change, or nil. It settles what a policy leaves open.
 	Base     *session.Session
 	Baseline *baseline.Baseline
+	// FailOn is the least level that fails the check. Zero stands for never.
+	FailOn finding.Level
 	// Fix makes the safe fixes, and Unsafe the others too. With DryRun they are
 	// worked out but not written.
 	Fix, Unsafe, DryRun bool
+	// Progress, if not nil, is told how far a stage of the work on several repositories has come.
+	Progress func(stage string, done, total int)
 }
 
-// Run opens and checks the paths, or this machine.
+// Run opens and checks the paths, or this machine. Of several repositories, one
+// that cannot be checked has its error in the result, and does not stop the others.
 func Run(o Options) (*Result, error) {
-	sessions, err := o.open()
-	if err != nil {
-		return nil, err
-	}
-	all := &Result{Top: o.Top(sessions[0].Target.Root)}
-	for _, s := range sessions {
-		c := &checker{options: o, session: s, top: all.Top}
-		result, err := c.run()
-		if err != nil {
-			return nil, err
-		}
-		all.add(result)
-	}
-	all.Findings = finding.Sorted(all.Findings)
-	return all, nil
-}
-
-func (o Options) open() ([]*session.Session, error) {
 	targets, err := o.targets()
 	if err != nil {
 		return nil, err
 	}
-	var sessions []*session.Session
+	jobs := make([]*job, len(targets))
+	for i, target := range targets {
+		jobs[i] = &job{target: target}
+	}
+	o.forEach("Reading", jobs, func(j *job) { j.session, j.err = o.Open(j.target) })
+	if err := o.checkPolicyTools(jobs); err != nil {
+		return nil, err
+	}
+	top := o.Top(targets[0].Root)
+	o.forEach("Checking", jobs, func(j *job) {
+		c := &checker{options: o, session: j.session, top: top}
+		j.result, j.err = c.run()
+	})
+	if len(jobs) == 1 {
+		return jobs[0].result, jobs[0].err
+	}
+	return o.combine(jobs, top), nil
+}
+
+// job is the check of one target.
+type job struct {
+	target  session.Target
+	session *session.Session
+	result  *Result
+	err     error
+}
+
+// forEach does a stage of each job that has not failed.
+func (o Options) forEach(stage string, jobs []*job, do func(*job)) {
+	var workers errgroup.Group
+	workers.SetLimit(workspace.Workers())
+	if o.Fix && !o.DryRun { // two targets may share a file
+		workers.SetLimit(1)
+	}
+	var mu sync.Mutex
+	done := 0
+	for _, j := range jobs {
+		workers.Go(func() error {
+			if j.err == nil {
+				do(j)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			if o.Progress != nil && len(jobs) > 1 {
+				o.Progress(stage, done, len(jobs))
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // each job keeps its own error
+}
+
+// checkPolicyTools refuses a policy that names a custom tool which no repository has.
+func (o Options) checkPolicyTools(jobs []*job) error {
 	var setups []*opencode.Setup
-	for _, target := range targets {
-		s, err := o.Open(target)
-		if err != nil {
-			return nil, err
+	for _, j := range jobs {
+		if j.err == nil {
+			setups = append(setups, j.session.Setups...)
 		}
-		sessions = append(sessions, s)
-		setups = append(setups, s.Setups...)
 	}
 	for _, policy := range o.Policies {
 		if err := policy.CheckTools(setups); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return sessions, nil
+	return nil
 }
 
 func (o Options) targets() ([]session.Target, error) {
@@ -85,81 +122,4 @@ func Session(s *session.Session) *Result {
 	result := c.lint(s.ToCheck())
 	result.Findings = finding.Merged(result.Findings)
 	return result
-}
-
-// checker checks one session.
-type checker struct {
-	options Options
-	session *session.Session
-	// top is the folder that the baseline's paths start from.
-	top string
-}
-
-func (c *checker) run() (*Result, error) {
-	result, err := c.lintOrFix(c.session.ToCheck())
-	if err != nil {
-		return nil, err
-	}
-	if !c.options.DryRun {
-		c.session.Installed.Remember()
-	}
-	if len(result.Changes) > 0 && !c.options.DryRun {
-		c.session.Tree = c.session.Tree.Fresh() // the policies judge what was written
-	}
-	c.enforce(result)
-	result.Findings = finding.Merged(finding.Sorted(result.Findings))
-	return result, nil
-}
-
-func (c *checker) lintOrFix(setups []*opencode.Setup) (*Result, error) {
-	switch {
-	case !c.options.Fix || len(setups) == 0:
-		return c.lint(setups), nil
-	case c.options.DryRun:
-		return c.planFixes(setups), nil
-	default:
-		return c.fix(setups)
-	}
-}
-
-// lint returns the findings, each with a fix only if the guard would let it through.
-func (c *checker) lint(setups []*opencode.Setup) *Result {
-	result := c.analyse(setups)
-	fixes.Start(setups...).Vet(result.Findings)
-	return result
-}
-
-// analyse returns the findings that are neither left out nor in the baseline.
-func (c *checker) analyse(setups []*opencode.Setup) *Result {
-	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings, routes.NewFinder())
-	findings = slices.DeleteFunc(findings, c.leavesOut)
-	for _, f := range findings {
-		c.dropBorrowedFixes(f)
-	}
-	found := len(findings)
-	findings = c.options.Baseline.Filter(findings, c.top)
-	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings)}
-}
-
-// dropBorrowedFixes keeps a check of one project from editing the global folder that others share.
-func (c *checker) dropBorrowedFixes(f *finding.Finding) {
-	isBorrowed := func(edit source.Edit) bool { return c.session.Borrows(edit.File.Real) }
-	for f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, isBorrowed) {
-		f.Fix = f.Fix.Fallback
-	}
-}
-
-func (c *checker) leavesOut(f *finding.Finding) bool {
-	return !touches(f, c.session.Target) || c.session.Settings.Excluded(f.At.File.Path)
-}
-
-// touches reports whether a finding, or the other end of its conflict, is in one of a target's files.
-func touches(f *finding.Finding, target session.Target) bool {
-	if target.Covers(f.At.File.Real) {
-		return true
-	}
-	// An assertion is no party to what breaks it.
-	return f.Rule != "assertion-failed" && slices.ContainsFunc(f.Related, func(related finding.Related) bool {
-		return target.Covers(related.At.File.Real)
-	})
 }

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"ocvet/fixes"
 	"ocvet/internal/access"
 	"ocvet/internal/finding"
@@ -15,6 +17,12 @@ type Result struct {
 	Baselined int
 	// Top is the folder that paths start from in SARIF, diffs and baselines.
 	Top string
+	// FailOn is the least level that fails the check. Zero stands for never.
+	FailOn finding.Level
+	// HasPolicy is set if several repositories were judged by a policy.
+	HasPolicy bool
+	// Repositories holds what each one gave, if several were checked.
+	Repositories []*Repository
 
 	Fixed   []*finding.Finding
 	Changes []fixes.Change
@@ -24,17 +32,29 @@ type Result struct {
 }
 
 // Empty reports whether there was nothing to check.
-func (r *Result) Empty() bool { return len(r.Setups) == 0 && len(r.Findings) == 0 }
+func (r *Result) Empty() bool {
+	return len(r.Setups) == 0 && len(r.Findings) == 0 && !r.Troubled()
+}
 
 // Shown returns a path as output gives it.
 func (r *Result) Shown(path string) string { return r.Setups[0].Tree().Shown(path) }
 
-func (r *Result) add(other *Result) {
-	r.Setups = append(r.Setups, other.Setups...)
-	r.Findings = append(r.Findings, other.Findings...)
-	r.Baselined += other.Baselined
-	r.Fixed = append(r.Fixed, other.Fixed...)
-	r.Changes = append(r.Changes, other.Changes...)
-	r.Access = append(r.Access, other.Access...)
-	r.Backups = append(r.Backups, other.Backups...)
+// Fails reports whether a finding is bad enough to fail the check.
+func (r *Result) Fails() bool {
+	fails := func(f *finding.Finding) bool { return f.Level >= r.FailOn }
+	return r.FailOn != 0 && slices.ContainsFunc(r.Findings, fails)
+}
+
+// AcceptAll leaves only the findings that no baseline can hide, and counts the others as in the baseline.
+func (r *Result) AcceptAll() {
+	r.Baselined = 0
+	r.Findings = slices.DeleteFunc(r.Findings, func(f *finding.Finding) bool {
+		if !f.Enforced {
+			r.Baselined += max(len(f.Members), 1)
+		}
+		return !f.Enforced
+	})
+	for _, repository := range r.Repositories {
+		repository.AcceptAll()
+	}
 }

@@ -10,16 +10,19 @@ import (
 )
 
 type jsonResult struct {
-	SchemaVersion int           `json:"schemaVersion"`
-	Findings      []jsonFinding `json:"findings"`
-	Fixed         []jsonFinding `json:"fixed"`
-	Setups        []jsonSetup   `json:"setups"`
-	Summary       counts        `json:"summary"`
+	SchemaVersion int              `json:"schemaVersion"`
+	Findings      []jsonFinding    `json:"findings"`
+	Fixed         []jsonFinding    `json:"fixed"`
+	Setups        []jsonSetup      `json:"setups"`
+	Repositories  []jsonRepository `json:"repositories,omitempty"`
+	Summary       counts           `json:"summary"`
 }
 
 type jsonFinding struct {
 	Rule  string `json:"rule"`
 	Level string `json:"level"`
+	// Repository is set if several were checked.
+	Repository string `json:"repository,omitempty"`
 	jsonPlace
 	Related []jsonPlace `json:"related"`
 	Fix     *jsonFix    `json:"fix"`
@@ -43,6 +46,14 @@ type jsonSetup struct {
 	Host   access.Host    `json:"host"`
 }
 
+type jsonRepository struct {
+	Path    string  `json:"path"`
+	Verdict verdict `json:"verdict"`
+	Policy  verdict `json:"policy,omitempty"`
+	Error   string  `json:"error,omitempty"`
+	Summary counts  `json:"summary"`
+}
+
 // FindingsJSON writes a result as JSON, notes included.
 func (p *Printer) FindingsJSON(r *check.Result) error {
 	return JSON(p, &jsonResult{
@@ -50,8 +61,26 @@ func (p *Printer) FindingsJSON(r *check.Result) error {
 		Findings:      jsonFindings(r.Findings, r),
 		Fixed:         jsonFindings(r.Fixed, r),
 		Setups:        jsonSetups(r),
+		Repositories:  jsonRepositories(r),
 		Summary:       count(r),
 	})
+}
+
+func jsonRepositories(r *check.Result) []jsonRepository {
+	out := make([]jsonRepository, len(r.Repositories))
+	for i, repository := range r.Repositories {
+		out[i] = jsonRepository{
+			Path:    repository.Name,
+			Verdict: verdictOf(repository),
+			Policy:  policyVerdict(repository, r),
+			Summary: count(repository.Result),
+		}
+		if repository.Err != nil {
+			out[i].Error = secrets.Mask(repository.Err.Error())
+			out[i].Summary.Complete = false
+		}
+	}
+	return out
 }
 
 func jsonSetups(r *check.Result) []jsonSetup {
@@ -64,8 +93,10 @@ func jsonSetups(r *check.Result) []jsonSetup {
 
 func jsonFindings(findings []*finding.Finding, r *check.Result) []jsonFinding {
 	out := make([]jsonFinding, len(findings))
+	names := repositoryNames(r)
 	for i, f := range findings {
 		out[i] = jsonFindingOf(f, r)
+		out[i].Repository = names[f]
 	}
 	return out
 }

@@ -9,7 +9,6 @@ import (
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
-	"ocvet/internal/source"
 	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
@@ -37,23 +36,27 @@ type counts struct {
 func count(r *check.Result) counts {
 	return counts{
 		Configs:   countConfigs(r.Setups),
-		Agents:    countAgents(r.Setups),
+		Agents:    countAgents(r),
 		Skills:    countSkills(r.Setups),
 		Errors:    finding.Count(r.Findings, finding.Error),
 		Warnings:  finding.Count(r.Findings, finding.Warning),
 		Notes:     finding.Count(r.Findings, finding.Note),
 		Fixed:     len(r.Fixed),
 		Baselined: r.Baselined,
-		Complete:  !slices.ContainsFunc(r.Findings, analyzers.LeavesGap),
+		Complete:  isComplete(r),
 	}
 }
 
+func isComplete(r *check.Result) bool {
+	return !r.Troubled() && !slices.ContainsFunc(r.Findings, analyzers.LeavesGap)
+}
+
 func countConfigs(setups []*opencode.Setup) int {
-	files := map[*source.File]bool{}
+	files := map[string]bool{}
 	for _, s := range setups {
 		for _, layer := range s.Layers {
 			if layer.IsConfig {
-				files[layer.Doc.File] = true
+				files[layer.Entry.Path] = true
 			}
 		}
 	}
@@ -61,9 +64,16 @@ func countConfigs(setups []*opencode.Setup) int {
 }
 
 // countAgents leaves out the built-in agents that no file touches.
-func countAgents(setups []*opencode.Setup) int {
+func countAgents(r *check.Result) int {
+	if len(r.Repositories) > 0 {
+		total := 0
+		for _, repository := range r.Repositories {
+			total += countAgents(repository.Result)
+		}
+		return total
+	}
 	ids := map[string]bool{}
-	for _, s := range setups {
+	for _, s := range r.Setups {
 		for _, agent := range s.Agents {
 			if agent.At.File != nil {
 				ids[agent.ID] = true
@@ -75,11 +85,11 @@ func countAgents(setups []*opencode.Setup) int {
 
 // countSkills leaves out the built-in skills.
 func countSkills(setups []*opencode.Setup) int {
-	files := map[*source.File]bool{}
+	files := map[string]bool{}
 	for _, s := range setups {
 		for _, skill := range s.Skills.Skills {
 			if skill.File != nil {
-				files[skill.File] = true
+				files[skill.Entry.Path] = true
 			}
 		}
 	}
@@ -88,6 +98,9 @@ func countSkills(setups []*opencode.Setup) int {
 
 func checked(r *check.Result, c counts) string {
 	files := []string{words.Count(c.Configs, "config"), words.Count(c.Agents, "agent"), words.Count(c.Skills, "skill")}
+	if len(r.Repositories) > 0 {
+		return fmt.Sprintf("%s in %d repositories", words.List(files), len(r.Repositories))
+	}
 	return words.List(files) + " in " + describeSetups(r.Setups)
 }
 

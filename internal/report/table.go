@@ -34,7 +34,7 @@ func columnsOf(r rune) int {
 const widestColumn = 48
 
 // table writes rows with their columns aligned. A cell that starts with an
-// effect or a state gets its colour.
+// effect, a state or a verdict gets its colour.
 func (p *Printer) table(indent string, rows [][]string) {
 	widths := columnWidths(rows)
 	for _, row := range rows {
@@ -70,11 +70,11 @@ func columnWidths(rows [][]string) []int {
 func effectStyle(cell string) string {
 	word, _, _ := strings.Cut(cell, " ")
 	switch word {
-	case "allow", "available":
+	case "allow", "available", string(passes):
 		return green
-	case "ask":
+	case "ask", string(incomplete):
 		return yellow
-	case "deny", "disabled":
+	case "deny", "disabled", string(fails), string(troubled):
 		return red
 	default:
 		return ""

@@ -19,6 +19,7 @@ func (p *Printer) Text(r *check.Result, notes bool) {
 		p.finding(f, r)
 	}
 	p.fixed(r, "fixed")
+	p.verdicts(r)
 	p.Summary(r, notes)
 }
 

@@ -1,0 +1,92 @@
+package check
+
+import (
+	"slices"
+
+	"ocvet/analyzers"
+	"ocvet/fixes"
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/prove/routes"
+	"ocvet/internal/session"
+	"ocvet/internal/source"
+)
+
+// checker checks one session.
+type checker struct {
+	options Options
+	session *session.Session
+	// top is the folder that the baseline's paths start from.
+	top string
+}
+
+func (c *checker) run() (*Result, error) {
+	result, err := c.lintOrFix(c.session.ToCheck())
+	if err != nil {
+		return nil, err
+	}
+	if !c.options.DryRun {
+		c.session.Installed.Remember()
+	}
+	if len(result.Changes) > 0 && !c.options.DryRun {
+		c.session.Tree = c.session.Tree.Fresh() // the policies judge what was written
+	}
+	c.enforce(result)
+	result.Top = c.top
+	result.FailOn = c.options.FailOn
+	result.Findings = finding.Merged(finding.Sorted(result.Findings))
+	return result, nil
+}
+
+func (c *checker) lintOrFix(setups []*opencode.Setup) (*Result, error) {
+	switch {
+	case !c.options.Fix || len(setups) == 0:
+		return c.lint(setups), nil
+	case c.options.DryRun:
+		return c.planFixes(setups), nil
+	default:
+		return c.fix(setups)
+	}
+}
+
+// lint returns the findings, each with a fix only if the guard would let it through.
+func (c *checker) lint(setups []*opencode.Setup) *Result {
+	result := c.analyse(setups)
+	fixes.Start(setups...).Vet(result.Findings)
+	return result
+}
+
+// analyse returns the findings that are neither left out nor in the baseline.
+func (c *checker) analyse(setups []*opencode.Setup) *Result {
+	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings, routes.NewFinder())
+	findings = slices.DeleteFunc(findings, c.leavesOut)
+	for _, f := range findings {
+		c.dropBorrowedFixes(f)
+	}
+	found := len(findings)
+	findings = c.options.Baseline.Filter(findings, c.top)
+	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings)}
+}
+
+// dropBorrowedFixes keeps a check of one project from editing the global folder that others share.
+func (c *checker) dropBorrowedFixes(f *finding.Finding) {
+	isBorrowed := func(edit source.Edit) bool { return c.session.Borrows(edit.File.Real) }
+	for f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, isBorrowed) {
+		f.Fix = f.Fix.Fallback
+	}
+}
+
+func (c *checker) leavesOut(f *finding.Finding) bool {
+	return !touches(f, c.session.Target) || c.session.Settings.Excluded(f.At.File.Path)
+}
+
+// touches reports whether a finding, or the other end of its conflict, is in one of a target's files.
+func touches(f *finding.Finding, target session.Target) bool {
+	if target.Covers(f.At.File.Real) {
+		return true
+	}
+	// An assertion is no party to what breaks it.
+	return f.Rule != "assertion-failed" && slices.ContainsFunc(f.Related, func(related finding.Related) bool {
+		return target.Covers(related.At.File.Real)
+	})
+}
