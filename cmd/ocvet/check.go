@@ -42,7 +42,7 @@ func (a *app) checkCommand() *cobra.Command {
   ocvet check --format sarif --output ocvet.sarif`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, paths []string) error { return r.run(paths) },
-	}, "sarif", "github")
+	}, "sarif", "github", "markdown")
 	a.withGlobal(c)
 	r.addFlags(c)
 	return c
@@ -187,7 +187,7 @@ func (r *checkRun) nothingToCheck(result *check.Result) error {
 	if !r.allowEmpty {
 		r.exit = exitNothing
 	}
-	if r.format == "json" || r.format == "sarif" {
+	if r.format == "json" || r.format == "sarif" || r.format == "markdown" {
 		return r.printFindings(result)
 	}
 	return nil

@@ -21,6 +21,8 @@ func (r *checkRun) printFindings(result *check.Result) error {
 		case "github":
 			p.Annotations(result.Findings, result.Top, notes)
 			p.Summary(result, notes)
+		case "markdown":
+			p.FindingsMarkdown(result, notes)
 		default:
 			p.Text(result, notes)
 			if r.exit == exitFindings {
