@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
@@ -9,7 +8,6 @@ import (
 
 	"ocvet/internal/baseline"
 	"ocvet/internal/check"
-	"ocvet/internal/finding"
 	"ocvet/internal/report"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
@@ -42,7 +40,7 @@ func (a *app) checkCommand() *cobra.Command {
   ocvet check --format sarif --output ocvet.sarif`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, paths []string) error { return r.run(paths) },
-	}, "sarif", "github", "markdown")
+	}, "sarif", "github", "markdown", "short")
 	a.withGlobal(c)
 	r.addFlags(c)
 	return c
@@ -52,6 +50,7 @@ func (r *checkRun) addFlags(c *cobra.Command) {
 	flags := c.Flags()
 	flags.BoolVar(&r.options.Live, "live", false, "check what OpenCode would load on this machine")
 	flags.BoolVar(&r.tracked, "tracked", false, "leave out the files that git does not track")
+	flags.StringVar(&r.options.Edited, "stdin-filename", "", "check standard input as the file at `PATH`")
 	addChoice(c, &r.failOn, "fail-on", "exit 1 at this `LEVEL`: error, warning, note or never", failLevels...)
 	flags.BoolVar(&r.notes, "notes", false, "show notes, not only their count")
 	flags.BoolVar(&r.allowEmpty, "allow-empty", false, "exit 0 if there is nothing to check")
@@ -106,56 +105,6 @@ func (r *checkRun) check() (*check.Result, error) {
 		}
 	}
 	return result, nil
-}
-
-// refuseClashes returns an error for flags that cannot go together.
-func (r *checkRun) refuseClashes(paths []string) error {
-	switch {
-	case r.options.Live && len(paths) > 0:
-		return errors.New("--live takes no path; run it in the folder where OpenCode would start")
-	case r.options.Live && r.tracked:
-		return errors.New("--tracked cannot go with --live, since OpenCode loads untracked files too")
-	case r.options.DryRun && r.format != "text":
-		return errors.New("--diff has its own format; SARIF carries the same fixes without it")
-	case r.options.DryRun && r.writeBaseline != "":
-		return errors.New("--diff writes nothing, so it cannot go with --write-baseline")
-	default:
-		return nil
-	}
-}
-
-// completeOptions fills in what the flags imply, and reads the files that they name.
-func (r *checkRun) completeOptions(paths []string) (err error) {
-	o := &r.options
-	o.Opener = r.opener
-	o.FailOn = finding.ParseLevel(r.failOn)
-	o.TrackedOnly = r.tracked
-	o.Fix = o.Fix || o.Unsafe || o.DryRun
-	o.Paths = paths
-	if len(paths) == 0 {
-		o.Paths = []string{r.opener.DefaultPath()}
-	}
-	o.Policies, err = readPolicies(r.policies, r.opener.ReadPolicy)
-	if err == nil && r.baseline != "" && r.writeBaseline == "" {
-		o.Baseline, err = baseline.Read(r.baseline)
-	}
-	return err
-}
-
-// readPolicies passes over an empty path, which a script gives for none.
-func readPolicies(paths []string, read func(path string) (*settings.Settings, error)) ([]*settings.Settings, error) {
-	var policies []*settings.Settings
-	for _, path := range paths {
-		if path == "" {
-			continue
-		}
-		policy, err := read(path)
-		if err != nil {
-			return nil, err
-		}
-		policies = append(policies, policy)
-	}
-	return policies, nil
 }
 
 // acceptAll writes a baseline, and leaves in the result only what no baseline can hide.

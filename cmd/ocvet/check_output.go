@@ -23,6 +23,8 @@ func (r *checkRun) printFindings(result *check.Result) error {
 			p.Summary(result, notes)
 		case "markdown":
 			p.FindingsMarkdown(result, notes)
+		case "short":
+			p.Short(result, notes)
 		default:
 			p.Text(result, notes)
 			if r.exit == exitFindings {

@@ -120,7 +120,7 @@ func everyOutput(t *testing.T, files map[string]string, check func(args []string
 		m.Write(t, name, text)
 	}
 	for command, formats := range map[string]string{
-		"check --notes":               "text json sarif github markdown",
+		"check --notes":               "text json sarif github markdown short",
 		"check --live --notes":        "text json sarif",
 		"check --diff --unsafe-fixes": "text",
 		"diff HEAD":                   "text json markdown sarif github",

@@ -19,6 +19,8 @@ type Options struct {
 	session.Opener
 	Paths []string
 	Live  bool
+	// Edited is a file to check in place of the paths. It need not exist, if it has unsaved text.
+	Edited string
 	// Policies hold demands that nothing in the repository can switch off.
 	Policies []*settings.Settings
 	// Base is the repository before a change, or nil. It settles what a policy leaves open.
@@ -110,6 +112,14 @@ func (o Options) checkPolicyTools(jobs []*job) error {
 }
 
 func (o Options) targets() ([]session.Target, error) {
+	if o.Edited != "" {
+		target, err := o.TargetFor(o.Edited)
+		if o.Live {
+			target.Root = o.Dir
+			target.Live = true
+		}
+		return []session.Target{target}, err
+	}
 	if o.Live {
 		return []session.Target{o.LiveTarget()}, nil
 	}

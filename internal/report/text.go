@@ -23,6 +23,13 @@ func (p *Printer) Text(r *check.Result, notes bool) {
 	p.Summary(r, notes)
 }
 
+// Short writes each finding on one line and nothing else, for editors and scripts.
+func (p *Printer) Short(r *check.Result, notes bool) {
+	for _, f := range shownOf(r.Findings, notes) {
+		p.headline(f, r, message(f))
+	}
+}
+
 // Planned lists the fixes that were worked out but not made, and sums up the findings as they are.
 func (p *Printer) Planned(r *check.Result) {
 	p.fixed(r, "would fix")
