@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/session"
+	"ocvet/internal/settings"
 	"ocvet/internal/source"
 )
 
@@ -31,11 +32,22 @@ func (c *checker) run() (*Result, error) {
 	if len(result.Changes) > 0 && !c.options.DryRun {
 		c.session.Tree = c.session.Tree.Fresh() // the policies judge what was written
 	}
+	result.Bypassed = result.finder.CountBypassed(result.Setups)
+	result.Accepted = c.accepted()
 	c.enforce(result)
 	result.Top = c.top
 	result.FailOn = c.options.FailOn
 	result.Findings = finding.Merged(finding.Sorted(result.Findings))
 	return result, nil
+}
+
+// accepted returns the kinds of route that the assertions of the settings and the policies let pass.
+func (c *checker) accepted() []routes.Kind {
+	kinds := c.session.Settings.Accepted()
+	for _, policy := range c.options.Policies {
+		kinds = settings.UniteKinds(kinds, policy.Accepted())
+	}
+	return kinds
 }
 
 func (c *checker) lintOrFix(setups []*opencode.Setup) (*Result, error) {
@@ -58,14 +70,15 @@ func (c *checker) lint(setups []*opencode.Setup) *Result {
 
 // analyse returns the findings that are neither left out nor in the baseline.
 func (c *checker) analyse(setups []*opencode.Setup) *Result {
-	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings, routes.NewFinder())
+	finder := routes.NewFinder()
+	findings := analyzers.Run(setups, c.session.Unreadable, c.session.Settings, finder)
 	findings = slices.DeleteFunc(findings, c.leavesOut)
 	for _, f := range findings {
 		c.dropBorrowedFixes(f)
 	}
 	found := len(findings)
 	findings = c.options.Baseline.Filter(findings, c.top)
-	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings)}
+	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings), finder: finder}
 }
 
 // dropBorrowedFixes keeps a check of one project from editing the global folder that others share.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
 )
 
@@ -54,6 +55,8 @@ func (r *Result) add(other *Result) {
 	r.Setups = append(r.Setups, other.Setups...)
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Baselined += other.Baselined
+	r.Bypassed += other.Bypassed
+	r.Accepted = settings.UniteKinds(r.Accepted, other.Accepted)
 	r.Fixed = append(r.Fixed, other.Fixed...)
 	r.Changes = append(r.Changes, other.Changes...)
 	r.Access = append(r.Access, other.Access...)

@@ -7,6 +7,7 @@ import (
 	"ocvet/internal/access"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/prove/routes"
 )
 
 // Result is what a check found and did.
@@ -15,6 +16,10 @@ type Result struct {
 	Findings []*finding.Finding
 	// Baselined counts the findings that the baseline accepts.
 	Baselined int
+	// Bypassed counts the written restrictions that have a known route.
+	Bypassed int
+	// Accepted are the kinds of route that some assertion lets pass.
+	Accepted []routes.Kind
 	// Top is the folder that paths start from in SARIF, diffs and baselines.
 	Top string
 	// FailOn is the least level that fails the check. Zero stands for never.
@@ -29,6 +34,9 @@ type Result struct {
 	// Access is what the fixes change for agents.
 	Access  []access.Change
 	Backups []string
+
+	// finder holds the routes that the analysis has found.
+	finder *routes.Finder
 }
 
 // Empty reports whether there was nothing to check.

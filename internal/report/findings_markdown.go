@@ -28,7 +28,7 @@ func (p *Printer) findingsMarkdown(r *check.Result, findings []*finding.Finding,
 		return
 	}
 	c := count(r)
-	p.line("Checked %s: **%s**.\n", code(checked(r, c)), c.tally(true))
+	p.line("Checked %s: **%s**%s.\n", code(checked(r, c)), c.tally(true), c.routes())
 	p.verdictsMarkdown(r)
 	for _, f := range findings[:min(len(findings), most)] {
 		p.line("- **%s** %s at %s: %s", f.Level.String(), f.Rule, code(markdownPlace(f, r)), code(message(f)))

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
@@ -16,7 +17,7 @@ import (
 // Summary says in one line what was checked, as what, and what was found.
 func (p *Printer) Summary(r *check.Result, notesShown bool) {
 	c := count(r)
-	p.line("Checked %s: "+bold+"%s"+plain+".", checked(r, c), c.tally(notesShown))
+	p.line("Checked %s: "+bold+"%s"+plain+"%s.", checked(r, c), c.tally(notesShown), c.routes())
 }
 
 // counts are the numbers of a run.
@@ -29,6 +30,10 @@ type counts struct {
 	Notes     int `json:"notes"`
 	Fixed     int `json:"fixed"`
 	Baselined int `json:"baselined"`
+	// Bypassed counts the restrictions that have a known route.
+	Bypassed int `json:"bypassed"`
+	// Accepted are the kinds of route that some assertion lets pass.
+	Accepted []routes.Kind `json:"accepted"`
 	// Complete is false if something could not be checked.
 	Complete bool `json:"complete"`
 }
@@ -43,6 +48,8 @@ func count(r *check.Result) counts {
 		Notes:     finding.Count(r.Findings, finding.Note),
 		Fixed:     len(r.Fixed),
 		Baselined: r.Baselined,
+		Bypassed:  r.Bypassed,
+		Accepted:  append([]routes.Kind{}, r.Accepted...),
 		Complete:  isComplete(r),
 	}
 }
@@ -152,4 +159,22 @@ func (c counts) tally(notesShown bool) string {
 	addIf(c.Fixed > 0, fmt.Sprintf("%d fixed", c.Fixed))
 	addIf(c.Baselined > 0, fmt.Sprintf("%d in the baseline", c.Baselined))
 	return strings.Join(parts, ", ")
+}
+
+// routes goes on from the tally with what is known of the ways around restrictions.
+func (c counts) routes() string {
+	text := ""
+	if c.Bypassed == 1 {
+		text = "; 1 restriction has a known route around it (see ocvet audit)"
+	} else if c.Bypassed > 1 {
+		text = fmt.Sprintf("; %d restrictions have a known route around them (see ocvet audit)", c.Bypassed)
+	}
+	if len(c.Accepted) == 0 {
+		return text
+	}
+	kinds := make([]string, len(c.Accepted))
+	for i, kind := range c.Accepted {
+		kinds[i] = string(kind)
+	}
+	return text + "; assertions accept routes by " + words.List(kinds)
 }

@@ -3,7 +3,6 @@ package settings
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/inventory"
@@ -103,19 +102,16 @@ func readAssertion(n, file *source.Node) Assertion {
 		Resource: n.Get("resource").Text,
 		Effects:  texts[policy.Effect](n.Get("effect")),
 		Reason:   n.Get("reason").Str(),
-		Accept:   readAccepted(n.Get("accept"), file.Get("accept")),
+		Accept:   UniteKinds(readAccepted(n.Get("accept")), readAccepted(file.Get("accept"))),
 		At:       n.Span,
 	}
 }
 
-func readAccepted(lists ...*source.Node) []routes.Kind {
-	var named []routes.Kind
-	for _, list := range lists {
-		named = append(named, texts[routes.Kind](list)...)
+func readAccepted(accept *source.Node) []routes.Kind {
+	if accept.Str() == "all" {
+		return routes.Kinds
 	}
-	return slices.DeleteFunc(slices.Clone(routes.Kinds), func(kind routes.Kind) bool {
-		return !slices.Contains(named, kind) && !slices.Contains(named, "all")
-	})
+	return texts[routes.Kind](accept)
 }
 
 // texts reads a list of strings, or one string. It is nil only if the key is absent.

@@ -69,9 +69,18 @@ type Assertion struct {
 }
 
 // Accepted returns the kinds of route that any of the assertions lets pass.
-func Accepted(assertions []Assertion) []routes.Kind {
+func (s *Settings) Accepted() []routes.Kind {
+	var kinds []routes.Kind
+	for _, assertion := range s.Assertions {
+		kinds = UniteKinds(kinds, assertion.Accept)
+	}
+	return kinds
+}
+
+// UniteKinds returns each kind of route that either list has, in the usual order.
+func UniteKinds(a, b []routes.Kind) []routes.Kind {
 	return slices.DeleteFunc(slices.Clone(routes.Kinds), func(kind routes.Kind) bool {
-		return !slices.ContainsFunc(assertions, func(a Assertion) bool { return slices.Contains(a.Accept, kind) })
+		return !slices.Contains(a, kind) && !slices.Contains(b, kind)
 	})
 }
 
