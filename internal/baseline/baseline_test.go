@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ocvet/analyzers"
 	"ocvet/internal/baseline"
 	"ocvet/internal/check"
 	"ocvet/internal/finding"
@@ -19,9 +20,13 @@ func checked(t *testing.T, host string, oldNew ...string) ([]*finding.Finding, s
 	t.Helper()
 	text, err := os.ReadFile("testdata/config.json")
 	hosttest.Must(t, err)
-	files := map[string]string{"opencode.json": strings.NewReplacer(oldNew...).Replace(string(text))}
+	files := map[string]string{
+		"opencode.json": strings.NewReplacer(oldNew...).Replace(string(text)),
+		".ocvet.jsonc":  `{"rules": {"bypassed-rule": "off"}}`, // the release had no such rule
+	}
 	home := (&hosttest.Case{Files: files, Cwd: "."}).LayOut(t).Home
-	result, err := check.Run(check.Options{Opener: session.Opener{Host: opencode.Named(host)}, Paths: []string{home}})
+	opener := session.Opener{Host: opencode.Named(host), RuleIDs: analyzers.IDs()}
+	result, err := check.Run(check.Options{Opener: opener, Paths: []string{home}})
 	hosttest.Must(t, err)
 	return result.Findings, result.Top
 }

@@ -28,8 +28,7 @@ func (s *Search) Bypasses(agent *opencode.Agent) []Bypass {
 // bypassesOf is Bypasses for only the restrictions that are wanted for an action.
 func (s *Search) bypassesOf(agent *opencode.Agent, wanted func(rule *opencode.Rule, action string) bool) []Bypass {
 	var bypasses []Bypass
-	actions := []string{readAction, editAction, s.setup.Generation.Shell, fetchAction, opencode.OutsideAction}
-	for _, action := range actions {
+	for _, action := range s.Actions() {
 		var closed []*opencode.Rule
 		for _, r := range s.restrictions(agent, action) {
 			if !wanted(r.rule, action) {
@@ -44,6 +43,11 @@ func (s *Search) bypassesOf(agent *opencode.Agent, wanted func(rule *opencode.Ru
 		bypasses = append(bypasses, s.partialBypasses(agent, action, closed)...)
 	}
 	return bypasses
+}
+
+// Actions returns the actions whose restrictions can have routes.
+func (s *Search) Actions() []string {
+	return []string{readAction, editAction, s.setup.Generation.Shell, fetchAction, opencode.OutsideAction}
 }
 
 // restriction is a rule or a policy, and its pattern for one action.

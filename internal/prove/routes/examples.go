@@ -49,13 +49,20 @@ func (s *Search) exampleFiles(pattern *policy.Pattern) []string {
 	}
 	var files []string
 	for _, file := range fileNames(pattern.String()) {
-		files = append(files, s.Typed(file))
+		files = append(files, s.typedPath(file))
 	}
 	return files
 }
 
-// Typed returns the path to type for one that the rules see.
-func (s *Search) Typed(resource string) string {
+// Typed returns what to type to make a request that the rules see.
+func (s *Search) Typed(request policy.Request) policy.Request {
+	if opencode.IsFileAction(request.Action) {
+		request.Resource = s.typedPath(request.Resource)
+	}
+	return request
+}
+
+func (s *Search) typedPath(resource string) string {
 	top, start := s.setup.Folders()
 	isFull := strings.HasPrefix(resource, "/") || strings.HasPrefix(resource, "~/") || filepath.IsAbs(resource)
 	if isFull || !s.setup.Generation.RelativePaths || top == "" || top == start {

@@ -14,10 +14,10 @@ import (
 // not safe for concurrent use.
 type Finder struct {
 	searches map[*opencode.Setup]*Search
-	// surveyed are the setups whose written restrictions were looked at, and bypassed those that have a route.
-	surveyed map[*opencode.Setup]bool
+	// surveyed are the agents whose written restrictions were looked at, and bypassed those that have a route.
+	surveyed map[*opencode.Agent]bool
 	bypassed map[source.Span]bool
-	// surveyedLayers are the files of those setups.
+	// surveyedLayers are the files of their setups.
 	surveyedLayers map[*opencode.Layer]bool
 	shells         map[string]*shell
 	// commands holds the requests of the lines that stay inside any project.
@@ -36,7 +36,7 @@ type commandKey struct {
 func NewFinder() *Finder {
 	return &Finder{
 		searches:       map[*opencode.Setup]*Search{},
-		surveyed:       map[*opencode.Setup]bool{},
+		surveyed:       map[*opencode.Agent]bool{},
 		bypassed:       map[source.Span]bool{},
 		surveyedLayers: map[*opencode.Layer]bool{},
 		shells:         map[string]*shell{},

@@ -7,18 +7,23 @@ import "ocvet/internal/opencode"
 // that setup's own rules open, and the work stays in step with the files.
 const mostRepeated = 12
 
-// Survey returns the bypasses of the restrictions that a setup's files spell out.
+// Survey returns the bypasses of the restrictions that a setup's files spell
+// out. It returns none for agents that an earlier setup had too.
 func (f *Finder) Survey(setup *opencode.Setup) []Bypass {
+	setup = setup.Approved()
+	if setup.Fatal() != nil {
+		return nil
+	}
 	var bypasses []Bypass
 	for _, agent := range setup.Agents {
-		if !agent.Internal() && setup.Fatal() == nil {
+		if !agent.Internal() && !f.surveyed[agent] {
+			f.surveyed[agent] = true
 			bypasses = append(bypasses, f.In(setup).bypassesOf(agent, f.worthSurveying())...)
 		}
 	}
 	for _, bypass := range bypasses {
 		f.bypassed[bypass.Rule.At()] = true
 	}
-	f.surveyed[setup] = true
 	for _, layer := range setup.Layers {
 		f.surveyedLayers[layer] = true
 	}
@@ -41,9 +46,7 @@ func (f *Finder) worthSurveying() func(rule *opencode.Rule, action string) bool 
 // setups that the finder has surveyed and in these.
 func (f *Finder) CountBypassed(setups []*opencode.Setup) int {
 	for _, setup := range setups {
-		if !f.surveyed[setup] {
-			f.Survey(setup)
-		}
+		f.Survey(setup)
 	}
 	return len(f.bypassed)
 }

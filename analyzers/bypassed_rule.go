@@ -1,0 +1,205 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
+	"ocvet/internal/words"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID:       "bypassed-rule",
+		Level:    finding.Warning,
+		Security: true,
+		Summary:  "An ask or a deny that an agent can get around with no prompt.",
+		Doc: "A rule binds one tool. An allowed command, the grep tool or a subagent can still do the same thing. " +
+			"The finding is at the rule that opens such a [route](../routes.md), and shows the line that gets " +
+			"through. If only OpenCode's defaults open it, the finding is at the restriction.\n\n" +
+			"It is a warning where a listed command plainly does what a rule restricts, or where an agent that is " +
+			"denied both edits and the shell can delegate by default. Other routes are notes: a shell that is open " +
+			"altogether, redirects, grep, rare flags, project code, the agent's own config and named subagents.\n\n" +
+			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
+			"means no known route, and not that the agent is in a sandbox.",
+	},
+	Bad:  rules("deny * *", "allow read src/*", "allow shell cat *"),
+	Good: rules("deny * *", "allow read src/*"),
+	Run:  findBypassedRules,
+})
+
+// leak is one route around one restriction.
+type leak struct {
+	routes.Bypass
+	route routes.Route
+}
+
+// opening is what one finding is about: the leaks that have the same cause.
+type opening struct {
+	// rule is where to make the change. It is nil for the one note on what a setup leaves open at large.
+	rule  *opencode.Rule
+	level finding.Level
+}
+
+// mostLeakPlaces is how many restrictions a finding points at.
+const mostLeakPlaces = 20
+
+func findBypassedRules(p *Pass) {
+	var order []opening
+	leaks := map[opening][]leak{}
+	for _, bypass := range p.routes.Survey(p.Setup) {
+		for _, route := range bypass.Routes {
+			if isApproval(route.Rule) {
+				continue // It is in no file, and has a rule of its own.
+			}
+			l := leak{Bypass: bypass, route: route}
+			cause := p.causeOf(l)
+			if leaks[cause] == nil {
+				order = append(order, cause)
+			}
+			leaks[cause] = append(leaks[cause], l)
+		}
+	}
+	for _, cause := range order {
+		_, isWarnedOf := leaks[opening{rule: cause.rule, level: finding.Warning}]
+		if cause.level == finding.Warning || !isWarnedOf {
+			p.reportLeaks(cause, leaks[cause])
+		}
+	}
+}
+
+// causeOf says at which rule, and how loudly, to report a leak.
+func (p *Pass) causeOf(l leak) opening {
+	opener := l.route.Rule
+	isWritten := opener != nil && opener.Plain()
+	switch {
+	case !isWritten && p.delegatesPastLock(l):
+		return opening{rule: l.Rule, level: finding.Warning}
+	// Beside an open shell, no other route matters.
+	case !isWritten || p.search().OpenShell(l.Agent) != nil:
+		return opening{level: finding.Note}
+	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Rule, l.Request):
+		return opening{rule: opener, level: finding.Warning}
+	default:
+		return opening{rule: opener, level: finding.Note}
+	}
+}
+
+// isTrusted reports whether a restriction reads as a lock. Asking about all
+// commands, or about all that is outside the project, only sets a default.
+func (p *Pass) isTrusted(restriction *opencode.Rule, stopped policy.Request) bool {
+	isDefault := restriction.Resource == "*" && restriction.Effect == policy.Ask
+	switch {
+	case restriction.Action == opencode.OutsideAction:
+		return restriction.Resource != "*"
+	case stopped.Action == p.Generation.Shell || restriction.Action == "*":
+		return !isDefault
+	default:
+		return true
+	}
+}
+
+// delegatesPastLock reports whether an agent that is denied both edits and the shell has another make an edit.
+func (p *Pass) delegatesPastLock(l leak) bool {
+	isLocked := l.Rule.Effect == policy.Deny && l.Rule.Resource == "*" && !l.Agent.Offered(p.Generation.Shell)
+	return isLocked && l.Request.Action == "edit" && l.route.Kind == routes.Subagent && l.route.Plain
+}
+
+func (p *Pass) reportLeaks(cause opening, leaks []leak) {
+	first := p.mostTelling(leaks)
+	at := cause.rule
+	if at == nil {
+		at = first.Rule
+	}
+	f := finding.Finding{
+		Level:   cause.level,
+		Message: leakMessage(at, first, leaks),
+		Advice:  p.adviseOn(first.Agent, first.route),
+		Related: leakPlaces(at, first, leaks),
+	}
+	switch {
+	case cause.rule == nil:
+		f.Advice += otherKinds(first, leaks)
+	case cause.level == finding.Note:
+		f.Habit = "note"
+	case first.route.Kind == routes.Shell:
+		f.Habit = "command"
+		p.offerGuards(&f, at, leaks)
+	default:
+		f.Habit = "delegation"
+		f.Fix = p.delegationFix(at)
+	}
+	p.ReportRule(at, f)
+}
+
+// mostTelling returns the leak that best shows what is lost.
+func (p *Pass) mostTelling(leaks []leak) leak {
+	rank := func(l leak) int {
+		rank := 0
+		for _, isWeak := range []bool{!l.route.Plain, !p.isTrusted(l.Rule, l.Request), l.route.Kind != routes.Shell} {
+			rank *= 2
+			if isWeak {
+				rank++
+			}
+		}
+		return rank
+	}
+	return slices.MinFunc(leaks, func(a, b leak) int { return rank(a) - rank(b) })
+}
+
+func leakMessage(at *opencode.Rule, first leak, leaks []leak) string {
+	var agents []string
+	others := map[*opencode.Rule]bool{}
+	for _, l := range leaks {
+		if l.Rule != first.Rule {
+			others[l.Rule] = true
+		} else if l.route.Kind == first.route.Kind && !slices.Contains(agents, l.Agent.ID) {
+			agents = append(agents, l.Agent.ID)
+		}
+	}
+	restrictions := first.Rule.String()
+	if len(others) > 0 {
+		restrictions += " and " + words.Count(len(others), "other restriction")
+	}
+	how := fmt.Sprintf("%s can use %s with no prompt", words.List(agents), first.route)
+	if len(agents) > 1 && first.route.Kind == routes.Subagent {
+		how = fmt.Sprintf("%s can use %s with no prompt", first.Agent.ID, first.route)
+	}
+	if at == first.Rule {
+		return fmt.Sprintf("there is a way around %s: %s", restrictions, how)
+	}
+	return fmt.Sprintf("%s opens a way around %s: %s", at, restrictions, how)
+}
+
+// leakPlaces points at the restrictions, the one that the message names first.
+func leakPlaces(at *opencode.Rule, first leak, leaks []leak) []finding.Related {
+	var places []finding.Related
+	seen := map[*opencode.Rule]bool{at: true}
+	if opener := first.route.Rule; opener != nil && opener.Plain() && !seen[opener] {
+		places = finding.Link(opener.At(), "this rule lets it through")
+	}
+	for _, l := range append([]leak{first}, leaks...) {
+		if !seen[l.Rule] && len(places) < mostLeakPlaces {
+			seen[l.Rule] = true
+			places = append(places, finding.Related{At: l.Rule.At(), Message: "bypassed by " + l.route.String()})
+		}
+	}
+	return places
+}
+
+// otherKinds names the kinds of route that are left once the first is closed.
+func otherKinds(first leak, leaks []leak) string {
+	var kinds []string
+	for _, kind := range routes.Kinds {
+		if kind != first.route.Kind && slices.ContainsFunc(leaks, func(l leak) bool { return l.route.Kind == kind }) {
+			kinds = append(kinds, string(kind))
+		}
+	}
+	if kinds == nil {
+		return ""
+	}
+	return fmt.Sprintf("; ocvet audit also shows routes by %s", words.List(kinds))
+}
