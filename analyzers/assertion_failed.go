@@ -3,10 +3,14 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/prove"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/words"
 )
@@ -20,31 +24,38 @@ var assertionFailed = register(&Analyzer{
 		Doc: "An assertion in `.ocvet.jsonc` or a `--policy` file holds if every request that its patterns match " +
 			"has one of its effects, for each agent. The finding gives a request that breaks it, at the rule that " +
 			"lets it through.\n\n" +
-			"It also fails if it is undecided, or rests on something that cannot be seen. Shell rules match text " +
-			"and are no sandbox: it is proven only for commands written as the pattern has them.",
+			"One that demands ask or deny also fails on a known [route](../routes.md) around the rules, unless " +
+			"`accept` names that kind. And it fails if it is undecided, or rests on something that cannot be seen.",
 	},
 	Bad:  rules("allow shell git *").with(settings.FileName, examplePushAssertion),
-	Good: rules("allow shell git *", "ask shell git push *").with(settings.FileName, examplePushAssertion),
+	Good: rules("ask shell *", "allow shell git status *").with(settings.FileName, examplePushAssertion),
 	Run:  findFailedAssertions,
 })
 
 const examplePushAssertion = `{
+  "accept": ["own-config"],
   "assert": [
     { "action": "shell", "resource": "git push *", "effect": ["ask", "deny"], "reason": "Pushes need a person" }
   ]
 }`
 
 func findFailedAssertions(p *Pass) {
-	judge := prove.Judge{Prover: p.prover, Setups: p.setups, Unsearched: p.unreadable}
+	judge := prove.Judge{Prover: p.prover, Routes: p.routes, Setups: p.setups, Unsearched: p.unreadable}
 	for _, a := range p.settings.Assertions {
-		demand := prove.Assertion{Agents: a.Agents, Action: a.Action, Resource: a.Resource, Effects: a.Effects}
+		demand := prove.Assertion{
+			Agents:   a.Agents,
+			Action:   a.Action,
+			Resource: a.Resource,
+			Effects:  a.Effects,
+			Accept:   a.Accept,
+		}
 		for _, failure := range judge.Failures(p.Setup, demand) {
-			p.Report(failedAssertion(a, failure))
+			p.Report(p.failedAssertion(a, failure))
 		}
 	}
 }
 
-func failedAssertion(a settings.Assertion, failure prove.Failure) finding.Finding {
+func (p *Pass) failedAssertion(a settings.Assertion, failure prove.Failure) finding.Finding {
 	effects := make([]string, len(a.Effects))
 	for i, effect := range a.Effects {
 		effects[i] = string(effect)
@@ -53,13 +64,16 @@ func failedAssertion(a settings.Assertion, failure prove.Failure) finding.Findin
 	if a.Reason != "" {
 		demand += " (" + a.Reason + ")"
 	}
-	what, advice := describeBreach(a, failure.Breach)
+	what, advice := p.describeBreach(a, failure.Breach)
 	if tail := failure.PathTail; tail != "" {
 		advice += fmt.Sprintf(" for %q, and one for %q, since V1 sees only relative paths", "*/"+tail, tail)
 	}
+	if len(failure.Agents) > 0 {
+		what = fmt.Sprintf("for %s, %s", words.List(failure.Agents), what)
+	}
 	f := finding.Finding{
 		At:      cmp.Or(failure.At(), a.At),
-		Message: fmt.Sprintf("%s, but for %s, %s", demand, words.List(failure.Agents), what),
+		Message: demand + ", but " + what,
 		Advice:  advice,
 		Detail:  fmt.Sprintf("%q %q %q %q", a.Action, a.Resource, effects, failure.Agents),
 	}
@@ -70,8 +84,10 @@ func failedAssertion(a settings.Assertion, failure prove.Failure) finding.Findin
 }
 
 // describeBreach says what breaks an assertion, and what to do about it.
-func describeBreach(a settings.Assertion, breach prove.Breach) (what, advice string) {
+func (p *Pass) describeBreach(a settings.Assertion, breach prove.Breach) (what, advice string) {
 	switch breach.Kind {
+	case prove.HasRoute:
+		return p.describeDetour(breach.Detour)
 	case prove.TooTangled:
 		return "it is undecided", simplify
 	case prove.RestsOnRule:
@@ -87,7 +103,47 @@ func describeBreach(a settings.Assertion, breach prove.Breach) (what, advice str
 	}
 	what = breach.Request.String() + " " + breach.Effect.Outcome()
 	if breach.Rule == nil {
-		return what + " by default", fmt.Sprintf("add a rule that says %s", a.Effects[0])
+		what += " by default"
 	}
-	return what, fmt.Sprintf("add a rule after this one that says %s", a.Effects[0])
+	switch {
+	case slices.Contains(opencode.UseActions, breach.Request.Action):
+		return what, p.adviseOnUse(a, breach)
+	case breach.Rule == nil:
+		return what, fmt.Sprintf("add a rule that says %s", a.Effects[0])
+	case breach.Rule.Form == opencode.Saved:
+		return what + " by a saved approval", "remove it with: " + RemoveApproval(breach.Rule)
+	default:
+		return what, fmt.Sprintf("add a rule after this one that says %s", a.Effects[0])
+	}
+}
+
+// adviseOnUse says how to block a server, a provider or a plugin, or to let it start.
+func (p *Pass) adviseOnUse(a settings.Assertion, breach prove.Breach) string {
+	action := breach.Request.Action
+	switch {
+	case !slices.Contains(a.Effects, policy.Allow) && !slices.Contains(a.Effects, policy.Deny):
+		return "demand deny: OpenCode never asks about this"
+	case breach.Rule != nil:
+		return "remove or narrow this entry"
+	case p.Generation == opencode.V2:
+		entry := fmt.Sprintf(`{ "action": %q, "resource": %q, "effect": "deny" }`, action, a.Resource)
+		return "add " + entry + ` under "policies"; under "permissions" it does nothing`
+	case action == opencode.UseProvider:
+		return `list the providers that may be used under "enabled_providers"`
+	default:
+		return `V1 has no policy that blocks it; list what may run under "approve" instead`
+	}
+}
+
+func (p *Pass) describeDetour(detour *prove.Detour) (what, advice string) {
+	var kinds []string
+	for _, kind := range routes.Kinds {
+		if slices.ContainsFunc(detour.Routes, func(route routes.Route) bool { return route.Kind == kind }) {
+			kinds = append(kinds, string(kind))
+		}
+	}
+	plainest := detour.Routes[0]
+	advice = p.adviseOn(detour.Agent, plainest)
+	advice += fmt.Sprintf(`; its routes are by %s, which "accept" can let pass`, words.Quoted(kinds))
+	return fmt.Sprintf("there is a way around it: %s needs no prompt", plainest), advice
 }

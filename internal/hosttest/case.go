@@ -112,3 +112,17 @@ func Comparable(rules [][3]string) []string {
 func isFolderAllow(line string) bool {
 	return strings.HasPrefix(line, "external_directory | ") && strings.HasSuffix(line, " | allow")
 }
+
+// BlockAfter returns the first fenced block after a text in a page of the manual.
+func BlockAfter(t testing.TB, page, text string) string {
+	t.Helper()
+	data, err := os.ReadFile(page)
+	Must(t, err)
+	_, rest, _ := strings.Cut(string(data), text)
+	_, rest, _ = strings.Cut(rest, "```jsonc\n")
+	block, _, found := strings.Cut(rest, "```")
+	if !found {
+		t.Fatalf("%s has no block after %q", page, text)
+	}
+	return block
+}

@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 	"ocvet/internal/source"
 )
 
@@ -15,6 +16,20 @@ type Assertion struct {
 	Agents           []string
 	Action, Resource string
 	Effects          []policy.Effect
+	// Accept holds the kinds of route that do not break it.
+	Accept []routes.Kind
+}
+
+// UseActions returns what the assertion is about among the actions that
+// OpenCode itself asks as it starts. A pattern such as "*" is about agents.
+func (a Assertion) UseActions() []string {
+	var actions []string
+	for _, action := range opencode.UseActions {
+		if strings.Contains(a.Action, ".") && policy.Compile(a.Action).Match(action) {
+			actions = append(actions, action)
+		}
+	}
+	return actions
 }
 
 // BreachKind is the reason that an assertion does not hold.
@@ -24,6 +39,8 @@ type BreachKind uint8
 const (
 	// WrongEffect means that Request gets Effect, by Rule.
 	WrongEffect BreachKind = iota + 1
+	// HasRoute means that the rules meet it, but Rule opens the Detour around them.
+	HasRoute
 	// TooTangled means that the proof ran out of work.
 	TooTangled
 	// RestsOnRule means that Rule could break it, and cannot be seen whole.
@@ -49,6 +66,13 @@ type Breach struct {
 	// PathTail is set if the assertion has a full path that OpenCode sees in a
 	// relative form. It is the end that all those forms share.
 	PathTail string
+	Detour   *Detour
+}
+
+// Detour holds an agent's routes around an assertion, plainest first.
+type Detour struct {
+	Agent  *opencode.Agent
+	Routes []routes.Route
 }
 
 // At returns the text to change, or the zero span if no file has it.
@@ -63,7 +87,7 @@ func (b Breach) At() source.Span {
 	}
 }
 
-// Failure is a breach, and the agents that it concerns.
+// Failure is a breach, and the agents that it concerns. There are none if it is about OpenCode itself.
 type Failure struct {
 	Breach
 	Agents []string
@@ -72,6 +96,7 @@ type Failure struct {
 // Judge holds setups to assertions.
 type Judge struct {
 	Prover *policy.Prover
+	Routes *routes.Finder
 	// Setups are all that are checked together. An agent must be known to one of them.
 	Setups []*opencode.Setup
 	// Unsearched are the folders in which more setups could be.
@@ -84,22 +109,32 @@ const anyAgent = "*"
 
 // Failures returns each way in which an assertion fails in a setup.
 func (j Judge) Failures(setup *opencode.Setup, assertion Assertion) []Failure {
-	t := trial{Judge: j, setup: setup, assertion: assertion, proven: map[*policy.List]Breach{}}
+	t := trial{Judge: j, setup: setup.Approved(), assertion: assertion, proven: map[*policy.List]Breach{}}
+	if actions := assertion.UseActions(); actions != nil {
+		return t.hostFailures(actions)
+	}
 	var failures []Failure
-	places := map[Breach]int{}
 	for _, id := range t.subjects() {
 		breach := t.judge(id)
 		if breach.Kind == 0 {
 			continue
 		}
-		if _, known := places[breach]; !known {
-			places[breach] = len(failures)
+		at := slices.IndexFunc(failures, func(f Failure) bool { return f.isLike(breach) })
+		if at < 0 {
+			at = len(failures)
 			failures = append(failures, Failure{Breach: breach})
 		}
-		failure := &failures[places[breach]]
-		failure.Agents = append(failure.Agents, id)
+		failures[at].Agents = append(failures[at].Agents, id)
 	}
 	return failures
+}
+
+// isLike reports whether two agents fail in the same way.
+func (b Breach) isLike(other Breach) bool {
+	if b.Detour == nil || other.Detour == nil {
+		return b == other
+	}
+	return b.Rule == other.Rule && b.Detour.Routes[0].Kind == other.Detour.Routes[0].Kind
 }
 
 // trial is the judgement of one assertion in one setup.
@@ -109,6 +144,35 @@ type trial struct {
 	assertion Assertion
 	// proven remembers the result for rules that several agents share.
 	proven map[*policy.List]Breach
+}
+
+// hostFailures judges what OpenCode may start, on which no agent's rules have a say.
+func (t *trial) hostFailures(actions []string) []Failure {
+	var breach Breach
+	for _, action := range actions {
+		if breach.Kind == 0 {
+			breach = t.prove(t.setup.Host(), policy.NewScope(action, t.assertion.Resource))
+		}
+	}
+	if breach.Kind == WrongEffect && breach.Rule == nil {
+		breach.Rule = t.lastPolicy(breach.Request)
+	}
+	breach = t.orUnseen(breach, anyAgent)
+	if breach.Kind == 0 {
+		return nil
+	}
+	return []Failure{{Breach: breach}}
+}
+
+// lastPolicy returns the policy that has the last word on one of OpenCode's own requests, or nil.
+func (t *trial) lastPolicy(request policy.Request) *opencode.Rule {
+	host := t.setup.Host()
+	for gate, policies := range host.Access.Gates {
+		if last := policies.Last(request); last != policy.NoRule {
+			return t.setup.Decider(host, policy.Decision{Gate: gate, Index: last})
+		}
+	}
+	return nil
 }
 
 // subjects returns the ids of the agents that the assertion is about.
@@ -128,12 +192,21 @@ func (t *trial) subjects() []string {
 	return ids
 }
 
-// judge returns the breach for one agent. One with a line to change comes first.
+// judge returns the breach for one agent.
 func (t *trial) judge(id string) Breach {
+	agent := t.setup.Agent(id)
+	breach := t.byRules(agent)
+	if breach.Kind == 0 && agent != nil {
+		breach = t.byRoutes(agent)
+	}
+	return t.orUnseen(breach, id)
+}
+
+// orUnseen returns a breach that has a line to change, or else what keeps the setup from being judged.
+func (t *trial) orUnseen(breach Breach, id string) Breach {
 	if fatal := t.setup.Fatal(); fatal != nil {
 		return Breach{Kind: DoesNotStart, Fact: fatal}
 	}
-	breach := t.byRules(t.setup.Agent(id))
 	if breach.At().File != nil {
 		return breach
 	}
@@ -156,6 +229,12 @@ func (t *trial) gapFor(id string) opencode.Fact {
 	for _, gap := range t.setup.Gaps() {
 		if gap.AgentID() == "" || gap.AgentID() == id || len(t.assertion.Agents) == 0 {
 			return gap
+		}
+	}
+	for _, fact := range t.setup.Facts {
+		_, hidesApprovals := fact.(*opencode.UnseenApprovals)
+		if hidesApprovals && slices.Contains(t.assertion.Effects, policy.Ask) {
+			return fact
 		}
 	}
 	return nil
@@ -214,20 +293,29 @@ func (t *trial) prove(agent *opencode.Agent, scope *policy.Scope) Breach {
 	switch {
 	case verdict.Violated == policy.No:
 		return Breach{}
-	case verdict.RestsOn != nil:
-		return Breach{Kind: RestsOnRule, Rule: verdict.RestsOn}
 	case verdict.Violated == policy.Undecided:
-		return Breach{Kind: TooTangled}
+		return undecided(verdict)
 	}
 	decider := t.setup.Decider(agent, verdict.Violation.Decision)
-	breach := Breach{
+	return Breach{
 		Kind:    WrongEffect,
 		Request: opencode.Showable(verdict.Violation.Request, decider),
 		Effect:  verdict.Violation.Effect,
+		Rule:    written(decider),
 	}
-	// Built-in rules have no place, so agents that differ only in those fail alike.
-	if decider.At().File != nil {
-		breach.Rule = decider
+}
+
+func undecided(verdict Verdict) Breach {
+	if verdict.RestsOn != nil {
+		return Breach{Kind: RestsOnRule, Rule: verdict.RestsOn}
 	}
-	return breach
+	return Breach{Kind: TooTangled}
+}
+
+// written returns a rule if a file has it. Agents that differ only in built-in rules fail alike.
+func written(rule *opencode.Rule) *opencode.Rule {
+	if rule.At().File == nil {
+		return nil
+	}
+	return rule
 }
