@@ -3,8 +3,8 @@ package migrate
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -79,7 +79,6 @@ func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
 	changes, decided := c.changes(restated.Rules, now.Rules, now.Access.Gates)
 	var found []remark
 	for _, next := range changes {
-		next.Request = c.plainRequest(next, restated, now)
 		found = append(found, c.ruleRemark(next, now))
 	}
 	found = plainest(found)
@@ -98,7 +97,8 @@ func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
 	return found
 }
 
-// plainest keeps, of the requests that show one difference, the shortest.
+// plainest keeps one of the requests that show a difference: if it can, one
+// that the default rules for .env files have no part in.
 func plainest(remarks []remark) []remark {
 	type identity struct {
 		at              source.Span
@@ -113,23 +113,11 @@ func plainest(remarks []remark) []remark {
 		case !seen:
 			known[id] = len(kept)
 			kept = append(kept, next)
-		case len(next.request.Resource) < len(kept[at].request.Resource):
+		case strings.Contains(kept[at].request.Resource, ".env"):
 			kept[at] = next
 		}
 	}
 	return kept
-}
-
-// plainRequest returns a request as agents really make it, where a proof gave a filler.
-func (c *carrier) plainRequest(found change, old, now *opencode.Agent) policy.Request {
-	usual := map[string]string{
-		externalAction: filepath.ToSlash(c.V1.SearchPath.Home) + "/.aws/*", "question": "*", "todowrite": "*",
-	}
-	plain := policy.Request{Action: found.Action, Resource: usual[found.Action]}
-	if plain.Resource != "" && old.Access.Decide(plain) == found.Before && now.Access.Decide(plain) == found.After {
-		return plain
-	}
-	return found.Request
 }
 
 func (c *carrier) ruleRemark(found change, agent *opencode.Agent) remark {
