@@ -81,7 +81,7 @@ func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
 	for _, next := range changes {
 		found = append(found, c.ruleRemark(next, now))
 	}
-	found = plainest(found)
+	found = plainest(append(found, c.compareFullPaths(old, now)...))
 	if !decided {
 		found = append(found, remark{
 			kind: Unproven, subject: "rule", at: c.stage.anyPlace(), agents: []string{now.ID}, breaksProof: true,
@@ -93,6 +93,29 @@ func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
 	}
 	if old.Mode != now.Mode {
 		found = append(found, c.modeRemark(old, now))
+	}
+	return found
+}
+
+// compareFullPaths finds the rules that let more through only because of where this project is.
+func (c *carrier) compareFullPaths(old, now *opencode.Agent) []remark {
+	var found []remark
+	for _, rule := range old.Rules {
+		if !opencode.IsFileAction(rule.Action) || rule.Effect == policy.Deny {
+			continue
+		}
+		for _, file := range c.NewlyMatched(rule.Scope.Resource.String()) {
+			request := policy.Request{Action: rule.Action, Resource: file.V2}
+			before := old.Access.Decide(policy.Request{Action: rule.Action, Resource: file.V1}).Effect
+			if after := now.Access.Decide(request).Effect; after.Weaker(before) {
+				found = append(found, remark{
+					kind: Looser, subject: "rule", at: rule.At(), agents: []string{now.ID},
+					request: opencode.Showable(request, rule), before: before, after: after,
+					message: "V2 sees a path outside the project in full, where this also matches a folder above the project",
+					advice:  "start the pattern with a folder of the project, not with a wildcard",
+				})
+			}
+		}
 	}
 	return found
 }

@@ -35,31 +35,38 @@ func rulesByHolder(layer *opencode.Layer) map[*source.Node][]*opencode.Rule {
 // replacedRules returns the rules that V1 replaces with one that always loads
 // beside them. One that loses to another folder's may count for someone else.
 func replacedRules(s *opencode.Setup) map[*opencode.Rule]bool {
-	type place struct{ where, agent, action string }
-	counts := map[*opencode.Rule]bool{}
-	filled := map[place]bool{}
-	lists := [][]*opencode.Rule{s.Top}
-	for _, agent := range s.Agents {
-		lists = append(lists, agent.Own)
+	type slot struct{ folder, agent, action string }
+	slotOf := func(rule *opencode.Rule) slot {
+		return slot{folder: rule.Layer.Folder, agent: rule.Agent, action: rule.Action}
 	}
-	for _, rule := range slices.Concat(lists...) {
-		counts[rule] = true
-		filled[place{where: rule.Layer.Folder, agent: rule.Agent, action: rule.Action}] = true
-		filled[place{where: rule.Layer.Entry.Path, agent: rule.Agent, action: rule.Action}] = true
+	counting := slices.Clone(s.Top)
+	for _, agent := range s.Agents {
+		counting = append(counting, agent.Own...)
+	}
+	filled := map[slot]bool{}
+	for _, rule := range counting {
+		filled[slotOf(rule)] = true
 	}
 	replaced := map[*opencode.Rule]bool{}
 	for _, rule := range s.Overwritten {
-		replaced[rule] = !counts[rule] && filled[place{where: rule.Layer.Folder, agent: rule.Agent, action: rule.Action}]
+		replaced[rule] = filled[slotOf(rule)]
 	}
-	// Of write, patch and edit in one tools object, only the last counts.
-	for _, layer := range s.Layers {
-		for _, rule := range layer.Rules {
-			if !counts[rule] && filled[place{where: layer.Entry.Path, agent: rule.Agent, action: rule.Action}] {
-				replaced[rule] = true
-			}
-		}
+	// A file that is loaded twice replaces itself.
+	for _, rule := range counting {
+		delete(replaced, rule)
 	}
 	return replaced
+}
+
+// markRepeatedTools follows V1, where of write, patch and edit in one tools object only the last counts.
+func (c *converter) markRepeatedTools(rules []*opencode.Rule) {
+	seen := map[string]bool{}
+	for _, rule := range slices.Backward(rules) {
+		if rule.Form == opencode.Switched && seen[rule.Action] {
+			c.replaced[rule] = true
+		}
+		seen[rule.Action] = true
+	}
 }
 
 // convertRules makes one list of the tools and the permission of a config or an agent.
@@ -91,6 +98,7 @@ func (c *converter) rowsOf(entry *outline.Entry) []*outline.Entry {
 		return nil
 	}
 	rules := c.rules[entry.Node]
+	c.markRepeatedTools(rules)
 	leaves := make([]*source.Node, len(rules))
 	for i, rule := range rules {
 		leaves[i] = rule.EffectNode

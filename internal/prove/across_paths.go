@@ -61,7 +61,7 @@ func fitOfPath(pattern string) Fit {
 	switch {
 	case strings.HasPrefix(pattern, "/"), filepath.IsAbs(pattern):
 		return DeadPath
-	case strings.HasPrefix(pattern, ".") && len(after(pattern, parent)) > 0:
+	case (strings.HasPrefix(pattern, ".") || strings.Contains(pattern, "..")) && len(after(pattern, parent)) > 0:
 		return Placebound
 	default:
 		return Portable
@@ -82,16 +82,47 @@ func (v pathView) fromTop(pattern string) []string {
 	if !strings.HasPrefix(pattern, parent) {
 		patterns = []string{pattern}
 	}
-	up := parent
-	for dir := v.top; dir != path.Dir(dir); dir = path.Dir(dir) {
-		for _, rest := range after(pattern, up) {
+	for _, folder := range v.above() {
+		for _, rest := range after(pattern, folder.v1) {
 			if !strings.HasPrefix(rest, parent) {
-				patterns = append(patterns, strings.TrimSuffix(path.Dir(dir), "/")+"/"+rest)
+				patterns = append(patterns, folder.v2+rest)
 			}
 		}
-		up += parent
 	}
 	return patterns
+}
+
+// OutsidePath is one file outside the project, as each generation asks about it.
+type OutsidePath struct{ V1, V2 string }
+
+// NewlyMatched returns files beside and above the project that a pattern matches
+// only in full, since it names a folder that the project is in. "*/src/*" does
+// that for a project in ~/src. Restate does not follow this.
+func (x *Crossing) NewlyMatched(pattern string) []OutsidePath {
+	if !x.V1.Live() || x.view.top == "" || fitOfPath(pattern) != Portable {
+		return nil
+	}
+	var files []OutsidePath
+	for _, folder := range x.view.above() {
+		for _, rest := range after(pattern, folder.v2) {
+			if !slices.Contains(after(pattern, folder.v1), rest) {
+				name := policy.Compile(rest).Sample()
+				files = append(files, OutsidePath{V1: folder.v1 + name, V2: folder.v2 + name})
+			}
+		}
+	}
+	return files
+}
+
+// above returns the folders that hold the top, nearest first.
+func (v pathView) above() []pathRegion {
+	var folders []pathRegion
+	up := parent
+	for dir := v.top; dir != path.Dir(dir); dir = path.Dir(dir) {
+		folders = append(folders, pathRegion{v1: up, v2: strings.TrimSuffix(path.Dir(dir), "/") + "/"})
+		up += parent
+	}
+	return folders
 }
 
 // fromAnyTop returns patterns that match at least what fromTop's do, wherever the top is.
