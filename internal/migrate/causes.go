@@ -40,8 +40,10 @@ func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 		return nil, defaultOf(found.Action)
 	case !isWritten(old) && found.Action == externalAction && old.Effect == policy.Allow:
 		return now, "V1 kept a folder of its own open, whatever this rule says"
+	case isWritten(now):
+		return now, "V1 merged rules by key, so that this one lost. V2 applies them one after the other"
 	default:
-		return old, "V1 merged rules by key and by agent name, and V2 applies them one after the other"
+		return old, "V2 does not apply this rule"
 	}
 }
 
