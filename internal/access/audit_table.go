@@ -102,9 +102,9 @@ func (t *tableRow) fill() {
 		}
 	}
 	for g, gate := range t.agent.Access.Gates {
-		for i, rule := range t.setup.Gates[g] {
-			if rule.Effect == policy.Deny {
-				t.note(rule, gate.DecidedBy(i), asked)
+		for i, entry := range gate.Rules {
+			if entry.Effect == policy.Deny {
+				t.note(t.setup.Gates[g][i], gate.DecidedBy(i), asked)
 			}
 		}
 	}

@@ -68,15 +68,23 @@ func newDiffWorker() *diffWorker {
 	return &diffWorker{prover: policy.NewProver(), differs: map[diffKind]*policy.Differ{}}
 }
 
-func (w *diffWorker) run(diff *accessDiff) {
-	if w.differs[diff.kind] == nil {
-		w.differs[diff.kind] = policy.NewDiffer(w.prover, diff.kind.options())
+func (w *diffWorker) differFor(kind diffKind) *policy.Differ {
+	if w.differs[kind] == nil {
+		w.differs[kind] = policy.NewDiffer(w.prover, kind.options())
 	}
-	diff.changes, diff.decided = w.differs[diff.kind].Diff(diff.before, diff.after)
+	return w.differs[kind]
+}
+
+func (w *diffWorker) run(diff *accessDiff) {
+	diff.changes, diff.decided = w.differFor(diff.kind).Diff(diff.before, diff.after)
 }
 
 // diffAll deals the diffs out to the workers.
 func (c *Comparer) diffAll(diffs []*accessDiff) {
+	// A crossing is not safe for concurrent use, so its options are worked out first.
+	for i, diff := range diffs {
+		c.workers[i%len(c.workers)].differFor(diff.kind)
+	}
 	var running sync.WaitGroup
 	for first, worker := range c.workers {
 		running.Go(func() {
