@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -159,7 +160,8 @@ func (c *comparison) readingsOf(paths pathPair) []reading {
 	if c.before.opener.Host != nil {
 		return []reading{bothAs(c.before.choice)}
 	}
-	was := generationClues{declared: c.before.Settings.Host, dialects: c.before.loader.Dialects(paths.before)}
-	now := generationClues{declared: c.declared, dialects: c.after.loader.Dialects(paths.after)}
+	pinned := c.before.Settings.Host
+	was := cluesIn(c.before.loader, paths.before, pinned)
+	now := cluesIn(c.after.loader, paths.after, cmp.Or(c.declared, pinned))
 	return readings(was, now)
 }

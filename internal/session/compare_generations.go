@@ -4,17 +4,67 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/workspace"
 )
 
-// openChoices returns the generations that files leave open, the likeliest first.
-// Keys of only one generation settle it. Keys of both, or of neither, do not.
-// The caller drops any but the first if it refuses to start on the files.
-func openChoices(dialects opencode.Dialects) []opencode.Choice {
-	likeliest := dialects.Choose()
-	if (dialects.V1.Key == "") != (dialects.V2.Key == "") {
-		return []opencode.Choice{likeliest}
+// reading is the generation that each side is read as.
+type reading struct{ before, after opencode.Choice }
+
+func bothAs(choice opencode.Choice) reading { return reading{before: choice, after: choice} }
+
+// generationClues is what one side says about its generation.
+type generationClues struct {
+	// likeliest is the generation that its settings name, else the one that its keys suggest.
+	likeliest opencode.Choice
+	// either is set if the other one could be meant as well.
+	either bool
+	// silent is set if nothing tells them apart.
+	silent    bool
+	hasV1Keys bool
+}
+
+// cluesIn looks at one side, whose settings may declare a generation.
+func cluesIn(loader *opencode.Loader, path *workspace.SearchPath, declared *opencode.Generation) generationClues {
+	if declared != nil {
+		return generationClues{likeliest: opencode.Choice{Generation: declared, Why: "set in the settings"}}
 	}
-	return []opencode.Choice{likeliest, otherThan(likeliest)}
+	dialects := loader.Dialects(path)
+	clues := generationClues{likeliest: dialects.Choose(), hasV1Keys: dialects.V1.Key != ""}
+	hasV2Keys := dialects.V2.Key != ""
+	clues.silent = !clues.hasV1Keys && !hasV2Keys
+	clues.either = clues.hasV1Keys && hasV2Keys && slices.Contains(loader.OpenGenerations(path), opencode.V1)
+	return clues
+}
+
+// readings returns the ways to read a change, the likeliest first. The old side's
+// generation is always among them, so a change cannot pass by looking like the other.
+func readings(was, now generationClues) []reading {
+	old := was.likeliest
+	switch {
+	case was.silent && now.silent:
+		// There are no rules that the generations could read differently.
+		return []reading{bothAs(old)}
+	case was.silent:
+		return []reading{bothAs(now.likeliest), bothAs(otherThan(now.likeliest))}
+	case changesGeneration(was, now):
+		current := now.likeliest
+		current.Why += ", and the old side is " + old.Generation.String()
+		return []reading{{before: old, after: current}, bothAs(old)}
+	case was.either || now.either:
+		return []reading{bothAs(old), bothAs(otherThan(old))}
+	default:
+		return []reading{bothAs(old)}
+	}
+}
+
+// changesGeneration reports whether the new side is meant for the other generation alone.
+func changesGeneration(was, now generationClues) bool {
+	if now.silent || now.either || now.likeliest.Generation == was.likeliest.Generation {
+		return false
+	}
+	// V2 reads V1's keys too, so that only those are left is no step back.
+	keepsV1Keys := was.hasV1Keys && now.likeliest.Generation == opencode.V1 && now.likeliest.Guessed
+	return !keepsV1Keys
 }
 
 func otherThan(choice opencode.Choice) opencode.Choice {
@@ -28,63 +78,4 @@ func OtherGeneration(generation *opencode.Generation) *opencode.Generation {
 		return opencode.V2
 	}
 	return opencode.V1
-}
-
-// reading is the generation that each side is read as.
-type reading struct{ before, after opencode.Choice }
-
-func bothAs(choice opencode.Choice) reading { return reading{before: choice, after: choice} }
-
-// generationClues is what one side says about its generation.
-type generationClues struct {
-	// declared is the host in its settings, or nil.
-	declared *opencode.Generation
-	dialects opencode.Dialects
-}
-
-func (c generationClues) silent() bool {
-	return c.declared == nil && c.dialects.V1.Key == "" && c.dialects.V2.Key == ""
-}
-
-func (c generationClues) open() []opencode.Choice {
-	if c.declared != nil {
-		return []opencode.Choice{{Generation: c.declared, Why: "set in the settings"}}
-	}
-	return openChoices(c.dialects)
-}
-
-// readings returns the ways to read a change, the likeliest first. The old side's
-// generation is always among them, so a change cannot pass by looking like the other.
-func readings(was, now generationClues) []reading {
-	if now.declared == nil {
-		now.declared = was.declared
-	}
-	old := was.open()
-	current := now.open()
-	switch {
-	case was.silent() && now.silent():
-		// There are no rules that the generations could read differently.
-		return []reading{bothAs(old[0])}
-	case was.silent():
-		return []reading{bothAs(current[0]), bothAs(otherThan(current[0]))}
-	case changesGeneration(was, now):
-		after := current[0]
-		after.Why += ", and the old side is " + old[0].Generation.String()
-		return []reading{{before: old[0], after: after}, bothAs(old[0])}
-	case len(old) > 1 || len(current) > 1 && !now.silent():
-		return []reading{bothAs(old[0]), bothAs(otherThan(old[0]))}
-	default:
-		return []reading{bothAs(old[0])}
-	}
-}
-
-// changesGeneration reports whether the new side is meant for the other generation.
-func changesGeneration(was, now generationClues) bool {
-	old := was.open()[0].Generation
-	if slices.ContainsFunc(now.open(), func(choice opencode.Choice) bool { return choice.Generation == old }) {
-		return false
-	}
-	// V2 reads V1's keys too, so that only those are left is no step back.
-	keepsV1Keys := old == opencode.V2 && now.declared == nil && was.dialects.V1.Key != ""
-	return !keepsV1Keys
 }
