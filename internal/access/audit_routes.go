@@ -59,7 +59,7 @@ func (a *Audit) Openings() []*Opening {
 	}
 	slices.SortStableFunc(ordered, func(x, y *Opening) int {
 		byKind := slices.Index(routes.Kinds, x.Kind) - slices.Index(routes.Kinds, y.Kind)
-		return cmp.Or(x.remoteness()-y.remoteness(), byKind)
+		return cmp.Or(x.remoteness()-y.remoteness(), byKind, y.Others-x.Others)
 	})
 	return ordered
 }

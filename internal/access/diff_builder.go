@@ -148,7 +148,7 @@ func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Ch
 		identity:   identityOf(change),
 		wholeAgent: change.WholeAgent(),
 		agentGone:  change.Now == nil,
-		subject:    describeSubject(s, change, request),
+		subject:    describeSubject(change, request),
 		severity:   severityOf(change, opens),
 		opened:     summariseOpens(change, opens),
 	}

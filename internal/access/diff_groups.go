@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/inventory"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
@@ -57,17 +58,7 @@ func (l *ChangeLine) String() string {
 // Groups returns all that a diff has to say, the worst first.
 func (d *Diff) Groups() []*ChangeGroup {
 	groups := GroupChanges(d.Changes)
-	for _, change := range d.Inventory {
-		groups = append(groups, &ChangeGroup{
-			Place:     change.Place,
-			Direction: directionOf(change.Widens),
-			Cause:     change.String(),
-			Assumes:   change.Assumes,
-			at:        change.at,
-			identity:  fmt.Sprintf("%s %s %s", change.Change, change.Kind, change.Name),
-			severity:  change.severity,
-		})
-	}
+	groups = append(groups, groupInventory(d.Inventory)...)
 	for _, doubt := range d.Undecided {
 		groups = append(groups, &ChangeGroup{
 			Place:     doubt.Place,
@@ -83,6 +74,42 @@ func (d *Diff) Groups() []*ChangeGroup {
 		return cmp.Or(slices.Index(order, x.Direction)-slices.Index(order, y.Direction), y.severity-x.severity)
 	})
 	return groups
+}
+
+// groupInventory has a group for each change, but only one for like changes to the scripts of one skill.
+func groupInventory(changes []InventoryChange) []*ChangeGroup {
+	var groups []*ChangeGroup
+	bySkill := map[string]*ChangeGroup{}
+	scripts := map[string][]string{}
+	for _, change := range changes {
+		group := change.newGroup()
+		if change.Kind != inventory.SkillScript {
+			groups = append(groups, group)
+			continue
+		}
+		skill, script, _ := strings.Cut(change.Name, "/")
+		heading := fmt.Sprintf("scripts of the skill %q are %s", skill, change.Change)
+		scripts[heading] = append(scripts[heading], script)
+		if first := bySkill[heading]; first != nil {
+			first.Cause = heading + ": " + words.List(scripts[heading])
+			continue
+		}
+		bySkill[heading] = group
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func (c InventoryChange) newGroup() *ChangeGroup {
+	return &ChangeGroup{
+		Place:     c.Place,
+		Direction: directionOf(c.Widens),
+		Cause:     c.String(),
+		Assumes:   c.Assumes,
+		at:        c.at,
+		identity:  fmt.Sprintf("%s %s %s", c.Change, c.Kind, c.Name),
+		severity:  c.severity,
+	}
 }
 
 type groupKey struct {

@@ -36,7 +36,7 @@ func (c InventoryChange) String() string {
 		}
 		text += " in its " + words.List(parts)
 	}
-	if c.Value != c.Name && c.Value != "" {
+	if c.Value != c.Name && !c.isItsFile() {
 		text += ": " + c.Value
 	}
 	if c.Before != "" && c.Before != c.Value {

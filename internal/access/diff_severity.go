@@ -30,9 +30,15 @@ var powersByHarm = []routes.Power{
 
 func harmOf(ability routes.Ability) int { return slices.Index(powersByHarm, ability.Power) + 1 }
 
-// worstAbility returns the most harmful of at least one.
-func worstAbility(abilities []routes.Ability) routes.Ability {
-	return slices.MaxFunc(abilities, func(a, b routes.Ability) int { return harmOf(a) - harmOf(b) })
+// worstFirst orders abilities by harm. Those that take no trick come before all others.
+func worstFirst(abilities []routes.Ability) []routes.Ability {
+	weight := func(ability routes.Ability) int {
+		if ability.Route.Plain && ability.Route.Kind != routes.Redirect {
+			return len(powersByHarm) + harmOf(ability)
+		}
+		return harmOf(ability)
+	}
+	return slices.SortedFunc(slices.Values(abilities), func(a, b routes.Ability) int { return weight(b) - weight(a) })
 }
 
 // severityOf is zero for a narrowing.
@@ -52,7 +58,7 @@ func severityOf(change prove.Change, opens []routes.Ability) int {
 		severity += forWrittenRule
 	}
 	if len(opens) > 0 {
-		severity += forEachPowerStep * harmOf(worstAbility(opens))
+		severity += forEachPowerStep * harmOf(worstFirst(opens)[0])
 	}
 	return severity
 }

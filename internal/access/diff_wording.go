@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"ocvet/analyzers"
 	"ocvet/internal/opencode"
@@ -81,17 +80,17 @@ func describeDoubt(doubt prove.Doubt) string {
 }
 
 // describeSubject names what a change is about. For an agent that is new or gone,
-// an action stands for all its requests.
-func describeSubject(s *opencode.Setup, change prove.Change, shown policy.Request) string {
+// an action stands for all its requests, and minor ones are not named.
+func describeSubject(change prove.Change, shown policy.Request) string {
 	decider := cmp.Or(change.NewRule, change.OldRule)
 	switch {
 	case change.Route != nil:
 		return shown.String() + " by a route"
 	case !change.WholeAgent() || decider != nil && decider.Resource != "*":
 		return shown.String()
-	case slices.Contains(s.Generation.Actions, shown.Action) || decider != nil && decider.Action == shown.Action:
+	case actionSeverity(shown.Action) > 0:
 		return shown.Action
-	case decider == nil || decider.Action == "*":
+	case decider == nil || decider.Action == "*" || decider.Form == opencode.BuiltIn:
 		return "other tools"
 	default:
 		return decider.Action
@@ -104,7 +103,7 @@ func describeOpens(change prove.Change, abilities []routes.Ability) []string {
 	if change.Route != nil && change.Widens() {
 		sentences = append(sentences, summariseOpens(change, nil))
 	}
-	for _, ability := range abilities {
+	for _, ability := range worstFirst(abilities) {
 		sentences = append(sentences, summariseOpens(change, []routes.Ability{ability}))
 	}
 	return sentences
@@ -118,19 +117,23 @@ func summariseOpens(change prove.Change, abilities []routes.Ability) string {
 	if len(abilities) == 0 {
 		return ""
 	}
-	worst := worstAbility(abilities)
-	phrases := []string{worst.Power.Phrase()}
-	// Any command does all the rest.
+	abilities = worstFirst(abilities)
+	var phrases []string
 	for _, ability := range abilities {
-		if worst.Power != routes.RunAnything {
-			phrases = appendNew(phrases, ability.Power.Phrase())
+		phrases = append(phrases, ability.Power.Phrase())
+		if ability.Power == routes.RunAnything {
+			break // that does all the rest
 		}
 	}
 	subject := "the agent"
 	if change.Cause == prove.CauseRuleDecides {
 		subject = policy.Request{Action: change.NewRule.Action, Resource: change.NewRule.Resource}.String()
 	}
-	return fmt.Sprintf("%s can %s, as in %s", subject, words.List(phrases), worst.Route)
+	sentence := fmt.Sprintf("%s can %s, as in %s", subject, phrases[0], abilities[0].Route)
+	if len(phrases) > 1 {
+		sentence += "; it can also " + words.List(phrases[1:])
+	}
+	return sentence
 }
 
 // describeAssumption says under which reading a pair was compared, and gives the

@@ -1,6 +1,8 @@
 package access
 
 import (
+	"strings"
+
 	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 )
@@ -43,3 +45,6 @@ func (e InventoryEntry) Remark() string {
 		return ""
 	}
 }
+
+// isItsFile reports whether the value says no more than the place does.
+func (e InventoryEntry) isItsFile() bool { return e.File != nil && strings.HasSuffix(*e.File, e.Value) }

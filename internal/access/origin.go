@@ -3,6 +3,7 @@ package access
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/words"
@@ -26,7 +27,7 @@ func originOf(s *opencode.Setup) Origin {
 		path := s.Tree().Shown(layer.Doc.File.Path)
 		origin.Files = append(origin.Files, path)
 		if layer.IsConfig {
-			origin.configs = append(origin.configs, path)
+			origin.configs = append(origin.configs, strings.TrimPrefix(path, origin.Folder+"/"))
 		}
 	}
 	return origin

@@ -20,24 +20,18 @@ func (c *Comparer) Opens(before, after *opencode.Setup, change Change) []routes.
 	if change.After != policy.Allow || change.NewRule == nil || change.Route != nil || change.Internal() || downgrade {
 		return nil
 	}
-	search := c.finder.In(after)
-	switch {
-	case change.Cause == CauseRuleDecides:
-		return search.Opens(change.Now, change.NewRule)
-	case change.Was == nil:
-		return nil // all of a new agent's access is listed
-	default:
-		return c.gained(before, after, change)
+	if change.Cause == CauseRuleDecides {
+		return c.finder.In(after).Opens(change.Now, change.NewRule)
 	}
+	return c.gained(before, after, change)
 }
 
-// gained returns the powers that an agent lacked, and that an old rule now gives it.
+// gained returns the powers that an agent lacked, and that it now has by the rule that decides a change.
 func (c *Comparer) gained(before, after *opencode.Setup, change Change) []routes.Ability {
-	was := before.Agent(change.Was.ID)
-	if was == nil {
-		return nil
+	var had []routes.Ability
+	if was := before.Agent(change.AgentID()); was != nil {
+		had = c.powersOf(before, was)
 	}
-	had := c.powersOf(before, was)
 	return slices.DeleteFunc(slices.Clone(c.powersOf(after, change.Now)), func(ability routes.Ability) bool {
 		isOld := slices.ContainsFunc(had, func(old routes.Ability) bool { return old.Power == ability.Power })
 		usesAction := func(step routes.Step) bool { return step.Action == change.Request.Action }

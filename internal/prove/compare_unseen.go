@@ -10,19 +10,20 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// doubtGaps records what cannot be seen on either side, unless it is as it was.
+// doubtGaps records each file in which something has changed that cannot be seen, on either side.
 func (c *comparison) doubtGaps() {
 	doubted := map[string]bool{}
-	for _, gap := range gapsOnlyIn(c.after, c.before) {
-		doubted[pathInTree(c.after, gap.Place().File)] = true
-		c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnseenChange, At: gap.Place(), Fact: gap})
-	}
-	// An old gap may have held restrictions.
-	for _, gap := range gapsOnlyIn(c.before, c.after) {
-		if !doubted[pathInTree(c.before, gap.Place().File)] {
-			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUnseenBefore, At: gap.Place(), Fact: gap})
+	doubt := func(kind DoubtKind, s, other *opencode.Setup) {
+		for _, gap := range gapsOnlyIn(s, other) {
+			if file := pathInTree(s, gap.Place().File); !doubted[file] {
+				doubted[file] = true
+				c.Doubts = append(c.Doubts, Doubt{Kind: kind, At: gap.Place(), Fact: gap})
+			}
 		}
 	}
+	doubt(DoubtUnseenChange, c.after, c.before)
+	// An old gap may have held restrictions.
+	doubt(DoubtUnseenBefore, c.before, c.after)
 }
 
 func gapsOnlyIn(s, other *opencode.Setup) []opencode.Fact {
