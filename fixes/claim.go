@@ -21,10 +21,10 @@ const (
 // their ground, and takes no list of exceptions from whoever made them.
 type claim struct {
 	promise promise
-	// own are the requests that ownRequests lets change. If effect is known,
-	// they may change only to that.
-	own    []*policy.Scope
-	effect policy.Effect
+	// own are the requests that ownRequests lets change. If there are effects,
+	// they may change only to those.
+	own     []*policy.Scope
+	effects []policy.Effect
 }
 
 // promiseOf returns what a fix must keep to. Only fixes with the same promise are proven together.

@@ -102,7 +102,10 @@ func TestARequestIsItsOwnGround(t *testing.T) {
 		{pattern: "make test *", effect: policy.Allow},
 		{pattern: "make *", effect: policy.Deny},
 	} {
-		asked := policy.Rule{Scope: policy.NewScope("shell", test.pattern), Effect: test.effect}
+		asked := Asked{
+			Scopes:  []*policy.Scope{policy.NewScope("shell", test.pattern)},
+			Effects: []policy.Effect{test.effect},
+		}
 		if _, err := Start(s).Request(asked, edits); (err == nil) != test.passes {
 			t.Errorf("asked to %s %q, got %v", test.effect, test.pattern, err)
 		}

@@ -8,7 +8,6 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
-	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
 
@@ -16,18 +15,6 @@ import (
 // them. They must all be of one kind.
 func (d *Draft) Apply(fixes ...*finding.Fix) (*Draft, error) {
 	return newGuard(d).apply(fixes)
-}
-
-// Request returns the draft with edits that a person asked for, or the guard's
-// reason to refuse them. Only the requests of the asked rule's scope may change,
-// and only to its effect. For taking a rule out, that effect is unknown.
-func (d *Draft) Request(asked policy.Rule, edits []source.Edit) (*Draft, error) {
-	g := newGuard(d)
-	if err := g.checkPlaces(edits); err != nil {
-		return nil, err
-	}
-	c := claim{promise: ownRequests, own: []*policy.Scope{asked.Scope}, effect: asked.Effect}
-	return g.try(edits, g.commentsIn(edits, edit.IsNote), c)
 }
 
 // guard decides whether edits to a draft may be made.
@@ -159,11 +146,8 @@ func (g *guard) try(edits []source.Edit, released []source.Span, c claim) (*Draf
 	if err := checkText(oldDocs, newDocs, released); err != nil {
 		return nil, err
 	}
-	p := newProof(c)
-	for i, before := range g.draft.Setups {
-		if err := p.holds(before, next.Setups[i]); err != nil {
-			return nil, err
-		}
+	if err := c.holdsBetween(g.draft, next); err != nil {
+		return nil, err
 	}
 	return next, nil
 }

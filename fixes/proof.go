@@ -20,8 +20,15 @@ type proof struct {
 	proven map[*opencode.Layer]bool
 }
 
-func newProof(c claim) *proof {
-	return &proof{claim: c, prover: policy.NewProver(), proven: map[*opencode.Layer]bool{}}
+// holdsBetween compares each setup of a draft with what a later draft makes of it.
+func (c claim) holdsBetween(before, after *Draft) error {
+	p := &proof{claim: c, prover: policy.NewProver(), proven: map[*opencode.Layer]bool{}}
+	for i, s := range before.Setups {
+		if err := p.holds(s, after.Setups[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // holds compares a setup with what the edits make of it.
@@ -106,10 +113,11 @@ func (c claim) compare(prover *policy.Prover, was, now *opencode.Agent, generati
 		return nil
 	}
 	err := check(slices.Concat(c.own, generation.NeverAsked()), c.permits)
-	if err != nil || c.effect == policy.Unknown {
+	if err != nil || len(c.effects) == 0 {
 		return err
 	}
-	return check(generation.NeverAsked(), func(change policy.Change) bool { return change.After.Effect == c.effect })
+	getsOne := func(change policy.Change) bool { return slices.Contains(c.effects, change.After.Effect) }
+	return check(generation.NeverAsked(), getsOne)
 }
 
 // withoutRepeats returns the agent without each rule whose very patterns come again later.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
-	"ocvet/internal/policy"
 )
 
 // A global file meets projects that ocvet never reads, and a project meets other
@@ -77,7 +76,7 @@ func (p *proof) holdsAlone(f editedFile) error {
 	}
 	// A rule that was asked for may bring copies of other files' rules, which keep their effect.
 	alone := p.claim
-	alone.effect = policy.Unknown
+	alone.effects = nil
 	for _, s := range f.sections() {
 		if f.after.Generation.MergesByKey && !f.stoppedOpenCode() && !p.keepsKeys(f, s) {
 			return errKeys

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -127,9 +128,9 @@ type Entry struct {
 // Timestamp writes a time as the plugin does.
 func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-// Rewritten returns the sidecar's text with no record for the id but the given
+// Replacing returns the sidecar's text with no record for the ids but the given
 // ones. What else it holds, known or not, is kept.
-func (s *Sidecar) Rewritten(id string, entries ...Entry) (string, error) {
+func (s *Sidecar) Replacing(ids []string, entries []Entry) (string, error) {
 	doc := s.Doc
 	if doc == nil {
 		doc = source.ParseJSONC(&source.File{Text: emptySidecar}, source.Substitutions{})
@@ -137,7 +138,7 @@ func (s *Sidecar) Rewritten(id string, entries ...Entry) (string, error) {
 	rules := doc.Root.Get("rules")
 	var items []string
 	for _, node := range rules.Items {
-		if node.Get("id").Str() != id {
+		if !slices.Contains(ids, node.Get("id").Str()) {
 			items = append(items, node.Source())
 		}
 	}

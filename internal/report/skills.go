@@ -3,9 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
+	"ocvet/internal/envelope"
 	"ocvet/internal/skills"
 	"ocvet/internal/words"
 )
@@ -16,13 +19,17 @@ const (
 	descriptionWidth = 60
 )
 
-// Envelope writes a skill command's warnings, and its refusal if it has one.
-func (p *Printer) Envelope(e *skills.Envelope) {
+// envelope writes a command's warnings, and its refusal if it has one.
+func (p *Printer) envelope(e *envelope.Envelope) {
 	p.warnings(e.Warnings)
-	if e.Error == nil {
-		return
+	if e.Error != nil {
+		p.line(bold+red+"error:"+plain+" %s "+faint+"[%s]"+plain, e.Error.Message, e.Error.Code)
 	}
-	p.line(bold+red+"error:"+plain+" %s "+faint+"[%s]"+plain, e.Error.Message, e.Error.Code)
+}
+
+// skillEnvelope adds the rules that a refusal could not choose between.
+func (p *Printer) skillEnvelope(e *skills.Envelope) {
+	p.envelope(&e.Envelope)
 	for _, candidate := range e.Candidates {
 		if candidate.ID == "" {
 			p.ruleText(candidate.RuleText)
@@ -43,6 +50,30 @@ func clip(text string, length int) string {
 
 // Listing writes the skills as a table.
 func (p *Printer) Listing(l *skills.Listing) {
+	if len(l.Skills) > 0 && l.Skills[0].Agents != nil {
+		p.table("", rowsByAgent(l.Skills))
+	} else {
+		p.table("", skillRows(l))
+	}
+	p.line("\n%s", fmt.Sprintf("%s for agent %s: %d disabled, %d ask first (%s).",
+		words.Count(l.Summary.Total, "skill"), l.CallerAgent.ID, l.Summary.Disabled, l.Summary.Ask, l.Host))
+	p.skillEnvelope(&l.Envelope)
+}
+
+func rowsByAgent(all []skills.Row) [][]string {
+	agents := slices.Sorted(maps.Keys(all[0].Agents))
+	rows := [][]string{append([]string{"id"}, agents...)}
+	for _, skill := range all {
+		row := []string{skill.ID}
+		for _, agent := range agents {
+			row = append(row, skill.Agents[agent])
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func skillRows(l *skills.Listing) [][]string {
 	rows := [][]string{{"id", "state", "source", "description"}}
 	for _, row := range l.Skills {
 		description := clip(*cmp.Or(row.Description, new("")), descriptionWidth)
@@ -54,10 +85,7 @@ func (p *Printer) Listing(l *skills.Listing) {
 	for _, row := range l.NotLoaded {
 		rows = append(rows, []string{row.ID, "not loaded", "", row.String() + ": " + row.Cause})
 	}
-	p.table("", rows)
-	p.line("\n%s", fmt.Sprintf("%s for agent %s: %d disabled, %d ask first (%s).",
-		words.Count(l.Summary.Total, "skill"), l.CallerAgent.ID, l.Summary.Disabled, l.Summary.Ask, l.Host))
-	p.Envelope(&l.Envelope)
+	return rows
 }
 
 // Inspection writes all that is known of one skill.
@@ -79,7 +107,7 @@ func (p *Printer) Inspection(i *skills.Inspection) {
 		}
 		p.table("  ", rows)
 	}
-	p.Envelope(&i.Envelope)
+	p.skillEnvelope(&i.Envelope)
 }
 
 // Disabling writes what disable did.
@@ -103,5 +131,52 @@ func (p *Printer) toggle(t *skills.Toggle, mark string, lines []string) {
 	if t.Written != nil && t.Backup != nil {
 		p.line(faint+"backup: %s"+plain, *t.Backup)
 	}
-	p.Envelope(&t.Envelope)
+	p.skillEnvelope(&t.Envelope)
+}
+
+// Disablings writes what disable did for several skills.
+func (p *Printer) Disablings(b *skills.Batch[*skills.Disabling]) {
+	toggles := make([]*skills.Toggle, len(b.Results))
+	for i, d := range b.Results {
+		toggles[i] = &d.Toggle
+	}
+	p.toggles(&b.Envelope, toggles)
+}
+
+// Enablings writes what enable did for several skills.
+func (p *Printer) Enablings(b *skills.Batch[*skills.Enabling]) {
+	toggles := make([]*skills.Toggle, len(b.Results))
+	for i, e := range b.Results {
+		toggles[i] = &e.Toggle
+	}
+	if b.OK && len(toggles) == 0 {
+		p.line("There is nothing to enable: no such rule of disable's is in the global config.")
+	}
+	p.toggles(&b.Envelope, toggles)
+}
+
+// toggles writes a line for each skill, and each backup, warning and refusal once.
+func (p *Printer) toggles(batch *skills.Envelope, toggles []*skills.Toggle) {
+	whole := batch.Envelope
+	var backups []string
+	for _, t := range toggles {
+		if batch.OK {
+			p.line("%s.", t.Message)
+		}
+		if t.Written != nil && t.Backup != nil && !slices.Contains(backups, *t.Backup) {
+			backups = append(backups, *t.Backup)
+		}
+		for _, warning := range t.Warnings {
+			if !slices.Contains(whole.Warnings, warning) {
+				whole.Warn(warning)
+			}
+		}
+	}
+	for _, backup := range backups {
+		p.line(faint+"backup: %s"+plain, backup)
+	}
+	p.envelope(&whole)
+	if !batch.OK {
+		p.line("No skill was changed.")
+	}
 }

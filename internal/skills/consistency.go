@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
-	"ocvet/internal/opencode/edit"
 	"ocvet/internal/words"
 )
 
@@ -24,10 +23,9 @@ type Unrecorded struct {
 // consistency finds the disagreements, and warns of each kind.
 func (s *invocation) consistency() Consistency {
 	c := Consistency{StaleSidecarIDs: []string{}, UnrecordedRules: []Unrecorded{}, MissingFromRegistry: []string{}}
-	blockers := edit.Blockers(s.Setup)
 	allRead := !slices.ContainsFunc(s.Configs(), func(l *opencode.Layer) bool { return !l.Parsed() })
 	for _, record := range s.Sidecar.Records {
-		if blockers[record.ID] == nil && allRead {
+		if s.blockers[record.ID] == nil && allRead {
 			c.StaleSidecarIDs = append(c.StaleSidecarIDs, record.ID)
 		}
 		if s.Skills.ByID(record.ID) == nil {
@@ -49,6 +47,6 @@ func (s *invocation) consistency() Consistency {
 
 func (s *invocation) warnOf(text string, ids []string) {
 	if len(ids) > 0 {
-		s.warn(text + words.Quoted(ids))
+		s.Warn(text + words.Quoted(ids))
 	}
 }

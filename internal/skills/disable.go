@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ocvet/fixes"
-	"ocvet/internal/linediff"
+	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -27,54 +27,89 @@ type Disabling struct {
 	Diff         []string      `json:"diff,omitzero"`
 }
 
-// errMisshapen is the error of a rules key that no rule can be added to.
-var errMisshapen = errors.New("not in a form that OpenCode reads")
-
 // Disable adds a marked rule for a skill to the global config.
 func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
 	d := &Disabling{}
-	commit(setup, writer, func(draft *fixes.Draft) *plannedEdit {
+	commit(setup, writer, func(draft *fixes.Draft) *plan {
 		*d = Disabling{Effect: q.Effect}
-		return d.plan(draft, q)
+		d.s = begin("disable", draft.Setups[0], q, &d.Envelope)
+		return planDisabling(draft, []*Disabling{d})
 	})
 	return d
 }
 
-func (d *Disabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
-	s := begin("disable", draft.Setups[0], q, &d.Envelope)
-	skill := s.resolveIDOrName(q)
-	if skill == nil {
+// planDisabling works out one write for all the skills that need a rule. It
+// returns nil if none does, or if any is refused.
+func planDisabling(draft *fixes.Draft, all []*Disabling) *plan {
+	pending := slices.DeleteFunc(slices.Clone(all), func(d *Disabling) bool { return !d.needsRule() })
+	if len(pending) == 0 || slices.ContainsFunc(all, func(d *Disabling) bool { return !d.OK }) {
 		return nil
 	}
-	effect := d.resolved(s, q, skill.ID)
-	if s.ConfigDir.Path == "" {
-		s.fail(editRefused, noGlobalFolder+`; name one under "global" in the settings`)
+	first := pending[0]
+	w := &skillWriter{invocation: first.s, draft: draft, effect: first.Effect}
+	var asks []*opencode.Rule
+	var ids []string
+	for _, d := range pending {
+		if ask := w.ownedAsk(d.ID); ask != nil {
+			asks = append(asks, ask)
+		} else {
+			ids = append(ids, d.ID)
+		}
+	}
+	err := w.tighten(asks)
+	if err == nil {
+		err = w.add(w.target(), ids)
+	}
+	if err != nil {
+		first.refuse(err)
 		return nil
+	}
+	p := &plan{draft: w.draft}
+	lines := w.addedLines()
+	for _, d := range pending {
+		d.Diff = lines
+		if len(pending) > 1 {
+			isOthers := func(line string) bool { return !strings.Contains(line, source.Quote(d.ID)) }
+			d.Diff = slices.DeleteFunc(slices.Clone(lines), isOthers)
+		}
+		p.edits = append(p.edits, d.planned(w.draft.Setups[0]))
+	}
+	return p
+}
+
+func (d *Disabling) refuse(err error) {
+	if errors.Is(err, errMisshapen) {
+		d.Fail(envelope.ConfigUnparsable, fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
+		return
+	}
+	d.Fail(envelope.EditRefused, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
+}
+
+// needsRule resolves the skill, and reports whether a rule is to be written for
+// it. If not, the answer is complete.
+func (d *Disabling) needsRule() bool {
+	s := d.s
+	skill := s.resolveIDOrName(s.query)
+	if skill == nil {
+		return false
+	}
+	effect := d.resolved(skill.ID)
+	if s.ConfigDir.Path == "" {
+		d.Fail(envelope.EditRefused, noGlobalFolder+`; name one under "global" in the settings`)
+		return false
 	}
 	t := s.target()
 	d.TargetFile = s.pathOf(t.entry.Path)
 	d.ConfigNotes = t.notes
 	switch {
 	case d.isDone(s, effect):
-		return nil
+		return false
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
 		s.unparsable(t.layer)
-		return nil
-	case strings.ContainsAny(d.ID, "*?"):
-		s.fail(editRefused, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", d.ID))
-		return nil
+	case IsPattern(d.ID):
+		d.Fail(envelope.EditRefused, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", d.ID))
 	}
-	planned, err := d.write(s, draft, t)
-	if errors.Is(err, errMisshapen) {
-		s.fail(configUnparsable, fmt.Sprintf("%s: %v; mend that first, as ocvet check shows", d.TargetFile, err))
-	} else if err != nil {
-		s.fail(editRefused, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
-	}
-	if planned != nil && q.Agent != "" {
-		s.warn(fmt.Sprintf("the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s",
-			s.caller.ID, d.Effect, d.ID, s.caller.ID))
-	}
-	return planned
+	return d.OK
 }
 
 // isDone reports whether the skill is already as restricted as was asked, and
@@ -90,7 +125,7 @@ func (d *Disabling) isDone(s *invocation, effect policy.Effect) bool {
 		// Asking would lift it for other agents or projects.
 		d.Reason = reasonFor(global, d.ID)
 		d.Message = fmt.Sprintf("%q is already disabled by %s, which never becomes ask", d.ID, s.describe(global))
-		s.warn(fmt.Sprintf("agent %q still gets %s, by %s", s.caller.ID, effect, s.describe(decider)))
+		s.Warn(fmt.Sprintf("agent %q still gets %s, by %s", s.caller.ID, effect, s.describe(decider)))
 	case d.Effect == policy.Ask && s.ownedAsk(d.ID) != nil:
 		d.Reason = alreadyDisabled
 		d.Message = fmt.Sprintf("%q already has a rule that asks first", d.ID)
@@ -121,7 +156,7 @@ func (s *invocation) globalDecider(rules []*opencode.Rule, id string) *opencode.
 
 // ownedAsk returns the last rule from disable that asks before a skill, or nil.
 func (s *invocation) ownedAsk(id string) *opencode.Rule {
-	for _, r := range slices.Backward(edit.Blockers(s.Setup)[id]) {
+	for _, r := range slices.Backward(s.blockers[id]) {
 		if r.Effect == policy.Ask && edit.IsOwned(s.Setup, r) {
 			return r
 		}
@@ -129,114 +164,40 @@ func (s *invocation) ownedAsk(id string) *opencode.Rule {
 	return nil
 }
 
-// write changes the skill's owned ask or, if it has none, adds a rule to the target.
-func (d *Disabling) write(s *invocation, draft *fixes.Draft, t target) (*plannedEdit, error) {
+// planned completes the answer for a setup that has the rule.
+func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
+	s := d.s
+	t := s.target()
+	name := t.entry.Name
+	d.CreatedBlock = new(t.layer == nil || t.layer.Doc.Root.Get(s.Generation.RulesKey) == nil)
+	recordedBlock := *d.CreatedBlock
+	others := len(s.blockers[d.ID])
 	if ask := s.ownedAsk(d.ID); ask != nil {
-		next, err := draft.Request(policy.Rule{Scope: ask.Scope, Effect: d.Effect}, edit.SetEffect(ask, d.Effect))
-		if err != nil {
-			return nil, err
-		}
+		name = ask.Layer.Entry.Name
 		d.CreatedBlock = new(false)
-		return d.planned(s, next, ask.Layer, s.Sidecar.Record(d.ID).CreatedBlock()), nil
+		recordedBlock = s.Sidecar.Record(d.ID).CreatedBlock()
+		others--
 	}
-	draft, layer, err := t.open(draft)
-	if err != nil {
-		return nil, err
-	}
-	next, err := d.add(draft, layer)
-	if err == nil {
-		next, err = d.keepBuiltInDenies(s, next, layer.Entry.Name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	d.CreatedBlock = new(layer.Doc.Root.Get(s.Generation.RulesKey) == nil)
-	return d.planned(s, next, layer, *d.CreatedBlock), nil
-}
-
-// add writes the marked rule.
-func (d *Disabling) add(draft *fixes.Draft, layer *opencode.Layer) (*fixes.Draft, error) {
-	spec := edit.Spec{Action: opencode.SkillAction, Resource: d.ID, Effect: d.Effect, Comment: registry.Marker}
-	section := edit.Section{Layer: layer}
-	// On V1 the last place also comes after a project's rules for skills. Only a deny is harmless there.
-	if d.Effect == policy.Ask && layer.Generation().MergesByKey {
-		if next, err := draft.Request(skillRule(d.ID, d.Effect), section.Add(spec)); err == nil {
-			return next, nil
-		}
-	}
-	edits := section.AddLast(spec)
-	if edits == nil {
-		return nil, fmt.Errorf("%q is %w", layer.Generation().RulesKey, errMisshapen)
-	}
-	return draft.Request(skillRule(d.ID, d.Effect), edits)
-}
-
-func skillRule(id string, effect policy.Effect) policy.Rule {
-	return policy.Rule{Scope: policy.NewScope(opencode.SkillAction, id), Effect: effect}
-}
-
-// keepBuiltInDenies denies the skill again to each agent that OpenCode denies it
-// to, since a top-level ask comes after that deny.
-func (d *Disabling) keepBuiltInDenies(s *invocation, draft *fixes.Draft, config string) (*fixes.Draft, error) {
-	deny := edit.Spec{
-		Action:   opencode.SkillAction,
-		Resource: d.ID,
-		Effect:   policy.Deny,
-		Comment:  edit.ExceptionTo(opencode.SkillAction, d.ID),
-	}
-	for _, agent := range s.Agents {
-		if d.Effect == policy.Deny || agent.Internal() || !s.hasBuiltInDeny(agent, d.ID) {
-			continue
-		}
-		section := edit.Section{Layer: draft.Setups[0].Config(config), Agent: agent.CalledAs()}
-		edits := section.Add(deny)
-		if s.Generation.MergesByKey {
-			edits = section.AddLast(deny)
-		}
-		next, err := draft.Request(skillRule(d.ID, policy.Deny), edits)
-		if err != nil {
-			return nil, fmt.Errorf("agent %q would lose its built-in deny, and %w", agent.ID, err)
-		}
-		draft = next
-	}
-	return draft, nil
-}
-
-// hasBuiltInDeny reports whether OpenCode's own rule denies an agent a skill, where
-// no project says otherwise.
-func (s *invocation) hasBuiltInDeny(agent *opencode.Agent, id string) bool {
-	decider := s.globalDecider(agent.Rules, id)
-	return decider != nil && decider.Form == opencode.BuiltIn && decider.Effect == policy.Deny
-}
-
-// planned completes the answer for a draft in which a layer has the rule.
-func (d *Disabling) planned(s *invocation, next *fixes.Draft, layer *opencode.Layer, createdBlock bool) *plannedEdit {
-	after := next.Setups[0]
-	file := layer.Doc.File
-	if len(edit.Blockers(after)[d.ID]) > 1 {
-		s.warn("another rule names this skill too, so enable will refuse until one of them is removed")
-	}
+	file := after.Config(name).Doc.File
 	d.TargetFile = s.path(file)
-	d.Diff = s.addedLines(file, after.Config(layer.Entry.Name).Doc.File)
-	switch {
-	case d.DryRun:
-		d.Message = fmt.Sprintf("a rule for %q would be written to %s", d.ID, d.TargetFile)
-	case d.Effect == policy.Ask:
-		d.Message = fmt.Sprintf("%q now asks first, by a rule in %s", d.ID, d.TargetFile)
-	default:
-		d.Message = fmt.Sprintf("%q is disabled, by a rule in %s", d.ID, d.TargetFile)
+	d.Message = d.message()
+	if others > 0 {
+		d.Warn("another rule names this skill too, so enable will refuse until one of them is removed")
+	}
+	if s.query.Agent != "" {
+		const form = "the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s"
+		d.Warn(fmt.Sprintf(form, s.caller.ID, d.Effect, d.ID, s.caller.ID))
 	}
 	record := registry.Entry{
 		ID:           d.ID,
 		Effect:       d.Effect,
-		File:         filepath.Join(s.ConfigDir.Path, layer.Entry.Name),
+		File:         filepath.Join(s.ConfigDir.Path, name),
 		InsertedAt:   registry.Timestamp(time.Now()),
-		CreatedBlock: createdBlock,
+		CreatedBlock: recordedBlock,
 	}
 	return &plannedEdit{
 		invocation: s,
 		answer:     &d.Toggle,
-		draft:      next,
 		file:       file,
 		record:     []registry.Entry{record},
 		effect:     d.Effect,
@@ -244,15 +205,15 @@ func (d *Disabling) planned(s *invocation, next *fixes.Draft, layer *opencode.La
 	}
 }
 
-// addedLines returns the lines that are new or changed in a file.
-func (s *invocation) addedLines(old, changed *source.File) []string {
-	lines := []string{}
-	for _, line := range linediff.Compare(old, changed) {
-		if line.Mark == linediff.Added {
-			lines = append(lines, strings.Trim(s.quoter.Quote(line.Span), "\r\n"+source.BOM))
-		}
+func (d *Disabling) message() string {
+	switch {
+	case d.DryRun:
+		return fmt.Sprintf("a rule for %q would be written to %s", d.ID, d.TargetFile)
+	case d.Effect == policy.Ask:
+		return fmt.Sprintf("%q now asks first, by a rule in %s", d.ID, d.TargetFile)
+	default:
+		return fmt.Sprintf("%q is disabled, by a rule in %s", d.ID, d.TargetFile)
 	}
-	return lines
 }
 
 func (d *Disabling) judge(v *Verification, decider string) string {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ocvet/fixes"
-	"ocvet/internal/finding"
+	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -33,32 +33,62 @@ type Location struct {
 // Enable removes the rule that disable wrote for a skill.
 func Enable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Enabling {
 	e := &Enabling{}
-	commit(setup, writer, func(draft *fixes.Draft) *plannedEdit {
+	commit(setup, writer, func(draft *fixes.Draft) *plan {
 		*e = Enabling{}
-		return e.plan(draft, q)
+		e.s = begin("enable", draft.Setups[0], q, &e.Envelope)
+		return planEnabling(draft, []*Enabling{e})
 	})
 	return e
 }
 
-func (e *Enabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
-	s := begin("enable", draft.Setups[0], q, &e.Envelope)
-	id, found := s.idToEnable(q)
+// planEnabling works out one write for all the skills that have a rule to
+// remove. It returns nil if none has, or if any is refused.
+func planEnabling(draft *fixes.Draft, all []*Enabling) *plan {
+	var pending []*Enabling
+	var rules []*opencode.Rule
+	for _, e := range all {
+		if r := e.ruleToRemove(); r != nil && e.isOwned(r) {
+			pending = append(pending, e)
+			rules = append(rules, r)
+		}
+	}
+	if len(pending) == 0 || slices.ContainsFunc(all, func(e *Enabling) bool { return !e.OK }) {
+		return nil
+	}
+	next, err := withoutRules(draft, rules)
+	if err != nil {
+		const form = "%s was left alone: %v; remove the rule by hand"
+		pending[0].Fail(envelope.EditRefused, fmt.Sprintf(form, pending[0].Rule.File, err))
+		return nil
+	}
+	p := &plan{draft: next}
+	for i, e := range pending {
+		p.edits = append(p.edits, e.planned(rules[i]))
+	}
+	return p
+}
+
+// ruleToRemove resolves the skill, and returns the one rule that blocks it. With
+// none, the answer is complete.
+func (e *Enabling) ruleToRemove() *opencode.Rule {
+	s := e.s
+	id, found := s.idToEnable(s.query)
 	if !found {
 		return nil
 	}
-	effect := e.resolved(s, q, id)
+	effect := e.resolved(id)
 	t := s.target()
 	candidates := e.candidates(s, t)
 	callerHit := fmt.Sprintf("agent %q gets %s from %s", s.caller.ID, effect, s.describe(e.Before.decider))
 	switch {
 	case len(candidates) == 1:
-		return e.remove(s, draft, candidates[0])
+		return candidates[0]
 	case len(candidates) > 1:
 		for _, r := range candidates {
 			s.Candidates = append(s.Candidates, Candidate{RuleText: s.ruleText(r)})
 		}
 		const advice = "remove by hand those that you wrote, and run enable again"
-		s.fail(ambiguousRule, fmt.Sprintf("%d rules block %q; %s", len(candidates), id, advice))
+		s.Fail(ambiguousRule, fmt.Sprintf("%d rules block %q; %s", len(candidates), id, advice))
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
 		e.CallerHit = callerHit
 		s.unparsable(t.layer)
@@ -66,7 +96,7 @@ func (e *Enabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
 		e.CallerHit = callerHit
 		e.RelatedRules = s.rulesMatching(id)
 		advice := nextStep(e.Before.decider, id)
-		s.fail(noMatchingRule, fmt.Sprintf("no rule that enable may remove blocks %q: %s; %s", id, callerHit, advice))
+		s.Fail(noMatchingRule, fmt.Sprintf("no rule that enable may remove blocks %q: %s; %s", id, callerHit, advice))
 	default:
 		e.Reason = "nothing_to_enable"
 		e.Message = fmt.Sprintf("%q is not disabled: %s", id, callerHit)
@@ -77,7 +107,7 @@ func (e *Enabling) plan(draft *fixes.Draft, q Query) *plannedEdit {
 // idToEnable resolves a query. It accepts an id that is not installed, if an owned rule names it.
 func (s *invocation) idToEnable(q Query) (string, bool) {
 	namesIt := func(r *opencode.Rule) bool { return r.Scope.Resource.IsLiteral() && edit.IsOwned(s.Setup, r) }
-	if slices.ContainsFunc(edit.Blockers(s.Setup)[q.ID], namesIt) {
+	if slices.ContainsFunc(s.blockers[q.ID], namesIt) {
 		return q.ID, true
 	}
 	if skill := s.resolveIDOrName(q); skill != nil {
@@ -101,7 +131,7 @@ func (e *Enabling) candidates(s *invocation, t target) []*opencode.Rule {
 		e.TargetFiles = append(e.TargetFiles, s.path(recorded.Doc.File))
 	}
 	isElsewhere := func(r *opencode.Rule) bool { return r.Layer != t.layer && r.Layer != recorded }
-	return slices.DeleteFunc(edit.Blockers(s.Setup)[e.ID], isElsewhere)
+	return slices.DeleteFunc(slices.Clone(s.blockers[e.ID]), isElsewhere)
 }
 
 func nextStep(blocker *opencode.Rule, id string) string {
@@ -111,7 +141,7 @@ func nextStep(blocker *opencode.Rule, id string) string {
 	case blocker.Form == opencode.Policy || blocker.Resource == id:
 		return "edit that by hand"
 	default:
-		return fmt.Sprintf("add a rule that allows the skill %q after it", id)
+		return fmt.Sprintf("allow just this one with: ocvet allow skill %s", id)
 	}
 }
 
@@ -125,59 +155,34 @@ func (s *invocation) rulesMatching(id string) []RuleText {
 	return texts
 }
 
-func (e *Enabling) remove(s *invocation, draft *fixes.Draft, r *opencode.Rule) *plannedEdit {
+// isOwned notes how the rule is known to be owned, or refuses it.
+func (e *Enabling) isOwned(r *opencode.Rule) bool {
+	s := e.s
 	e.Rule = new(s.ruleText(r))
 	switch origin := edit.OriginOf(s.Setup, r); origin {
 	case edit.NotOwned:
 		const verdict = "so it was written by hand; remove it by hand"
-		s.fail(unverifiableOrigin, fmt.Sprintf("the rule that blocks %q has no marker and no record, %s", e.ID, verdict))
-		return nil
+		s.Fail(unverifiableOrigin, fmt.Sprintf("the rule that blocks %q has no marker and no record, %s", e.ID, verdict))
 	case edit.BySidecar:
 		e.Location = &Location{How: origin, Origin: "the sidecar has a record with this id and effect"}
-		s.warn("the rule's marker is gone, so only the sidecar shows who wrote it")
+		s.Warn("the rule's marker is gone, so only the sidecar shows who wrote it")
 	case edit.ByMarker:
 		e.Location = &Location{How: origin, Origin: "the rule has the marker comment"}
 	}
-	next, err := draft.Apply(finding.Removal(r, ""))
-	if err == nil {
-		next, err = withoutExceptions(next, r)
-	}
-	if err != nil {
-		s.fail(editRefused, fmt.Sprintf("%s was left alone: %v; remove the rule by hand", e.Rule.File, err))
-		return nil
-	}
+	return e.OK
+}
+
+// planned completes the answer for the removal of a rule.
+func (e *Enabling) planned(r *opencode.Rule) *plannedEdit {
 	if outer := edit.Outermost(r); outer != r.Item && outer.Parent.Parent == nil {
-		s.warn(fmt.Sprintf("%q is empty without the rule, so it goes too", outer.Name()))
+		e.Warn(fmt.Sprintf("%q is empty without the rule, so it goes too", outer.Name()))
 	}
 	e.Diff = []string{e.Rule.Text}
 	e.Message = fmt.Sprintf("the rule for %q is removed from %s", e.ID, e.Rule.File)
 	if e.DryRun {
 		e.Message = fmt.Sprintf("the rule for %q would be removed from %s", e.ID, e.Rule.File)
 	}
-	return &plannedEdit{
-		invocation: s,
-		answer:     &e.Toggle,
-		draft:      next,
-		file:       r.Layer.Doc.File,
-		effect:     r.Effect,
-		judge:      e.judge,
-	}
-}
-
-// withoutExceptions also takes out the rules that disable wrote to keep built-in denies.
-func withoutExceptions(draft *fixes.Draft, removed *opencode.Rule) (*fixes.Draft, error) {
-	for {
-		s := draft.Setups[0]
-		exceptions := edit.ExceptionsTo(s.Config(removed.Layer.Entry.Name), opencode.SkillAction, removed.ResourceNode.Text)
-		if len(exceptions) == 0 {
-			return draft, nil
-		}
-		next, err := draft.Request(policy.Rule{Scope: removed.Scope}, edit.Unset(s, exceptions[0]))
-		if err != nil {
-			return nil, err
-		}
-		draft = next
-	}
+	return &plannedEdit{invocation: e.s, answer: &e.Toggle, file: r.Layer.Doc.File, effect: r.Effect, judge: e.judge}
 }
 
 func (e *Enabling) judge(v *Verification, decider string) string {

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"ocvet/internal/access"
+	"ocvet/internal/envelope"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -16,7 +18,9 @@ import (
 type invocation struct {
 	*opencode.Setup
 	*Envelope
-	caller *opencode.Agent
+	query    Query
+	blockers map[string][]*opencode.Rule
+	caller   *opencode.Agent
 	// verified is set if the caller is the agent that was asked for.
 	verified bool
 	quoter   finding.Quoter
@@ -24,21 +28,15 @@ type invocation struct {
 
 // begin starts a command's answer, and finds the calling agent.
 func begin(action string, setup *opencode.Setup, q Query, answer *Envelope) *invocation {
-	*answer = Envelope{
-		SchemaVersion: schemaVersion,
-		Action:        action,
-		OK:            true,
-		Warnings:      access.Caveats(setup),
-		Host:          new(access.HostOf(setup)),
-	}
-	s := &invocation{Setup: setup, Envelope: answer, quoter: finding.Quoter{}}
+	*answer = Envelope{Envelope: envelope.New(action, setup)}
+	s := &invocation{Setup: setup, Envelope: answer, query: q, blockers: edit.Blockers(setup), quoter: finding.Quoter{}}
 	s.caller, s.verified = setup.Caller(q.Agent)
 	if !s.verified {
 		wanted := cmp.Or(q.Agent, setup.DefaultAgent.Written(), "build")
-		s.warn(fmt.Sprintf("there is no agent %q, so %q stands in", wanted, s.caller.ID))
+		s.Warn(fmt.Sprintf("there is no agent %q, so %q stands in", wanted, s.caller.ID))
 	}
 	if err := setup.Sidecar.Err; err != nil {
-		s.warn(fmt.Sprintf("%s is unreadable, so no record counts: %v", s.path(setup.Sidecar.File), err))
+		s.Warn(fmt.Sprintf("%s is unreadable, so no record counts: %v", s.path(setup.Sidecar.File), err))
 	}
 	return s
 }
@@ -85,14 +83,27 @@ func (s *invocation) ruleText(r *opencode.Rule) RuleText {
 	return RuleText{File: s.path(at.File), Line: at.Line(), Text: strings.TrimSpace(s.quoter.Quote(lines))}
 }
 
+// unparsable refuses a config that has no tree to edit.
+func (s *invocation) unparsable(layer *opencode.Layer) {
+	failure := envelope.Unparsable(s.Setup, layer)
+	s.Fail(failure.Code, failure.Message)
+}
+
+// The states of a skill.
+const (
+	Available = "available"
+	Asking    = "ask"
+	Disabled  = "disabled"
+)
+
 // state is the plugin's word for an effect.
 func state(effect policy.Effect) string {
 	switch effect {
 	case policy.Deny:
-		return "disabled"
+		return Disabled
 	case policy.Ask:
-		return "ask"
+		return Asking
 	default:
-		return "available"
+		return Available
 	}
 }

@@ -52,17 +52,17 @@ type NotLoaded struct {
 	Advice string `json:"advice"`
 }
 
-// List describes every skill, and its state for the caller.
-func List(setup *opencode.Setup, q Query) *Listing {
+// List describes the skills that pass the filter, and their state for the caller.
+func List(setup *opencode.Setup, q Query, filter Filter) *Listing {
 	l := &Listing{Skills: make([]Row, 0, len(setup.Skills.Skills)), RemovedByPolicy: []Row{}}
 	s := begin("list", setup, q, &l.Envelope)
 	l.CallerAgent.ID = s.caller.ID
 	l.CallerAgent.Verified = s.verified
-	l.addSkills(s)
-	l.NotLoaded = s.notLoaded()
+	l.addSkills(s, filter)
+	l.NotLoaded = s.notLoaded(filter)
 	if l.Summary.Diverged > 0 {
 		skills := words.Count(l.Summary.Diverged, "skill")
-		s.warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", skills))
+		s.Warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", skills))
 	}
 	l.describeSidecar(s)
 	l.describeConfig(s)
@@ -70,15 +70,22 @@ func List(setup *opencode.Setup, q Query) *Listing {
 	return l
 }
 
-func (l *Listing) addSkills(s *invocation) {
+func (l *Listing) addSkills(s *invocation, filter Filter) {
+	matches := filter.matcher()
 	sources := s.sources()
 	others := s.unlikeCaller()
 	effects := map[policy.Effect]int{}
 	for _, skill := range s.Skills.Skills {
 		request := opencode.SkillRequest(skill.ID)
 		effect := s.caller.Access.Decide(request).Effect
+		if !matches(skill.ID, state(effect)) {
+			continue
+		}
 		row := s.row(skill, sources)
 		row.State = state(effect)
+		if filter.ByAgent {
+			row.Agents = s.statesByAgent(request)
+		}
 		if remover := s.RemovedBy(skill.ID); remover != nil {
 			row.Place = new(access.PlaceOf(s.Setup, remover.At()))
 			l.RemovedByPolicy = append(l.RemovedByPolicy, row)
@@ -95,16 +102,42 @@ func (l *Listing) addSkills(s *invocation) {
 	l.Summary.Ask = effects[policy.Ask]
 }
 
-func (s *invocation) notLoaded() []NotLoaded {
+func (s *invocation) notLoaded(filter Filter) []NotLoaded {
+	matches := filter.matcher()
 	rows := []NotLoaded{}
 	for _, problem := range s.Skills.NotLoaded() {
 		cause, advice := analyzers.SkillCause(problem)
 		for _, id := range problem.SkillIDs() {
+			if !matches(id, "") {
+				continue
+			}
 			place := access.PlaceOf(s.Setup, problem.Place())
 			rows = append(rows, NotLoaded{ID: id, Place: place, Cause: secrets.Mask(cause), Advice: advice})
 		}
 	}
 	return rows
+}
+
+// matcher returns the filter's test of a skill's id and state.
+func (f Filter) matcher() func(id, state string) bool {
+	patterns := make([]*policy.Pattern, len(f.Patterns))
+	for i, text := range f.Patterns {
+		patterns[i] = policy.Compile(text)
+	}
+	return func(id, state string) bool {
+		named := len(patterns) == 0 || slices.ContainsFunc(patterns, func(p *policy.Pattern) bool { return p.Match(id) })
+		return named && (f.State == "" || f.State == state)
+	}
+}
+
+func (s *invocation) statesByAgent(request policy.Request) map[string]string {
+	states := map[string]string{}
+	for _, agent := range s.Agents {
+		if !agent.Internal() {
+			states[agent.ID] = state(agent.Access.Decide(request).Effect)
+		}
+	}
+	return states
 }
 
 // unlikeCaller returns the access of each visible agent whose skill rules are not the caller's.

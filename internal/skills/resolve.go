@@ -22,7 +22,7 @@ func (s *invocation) resolve(q Query) *registry.Skill {
 
 // resolveIDOrName is resolve, but also tries the id as a name.
 func (s *invocation) resolveIDOrName(q Query) *registry.Skill {
-	if len(s.named(q.Name)) == 0 && len(s.named(q.ID)) > 0 {
+	if s.Skills.ByID(q.ID) == nil && len(s.named(q.Name)) == 0 && len(s.named(q.ID)) > 0 {
 		q.Name = q.ID
 	}
 	return s.lookUp(q, func(skill *registry.Skill) string { return skill.ID })
@@ -32,7 +32,7 @@ func (s *invocation) resolveIDOrName(q Query) *registry.Skill {
 func (s *invocation) lookUp(q Query, searched func(*registry.Skill) string) *registry.Skill {
 	input := cmp.Or(q.ID, q.Name)
 	if input == "" {
-		s.fail(missingParam, "no skill was named; give its id, or --name")
+		s.Fail(missingParam, "no skill was named; give its id, or --name")
 		return nil
 	}
 	if skill := s.Skills.ByID(q.ID); skill != nil {
@@ -48,7 +48,7 @@ func (s *invocation) lookUp(q Query, searched func(*registry.Skill) string) *reg
 		for _, id := range named {
 			s.Candidates = append(s.Candidates, Candidate{ID: id})
 		}
-		s.fail(nameAmbiguous, words.Quoted(named)+" have that name; give one of these ids")
+		s.Fail(nameAmbiguous, words.Quoted(named)+" have that name; give one of these ids")
 	}
 	return nil
 }
@@ -58,18 +58,17 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 		return strings.Contains(strings.ToLower(searched(skill)), strings.ToLower(input))
 	})
 	if problem := s.Skills.WhyNotLoaded(input); problem != nil {
-		s.fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, s.explain(problem)))
+		s.Fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, s.explain(problem)))
 		return
 	}
-	all := s.matching(func(*registry.Skill) bool { return true })
-	if meant := spelling.Closest(input, all); meant != "" && !slices.Contains(s.Near, meant) {
+	if meant := spelling.Closest(input, s.installedIDs()); meant != "" && !slices.Contains(s.Near, meant) {
 		s.Near = slices.Insert(s.Near, 0, meant)
 	}
 	next := "ocvet list shows them all"
 	if len(s.Near) > 0 {
 		next = "try " + words.Quoted(s.Near)
 	}
-	s.fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
+	s.Fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
 }
 
 // explain says where and why a skill does not load, and what to do.
@@ -80,6 +79,10 @@ func (s *invocation) explain(problem registry.Problem) string {
 		text += "; " + advice
 	}
 	return secrets.Mask(text)
+}
+
+func (s *invocation) installedIDs() []string {
+	return s.matching(func(*registry.Skill) bool { return true })
 }
 
 // named returns the ids of the skills that have the name.

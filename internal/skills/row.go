@@ -21,6 +21,8 @@ type Row struct {
 	State       string  `json:"state,omitempty"`
 	Path        string  `json:"path"`
 	Description *string `json:"description"`
+	// Agents holds each visible agent's state, if that was asked for.
+	Agents map[string]string `json:"agents,omitempty"`
 	// The place is that of the policy that removes it.
 	*access.Place
 }

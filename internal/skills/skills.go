@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"ocvet/internal/access"
+	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -18,54 +19,31 @@ type Query struct {
 	DryRun bool
 }
 
+// Filter says which skills list shows, and how.
+type Filter struct {
+	// Patterns match ids, and State is the caller's. Either may be empty, for any.
+	Patterns []string
+	State    string
+	// ByAgent adds each agent's state to every row.
+	ByAgent bool
+}
+
 // Envelope is what every answer has.
 type Envelope struct {
-	SchemaVersion int          `json:"schemaVersion"`
-	Action        string       `json:"action"`
-	OK            bool         `json:"ok"`
-	Warnings      []string     `json:"warnings"`
-	Error         *Failure     `json:"error,omitempty"`
-	Host          *access.Host `json:"host,omitempty"`
-	Near          []string     `json:"near,omitzero"`
-	Candidates    []Candidate  `json:"candidates,omitzero"`
+	envelope.Envelope
+	Near       []string    `json:"near,omitzero"`
+	Candidates []Candidate `json:"candidates,omitzero"`
 }
 
-// Failure is why a command refused. Its message ends with what to do next.
-type Failure struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-const schemaVersion = 1
-
-// The codes of a failure.
+// The codes of a failure, beside those that all edits share.
 const (
 	missingParam       = "missing_param"
 	skillNotFound      = "skill_not_found"
 	nameAmbiguous      = "name_ambiguous"
-	configUnparsable   = "config_unparsable"
 	noMatchingRule     = "no_matching_rule"
 	ambiguousRule      = "ambiguous_rule"
 	unverifiableOrigin = "unverifiable_origin"
-	verificationFailed = "verification_failed"
-	editRefused        = "edit_refused"
-	configReadOnly     = "config_read_only"
-	internalError      = "internal_error"
 )
-
-// Failed returns the answer of a command that could not even read the setup.
-func Failed(action string, err error) *Envelope {
-	e := &Envelope{SchemaVersion: schemaVersion, Action: action, Warnings: []string{}}
-	e.fail(internalError, err.Error())
-	return e
-}
-
-func (e *Envelope) warn(text string) { e.Warnings = append(e.Warnings, text) }
-
-func (e *Envelope) fail(code, message string) {
-	e.OK = false
-	e.Error = &Failure{Code: code, Message: message}
-}
 
 // Candidate is a skill's id or, if it has none, a rule.
 type Candidate struct {

@@ -1,11 +1,9 @@
 package skills
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
-	"ocvet/fixes"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -43,21 +41,4 @@ func (s *invocation) target() target {
 
 func existing(layer *opencode.Layer, why string) target {
 	return target{entry: layer.Entry, layer: layer, notes: []string{why}}
-}
-
-// open returns the target's layer, in a draft that creates the file if need be.
-func (t target) open(draft *fixes.Draft) (*fixes.Draft, *opencode.Layer, error) {
-	if t.layer != nil {
-		return draft, t.layer, nil
-	}
-	// A file may have come since the setup was read. The writer then asks for a new plan.
-	if t.entry.Kind != workspace.Missing && t.entry.Kind != workspace.File {
-		return nil, nil, errors.New("it is a folder, or git ignores it")
-	}
-	draft = draft.With(fixes.Change{Old: draft.Setups[0].Tree().Stub(t.entry), New: "{}\n", Created: true})
-	layer := draft.Setups[0].Config(t.entry.Name)
-	if layer == nil {
-		return nil, nil, errors.New("OpenCode would not read it")
-	}
-	return draft, layer, nil
 }

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"ocvet/fixes"
-	"ocvet/internal/access"
+	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
@@ -24,6 +25,8 @@ type Toggle struct {
 	Planned bool   `json:"planned,omitempty"`
 	*Written
 	RolledBack bool `json:"rolledBack,omitempty"`
+
+	s *invocation
 }
 
 // Resolved is set once the skill is known.
@@ -42,20 +45,37 @@ type Written struct {
 	Verification Verification `json:"verification"`
 }
 
+// start makes the answer that for one skill of a batch.
+func (t *Toggle) start(batch *invocation, id string) {
+	t.Envelope.Envelope = batch.Envelope.Envelope
+	t.Warnings = []string{}
+	own := *batch
+	own.Envelope = &t.Envelope
+	own.query.ID = id
+	t.s = &own
+}
+
 // resolved fills in what is known once the skill is, and returns the caller's effect for it.
-func (t *Toggle) resolved(s *invocation, q Query, id string) policy.Effect {
-	effect, hit := s.hit(s.caller, id)
-	t.Resolved = &Resolved{ID: id, DryRun: q.DryRun, CallerAgent: s.caller.ID, Before: hit}
+func (t *Toggle) resolved(id string) policy.Effect {
+	effect, hit := t.s.hit(t.s.caller, id)
+	t.Resolved = &Resolved{ID: id, DryRun: t.s.query.DryRun, CallerAgent: t.s.caller.ID, Before: hit}
 	return effect
 }
 
-// plannedEdit is the change of one skill's rule, before it is written.
+// plan is the edits for some skills, before they are written.
+type plan struct {
+	// draft has the configs' new text.
+	draft *fixes.Draft
+	edits []*plannedEdit
+	// recorded is set if the sidecar will be right.
+	recorded bool
+}
+
+// plannedEdit is the change of one skill's rule.
 type plannedEdit struct {
 	*invocation
 	answer *Toggle
-	// draft has the config's new text.
-	draft *fixes.Draft
-	file  *source.File
+	file   *source.File
 	// record is the sidecar's new entry, if it gets one.
 	record []registry.Entry
 	// effect is that of the rule that is added or removed.
@@ -63,112 +83,116 @@ type plannedEdit struct {
 	// judge fills in Expected and OK, and says what went wrong or needs a warning.
 	// It is given the rule that decides, in words.
 	judge func(v *Verification, decider string) (problem string)
-
 	// problem is what judge said of the written files.
 	problem string
-	// recorded is set if the sidecar will be right.
-	recorded bool
 }
 
-// commit takes a command through the pipeline. plan works on a fresh answer each
-// time that it is called, and returns nil if there is nothing to write.
-func commit(setup *opencode.Setup, writer *fixes.Writer, plan func(*fixes.Draft) *plannedEdit) {
-	var e *plannedEdit
+// commit takes a command through the pipeline. makePlan works on fresh answers
+// each time that it is called, and returns nil if there is nothing to write.
+func commit(setup *opencode.Setup, writer *fixes.Writer, makePlan func(*fixes.Draft) *plan) {
+	var p *plan
 	receipt, err := writer.Commit(fixes.Job{
 		Setups: []*opencode.Setup{setup},
 		Plan: func(setups []*opencode.Setup) *fixes.Draft {
-			e = plan(fixes.Start(setups...))
-			switch {
-			case e == nil:
-				return nil
-			case e.answer.DryRun:
-				e.preview()
-				return nil
-			default:
-				return e.withRecord()
+			p = makePlan(fixes.Start(setups...))
+			if p != nil && p.edits[0].answer.DryRun {
+				p.preview()
+				p = nil
 			}
+			if p == nil {
+				return nil
+			}
+			return p.withRecords()
 		},
-		Verify: func(setups []*opencode.Setup) bool { return e.verifyWritten(setups[0]) },
+		Verify: func(setups []*opencode.Setup) bool { return p.verify(setups[0]) },
 	})
-	if e != nil && !e.answer.DryRun {
-		e.finish(receipt, err)
+	if p != nil {
+		p.finish(receipt, err)
 	}
 }
 
-// preview completes the answer of a dry run.
-func (e *plannedEdit) preview() {
-	e.answer.Planned = true
-	if _, problem := e.verify(e.draft.Setups[0]); problem != "" {
-		e.warn(problem)
+// preview completes the answers of a dry run.
+func (p *plan) preview() {
+	for _, e := range p.edits {
+		e.answer.Planned = true
+		if _, problem := e.verify(p.draft.Setups[0]); problem != "" {
+			e.Warn(problem)
+		}
 	}
 }
 
-// withRecord returns the draft with the sidecar's change.
-func (e *plannedEdit) withRecord() *fixes.Draft {
-	old := e.Sidecar
-	if len(e.record) == 0 && old.Record(e.answer.ID) == nil {
-		e.recorded = old.Err == nil
-		return e.draft
+// withRecords returns the draft with the sidecar's change.
+func (p *plan) withRecords() *fixes.Draft {
+	old := p.edits[0].Sidecar
+	var ids []string
+	var records []registry.Entry
+	for _, e := range p.edits {
+		ids = append(ids, e.answer.ID)
+		records = append(records, e.record...)
 	}
-	text, err := old.Rewritten(e.answer.ID, e.record...)
+	if len(records) == 0 && !slices.ContainsFunc(ids, func(id string) bool { return old.Record(id) != nil }) {
+		p.recorded = old.Err == nil
+		return p.draft
+	}
+	text, err := old.Replacing(ids, records)
 	if err := cmp.Or(err, old.Irreplaceable()); err != nil {
-		e.warn("the sidecar was not saved: " + err.Error())
-		return e.draft
+		p.edits[0].Warn("the sidecar was not saved: " + err.Error())
+		return p.draft
 	}
-	e.recorded = true
-	return e.draft.With(fixes.Change{
+	p.recorded = true
+	return p.draft.With(fixes.Change{
 		Old: old.File, New: text, Created: !old.Exists, IsRecord: true, Disposable: old.Err == nil,
 	})
 }
 
-func (e *plannedEdit) verifyWritten(after *opencode.Setup) bool {
-	e.answer.Written = &Written{}
-	e.answer.Verification, e.problem = e.verify(after)
-	return e.answer.Verification.OK
+// verify judges the files as they are read back.
+func (p *plan) verify(after *opencode.Setup) bool {
+	ok := true
+	for _, e := range p.edits {
+		e.answer.Written = &Written{}
+		e.answer.Verification, e.problem = e.verify(after)
+		ok = ok && e.answer.Verification.OK
+	}
+	return ok
 }
 
-// finish completes the answer with what became of the write.
-func (e *plannedEdit) finish(receipt fixes.Receipt, err error) {
-	t := e.answer
-	if backup := receipt.Backups[e.file.Real]; t.Written != nil && backup != "" {
-		t.Backup = new(filepath.ToSlash(backup))
+// finish completes the answers with what became of the write.
+func (p *plan) finish(receipt fixes.Receipt, err error) {
+	why := "the files changed meanwhile; run it again"
+	for _, e := range slices.Backward(p.edits) {
+		if e.answer.Written != nil && !e.answer.Verification.OK {
+			why = e.problem
+		}
 	}
-	switch {
-	case errors.Is(err, fixes.ErrVerification) && t.Written != nil:
-		t.Verification.OK = false
-		t.RolledBack = true
-		t.Message = ""
-		why := cmp.Or(e.problem, "the files changed meanwhile; run it again")
-		t.fail(verificationFailed, why+". The config is as it was")
-	case err != nil:
-		t.Written = nil
-		t.Message = ""
-		t.fail(codeOf(err), err.Error())
-	case t.Written != nil:
-		e.succeed(receipt)
-	}
-}
-
-// codeOf tells a write that was refused from one that went wrong.
-func codeOf(err error) string {
-	switch {
-	case errors.Is(err, fixes.ErrReadOnly):
-		return configReadOnly
-	case errors.Is(err, fixes.ErrHardLinked) || errors.Is(err, fixes.ErrChanged):
-		return editRefused
-	default:
-		return internalError
+	for _, e := range p.edits {
+		t := e.answer
+		if backup := receipt.Backups[e.file.Real]; t.Written != nil && backup != "" {
+			t.Backup = new(filepath.ToSlash(backup))
+		}
+		switch {
+		case errors.Is(err, fixes.ErrVerification) && t.Written != nil:
+			t.Verification.OK = false
+			t.RolledBack = true
+			t.Message = ""
+			t.Fail(envelope.VerificationFailed, why+". The config is as it was")
+		case err != nil:
+			t.Written = nil
+			t.Message = ""
+			t.Fail(envelope.CodeOf(err), err.Error())
+		default:
+			e.succeed(receipt.RecordErr, p.recorded)
+		}
 	}
 }
 
-func (e *plannedEdit) succeed(receipt fixes.Receipt) {
+func (e *plannedEdit) succeed(recordErr error, recorded bool) {
 	e.answer.Changed = true
 	if e.problem != "" {
-		e.warn(e.problem)
+		e.Warn(e.problem)
 	}
-	if receipt.RecordErr != nil {
-		e.warn("the sidecar was not saved: " + receipt.RecordErr.Error())
-	} else if e.recorded {
+	if recordErr != nil {
+		e.Warn("the sidecar was not saved: " + recordErr.Error())
+	} else if recorded {
 		e.answer.SidecarPath = new(e.path(e.Sidecar.File))
 	}
 	var others []string
@@ -178,21 +202,6 @@ func (e *plannedEdit) succeed(receipt fixes.Receipt) {
 		}
 	}
 	if others != nil {
-		e.warn("other agents differ: " + words.List(others))
+		e.Warn("other agents differ: " + words.List(others))
 	}
-}
-
-// unparsable refuses a config that has no tree to edit.
-func (s *invocation) unparsable(layer *opencode.Layer) {
-	const advice = "mend that first, as ocvet check shows"
-	err := layer.Doc.Err
-	if err == nil {
-		s.fail(configUnparsable, fmt.Sprintf("%s: it holds no object; %s", s.path(layer.Doc.File), advice))
-		return
-	}
-	code := configUnparsable
-	if !err.Checked() {
-		code = editRefused
-	}
-	s.fail(code, fmt.Sprintf("%s: %v; %s", access.PlaceOf(s.Setup, err.At), err, advice))
 }

@@ -23,7 +23,16 @@ func wordsOf(comment source.Span) string {
 // IsNote reports whether a comment is one that ocvet or the plugin writes after a rule.
 func IsNote(comment source.Span) bool {
 	words := wordsOf(comment)
-	return strings.Contains(words, registry.Marker) || words == expansionNote || strings.HasPrefix(words, exceptionNote)
+	return strings.Contains(words, registry.Marker) || words == expansionNote || isExceptionNote(comment)
+}
+
+func isExceptionNote(comment source.Span) bool {
+	return strings.HasPrefix(wordsOf(comment), exceptionNote)
+}
+
+// IsException reports whether a rule has a comment from ExceptionTo.
+func IsException(r *opencode.Rule) bool {
+	return r.Layer != nil && slices.ContainsFunc(r.Layer.Doc.Trailing(r.Item), isExceptionNote)
 }
 
 // ExceptionTo returns the comment for a rule that is written only to keep
@@ -34,12 +43,15 @@ func ExceptionTo(action, pattern string) string {
 	return exceptionNote + harmless.Replace(action+" "+source.Quote(pattern))
 }
 
-// ExceptionsTo returns the rules of a file that have the comment from ExceptionTo.
-func ExceptionsTo(layer *opencode.Layer, action, pattern string) []*opencode.Rule {
-	words := ExceptionTo(action, pattern)
-	isTheNote := func(comment source.Span) bool { return wordsOf(comment) == words }
+// ExceptionsTo returns the rules of a file that have the comment from ExceptionTo, for any of the patterns.
+func ExceptionsTo(layer *opencode.Layer, action string, patterns ...string) []*opencode.Rule {
+	notes := map[string]bool{}
+	for _, pattern := range patterns {
+		notes[ExceptionTo(action, pattern)] = true
+	}
+	isWanted := func(comment source.Span) bool { return notes[wordsOf(comment)] }
 	return slices.DeleteFunc(slices.Clone(layer.Rules), func(r *opencode.Rule) bool {
-		return !slices.ContainsFunc(layer.Doc.Trailing(r.Item), isTheNote)
+		return !slices.ContainsFunc(layer.Doc.Trailing(r.Item), isWanted)
 	})
 }
 

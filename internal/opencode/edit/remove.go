@@ -15,21 +15,25 @@ func Remove(r *opencode.Rule) []source.Edit { return r.Layer.Doc.Remove(r.Item) 
 func RemoveOwned(r *opencode.Rule) []source.Edit { return withdraw(r, Outermost(r)) }
 
 // Unset takes out a rule, with ocvet's notes on it and each list or object that
-// looks as if it was made for it. An agent's entry goes only if the agent is built in.
+// looks as if it was made for it. An agent's entry goes only if the agent stays without it.
 func Unset(s *opencode.Setup, r *opencode.Rule) []source.Edit {
 	item := r.Item
-	for goesWith(item) && looksMadeFor(r, item) && (!isAgentEntry(item.Parent) || isBuiltIn(s, r.Agent)) {
+	for goesWith(item) && looksMadeFor(r, item) && (!isAgentEntry(item.Parent) || isDeclaredElsewhere(s, r)) {
 		item = item.Parent
 	}
 	return withdraw(r, item)
 }
 
 // looksMadeFor reports whether the container of an item that holds only the rule
-// is laid out as Section makes one. A YAML block cannot be empty, so it always is.
+// is laid out as Section makes one.
 func looksMadeFor(r *opencode.Rule, item *source.Node) bool {
+	container := item.Parent
+	if container.YAML {
+		// A block cannot be empty. Brackets are only ever made inside other brackets.
+		return container.Block || !container.Parent.Block
+	}
 	isOthers := func(comment source.Span) bool { return !IsNote(comment) }
-	comments := r.Layer.Doc.CommentsIn(item.Parent.Span)
-	return item.Parent.Block || !item.HugsBracket() && !slices.ContainsFunc(comments, isOthers)
+	return !item.HugsBracket() && !slices.ContainsFunc(r.Layer.Doc.CommentsIn(container.Span), isOthers)
 }
 
 func isAgentEntry(n *source.Node) bool {
@@ -38,9 +42,14 @@ func isAgentEntry(n *source.Node) bool {
 		slices.Contains([]string{listAgentsKey, objectAgents, objectModes}, holder.Name())
 }
 
-func isBuiltIn(s *opencode.Setup, id string) bool {
-	agent := s.Declared(id)
-	return agent != nil && agent.BuiltIn
+// isDeclaredElsewhere reports whether a rule's agent is built in, or another file declares it.
+func isDeclaredElsewhere(s *opencode.Setup, r *opencode.Rule) bool {
+	agent := s.Declared(r.Agent)
+	declaresIt := func(layer *opencode.Layer) bool {
+		_, declares := layer.AgentRules()[r.Agent]
+		return declares && layer != r.Layer
+	}
+	return agent != nil && agent.BuiltIn || slices.ContainsFunc(s.Layers, declaresIt)
 }
 
 // Outermost returns the rule's item or, if that is all there is in its list or
@@ -87,4 +96,21 @@ func wasBare(doc *source.Document, item *source.Node, notes []source.Span) bool 
 	}
 	isOthers := func(comment source.Span) bool { return comment != onFirst[0] && !slices.Contains(notes, comment) }
 	return !slices.ContainsFunc(slices.Concat(doc.CommentsIn(item.Parent.Span), doc.Trailing(item)), isOthers)
+}
+
+// Together picks rules that can be removed by one set of edits. The last item
+// of a list or object goes alone, since it may take more with it.
+func Together(rules []*opencode.Rule) []*opencode.Rule {
+	var picked []*opencode.Rule
+	lines := map[source.Span]bool{}
+	for _, r := range rules {
+		if line := r.Item.File.LineAt(r.Item.Start); r.Item != r.Item.Parent.Last() && !lines[line] {
+			lines[line] = true
+			picked = append(picked, r)
+		}
+	}
+	if picked == nil {
+		return rules[:min(len(rules), 1)]
+	}
+	return picked
 }

@@ -27,6 +27,19 @@ func Before(r *opencode.Rule, specs ...Spec) []source.Edit {
 	return beside(r, r.Item.Previous(), specs)
 }
 
+// BeforeAction puts rules for one action under a new key, right before the key
+// that a keyed rule stands under.
+func BeforeAction(r *opencode.Rule, key string, specs ...Spec) []source.Edit {
+	if r.Form != opencode.Keyed || r.ActionNode == nil {
+		return nil
+	}
+	value := actionValue(r)
+	if value.Parent.Get(key) != nil || !fitUnder(nil, specs[0].Action, specs) {
+		return nil
+	}
+	return r.Layer.Doc.Add(value.Parent, value.Previous(), actionItem(key, specs))
+}
+
 // beside adds rules to the list or object that holds a rule, after an item of it or first.
 func beside(r *opencode.Rule, after *source.Node, specs []Spec) []source.Edit {
 	container := r.Item.Parent

@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"slices"
+
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
@@ -39,7 +41,7 @@ func (s Section) Add(specs ...Spec) []source.Edit {
 	if s.usesList() {
 		return s.addToList(specs)
 	}
-	return s.addUnder(specs[0].Action, specs)
+	return s.addUnder(s.KeysFor(specs[0].Action)[0], specs)
 }
 
 // AddLast puts rules for one action at the end of the section, in the dialect
@@ -51,32 +53,71 @@ func (s Section) AddLast(specs ...Spec) []source.Edit {
 	return s.addToList(specs)
 }
 
+// AddAfterAll is for rules that must come after those of earlier files. V2 puts
+// them there in either dialect, and V1 only under ocvet's own key.
+func (s Section) AddAfterAll(specs ...Spec) []source.Edit {
+	if s.Layer.Generation().MergesByKey {
+		return s.AddLast(specs...)
+	}
+	return s.Add(specs...)
+}
+
+// KeysFor returns the keys that an action can have in a permission object, the usual one first.
+func (s Section) KeysFor(action string) []string {
+	if s.Layer.Generation().MergesByKey {
+		return []string{action, action + ownKeySuffix}
+	}
+	// V2 takes either generation's name here. V1's keeps the file working on both.
+	if s.Layer.Doc.Root.Get(append(s.objectKeys(), action)...) != nil {
+		return []string{action}
+	}
+	return []string{opencode.V1.Action(action)}
+}
+
+// declaration returns what the file says of the section's agent, or nil.
+func (s Section) declaration() *opencode.Declaration {
+	for _, d := range slices.Backward(s.Layer.Declarations) {
+		if d.ID == s.Agent {
+			return d
+		}
+	}
+	return nil
+}
+
 // usesList reports whether new rules belong in a permissions list.
 func (s Section) usesList() bool {
 	root := s.Layer.Doc.Root
-	switch {
+	switch d := s.declaration(); {
 	case s.Layer.Generation().MergesByKey:
 		return false
-	case root.Get(listAgentsKey, s.Agent) != nil:
-		return true
+	case d != nil:
+		return !d.Legacy
 	default:
-		return root.Get(objectAgents, s.Agent) == nil && root.Get(listKey) != nil
+		return root.Get(listKey) != nil || root.Get(objectKey) == nil && root.Get(objectAgents) == nil
 	}
 }
 
-// keys returns the keys that lead to the section's list or object.
-func (s Section) keys(agentsKey, rulesKey string) []string {
+// keysTo returns the keys that lead to the section's list or object. holder is
+// the key for agents, in case the file does not declare this one yet.
+func (s Section) keysTo(holder, rulesKey string) []string {
 	if s.Agent == "" || !s.Layer.IsConfig {
 		return []string{rulesKey}
 	}
-	return []string{agentsKey, s.Agent, rulesKey}
+	if d := s.declaration(); d != nil && d.Entry != nil {
+		holder = d.Entry.Parent.Name()
+	}
+	return []string{holder, s.Agent, rulesKey}
 }
 
+func (s Section) objectKeys() []string { return s.keysTo(objectAgents, objectKey) }
+
 func (s Section) addToList(specs []Spec) []source.Edit {
-	doc := s.Layer.Doc
-	keys := s.keys(listAgentsKey, listKey)
+	keys := s.keysTo(listAgentsKey, listKey)
 	items := listItems(specs)
-	switch list := doc.Root.Get(keys...); {
+	list := s.Layer.Doc.Root.Get(keys...)
+	switch d := s.declaration(); {
+	case d != nil && d.Legacy: // V2 would read the agent's other settings in another way
+		return nil
 	case list == nil:
 		return s.addAt(keys[:len(keys)-1], source.Item{Key: listKey, Kind: source.Array, Items: items})
 	case list.Is(source.Array):
@@ -88,11 +129,16 @@ func (s Section) addToList(specs []Spec) []source.Edit {
 
 // addUnder adds rules under an action's key of a permission object.
 func (s Section) addUnder(key string, specs []Spec) []source.Edit {
-	path := append(s.keys(objectAgents, objectKey), key)
-	if !fitUnder(s.Layer.Doc.Root.Get(path...), specs[0].Action, specs) {
+	path := append(s.objectKeys(), key)
+	value := s.Layer.Doc.Root.Get(path...)
+	switch {
+	case path[0] == listAgentsKey || !fitUnder(value, specs[0].Action, specs):
 		return nil
+	case value == nil:
+		return s.addAt(s.objectKeys(), actionItem(key, specs))
+	default:
+		return s.addAt(path, patternItems(specs)...)
 	}
-	return s.addAt(path, patternItems(specs)...)
 }
 
 // addAt adds items to the object that keys lead to. It makes the objects that

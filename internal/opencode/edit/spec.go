@@ -5,6 +5,8 @@
 package edit
 
 import (
+	"strings"
+
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -42,6 +44,18 @@ func patternItems(specs []Spec) []source.Item {
 		items[i].Comment = spec.Comment
 	}
 	return items
+}
+
+// actionItem writes the rules of one action under a new key of a permission
+// object. A rule for all of the action is a bare effect, since some actions take no
+// other form. Under ocvet's own key it is not, so that it replaces nothing.
+func actionItem(key string, specs []Spec) source.Item {
+	items := patternItems(specs)
+	if len(specs) > 1 || specs[0].Resource != everything || strings.HasSuffix(key, ownKeySuffix) {
+		return source.Item{Key: key, Kind: source.Object, Items: items}
+	}
+	items[0].Key = key
+	return items[0]
 }
 
 // fitUnder reports whether rules can join the value of an action's key: they are
