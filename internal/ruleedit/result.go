@@ -1,0 +1,250 @@
+package ruleedit
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/analyzers"
+	"ocvet/fixes"
+	"ocvet/internal/access"
+	"ocvet/internal/envelope"
+	"ocvet/internal/finding"
+	"ocvet/internal/linediff"
+	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
+	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
+	"ocvet/internal/secrets"
+	"ocvet/internal/session"
+	"ocvet/internal/settings"
+	"ocvet/internal/source"
+	"ocvet/internal/words"
+)
+
+// Result is the answer of allow, ask, deny and unset.
+type Result struct {
+	envelope.Envelope
+	DryRun bool `json:"dryRun"`
+	// Changed is set only after a lasting write.
+	Changed bool   `json:"changed"`
+	Rules   []Rule `json:"rules"`
+	Files   []File `json:"files"`
+	// Changes are what agents may do differently.
+	Changes []access.Change `json:"changes"`
+	// Routes are the ways around a restriction that the edits open.
+	Routes  []Route  `json:"routes"`
+	Backups []string `json:"backups"`
+	// After is the setup as the edits leave it. It is nil after a refusal.
+	After *opencode.Setup `json:"-"`
+}
+
+// Rule is what became of one request.
+type Rule struct {
+	Outcome  Outcome       `json:"outcome"`
+	Effect   policy.Effect `json:"effect"`
+	Action   string        `json:"action"`
+	Resource string        `json:"resource"`
+	Agent    *string       `json:"agent"`
+	// The place is where the rule stands or, if it was removed, where it stood.
+	access.Place
+	// Overrides are the rules that decide some of its requests in another way.
+	Overrides []Override `json:"overrides"`
+}
+
+// Override is a rule that still beats a new one.
+type Override struct {
+	Rule string `json:"rule"`
+	access.Place
+	// Agents are those that it wins for.
+	Agents []string `json:"agents"`
+	// Expected is set if it is narrower, or stricter where the two overlap. If
+	// not, it wins only because its file or its agent's rules come later.
+	Expected bool `json:"expected"`
+}
+
+// File is the edit of one file.
+type File struct {
+	File string `json:"file"`
+	// Diff holds the lines that go and come, each after a - or a +.
+	Diff []string `json:"diff"`
+}
+
+func newResult(setup *opencode.Setup, requests []Request, options Options) *Result {
+	command := "allow"
+	if len(requests) > 0 {
+		command = requests[0].command()
+	}
+	return &Result{
+		Envelope: envelope.New(command, setup),
+		DryRun:   options.DryRun,
+		Rules:    []Rule{},
+		Files:    []File{},
+		Changes:  []access.Change{},
+		Routes:   []Route{},
+		Backups:  []string{},
+	}
+}
+
+// finish completes the result with what became of the write.
+func (r *Result) finish(receipt fixes.Receipt, err error) {
+	if err != nil {
+		r.Fail(envelope.CodeOf(err), err.Error())
+		return
+	}
+	r.Changed = r.OK && !r.DryRun && len(r.Files) > 0
+	for _, backup := range slices.Sorted(maps.Values(receipt.Backups)) {
+		r.Backups = append(r.Backups, filepath.ToSlash(backup))
+	}
+}
+
+// describe says what the editor's draft does to the setup.
+func (r *Result) describe(before *opencode.Setup, e *editor) {
+	r.After = e.draft.Setups[0]
+	var written []*opencode.Rule
+	for _, d := range e.done {
+		if d.outcome != Removed {
+			d.site.draft = e.draft
+			written = append(written, d.site.written(d.newRule))
+		}
+		r.Rules = append(r.Rules, d.describe())
+	}
+	for _, change := range e.draft.Changes {
+		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: changedLines(change)})
+	}
+	r.Changes = access.Compare([]session.Pair{{Before: before, After: r.After}}).Changes
+	finder := routes.NewFinder()
+	r.Routes = openedRoutes(finder, before, r.After)
+	r.warnOfLaterRules()
+	r.warnOfMistakes(written, finder)
+}
+
+func placeOf(s *opencode.Setup, r *opencode.Rule) access.Place { return access.PlaceOf(s, r.At()) }
+
+func (d done) describe() Rule {
+	rule := Rule{
+		Outcome:   d.outcome,
+		Effect:    d.Effect,
+		Action:    d.Action,
+		Resource:  opencode.Shown(d.Resource),
+		Place:     placeOf(d.site.setup(), d.site.written(d.newRule)),
+		Overrides: []Override{},
+	}
+	if d.site.agent != "" {
+		rule.Agent = &d.site.subject().ID
+	}
+	if d.outcome != Removed {
+		rule.Overrides = d.overrides()
+	}
+	return rule
+}
+
+// overrides finds each rule and policy that gives a request of the new rule another effect.
+func (d done) overrides() []Override {
+	s := d.site.setup()
+	agents := []*opencode.Agent{d.site.subject()}
+	if d.site.agent == "" {
+		agents = slices.DeleteFunc(slices.Clone(s.Agents), (*opencode.Agent).Internal)
+	}
+	overrides := []Override{}
+	places := map[*opencode.Rule]int{}
+	for _, agent := range agents {
+		for _, r := range d.winners(s, agent) {
+			if _, known := places[r]; !known {
+				places[r] = len(overrides)
+				o := Override{Rule: d.name(r), Place: placeOf(s, r), Expected: d.expects(r)}
+				overrides = append(overrides, o)
+			}
+			overrides[places[r]].Agents = append(overrides[places[r]].Agents, agent.ID)
+		}
+	}
+	return overrides
+}
+
+func (d done) winners(s *opencode.Setup, agent *opencode.Agent) []*opencode.Rule {
+	winners := slices.DeleteFunc(d.live(agent.Rules), func(r *opencode.Rule) bool {
+		return r.Effect == d.Effect || !r.Unknown && !d.finds(decidedBy(agent, r))
+	})
+	for gate, list := range agent.Access.Gates {
+		for i, r := range s.Gates[gate] {
+			if r.Effect == policy.Deny && d.Effect != policy.Deny && d.finds(list.DecidedBy(i)) {
+				winners = append(winners, r)
+			}
+		}
+	}
+	return winners
+}
+
+// name gives a rule in words, with its agent if the new rule is not that agent's too.
+func (d done) name(r *opencode.Rule) string {
+	if r.Agent == "" || r.Agent == d.site.agent {
+		return r.String()
+	}
+	return fmt.Sprintf("%s of agent %s", r, r.Agent)
+}
+
+// expects reports whether a person who writes the new rule would expect another to beat it.
+func (d done) expects(r *opencode.Rule) bool {
+	switch r.Form {
+	case opencode.Policy:
+		return false
+	case opencode.BuiltIn:
+		return !d.isUnder(r)
+	default:
+		return d.yieldsTo(r) || slices.Contains(edit.ExceptionsTo(r.Layer, d.Action, d.Resource), r)
+	}
+}
+
+func (r *Result) warnOfLaterRules() {
+	for _, rule := range r.Rules {
+		for _, o := range rule.Overrides {
+			if !o.Expected {
+				r.Warn(fmt.Sprintf("%s (%s) still wins over %s %s %q for %s",
+					o.Rule, o.Place, rule.Effect, rule.Action, rule.Resource, words.List(o.Agents)))
+			}
+		}
+	}
+}
+
+// missingRules are the checks that find a rule which misses what it was written for.
+var missingRules = []string{"id-mismatch", "unknown-action", "unknown-skill", "unmatchable-pattern"}
+
+// warnOfMistakes passes on what check would say of the written rules.
+func (r *Result) warnOfMistakes(written []*opencode.Rule, finder *routes.Finder) {
+	for _, f := range analyzers.Run([]*opencode.Setup{r.After}, nil, &settings.Settings{}, finder) {
+		isAtIt := func(rule *opencode.Rule) bool { return rule != nil && rule.At() == f.At }
+		if slices.Contains(missingRules, f.Rule) && slices.ContainsFunc(written, isAtIt) {
+			r.Warn(secrets.Mask(f.Text()))
+		}
+	}
+}
+
+// changedLines returns the lines of a file that go and come. One that only gains or loses its comma is left out.
+func changedLines(change fixes.Change) []string {
+	quoter := finding.Quoter{}
+	lines := []string{}
+	for _, line := range linediff.Compare(change.Old, &source.File{Text: change.New}) {
+		if line.Mark == linediff.Kept {
+			continue
+		}
+		lines = append(lines, string(line.Mark)+strings.Trim(quoter.Quote(line.Span), "\r\n"+source.BOM))
+	}
+	return withoutCommaChanges(lines)
+}
+
+func withoutCommaChanges(lines []string) []string {
+	var kept []string
+	for _, line := range lines {
+		isTwin := func(other string) bool {
+			return other[0] != line[0] && strings.ReplaceAll(other[1:], ",", "") == strings.ReplaceAll(line[1:], ",", "")
+		}
+		if at := slices.IndexFunc(kept, isTwin); at >= 0 && kept[at][1:] != line[1:] {
+			kept = slices.Delete(kept, at, at+1)
+		} else {
+			kept = append(kept, line)
+		}
+	}
+	return kept
+}
