@@ -22,14 +22,25 @@ type reported struct {
 
 func (r reported) String() string { return r.label + ": " + r.Text() }
 
-// lint checks a repository, given as the text of each file.
+// lint checks a repository, given as the text of each file. It returns each place's own finding.
 func lint(t *testing.T, files map[string]string) []reported {
+	t.Helper()
+	merged, home := checkFiles(t, files)
+	return labelled(finding.Unmerged(merged), home)
+}
+
+// checkFiles returns the findings as people see them, and the folder that holds the files.
+func checkFiles(t *testing.T, files map[string]string) ([]*finding.Finding, string) {
 	t.Helper()
 	home := (&hosttest.Case{Files: files, Cwd: "."}).LayOut(t).Home
 	result, err := check.Run(check.Options{Opener: session.Opener{RuleIDs: analyzers.IDs()}, Paths: []string{home}})
 	hosttest.Must(t, err)
+	return result.Findings, home
+}
+
+func labelled(findings []*finding.Finding, home string) []reported {
 	var all []reported
-	for _, f := range finding.Unmerged(result.Findings) {
+	for _, f := range findings {
 		path := strings.TrimPrefix(f.At.File.Path, home+"/")
 		label := fmt.Sprintf("%s:%d %s %s%s", path, f.At.Line(), f.Level, f.Rule, fixLabel(f.Fix))
 		all = append(all, reported{Finding: f, label: label})

@@ -1,0 +1,67 @@
+package analyzers_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// shown returns the findings about rules, after those of one mistake have been merged.
+func shown(t *testing.T, files map[string]string) []reported {
+	t.Helper()
+	return relevant("", labelled(checkFiles(t, files)))
+}
+
+const catchAllLast = `{ "permission": { "bash": {
+  "ls *": "allow",
+  "git *": "allow",
+  "git push *": "ask",
+  "rm *": "deny",
+  "*": "ask"%s
+} } }`
+
+func TestAMisplacedCatchAllIsOneFinding(t *testing.T) {
+	got := shown(t, map[string]string{"opencode.jsonc": fmt.Sprintf(catchAllLast, "")})
+	compareFindings(t, got, []wanted{{
+		label: "opencode.jsonc:6 warning shadowed-rule unsafe-fix",
+		says:  []string{`overrides deny bash "rm *"`, "(and 2 more like it); move it first"},
+	}})
+	if len(got) == 1 && len(got[0].Related) != 3 {
+		t.Errorf("related places: %+v", got[0].Related)
+	}
+}
+
+func TestACommentAtTheCatchAllHidesAllThatItCauses(t *testing.T) {
+	config := fmt.Sprintf(catchAllLast, " // ocvet:ignore shadowed-rule asking for everything this week")
+	compareFindings(t, shown(t, map[string]string{"opencode.jsonc": config}), nil)
+}
+
+func TestAHabitIsOneNote(t *testing.T) {
+	rules := []string{`"*": "ask"`}
+	for _, command := range []string{"status", "log", "diff", "show", "branch"} {
+		rules = append(rules, fmt.Sprintf(`"git %s": "allow", "git %[1]s *": "allow"`, command))
+	}
+	config := `{ "permission": { "bash": { ` + strings.Join(rules, ",\n") + ` } } }`
+	compareFindings(t, shown(t, map[string]string{"opencode.json": config}), []wanted{
+		{label: "opencode.json:2 note redundant-rule", says: []string{"(and 4 more like it)"}},
+	})
+}
+
+// A shared file is judged once, but each project's rules still meet it.
+func TestProjectsOnOneGlobalFolder(t *testing.T) {
+	rule := func(effect, pattern string) string {
+		return fmt.Sprintf(`{ "permissions": [{ "action": "shell", "resource": %q, "effect": %q }] }`, pattern, effect)
+	}
+	got := lint(t, map[string]string{
+		".config/opencode/opencode.json":  rule("deny", "terraform"),
+		".config/opencode/opencode.jsonc": rule("deny", "git push *"),
+		"api/opencode.json":               rule("allow", "git *"),
+		"docs/opencode.json":              rule("ask", "rm *"),
+		"web/opencode.json":               rule("allow", "git*"),
+	})
+	compareFindings(t, relevant("", got), []wanted{
+		{label: ".config/opencode/opencode.json:1 warning unmatchable-pattern unsafe-fix"},
+		{label: "api/opencode.json:1 warning reopened-deny unsafe-fix"},
+		{label: "web/opencode.json:1 warning reopened-deny unsafe-fix"},
+	})
+}
