@@ -1,8 +1,6 @@
 package analyzers
 
 import (
-	"slices"
-
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -11,11 +9,12 @@ import (
 
 // correct is the fix that makes a restriction match what it was meant to. An
 // allow gets none, as that would let more through.
-func (p *Pass) correct(r *opencode.Rule, title string, edits []source.Edit) *finding.Fix {
+func correct(r *opencode.Rule, title string, edits []source.Edit) *finding.Fix {
 	if !r.Effect.Restricts() || edits == nil {
 		return nil
 	}
-	onlyNarrows := r.Effect == policy.Deny && r.Form != opencode.Switched && !mayMerge(p, r)
+	// A key may meet one from another file, and so change the order there.
+	onlyNarrows := r.Effect == policy.Deny && r.Form == opencode.Listed
 	return &finding.Fix{Title: title, Edits: edits, Unsure: !onlyNarrows}
 }
 
@@ -26,11 +25,4 @@ func (p *Pass) twinOf(r *opencode.Rule, meant *policy.Scope) *opencode.Rule {
 		return nil
 	}
 	return decider
-}
-
-// mayMerge reports whether a rule's key could meet one from another file.
-func mayMerge(p *Pass, r *opencode.Rule) bool {
-	return r.Form != opencode.Listed && slices.ContainsFunc(p.written, func(other *opencode.Rule) bool {
-		return other.Agent == r.Agent && other.Layer != r.Layer
-	})
 }

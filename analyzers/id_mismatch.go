@@ -112,5 +112,5 @@ func idSource(p *Pass, r *opencode.Rule, skill *registry.Skill) string {
 // addRuleForID keeps the rule, as another project may have a skill of that name.
 func addRuleForID(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 	added := edit.Spec{Action: r.Action, Resource: id, Effect: r.Effect}
-	return p.correct(r, fmt.Sprintf("add the same rule for %q", id), edit.After(r, added))
+	return correct(r, fmt.Sprintf("add the same rule for %q", id), edit.After(r, added))
 }

@@ -46,12 +46,11 @@ func findMissingDefaults(p *Pass) {
 	}
 	for _, name := range order {
 		agent := p.agentOf(name.agent)
-		if agent == nil || !allowsByDefault(p, agent, name.action) {
+		isAllow := func(r *opencode.Rule) bool { return r.Effect == policy.Allow }
+		if agent == nil || !slices.ContainsFunc(lists[name], isAllow) || !allowsByDefault(p, agent, name.action) {
 			continue
 		}
-		idle := slices.DeleteFunc(slices.Clone(lists[name]), func(r *opencode.Rule) bool {
-			return r.Effect != policy.Allow || liftsRestriction(p, r)
-		})
+		idle := idleAllows(p, agent, lists[name])
 		if level := allowListLevel(p, idle, len(lists[name])); level != finding.Off {
 			reportMissingDefault(p, agent, idle, level)
 		}
@@ -97,16 +96,15 @@ func allowsByDefault(p *Pass, agent *opencode.Agent, action string) bool {
 		!slices.ContainsFunc(agent.Rules, isUnseen) && len(p.Gaps()) == 0
 }
 
-// liftsRestriction reports whether an allow is an exception to some restriction.
-func liftsRestriction(p *Pass, allow *opencode.Rule) bool {
-	for _, s := range slices.Concat(p.segmentsFor(""), p.segmentsFor(allow.Agent)) {
-		for _, other := range s.overlapping(allow.Scope) {
-			if other.Effect.Restricts() && p.prover.Contains(other.Scope, allow.Sample()) {
-				return true
-			}
-		}
-	}
-	return false
+// idleAllows returns the allows among some rules that are no exception to a restriction.
+func idleAllows(p *Pass, agent *opencode.Agent, rules []*opencode.Rule) []*opencode.Rule {
+	restricting := slices.DeleteFunc(slices.Clone(agent.Rules), func(r *opencode.Rule) bool {
+		return !r.Effect.Restricts()
+	})
+	restrictions := policy.Access{Rules: opencode.ListOf(restricting), Unmatched: policy.Allow}
+	return slices.DeleteFunc(slices.Clone(rules), func(r *opencode.Rule) bool {
+		return r.Effect != policy.Allow || p.prover.Decide(restrictions, r.Sample()).Effect != policy.Allow
+	})
 }
 
 func reportMissingDefault(p *Pass, agent *opencode.Agent, allows []*opencode.Rule, level finding.Level) {

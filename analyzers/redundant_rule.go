@@ -45,11 +45,11 @@ func findRedundantRules(p *Pass) {
 			})
 		}
 	}
-	for i, r := range p.Top {
+	for _, r := range p.Top {
 		if !p.isFresh(r) || isDead[r] || !r.NamesSkill() || !edit.IsOwned(p.Setup, r) {
 			continue
 		}
-		if cover := earlierCover(p, r, p.Top[:i]); cover != nil {
+		if cover := earlierCover(p, r); cover != nil {
 			p.ReportRule(r, finding.Finding{
 				Message: fmt.Sprintf("%s changes nothing: %s already gives that effect", r, cover),
 				Advice:  "remove it",
@@ -70,11 +70,13 @@ func isRedundant(dead deadRule) bool {
 
 // earlierCover returns the rule that would give the same effect to an owned
 // rule's skill without it, or nil.
-func earlierCover(p *Pass, owned *opencode.Rule, earlier []*opencode.Rule) *opencode.Rule {
-	request := owned.Sample()
+func earlierCover(p *Pass, owned *opencode.Rule) *opencode.Rule {
+	earlier, complete := p.before(owned)
+	if !complete {
+		return nil
+	}
 	for _, r := range slices.Backward(earlier) {
-		mayDecide := r.Unknown || r.MayOverlap(owned.Scope) && p.prover.Contains(r.Scope, request)
-		if !mayDecide {
+		if !p.prover.Contains(r.Scope, owned.Sample()) {
 			continue
 		}
 		// A project's file may be absent, so only the same folder counts.

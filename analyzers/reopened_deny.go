@@ -53,6 +53,9 @@ func (o reopening) result(p *Pass) string {
 	return outcome(witness, o.opener.Effect, o.opener.Agent)
 }
 
+// overlapCost is the work of sorting out one pair of rules, in the units of the prover's budget.
+const overlapCost = 20
+
 func findReopenedDenies(p *Pass) {
 	top := p.segmentsFor("")
 	findOpeners(p, top, 0)
@@ -93,9 +96,12 @@ func findOpeners(p *Pass, chain []*segment, from int) {
 
 // reopenedBy returns the restrictions of the first segment that an opener, in the one at the index, may reopen.
 func reopenedBy(p *Pass, opener *opencode.Rule, chain []*segment, at int) []reopening {
+	if p.prover.Exhausted() {
+		return nil
+	}
 	var opened []reopening
 	for _, restriction := range chain[0].overlapping(opener.Scope) {
-		if !restriction.Plain() || !opener.Effect.Weaker(restriction.Effect) || !p.prover.Spend(1) {
+		if !restriction.Plain() || !opener.Effect.Weaker(restriction.Effect) || !p.prover.Spend(overlapCost) {
 			continue
 		}
 		// On V1 a later file's key can stand before an earlier file's. That is for shadowed-rule.

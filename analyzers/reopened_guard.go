@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
@@ -24,38 +25,51 @@ func findHolesInGuards(p *Pass, s *segment) {
 		if !guard.Plain() || !guard.Effect.Restricts() || !intent.MayBeGuard(guard.Resource) {
 			continue
 		}
-		var holes []reopening
-		for _, opener := range s.after(guard) {
-			if !opener.Plain() || !isGuardAcross(p, guard, opener) {
-				continue
-			}
-			requests := func() policy.Region { return policy.Within(guard.Scope).And(s.decidedBy(opener)) }
-			if hole := (reopening{restriction: guard, opener: opener, requests: requests}); hole.isReal(p) {
-				holes = append(holes, hole)
-			}
+		later := s.after(guard)
+		if !p.prover.Spend(overlapCost * len(later)) {
+			return
 		}
-		if holes != nil {
-			reportHoles(p, guard, holes)
+		first, found := firstHole(p, s, guard, later)
+		if !found {
+			continue
+		}
+		slices.Reverse(later)
+		if last, found := firstHole(p, s, guard, later); found {
+			reportHoles(p, first, last.opener)
 		}
 	}
 }
 
-func reportHoles(p *Pass, guard *opencode.Rule, holes []reopening) {
-	first, last := holes[0], holes[len(holes)-1]
+// firstHole returns the first of some rules that cuts into the guard.
+func firstHole(p *Pass, s *segment, guard *opencode.Rule, rules []*opencode.Rule) (reopening, bool) {
+	for _, opener := range rules {
+		requests := func() policy.Region { return policy.Within(guard.Scope).And(s.decidedBy(opener)) }
+		hole := reopening{restriction: guard, opener: opener, requests: requests}
+		if opener.Plain() && isGuardAcross(p, guard, opener) && hole.isReal(p) {
+			return hole, true
+		}
+	}
+	return reopening{}, false
+}
+
+// reportHoles shows one hole, and the last allow that makes one.
+func reportHoles(p *Pass, hole reopening, last *opencode.Rule) {
+	guard := hole.restriction
+	moved := "it"
+	if hasExceptions(p, guard, last) {
+		moved = "it and its exceptions"
+	}
 	f := finding.Finding{
-		Message: fmt.Sprintf("%s does not hold everywhere: %s comes later, so %s",
-			guard, first.opener, first.result(p)),
-		Advice: fmt.Sprintf("move it after %s, since the last match wins", last.opener),
-		Habit:  "guard",
+		Message: fmt.Sprintf("%s does not hold everywhere: %s comes later, so %s", guard, hole.opener, hole.result(p)),
+		Advice:  fmt.Sprintf("move %s after %s, since the last match wins", moved, last),
+		Related: finding.Link(hole.opener.At(), "this rule wins"),
+		Habit:   "guard",
 	}
-	if hasExceptions(p, guard, last.opener) {
-		f.Advice = fmt.Sprintf("move it and its exceptions after %s, since the last match wins", last.opener)
+	if last != hole.opener {
+		f.Related = append(f.Related, finding.Related{At: last.At(), Message: "and this is the last that does"})
 	}
-	for _, hole := range holes {
-		f.Related = append(f.Related, finding.Related{At: hole.opener.At(), Message: "this rule wins"})
-	}
-	if last.opener.Layer == guard.Layer {
-		f.Fix = putInForce(p, guard, last.opener)
+	if last.Layer == guard.Layer {
+		f.Fix = putInForce(p, guard, last)
 	}
 	p.ReportRule(guard, f)
 }

@@ -16,6 +16,8 @@ type segment struct {
 	list *policy.List
 	// position gives each rule's index.
 	position map[*opencode.Rule]int
+	// hasUnknown is set if some rule cannot be seen whole.
+	hasUnknown bool
 }
 
 // segmentKey identifies a segment across setups.
@@ -46,6 +48,7 @@ func (r *run) segment(rules []*opencode.Rule) *segment {
 	s := &segment{rules: rules, list: prove.SeenRules(rules), position: make(map[*opencode.Rule]int, len(rules))}
 	for i, rule := range rules {
 		s.position[rule] = i
+		s.hasUnknown = s.hasUnknown || rule.Unknown
 	}
 	r.segmentsByKey[key] = s
 	return s
@@ -73,6 +76,29 @@ func (p *Pass) segmentOf(r *opencode.Rule) *segment {
 		}
 	}
 	return nil
+}
+
+// before returns the rules that files put before one and that may overlap it, in
+// order. It reports false if some rule cannot be seen, so that there may be more.
+func (p *Pass) before(r *opencode.Rule) (rules []*opencode.Rule, complete bool) {
+	chain := p.segmentsFor("")
+	if r.Agent != "" {
+		chain = slices.Concat(chain, p.segmentsFor(r.Agent))
+	}
+	complete = true
+	for _, s := range chain {
+		complete = complete && !s.hasUnknown
+		own, holdsRule := s.position[r]
+		for _, other := range s.overlapping(r.Scope) {
+			if !holdsRule || s.position[other] < own {
+				rules = append(rules, other)
+			}
+		}
+		if holdsRule {
+			break
+		}
+	}
+	return rules, complete
 }
 
 // overlapping returns the segment's rules that may decide a request of the scope, in order.

@@ -207,10 +207,10 @@ func correctAction(p *Pass, r *opencode.Rule, guess actionGuess) *finding.Fix {
 	case guess.slip != misspeltAction && guess.slip != misnamedAction:
 		return nil
 	case neverAsked:
-		return p.correct(r, fmt.Sprintf("write %q", guess.meant), edit.SetAction(r, guess.meant))
+		return correct(r, fmt.Sprintf("write %q", guess.meant), edit.SetAction(r, guess.meant))
 	case r.Form == opencode.Listed:
 		corrected := edit.Spec{Action: guess.meant, Resource: unmangled(r.ResourceNode.Text), Effect: r.Effect}
-		return p.correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), edit.After(r, corrected))
+		return correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), edit.After(r, corrected))
 	default:
 		return nil
 	}

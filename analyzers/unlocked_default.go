@@ -49,18 +49,15 @@ type unlocking struct {
 }
 
 func findUnlockedDefaults(p *Pass) {
-	for i, r := range p.Top {
+	for _, r := range p.Top {
 		if mayUnlock(p, r) {
-			reportUnlocked(p, r, slices.Concat(unlockedAgents(p, r), unlockedEnv(p, r)), p.Top[:i])
+			reportUnlocked(p, r, slices.Concat(unlockedAgents(p, r), unlockedEnv(p, r)))
 		}
 	}
 	for _, agent := range p.Agents {
-		for i, r := range agent.Own {
-			if !mayUnlock(p, r) {
-				continue
-			}
-			if unlocked := unlockedEnv(p, r); unlocked != nil {
-				reportUnlocked(p, r, unlocked, slices.Concat(p.Top, agent.Own[:i]))
+		for _, r := range agent.Own {
+			if mayUnlock(p, r) {
+				reportUnlocked(p, r, unlockedEnv(p, r))
 			}
 		}
 	}
@@ -70,7 +67,7 @@ func mayUnlock(p *Pass, r *opencode.Rule) bool {
 	return p.isFresh(r) && r.Plain() && r.Effect != policy.Deny && !isNeverSeen(p, r)
 }
 
-func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking, earlier []*opencode.Rule) {
+func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking) {
 	if unlocked == nil {
 		return
 	}
@@ -86,8 +83,7 @@ func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking, earlier []*
 	}
 	f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
 	f.Advice = strings.Join(advice, " and ")
-	// A rule for several actions also lifts other prompts, and one after a restriction is needed.
-	if r.Effect == policy.Allow && r.Scope.Action.IsLiteral() && undisturbed(r, earlier) {
+	if isNeedless(p, r) {
 		f.Advice = "remove it, or " + f.Advice
 		if f.Level == finding.Warning {
 			f.Fix = withRemoval(r, f.Fix)
@@ -95,6 +91,16 @@ func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking, earlier []*
 	}
 	f.Habit = f.Advice
 	p.ReportRule(r, f)
+}
+
+// isNeedless reports whether an allow does nothing but undo safeguards. One for
+// several actions also lifts other prompts, and one after a restriction is needed.
+func isNeedless(p *Pass, r *opencode.Rule) bool {
+	if r.Effect != policy.Allow || !r.Scope.Action.IsLiteral() {
+		return false
+	}
+	earlier, complete := p.before(r)
+	return complete && undisturbed(r, earlier)
 }
 
 // isNeverSeen reports whether a rule is for full paths, on a generation that sees none.

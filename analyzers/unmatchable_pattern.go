@@ -274,7 +274,7 @@ func correctPattern(p *Pass, r *opencode.Rule, reading intent.Reading) *finding.
 	first := reading.Meant[0]
 	keyIsFree := r.Form == opencode.Listed || r.Item.Parent.Get(first) == nil
 	if len(reading.Meant) == 1 && keyIsFree && p.prover.Covers(p.Scope(r.Action, first), r.Scope) == policy.Yes {
-		return p.correct(r, fmt.Sprintf("write %q", first), edit.SetPattern(r, first))
+		return correct(r, fmt.Sprintf("write %q", first), edit.SetPattern(r, first))
 	}
 	var added []string
 	var specs []edit.Spec
@@ -288,5 +288,5 @@ func correctPattern(p *Pass, r *opencode.Rule, reading intent.Reading) *finding.
 	if added == nil || reading.NeedsPlaceholder() {
 		return nil
 	}
-	return p.correct(r, "add "+words.Quoted(added), edit.After(r, specs...))
+	return correct(r, "add "+words.Quoted(added), edit.After(r, specs...))
 }
