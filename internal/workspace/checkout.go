@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,8 @@ import (
 type checkout struct {
 	*Repository
 	index func() *index
+	// wholePaths is the index's own bytes if those spell out every tracked path, else "".
+	wholePaths func() string
 	// absent holds the files that a sparse checkout leaves out.
 	absent additions
 	// submodules holds the folders that .gitmodules names.
@@ -28,9 +31,11 @@ type index struct {
 }
 
 func (r *Repository) newCheckout(dataFolder string, trackedOnly bool) *checkout {
+	indexFile := cmp.Or(r.indexFile, join(dataFolder, "index"))
 	c := &checkout{
 		Repository:  r,
 		index:       sync.OnceValue(r.readIndex),
+		wholePaths:  sync.OnceValue(func() string { return readWholePaths(indexFile) }),
 		absent:      additions{},
 		submodules:  r.readSubmodules(),
 		trackedOnly: trackedOnly,
@@ -72,7 +77,28 @@ func (r *Repository) readSubmodules() map[string]bool {
 	return folders
 }
 
-func (c *checkout) tracks(path string) bool { return c.index().tracks(slashPathFrom(c.Top, path)) }
+func (c *checkout) tracks(path string) bool {
+	path = slashPathFrom(c.Top, path)
+	// Nearly all that is ignored is untracked, and that shows without git.
+	paths := c.wholePaths()
+	if paths != "" && !strings.Contains(paths, path+"\x00") && !strings.Contains(paths, path+"/") {
+		return false
+	}
+	return c.index().tracks(path)
+}
+
+// readWholePaths returns a small index file of version 2 or 3, in which each path stands whole and
+// ends in a zero byte. Version 4 shortens the paths, and a split or sparse index leaves some out.
+func readWholePaths(indexFile string) string {
+	const largest = 256 << 10
+	text, _ := disk{}.read(indexFile, largest) // git is asked instead
+	isPlain := strings.HasPrefix(text, "DIRC\x00\x00\x00\x02") || strings.HasPrefix(text, "DIRC\x00\x00\x00\x03")
+	isPartial := strings.Contains(text, "link\x00") || strings.Contains(text, "sdir\x00")
+	if !isPlain || isPartial || len(text) == largest {
+		return ""
+	}
+	return text
+}
 
 // tracks reports whether git tracks a file, or anything in a folder. If git could
 // not be asked, everything counts as tracked, so that nothing is left out.

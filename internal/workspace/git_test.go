@@ -100,3 +100,13 @@ func TestABareRepositoryShowsLittleOfTheHomeFolder(t *testing.T) {
 	must(t, err)
 	wantFiles(t, allFiles(tree), ".zshrc", ".config/opencode/opencode.json", ".config/opencode/agents/new.md")
 }
+
+func TestATrackedFileIsSeenInEveryFormOfIndex(t *testing.T) {
+	for _, form := range []string{"--index-version=2", "--index-version=4", "--split-index"} {
+		root := layOut(t, withFiles(map[string]string{".gitignore": "*\n"}, "dir/a1", "dir/a2", "dir/a", "di/a1"))
+		run(t, root, "git", "init")
+		run(t, root, "git", "add", "--force", "dir/a1", "dir/a2")
+		run(t, root, "git", "update-index", form)
+		wantFiles(t, allFiles(open(t, root)), "dir/a1", "dir/a2")
+	}
+}
