@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,6 +25,8 @@ func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
 	switch {
 	case c.name == ".chezmoiroot" && c.kind == File:
 		m.chezmoiSource = filepath.Join(dir, strings.TrimSpace(readSmall(s, join(dir, c.name))))
+	case isExternalsFile(c.name) && c.kind == File:
+		m.externals = append(m.externals, parseExternals(join(dir, c.name), readSmall(s, join(dir, c.name)))...)
 	case isIgnoreList && c.kind == File:
 		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(readSmall(s, join(dir, c.name)))...)
 	case isIgnoreList: // a list that is not read may ignore anything
@@ -146,4 +149,19 @@ func (t *Tree) resolved(dir, path string) Entry {
 func chezmoiHome(source Entry) Entry {
 	source.origin = origin{chezmoi: source.Real, target: "."}
 	return source
+}
+
+// chezmoiFoldersAbove yields the marks of dir and of each folder above it in the source,
+// with the path from that folder to the target of one of dir's children.
+func (t *Tree) chezmoiFoldersAbove(dir Entry, target string) iter.Seq2[*dotfileMarks, string] {
+	return func(yield func(*dotfileMarks, string) bool) {
+		start := len(target)
+		for folder := dir.Real; start >= 0 && isAtOrBelow(t.Root, folder); folder = filepath.Dir(folder) {
+			start = strings.LastIndexByte(target[:start], '/')
+			l, _ := t.savedListing(folder) // an unreadable folder has no marks
+			if !yield(&l.dotfiles, target[start+1:]) {
+				return
+			}
+		}
+	}
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"path"
-	"path/filepath"
 	"strings"
 	"text/template/parse"
 )
@@ -109,15 +108,12 @@ func flattenBranch(branch parse.BranchNode) string {
 // chezmoiChance applies to a child of dir the ignore lists of that folder and of those above it.
 func (t *Tree) chezmoiChance(dir Entry, target string) chance {
 	var ignored, kept certainty
-	start := len(target)
-	for folder := dir.Real; start >= 0 && isAtOrBelow(t.Root, folder); folder = filepath.Dir(folder) {
-		start = strings.LastIndexByte(target[:start], '/')
-		l, _ := t.savedListing(folder) // an unreadable folder has no list
-		for _, pattern := range l.dotfiles.chezmoiIgnore {
+	for marks, fromFolder := range t.chezmoiFoldersAbove(dir, target) {
+		for _, pattern := range marks.chezmoiIgnore {
 			if pattern.negated {
-				kept = max(kept, pattern.certaintyOf(target[start+1:]))
+				kept = max(kept, pattern.certaintyOf(fromFolder))
 			} else {
-				ignored = max(ignored, pattern.certaintyOf(target[start+1:]))
+				ignored = max(ignored, pattern.certaintyOf(fromFolder))
 			}
 		}
 	}

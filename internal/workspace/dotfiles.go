@@ -50,6 +50,7 @@ type dotfileMarks struct {
 	// chezmoiSource is the folder that they make a chezmoi source: this one, or the one that .chezmoiroot names.
 	chezmoiSource string
 	chezmoiIgnore []chezmoiPattern
+	externals     []external
 	stow          stowLists
 	alternates    bool
 }

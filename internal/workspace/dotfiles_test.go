@@ -151,3 +151,16 @@ func TestYadmAlternatesAreUnknown(t *testing.T) {
 		t.Errorf("an edit of an alternate of %+v goes unnoticed", entry)
 	}
 }
+
+func TestWhatChezmoiDownloadsIsUnknown(t *testing.T) {
+	const agents, skill = ".config/opencode/agents", ".config/opencode/skills/pdf/SKILL.md"
+	for name, text := range map[string]string{
+		".chezmoiexternal.toml":                          `["` + agents + `"]` + "\n" + `["` + skill + `"]` + "\n" + `[".vim"]`,
+		".chezmoiexternal.yaml":                          agents + ":\n  type: archive\n\"" + skill + "\":\n  type: file\n",
+		"dot_config/opencode/.chezmoiexternal.json.tmpl": `{"agents": {"url": "{{ .url }}"}, "skills/pdf/SKILL.md": {}}`,
+	} {
+		files := withFiles(map[string]string{name: text}, "dot_config/opencode/skills/own/SKILL.md")
+		wantFiles(t, installedFiles(t, layOut(t, files)),
+			agents+" (unknown)", ".config/opencode/skills/pdf (unknown)", ".config/opencode/skills/own/SKILL.md")
+	}
+}

@@ -106,7 +106,7 @@ func (t *Tree) List(dir Entry) ([]Entry, error) {
 	if l.dotfiles.alternates {
 		entries = lastOfEachName(entries)
 	}
-	return entries, Cause(err)
+	return t.withExternals(dir, entries), Cause(err)
 }
 
 // lastOfEachName lets one of yadm's alternates stand for the others, and for the plain file that it replaces.
@@ -155,7 +155,7 @@ func (t *Tree) installedAs(dir, wanted Entry, hops int) Entry {
 			found = entry
 		}
 	}
-	return found
+	return t.orExternal(dir, found)
 }
 
 // PlainFile finds a regular file of exactly that name without listing its folder, which halves

@@ -23,6 +23,7 @@ func (e unknownError) Unwrap() error { return ErrUnknown }
 
 const (
 	errMadeOnInstall unknownError = "chezmoi makes its text only as it installs it"
+	errExternal      unknownError = "chezmoi downloads files that this names"
 	errAlternate     unknownError = "yadm picks one of its alternates on each machine"
 	errSubmodule     unknownError = "it is a submodule, whose files are not here"
 	errSparse        unknownError = "the sparse checkout leaves it out"
@@ -43,7 +44,7 @@ func (t *Tree) Unseen(path string) string {
 	digest := sha256.New()
 	for _, c := range l.children {
 		isAlternate := strings.HasPrefix(c.name, name+alternateMark)
-		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy
+		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy && !isExternalsFile(c.name)
 		if isAlternate || c.name == name && !isPlain {
 			t.digest(digest, l.dir, l.seen(c))
 		}
