@@ -14,10 +14,6 @@ func complete(c *cobra.Command, flag string, with cobra.CompletionFunc) {
 	cobra.CheckErr(c.RegisterFlagCompletionFunc(flag, with))
 }
 
-func completeWith(c *cobra.Command, flag string, choices ...string) {
-	complete(c, flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-}
-
 func completeActions(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveDefault

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,14 +12,6 @@ import (
 	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
-
-// oneOf checks the value of a flag that takes one of a few words.
-func oneOf(flag, value string, allowed ...string) error {
-	if slices.Contains(allowed, value) {
-		return nil
-	}
-	return fmt.Errorf("%s takes %s, not %q", flag, strings.Join(allowed, ", "), value)
-}
 
 var hosts = []string{"v1", "v2", "auto"}
 
