@@ -68,6 +68,9 @@ func complain(text string) { fmt.Fprintln(os.Stderr, "ocvet: "+report.Harmless(t
 // subcommands build the commands. Each command's file registers its own.
 var subcommands []func(*app) *cobra.Command
 
+// register has a result so that a file can call it where it declares a variable.
+//
+//nolint:unparam // nothing reads that variable
 func register(builders ...func(*app) *cobra.Command) bool {
 	subcommands = append(subcommands, builders...)
 	return true
