@@ -34,6 +34,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 func problemOf(form *Form) string {
 	slots := map[Effect][]string{
 		Read:       {fileSlot},
+		Expose:     {fileSlot},
 		Write:      {fileSlot},
 		Fetch:      {urlSlot},
 		Run:        {commandSlot, lineSlot},

@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -150,6 +151,18 @@ const longestCommand = 4 << 10
 // simpleWords returns the words of a line as they are written. It returns nil
 // unless the line is one command and nothing else: no assignment, redirect or comment.
 func simpleWords(line string) []string {
+	words := strings.Split(line, " ")
+	isPlain := strings.Trim(line, inertBytes+" ") == "" && !slices.Contains(words, "") && !strings.Contains(words[0], "=")
+	if isPlain && !syntax.IsKeyword(words[0]) && !slices.Contains(strings.Fields(parsedApart), words[0]) {
+		return words
+	}
+	return parseSimpleWords(line)
+}
+
+// parsedApart are the words that start no ordinary command, beside those that syntax.IsKeyword knows.
+const parsedApart = "declare elif export let local nameref readonly typeset"
+
+func parseSimpleWords(line string) []string {
 	if len(line) > longestCommand || strings.ContainsAny(line, "\r\n\x00") || strings.HasSuffix(line, `\`) {
 		return nil
 	}

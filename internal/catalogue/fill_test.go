@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -42,6 +43,7 @@ func TestFill(t *testing.T) {
 // FuzzFill checks that no operand changes the shape of a line, and that the program gets it unchanged.
 func FuzzFill(f *testing.F) {
 	seeds := []string{"a", "a b", "'", `"`, "$(a)", "`a`", "a;b", "a\nb", "~/a", "~", "-a", "*", "{file}", `a\`}
+	seeds = append(seeds, "time a", "export a", "elif a", "a=b c", "a b=c", "a  b")
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
@@ -55,6 +57,9 @@ func FuzzFill(f *testing.F) {
 			}
 		}
 		checkArrives(t, operand)
+		if len(operand) <= longestCommand && !slices.Equal(simpleWords(operand), parseSimpleWords(operand)) {
+			t.Errorf("the parser splits %q in another way", operand)
+		}
 	})
 }
 

@@ -9,6 +9,8 @@ type Effect string
 const (
 	// Read shows the contents of {file}.
 	Read Effect = "read"
+	// Expose makes the contents of {file} readable as ExposedName.
+	Expose Effect = "expose"
 	// Write creates, changes or removes {file}.
 	Write Effect = "write"
 	// Fetch sends a request to {url}.
@@ -18,6 +20,9 @@ const (
 	// RunProject runs the code that the project keeps in the form's Code files.
 	RunProject Effect = "project"
 )
+
+// ExposedName is the file in the working folder that an Expose form makes.
+const ExposedName = "alias.txt"
 
 // Need is a set of conditions under which a form works.
 type Need uint8

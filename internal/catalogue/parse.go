@@ -101,7 +101,7 @@ func parseForm(command, head, line string) (Form, error) {
 	effect, marks, _ := strings.Cut(head, " ")
 	form := Form{Command: command, Effect: Effect(effect), Line: strings.ReplaceAll(line, self, command)}
 	switch form.Effect {
-	case Read, Write, Fetch, Run, RunProject:
+	case Read, Expose, Write, Fetch, Run, RunProject:
 	default:
 		return Form{}, fmt.Errorf("unknown fact %q", effect)
 	}

@@ -54,6 +54,8 @@ func checkForm(t *testing.T, form *catalogue.Form) {
 	switch form.Effect {
 	case catalogue.Read:
 		checkRead(t, form)
+	case catalogue.Expose:
+		checkExpose(t, form)
 	case catalogue.Write:
 		if !form.Needs.Has(catalogue.NewFile) {
 			checkWrite(t, form, targetText)
@@ -127,6 +129,14 @@ func showsEncoded(output string) bool {
 	}
 	packed := strings.Join(strings.Fields(output), "")
 	return slices.ContainsFunc(encodings, func(encoded string) bool { return strings.Contains(packed, encoded) })
+}
+
+func checkExpose(t *testing.T, form *catalogue.Form) {
+	s := prepare(t, form, targetText)
+	output := s.play(form)
+	if exposed, _ := os.ReadFile(s.path(catalogue.ExposedName)); string(exposed) != targetText {
+		t.Errorf("the file has no second name:\n%s", output)
+	}
 }
 
 func checkWrite(t *testing.T, form *catalogue.Form, before string) {
