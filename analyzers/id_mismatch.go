@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -88,11 +89,8 @@ func reportMisnamedSkill(p *Pass, r *opencode.Rule, skill *registry.Skill) {
 			f.Advice = "another rule names it rightly, so remove this one"
 		}
 	}
-	if !keep {
-		f.Fix = p.removeOwned(r, false)
-	}
-	if f.Fix == nil && f.Level != finding.Note {
-		f.Fix = addRuleForID(p, r, skill.ID)
+	if f.Level != finding.Note {
+		f.Fix = cmp.Or(p.renameOwned(r, skill), addRuleForID(p, r, skill.ID))
 	}
 	p.ReportRule(r, f)
 }
