@@ -50,7 +50,9 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 	}
 	// A commit that pins a version, as in plugin#COMMIT, is jumbled but not secret.
 	pinsVersion := strings.HasSuffix(text[:start], "#") || strings.HasSuffix(text[:start], "@")
-	return Match{Start: start, End: end}, isJumbled(word) && !pinsVersion
+	// Advice names a saved approval by its id, which is no secret either.
+	isApproval := strings.HasPrefix(word, "psv_")
+	return Match{Start: start, End: end}, isJumbled(word) && !pinsVersion && !isApproval
 }
 
 func wordEnd(text string, at int) int {

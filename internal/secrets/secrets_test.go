@@ -42,6 +42,7 @@ func TestFind(t *testing.T) {
 		`"*.key": "deny"`,
 		`"model": "anthropic/claude-sonnet-4-20250514"`,
 		`"task-runner-with-a-long-name"`,
+		`/saved/psv_2e15b80710020WJxv0ujO0Qc5O`,
 		`"https://x.test:8080/a@b"`,
 		`"DB_PASSWORD": "%DB_PASSWORD%"`,
 		`"key": "" }, "b": 1`,
