@@ -32,12 +32,14 @@ func Run(
 	return finding.Sorted(slices.DeleteFunc(r.findings, isOff))
 }
 
-// Enforce judges setups by the assertions of a policy, and by nothing else.
+// Enforce judges setups by the assertions and approvals of a policy, and by nothing else.
 func Enforce(setups []*opencode.Setup, unreadable []*source.File, enforced *settings.Settings) []*finding.Finding {
 	r := newRun(setups, enforced, unreadable)
 	r.routes = routes.NewFinder()
 	for _, setup := range setups {
-		assertionFailed.Run(r.passOver(setup).as(assertionFailed))
+		pass := r.passOver(setup)
+		assertionFailed.Run(pass.as(assertionFailed))
+		unapprovedEntry.Run(pass.as(unapprovedEntry))
 	}
 	for _, f := range r.findings {
 		f.Enforced = true

@@ -96,7 +96,8 @@ func (s *Setup) Bare() bool {
 		return false
 	}
 	hasSkill := slices.ContainsFunc(s.Skills.Skills, func(skill *registry.Skill) bool { return skill.File != nil })
-	return !hasSkill && len(s.PrivateFiles()) == 0
+	hasCode := len(s.FilesIn("plugin", "plugins", "tool", "tools")) > 0
+	return !hasSkill && !hasCode && len(s.PrivateFiles()) == 0
 }
 
 // Reads reports whether a file, given by its real path, is part of the setup.

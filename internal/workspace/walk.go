@@ -14,6 +14,8 @@ var ConfigNames = []string{"opencode.json", "opencode.jsonc"}
 var (
 	// contentFolders hold a config folder's agents, skills and commands.
 	contentFolders = []string{"agent", "agents", "mode", "modes", "skill", "skills", "command", "commands"}
+	// codeFolders hold its plugins and custom tools.
+	codeFolders = []string{"plugin", "plugins", "tool", "tools"}
 	// programFiles show that a folder holds a program's source.
 	programFiles = []string{
 		"go.mod", "Cargo.toml", "pyproject.toml", "setup.py", "requirements.txt", "pom.xml", "build.gradle",
@@ -239,7 +241,7 @@ func (t *Tree) holdsAny(dir Entry, names ...string) bool {
 }
 
 func (t *Tree) holdsSetup(dir Entry) bool {
-	return t.holdsAny(dir, ConfigNames...) || t.holdsAny(dir, contentFolders...)
+	return t.holdsAny(dir, ConfigNames...) || t.holdsAny(dir, contentFolders...) || t.holdsAny(dir, codeFolders...)
 }
 
 // sharedSkills returns a folder's skill folders that OpenCode shares with other tools.
