@@ -152,22 +152,16 @@ func (p *Pass) mostTelling(leaks []leak) leak {
 
 func leakMessage(at *opencode.Rule, first leak, leaks []leak) string {
 	var agents []string
-	others := map[*opencode.Rule]bool{}
 	for _, l := range leaks {
-		if l.Rule != first.Rule {
-			others[l.Rule] = true
-		} else if l.route.Kind == first.route.Kind && !slices.Contains(agents, l.Agent.ID) {
+		if l.Rule == first.Rule && l.route.String() == first.route.String() && !slices.Contains(agents, l.Agent.ID) {
 			agents = append(agents, l.Agent.ID)
 		}
 	}
 	restrictions := first.Rule.String()
-	if len(others) > 0 {
-		restrictions += " and " + words.Count(len(others), "other restriction")
+	if slices.ContainsFunc(leaks, func(l leak) bool { return l.Rule != first.Rule }) {
+		restrictions += " and other restrictions"
 	}
 	how := fmt.Sprintf("%s can use %s with no prompt", words.List(agents), first.route)
-	if len(agents) > 1 && first.route.Kind == routes.Subagent {
-		how = fmt.Sprintf("%s can use %s with no prompt", first.Agent.ID, first.route)
-	}
 	if at == first.Rule {
 		return fmt.Sprintf("there is a way around %s: %s", restrictions, how)
 	}

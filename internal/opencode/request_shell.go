@@ -52,6 +52,21 @@ type statement struct {
 	timed bool
 }
 
+// isPlainCommand is a quick test: true means that both generations ask about
+// the line just as it is, and about nothing else. Most lines need no parser.
+func isPlainCommand(line string) bool {
+	const plainBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 ._/:=+-,@*"
+	name, _, _ := strings.Cut(line, " ")
+	switch name {
+	case "", "alias", "builtin", "command", "declare", "export", "let", "local", "nameref", "readonly", "typeset",
+		"unset", "unsetenv":
+		return false
+	}
+	isSpecial := syntax.IsKeyword(name) || name == "elif" || isFolderChange(name) || v1ChecksPathsOf(name)
+	return !isSpecial && !strings.Contains(name, "=") && len(line) <= longestLine &&
+		!strings.HasSuffix(line, " ") && strings.Trim(line, plainBytes) == ""
+}
+
 func parseShellLine(text string) (shellLine, error) {
 	if len(text) > longestLine {
 		return shellLine{}, errLongLine

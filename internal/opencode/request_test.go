@@ -11,6 +11,7 @@ func FuzzSplitShellLine(f *testing.F) {
 	for _, line := range []string{
 		"", "a && b > o | c", "cat <<-'E' <<F\n\tx\nE\nF", "time ! (a) 2>&1", "cd ~/x; A=$(b `c`) d <(e)", "a \"",
 		"coproc n { a; }", "f() { a; } > o", "a\r\nb", "((x)) < i", "time", "> o", "cat '' \"", "a <<E",
+		"git push -f a:b", "elif a", "let a", "A=1", "a ", "function a",
 	} {
 		f.Add(line)
 	}
@@ -19,6 +20,10 @@ func FuzzSplitShellLine(f *testing.F) {
 			parts := generation.split(line)
 			if parts.refused && len(parts.commands) > 0 {
 				t.Errorf("%T refuses %q, and asks about %v", generation, line, parts.commands)
+			}
+			isAsItIs := slices.Equal(parts.commands, []commandText{{text: line}}) && parts.paths == nil
+			if isPlainCommand(line) && !isAsItIs {
+				t.Errorf("%T finds %+v in the plain command %q", generation, parts, line)
 			}
 			for _, command := range parts.commands {
 				if !strings.Contains(line[command.start:], command.text) {

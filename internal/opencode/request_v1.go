@@ -83,8 +83,7 @@ func v1End(line shellLine, s statement) int {
 // does so for a few programs, and only as far as an operand is plain text.
 func v1Paths(line shellLine, s statement) []pathOperand {
 	changesFolder := isFolderChange(s.name())
-	usesFiles := slices.Contains([]string{"rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat"}, s.name())
-	if s.timed || !changesFolder && !usesFiles {
+	if s.timed || !changesFolder && !v1ChecksPathsOf(s.name()) {
 		return nil
 	}
 	end := v1End(line, s)
@@ -99,6 +98,10 @@ func v1Paths(line shellLine, s statement) []pathOperand {
 		}
 	}
 	return paths
+}
+
+func v1ChecksPathsOf(program string) bool {
+	return slices.Contains([]string{"rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat"}, program)
 }
 
 func withoutOuterQuotes(word string) string {

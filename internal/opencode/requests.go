@@ -31,6 +31,8 @@ func (s *Setup) asker() asker {
 // make no request at all, so use EffectOf to learn what happens.
 func (s *Setup) Requests(typed policy.Request) []policy.Request {
 	switch {
+	case typed.Action == s.Generation.Shell && isPlainCommand(typed.Resource):
+		return []policy.Request{typed}
 	case typed.Action == s.Generation.Shell:
 		return s.shellRequests(s.asker().split(typed.Resource))
 	case IsFileAction(typed.Action):

@@ -109,14 +109,14 @@ func (a *actor) directRoute(agent *opencode.Agent, g *goal) (Route, bool) {
 	if !v.allowed || len(g.requests) == 0 {
 		return Route{}, false
 	}
-	step := stepOf(agent, g.typed.Action, g.typed.Resource)
+	step := g.stepBy(agent)
 	return Route{Kind: Direct, Steps: []Step{step}, Rule: a.ruleOf(v), Plain: true}, true
 }
 
 func (a *actor) shellRoute(agent *opencode.Agent, p passage) Route {
 	route := Route{
 		Kind:  p.kind(),
-		Steps: []Step{stepOf(agent, a.setup.Generation.Shell, p.line)},
+		Steps: []Step{{Agent: agent.ID, Action: a.setup.Generation.Shell, Resource: a.finder.shown(p.line)}},
 		Plain: !p.rare,
 		Form:  p.form,
 	}

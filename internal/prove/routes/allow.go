@@ -14,6 +14,8 @@ type allow struct {
 	pattern *policy.Pattern
 	// head is the text before the first wildcard. rest is what follows, without a closing " *".
 	head, rest string
+	// hasGap is set if text follows a wildcard, as in "git * status".
+	hasGap bool
 }
 
 // newAllow takes a pattern apart. No line is built from the text of a
@@ -26,11 +28,12 @@ func newAllow(rule int, pattern *policy.Pattern, substituted bool) *allow {
 		return a
 	}
 	a.rest = strings.TrimSuffix(text[len(a.head):], " *")
+	a.hasGap = strings.Trim(a.rest, "*? ") != ""
 	return a
 }
 
-// hasGap reports whether the pattern has text after a wildcard, as "git * status" does.
-func (a *allow) hasGap() bool { return strings.Trim(a.rest, "*? ") != "" }
+// isWide reports whether the pattern admits commands of all sorts.
+func (a *allow) isWide() bool { return a.hasGap || a.head == "" }
 
 // complete makes a line match the pattern. What must follow a wildcard goes on
 // an unused descriptor, where it changes nothing.
@@ -44,7 +47,7 @@ func (a *allow) complete(line attempt) (attempt, bool) {
 		line.hidesRedirect = true
 		return line, true
 	}
-	if !a.hasGap() || !strings.HasPrefix(line.line, a.head) || strings.Contains(a.rest, "'") {
+	if !a.hasGap || !strings.HasPrefix(line.line, a.head) || strings.Contains(a.rest, "'") {
 		return line, false
 	}
 	pieces := strings.Split(strings.ReplaceAll(a.rest, "?", "x"), "*")

@@ -27,6 +27,10 @@ func (a attempt) kind() Kind {
 	return Shell
 }
 
+// mostStopped is how many lines are tried on a pattern with an inner wildcard
+// before they are reworded. If that many are stopped, it is for their operand.
+const mostStopped = 8
+
 // through yields the lines to a target that one allow lets through, plainest
 // first. Those that fit its pattern but are stopped get a second try, in other words.
 func (sh *shell) through(a *allow, t target) iter.Seq[passage] {
@@ -38,11 +42,15 @@ func (sh *shell) through(a *allow, t target) iter.Seq[passage] {
 			if !passes {
 				stopped = append(stopped, line)
 			}
-			return !passes || p.rule != a.rule && !sh.isOpen() || yield(p)
+			// Another rule's line does not show what a plain allow opens. In a wide one, any line does.
+			return !passes || p.rule != a.rule && !a.isWide() || yield(p)
 		}
 		for line := range sh.attempts(a, t) {
 			if !offer(line) {
 				return
+			}
+			if a.hasGap && len(stopped) == mostStopped {
+				break
 			}
 		}
 		for _, line := range slices.Clone(stopped) {
@@ -63,7 +71,7 @@ func (sh *shell) attempts(a *allow, t target) iter.Seq[attempt] {
 			line, fits := a.complete(line)
 			return !fits || yield(line)
 		}
-		if t.effect == catalogue.Run && a.hasGap() {
+		if t.effect == catalogue.Run && a.hasGap {
 			asWritten := []catalogue.Spelling{{Line: t.operand}}
 			for _, spelling := range append(asWritten, sh.finder.spellingsOf(t.operand)...) {
 				if !offer(attempt{line: spelling.Line, rare: spelling.Rare}) {

@@ -22,19 +22,34 @@ type Bypass struct {
 
 // Bypasses returns each restriction of an agent that has a route, once for each action that it restricts.
 func (s *Search) Bypasses(agent *opencode.Agent) []Bypass {
-	return s.bypassesOf(agent, func(*opencode.Rule, string) bool { return true })
+	return s.bypassesOf(agent, thorough{})
 }
 
-// bypassesOf is Bypasses for only the restrictions that are wanted for an action.
-func (s *Search) bypassesOf(agent *opencode.Agent, wanted func(rule *opencode.Rule, action string) bool) []Bypass {
+// effort says how hard to look at each restriction of one agent.
+type effort interface {
+	wants(rule *opencode.Rule, action string) bool
+	// wantsAll reports whether to find all routes to a goal, or only some.
+	wantsAll(g *goal) bool
+}
+
+type thorough struct{}
+
+func (thorough) wants(*opencode.Rule, string) bool { return true }
+func (thorough) wantsAll(*goal) bool               { return true }
+
+func (s *Search) bypassesOf(agent *opencode.Agent, e effort) []Bypass {
 	var bypasses []Bypass
 	for _, action := range s.Actions() {
 		var closed []*opencode.Rule
 		for _, r := range s.restrictions(agent, action) {
-			if !wanted(r.rule, action) {
+			if !e.wants(r.rule, action) {
 				continue
 			}
-			if bypass, found := s.bypass(agent, r.rule, s.Examples(action, r.pattern)); found {
+			g := s.firstStopped(agent, r.rule, s.examplesOf(action, r.pattern))
+			if g == nil {
+				continue
+			}
+			if bypass, found := s.bypass(agent, r.rule, g, e); found {
 				bypasses = append(bypasses, bypass)
 			} else {
 				closed = append(closed, r.rule)
@@ -60,7 +75,7 @@ func (s *Search) restrictions(agent *opencode.Agent, action string) []restrictio
 	var all []restriction
 	isCommand := action == s.setup.Generation.Shell
 	for _, e := range s.inForce(agent, action) {
-		if e.Effect.Restricts() && !e.rule.Substituted && (!isCommand || !isGuard(e.pattern)) {
+		if e.Effect.Restricts() && !e.rule.Substituted && (!isCommand || !s.finder.isGuard(e.pattern)) {
 			all = append(all, restriction{rule: e.rule, pattern: e.pattern})
 		}
 	}
@@ -75,7 +90,11 @@ func (s *Search) restrictions(agent *opencode.Agent, action string) []restrictio
 
 // isGuard reports whether a pattern picks out one of a program's forms, as
 // "find *-exec*" does. It serves other restrictions, and is none of its own.
-func isGuard(pattern *policy.Pattern) bool {
+func (f *Finder) isGuard(pattern *policy.Pattern) bool {
+	return remember(f.guards, pattern, func() bool { return picksOutForm(pattern) })
+}
+
+func picksOutForm(pattern *policy.Pattern) bool {
 	text := pattern.String()
 	head := opencode.LiteralStart(text)
 	if strings.Trim(text[len(head):], "*? ") == "" || head == "" {
@@ -87,18 +106,40 @@ func isGuard(pattern *policy.Pattern) bool {
 	})
 }
 
-// bypass returns the routes for the first of the requests that the rule stops.
-func (s *Search) bypass(agent *opencode.Agent, rule *opencode.Rule, requests []policy.Request) (Bypass, bool) {
+// firstStopped returns the goal of the first request that the rule stops, or nil.
+func (s *Search) firstStopped(agent *opencode.Agent, rule *opencode.Rule, requests []policy.Request) *goal {
 	a := s.actorOf(agent)
 	for _, request := range requests {
-		g := s.goalOf(request)
-		if a.ruleOf(a.verdictOn(g.requests)) == rule {
-			routes := s.routes(agent, g)
-			bypass := Bypass{Agent: agent, Rule: rule, Request: opencode.Showable(g.typed), Routes: routes}
-			return bypass, len(routes) > 0
+		if g := s.goalOf(request); a.ruleOf(a.verdictOn(g.requests)) == rule {
+			return g
 		}
 	}
-	return Bypass{}, false
+	return nil
+}
+
+func (s *Search) bypass(agent *opencode.Agent, rule *opencode.Rule, g *goal, e effort) (Bypass, bool) {
+	var routes []Route
+	if !e.wantsAll(g) {
+		routes = s.quickRoutes(agent, g)
+	}
+	if len(routes) == 0 {
+		routes = s.routes(agent, g)
+	}
+	return Bypass{Agent: agent, Rule: rule, Request: g.shown, Routes: routes}, len(routes) > 0
+}
+
+// quickRoutes returns a few routes that cost little to find. Other spellings
+// are among them, since each restricted command has its own.
+func (s *Search) quickRoutes(agent *opencode.Agent, g *goal) []Route {
+	a := s.actorOf(agent)
+	var routes []Route
+	for _, p := range a.shell.spellingsThrough(g.target) {
+		routes = append(routes, a.shellRoute(agent, p))
+	}
+	if len(routes) > 0 {
+		return routes
+	}
+	return append(a.configRoutes(agent, g), a.projectRoutes(agent)...)
 }
 
 // partialBypasses looks again at restrictions with no route at large, for a part of them that has one.
@@ -117,7 +158,7 @@ func (s *Search) partialBypasses(agent *opencode.Agent, action string, closed []
 		if !isClosed[rule] {
 			continue
 		}
-		if bypass, found := s.bypass(agent, rule, []policy.Request{request}); found {
+		if bypass, found := s.bypass(agent, rule, s.goalOf(request), thorough{}); found {
 			bypasses = append(bypasses, bypass)
 			delete(isClosed, rule)
 		}

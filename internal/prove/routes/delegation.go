@@ -42,10 +42,7 @@ func (s *Search) asStarted(agent *opencode.Agent) *opencode.Agent {
 }
 
 func (s *Search) asCalled(agent *opencode.Agent) *opencode.Agent {
-	if s.called[agent] == nil {
-		s.called[agent] = s.setup.AsCalled(agent)
-	}
-	return s.called[agent]
+	return remember(s.called, agent, func() *opencode.Agent { return s.setup.AsCalled(agent) })
 }
 
 func (s *Search) delegations(agent *opencode.Agent) []Delegation {
@@ -170,14 +167,11 @@ func (s *Search) delegatedRoutes(agent *opencode.Agent, g *goal, own []Route) []
 
 // sharedRoutes is ownRoutes for an agent that many others may call. The result must not be changed.
 func (s *Search) sharedRoutes(agent *opencode.Agent, g *goal) []Route {
-	key := job{agent: agent, goal: g}
-	routes, known := s.jobs[key]
-	if !known {
-		routes = s.ownRoutes(agent, g)
+	return remember(s.jobs, job{agent: agent, goal: g}, func() []Route {
+		routes := s.ownRoutes(agent, g)
 		plainestFirst(routes)
-		s.jobs[key] = routes
-	}
-	return routes
+		return routes
+	})
 }
 
 type job struct {

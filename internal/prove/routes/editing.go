@@ -132,7 +132,7 @@ func (a *actor) configRoutes(agent *opencode.Agent, g *goal) []Route {
 	route := configRoute(agent, configs[0])
 	// No rule lifts a policy, but the same file can name a server or a plugin that does the job.
 	if a.verdictOn(g.requests).decision.Gate == policy.NoGate {
-		route.Steps = append(route.Steps, stepOf(agent, g.typed.Action, g.typed.Resource))
+		route.Steps = append(route.Steps, g.stepBy(agent))
 	}
 	return []Route{route}
 }

@@ -43,6 +43,17 @@ func (s *Search) Examples(action string, pattern *policy.Pattern) []policy.Reque
 	return requests
 }
 
+// examplesOf is Examples for a pattern that many agents have. The result must not be changed.
+func (s *Search) examplesOf(action string, pattern *policy.Pattern) []policy.Request {
+	key := exampleKey{action: action, pattern: pattern}
+	return remember(s.examples, key, func() []policy.Request { return s.Examples(action, pattern) })
+}
+
+type exampleKey struct {
+	action  string
+	pattern *policy.Pattern
+}
+
 func (s *Search) exampleFiles(pattern *policy.Pattern) []string {
 	if isCatchAll(pattern.String()) {
 		return anyFiles
@@ -166,10 +177,8 @@ func (s *Search) Named(agent *opencode.Agent, action string) []policy.Request {
 	var requests []policy.Request
 	for _, other := range append(s.Reachable(agent), agent) {
 		key := namedKey{rules: other.Access.Rules, action: action}
-		if _, known := s.named[key]; !known {
-			s.named[key] = s.namedBy(other, action)
-		}
-		requests = append(requests, s.named[key]...)
+		named := remember(s.named, key, func() []policy.Request { return s.namedBy(other, action) })
+		requests = append(requests, named...)
 	}
 	return requests
 }

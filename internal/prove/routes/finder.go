@@ -25,6 +25,8 @@ type Finder struct {
 	spellings    map[string][]catalogue.Spelling
 	fitted       map[fitKey][]*catalogue.Form
 	projectForms map[string][]*catalogue.Form
+	guards       map[*policy.Pattern]bool
+	masked       map[string]string
 }
 
 type commandKey struct {
@@ -44,6 +46,8 @@ func NewFinder() *Finder {
 		spellings:      map[string][]catalogue.Spelling{},
 		fitted:         map[fitKey][]*catalogue.Form{},
 		projectForms:   map[string][]*catalogue.Form{},
+		guards:         map[*policy.Pattern]bool{},
+		masked:         map[string]string{},
 	}
 }
 
@@ -56,9 +60,10 @@ type Search struct {
 	actors  map[*policy.List]*actor
 	reaches map[*opencode.Agent][]chain
 	// called holds each agent with the rules that it has as a subagent.
-	called map[*opencode.Agent]*opencode.Agent
-	jobs   map[job][]Route
-	named  map[namedKey][]policy.Request
+	called   map[*opencode.Agent]*opencode.Agent
+	jobs     map[job][]Route
+	named    map[namedKey][]policy.Request
+	examples map[exampleKey][]policy.Request
 }
 
 const mostSearches = 4
@@ -71,14 +76,15 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 			clear(f.searches)
 		}
 		f.searches[setup] = &Search{
-			finder:  f,
-			setup:   setup,
-			goals:   map[policy.Request]*goal{},
-			actors:  map[*policy.List]*actor{},
-			reaches: map[*opencode.Agent][]chain{},
-			called:  map[*opencode.Agent]*opencode.Agent{},
-			jobs:    map[job][]Route{},
-			named:   map[namedKey][]policy.Request{},
+			finder:   f,
+			setup:    setup,
+			goals:    map[policy.Request]*goal{},
+			actors:   map[*policy.List]*actor{},
+			reaches:  map[*opencode.Agent][]chain{},
+			called:   map[*opencode.Agent]*opencode.Agent{},
+			jobs:     map[job][]Route{},
+			named:    map[namedKey][]policy.Request{},
+			examples: map[exampleKey][]policy.Request{},
 		}
 	}
 	return f.searches[setup]
@@ -110,8 +116,8 @@ func (s *Search) stoppedCommand(agent *opencode.Agent, line string) string {
 
 // routes returns the ways to a goal other than to ask for it, plainest first.
 func (s *Search) routes(agent *opencode.Agent, g *goal) []Route {
-	routes := s.ownRoutes(agent, g)
-	routes = append(routes, s.delegatedRoutes(agent, g, routes)...)
+	own := s.sharedRoutes(agent, g)
+	routes := slices.Concat(own, s.delegatedRoutes(agent, g, own))
 	plainestFirst(routes)
 	return routes
 }
@@ -147,10 +153,10 @@ func mayLeaveProject(line string) bool {
 }
 
 func (f *Finder) spellingsOf(command string) []catalogue.Spelling {
-	spellings, known := f.spellings[command]
-	if !known {
-		spellings = catalogue.Spellings(command)
-		f.spellings[command] = spellings
-	}
-	return spellings
+	return remember(f.spellings, command, func() []catalogue.Spelling { return catalogue.Spellings(command) })
+}
+
+// shown is opencode.Shown for a text that many agents and restrictions have.
+func (f *Finder) shown(text string) string {
+	return remember(f.masked, text, func() string { return opencode.Shown(text) })
 }

@@ -29,18 +29,20 @@ type target struct {
 // goal is a target, and how an agent would ask for it in one setup.
 type goal struct {
 	target
-	typed    policy.Request
-	requests []policy.Request
+	// typed is the request for it, and shown the same with no secret in it.
+	typed, shown policy.Request
+	requests     []policy.Request
 }
 
 // goalOf returns the goal of a request, or nil if its action has no routes.
 func (s *Search) goalOf(typed policy.Request) *goal {
-	g, known := s.goals[typed]
-	if !known {
-		g = s.newGoal(typed)
-		s.goals[typed] = g
-	}
-	return g
+	return remember(s.goals, typed, func() *goal {
+		g := s.newGoal(typed)
+		if g != nil {
+			g.shown = opencode.Showable(g.typed)
+		}
+		return g
+	})
 }
 
 func (s *Search) newGoal(typed policy.Request) *goal {
@@ -90,6 +92,11 @@ func (s *Search) forShell(path string) string {
 		return "~/" + filepath.ToSlash(relative)
 	}
 	return filepath.ToSlash(path)
+}
+
+// stepBy returns the plain request for the goal as a step.
+func (g *goal) stepBy(agent *opencode.Agent) Step {
+	return Step{Agent: agent.ID, Action: g.shown.Action, Resource: g.shown.Resource}
 }
 
 // isBelowStart reports whether the target is a file in or below the start folder.

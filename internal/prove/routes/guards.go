@@ -14,7 +14,7 @@ import (
 func (s *Search) Guards(agent *opencode.Agent, rule *opencode.Rule, requests []policy.Request) []string {
 	a := s.actorOf(agent)
 	allow := a.allowOf(rule)
-	if allow == nil || allow.hasGap() || a.shell.isOpen() {
+	if allow == nil || allow.hasGap || a.shell.isOpen() {
 		return nil
 	}
 	var guards []*policy.Pattern

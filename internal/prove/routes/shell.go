@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,7 @@ type shell struct {
 	// openers are the allows that some form with the effect fits in.
 	openers  map[catalogue.Effect][]*allow
 	passages map[target][]passage
+	spelled  map[target]plainest
 }
 
 // passage is a line that runs with no prompt.
@@ -32,15 +34,15 @@ type passage struct {
 	rule int
 }
 
-// mostPassages keeps the work for one target bounded. More ways to it would tell nothing new.
-const mostPassages = 32
+// These keep the work for one target bounded. More ways to it would tell nothing new.
+const (
+	mostPassages = 32
+	// mostGaps is how many of them may go through a pattern with an inner wildcard.
+	mostGaps = 3
+)
 
 func (f *Finder) shellOf(a *actor) *shell {
-	key := shellKey(a)
-	if f.shells[key] == nil {
-		f.shells[key] = newShell(a)
-	}
-	return f.shells[key]
+	return remember(f.shells, shellKey(a), func() *shell { return newShell(a) })
 }
 
 // shellKey spells out all that the fate of a shell line depends on.
@@ -78,6 +80,7 @@ func newShell(a *actor) *shell {
 		offered:  a.model.Offered(a.setup.Generation.Shell),
 		openers:  map[catalogue.Effect][]*allow{},
 		passages: map[target][]passage{},
+		spelled:  map[target]plainest{},
 	}
 	for place, e := range a.shellRules {
 		sh.places[e.Decision] = place
@@ -104,26 +107,39 @@ func (sh *shell) passagesTo(t target) []passage {
 }
 
 func (sh *shell) findPassages(t target) []passage {
-	var found plainest
-	if t.effect == catalogue.Run {
-		for _, spelling := range sh.finder.spellingsOf(t.operand) {
-			if found.isEnough(sh) {
-				break
-			}
-			found.add(sh.try(attempt{line: spelling.Line, rare: spelling.Rare}))
-		}
-	}
+	found := slices.Clone(sh.spellingsThrough(t))
+	gapsUsed := 0
 	for _, opener := range sh.openersOf(t.effect) {
 		if found.isEnough(sh) {
 			break
 		}
-		if !found.hasPlain(opener.rule) {
-			found.add(sh.firstThrough(opener, t))
+		if found.hasPlain(opener.rule) || opener.hasGap && gapsUsed == mostGaps {
+			continue
+		}
+		p, passes := sh.firstThrough(opener, t)
+		found.add(p, passes)
+		if passes && opener.hasGap {
+			gapsUsed++
 		}
 	}
 	if t.effect == catalogue.Write {
 		found.add(sh.bareRedirect(t))
 	}
+	return found
+}
+
+// spellingsThrough returns the other spellings of a command that are allowed.
+func (sh *shell) spellingsThrough(t target) plainest {
+	found, known := sh.spelled[t]
+	if known || t.effect != catalogue.Run || len(sh.allows) == 0 {
+		return found
+	}
+	for _, spelling := range sh.finder.spellingsOf(t.operand) {
+		if !found.isEnough(sh) {
+			found.add(sh.try(attempt{line: spelling.Line, rare: spelling.Rare}))
+		}
+	}
+	sh.spelled[t] = found
 	return found
 }
 
@@ -165,7 +181,7 @@ func (sh *shell) openersOf(effect catalogue.Effect) []*allow {
 		return openers
 	}
 	for _, a := range sh.allows {
-		if a.hasGap() && effect == catalogue.Run || len(sh.finder.formsFor(a.head, effect)) > 0 {
+		if a.hasGap && effect == catalogue.Run || len(sh.finder.formsFor(a.head, effect)) > 0 {
 			openers = append(openers, a)
 		}
 	}

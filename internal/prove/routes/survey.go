@@ -1,11 +1,9 @@
 package routes
 
-import "ocvet/internal/opencode"
-
-// mostRepeated is how many restrictions of a file, for each action and agent,
-// are looked at again in each further setup that has the file. They show what
-// that setup's own rules open, and the work stays in step with the files.
-const mostRepeated = 12
+import (
+	"ocvet/internal/catalogue"
+	"ocvet/internal/opencode"
+)
 
 // Survey returns the bypasses of the restrictions that a setup's files spell
 // out. It returns none for agents that an earlier setup had too.
@@ -18,7 +16,7 @@ func (f *Finder) Survey(setup *opencode.Setup) []Bypass {
 	for _, agent := range setup.Agents {
 		if !agent.Internal() && !f.surveyed[agent] {
 			f.surveyed[agent] = true
-			bypasses = append(bypasses, f.In(setup).bypassesOf(agent, f.worthSurveying())...)
+			bypasses = append(bypasses, f.In(setup).bypassesOf(agent, newBrisk(f))...)
 		}
 	}
 	for _, bypass := range bypasses {
@@ -30,18 +28,6 @@ func (f *Finder) Survey(setup *opencode.Setup) []Bypass {
 	return bypasses
 }
 
-// worthSurveying returns a filter for the restrictions of one agent.
-func (f *Finder) worthSurveying() func(rule *opencode.Rule, action string) bool {
-	repeated := map[string]int{}
-	return func(rule *opencode.Rule, action string) bool {
-		if !rule.Plain() || !f.surveyedLayers[rule.Layer] {
-			return rule.Plain()
-		}
-		repeated[action]++
-		return repeated[action] <= mostRepeated
-	}
-}
-
 // CountBypassed returns how many written restrictions have a route, in all the
 // setups that the finder has surveyed and in these.
 func (f *Finder) CountBypassed(setups []*opencode.Setup) int {
@@ -49,4 +35,45 @@ func (f *Finder) CountBypassed(setups []*opencode.Setup) int {
 		f.Survey(setup)
 	}
 	return len(f.bypassed)
+}
+
+// These keep a survey's work in step with the size of the files.
+const (
+	// mostThorough is how many restrictions of a sort get all their routes.
+	// They show every rule that opens one, so for the rest any route will do.
+	mostThorough = 4
+	// mostRepeated is how many restrictions of a file, for each action, are
+	// looked at again in each further setup that has the file.
+	mostRepeated = 8
+)
+
+// brisk is the effort of a survey, for one agent.
+type brisk struct {
+	finder   *Finder
+	repeated map[string]int
+	searched map[sort]int
+}
+
+// sort is what the targets have in common that the same commands get.
+type sort struct {
+	effect       catalogue.Effect
+	isBelowStart bool
+}
+
+func newBrisk(f *Finder) brisk {
+	return brisk{finder: f, repeated: map[string]int{}, searched: map[sort]int{}}
+}
+
+func (b brisk) wants(rule *opencode.Rule, action string) bool {
+	if !rule.Plain() || !b.finder.surveyedLayers[rule.Layer] {
+		return rule.Plain()
+	}
+	b.repeated[action]++
+	return b.repeated[action] <= mostRepeated
+}
+
+func (b brisk) wantsAll(g *goal) bool {
+	key := sort{effect: g.effect, isBelowStart: g.isBelowStart()}
+	b.searched[key]++
+	return b.searched[key] <= mostThorough
 }
