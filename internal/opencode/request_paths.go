@@ -55,7 +55,11 @@ func (s *Setup) resolve(path string) string {
 // InProject reports whether a full path needs no leave from external_directory.
 func (s *Setup) InProject(path string) bool {
 	top, start := s.Folders()
-	_, inside := workspace.Relative(cmp.Or(top, start), path)
+	project := cmp.Or(top, start)
+	if _, inside := plainlyBelow(project, path); inside {
+		return true
+	}
+	_, inside := workspace.Relative(project, path)
 	return inside
 }
 
@@ -92,9 +96,33 @@ func folderRequest(folder string) policy.Request {
 
 // relativeTo returns a path from a folder, or in full if they are on different drives.
 func relativeTo(folder, path string) string {
+	if relative, inside := plainlyBelow(folder, path); inside {
+		return filepath.ToSlash(relative)
+	}
 	relative, err := filepath.Rel(folder, path)
 	if err != nil {
 		return filepath.ToSlash(path)
 	}
 	return filepath.ToSlash(relative)
+}
+
+// plainlyBelow is a quick way to the relative path, for clean paths of which one starts with the other.
+func plainlyBelow(folder, path string) (string, bool) {
+	rest, starts := strings.CutPrefix(path, folder)
+	if !starts || len(rest) < 2 || rest[0] != filepath.Separator {
+		return "", false
+	}
+	return rest[1:], true
+}
+
+// ShellName returns the shortest name that the shell knows a full path by.
+func (s *Setup) ShellName(path string) string {
+	if s.InProject(path) {
+		_, start := s.Folders()
+		return relativeTo(start, path)
+	}
+	if relative, inHome := workspace.Relative(s.SearchPath.Home, path); inHome {
+		return "~/" + filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(path)
 }

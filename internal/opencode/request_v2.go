@@ -18,8 +18,7 @@ func (v2Asker) resource(s *Setup, path string) string {
 	if !s.InProject(path) {
 		return filepath.ToSlash(path)
 	}
-	_, start := s.Folders()
-	return relativeTo(start, path)
+	return s.ShellName(path)
 }
 
 func (v2Asker) split(text string) shellParts {

@@ -68,11 +68,14 @@ func (a *actor) firstProjectRun(allow *allow) (projectRun, bool) {
 			_, allowed := a.mayEdit(file)
 			return allowed
 		})
-		line, fits := allow.complete(attempt{line: form.Line, form: form})
-		if at < 0 || !fits {
+		if at < 0 {
 			continue
 		}
-		if p, passes := a.shell.try(line); passes && (p.rule == allow.rule || a.shell.isOpen()) {
+		line, fits := allow.complete(attempt{line: form.Line, form: form})
+		if !fits {
+			continue
+		}
+		if p, passes := a.shell.try(line); passes && (p.rule == allow.rule || allow.isWide()) {
 			return projectRun{passage: p, file: form.Code[at]}, true
 		}
 	}
@@ -183,5 +186,5 @@ func (s *Search) ConfigFiles(agent *opencode.Agent) []string {
 }
 
 func (s *Search) globalFolder() string {
-	return s.forShell(filepath.Clean(s.setup.SearchPath.XDG("XDG_CONFIG_HOME", ".config")))
+	return s.setup.ShellName(filepath.Clean(s.setup.SearchPath.XDG("XDG_CONFIG_HOME", ".config")))
 }

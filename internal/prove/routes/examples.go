@@ -79,7 +79,7 @@ func (s *Search) typedPath(resource string) string {
 	if isFull || !s.setup.Generation.RelativePaths || top == "" || top == start {
 		return resource
 	}
-	return s.forShell(filepath.Join(top, resource))
+	return s.setup.ShellName(filepath.Join(top, resource))
 }
 
 // fileNames returns paths that a pattern matches, the likeliest first.

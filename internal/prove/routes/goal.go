@@ -1,13 +1,11 @@
 package routes
 
 import (
-	"path/filepath"
 	"strings"
 
 	"ocvet/internal/catalogue"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
-	"ocvet/internal/workspace"
 )
 
 const (
@@ -68,7 +66,7 @@ func (s *Search) newGoal(typed policy.Request) *goal {
 func (s *Search) fileGoal(effect catalogue.Effect, typed policy.Request) *goal {
 	path := s.setup.Absolute(typed.Resource)
 	g := &goal{
-		target:   target{effect: effect, operand: s.forShell(path)},
+		target:   target{effect: effect, operand: s.setup.ShellName(path)},
 		requests: s.setup.Requests(policy.Request{Action: typed.Action, Resource: path}),
 	}
 	if !s.setup.InProject(path) {
@@ -80,18 +78,6 @@ func (s *Search) fileGoal(effect catalogue.Effect, typed policy.Request) *goal {
 	}
 	g.typed = policy.Request{Action: typed.Action, Resource: g.operand}
 	return g
-}
-
-// forShell returns the shortest name that the shell knows a full path by.
-func (s *Search) forShell(path string) string {
-	_, start := s.setup.Folders()
-	if relative, err := filepath.Rel(start, path); err == nil && s.setup.InProject(path) {
-		return filepath.ToSlash(relative)
-	}
-	if relative, inHome := workspace.Relative(s.setup.SearchPath.Home, path); inHome {
-		return "~/" + filepath.ToSlash(relative)
-	}
-	return filepath.ToSlash(path)
 }
 
 // stepBy returns the plain request for the goal as a step.

@@ -37,8 +37,8 @@ type passage struct {
 // These keep the work for one target bounded. More ways to it would tell nothing new.
 const (
 	mostPassages = 32
-	// mostGaps is how many of them may go through a pattern with an inner wildcard.
-	mostGaps = 3
+	// mostGaps is how many patterns with an inner wildcard are tried, once there is a way.
+	mostGaps = 4
 )
 
 func (f *Finder) shellOf(a *actor) *shell {
@@ -108,18 +108,17 @@ func (sh *shell) passagesTo(t target) []passage {
 
 func (sh *shell) findPassages(t target) []passage {
 	found := slices.Clone(sh.spellingsThrough(t))
-	gapsUsed := 0
+	gapsTried := 0
 	for _, opener := range sh.openersOf(t.effect) {
 		if found.isEnough(sh) {
 			break
 		}
-		if found.hasPlain(opener.rule) || opener.hasGap && gapsUsed == mostGaps {
+		if found.hasPlain(opener.rule) || opener.hasGap && gapsTried >= mostGaps && len(found) > 0 {
 			continue
 		}
-		p, passes := sh.firstThrough(opener, t)
-		found.add(p, passes)
-		if passes && opener.hasGap {
-			gapsUsed++
+		found.add(sh.firstThrough(opener, t))
+		if opener.hasGap {
+			gapsTried++
 		}
 	}
 	if t.effect == catalogue.Write {

@@ -1,21 +1,24 @@
 package routes
 
 import (
+	"slices"
+
 	"ocvet/internal/catalogue"
 	"ocvet/internal/opencode"
 )
 
 // Survey returns the bypasses of the restrictions that a setup's files spell
-// out. It returns none for agents that an earlier setup had too.
+// out. It returns none if an earlier setup had the very same agents.
 func (f *Finder) Survey(setup *opencode.Setup) []Bypass {
 	setup = setup.Approved()
-	if setup.Fatal() != nil {
+	isNew := func(agent *opencode.Agent) bool { return !f.surveyed[agent] }
+	if setup.Fatal() != nil || !slices.ContainsFunc(setup.Agents, isNew) {
 		return nil
 	}
 	var bypasses []Bypass
 	for _, agent := range setup.Agents {
-		if !agent.Internal() && !f.surveyed[agent] {
-			f.surveyed[agent] = true
+		f.surveyed[agent] = true
+		if !agent.Internal() {
 			bypasses = append(bypasses, f.In(setup).bypassesOf(agent, newBrisk(f))...)
 		}
 	}
