@@ -46,8 +46,7 @@ func findMissingDefaults(p *Pass) {
 	}
 	for _, name := range order {
 		agent := p.agentOf(name.agent)
-		isAllow := func(r *opencode.Rule) bool { return r.Effect == policy.Allow }
-		if agent == nil || !slices.ContainsFunc(lists[name], isAllow) || !allowsByDefault(p, agent, name.action) {
+		if agent == nil || !mayLackDefault(lists[name]) || !allowsByDefault(p, agent, name.action) {
 			continue
 		}
 		idle := idleAllows(p, agent, lists[name])
@@ -55,6 +54,13 @@ func findMissingDefaults(p *Pass) {
 			reportMissingDefault(p, agent, idle, level)
 		}
 	}
+}
+
+// mayLackDefault reports whether a list has an allow, and no mangled catch-all, which has its own finding.
+func mayLackDefault(rules []*opencode.Rule) bool {
+	isAllow := func(r *opencode.Rule) bool { return r.Effect == policy.Allow }
+	meansAll := func(r *opencode.Rule) bool { return unmangled(r.Resource) == "*" }
+	return slices.ContainsFunc(rules, isAllow) && !meansAll(rules[0])
 }
 
 // longList is how many allows are evidently an allow list, even beside restrictions.
@@ -88,12 +94,14 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 	return finding.Off
 }
 
-// allowsByDefault reports whether it is OpenCode's own rule that allows what nobody mentions.
+// allowsByDefault reports whether it is OpenCode's own rule that allows what
+// nobody mentions, and no default may be among what is unseen or dropped.
 func allowsByDefault(p *Pass, agent *opencode.Agent, action string) bool {
 	effect, decider := p.decide(agent, p.Scope(action, "*").Sample())
 	isUnseen := func(r *opencode.Rule) bool { return r.Unknown }
+	concernsAgent := func(loss opencode.Fact) bool { return loss.AgentID() == "" || loss.AgentID() == agent.ID }
 	return effect == policy.Allow && decider != nil && decider.Form == opencode.BuiltIn &&
-		!slices.ContainsFunc(agent.Rules, isUnseen) && len(p.Gaps()) == 0
+		!slices.ContainsFunc(agent.Rules, isUnseen) && !slices.ContainsFunc(p.Losses(), concernsAgent)
 }
 
 // idleAllows returns the allows among some rules that are no exception to a restriction.

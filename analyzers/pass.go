@@ -3,6 +3,7 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"ocvet/internal/finding"
@@ -10,6 +11,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
+	"ocvet/internal/workspace"
 )
 
 // Pass is one analyzer's look at one setup.
@@ -138,13 +140,19 @@ func (p *Pass) isGated(request policy.Request) bool {
 
 // contextOf says where a rule's pattern stands, if it is for the action.
 func (p *Pass) contextOf(r *opencode.Rule, action string) intent.Context {
-	return intent.Context{
+	c := intent.Context{
 		Action:     action,
 		Effect:     r.Effect,
 		Generation: p.Generation,
 		Home:       p.SearchPath.Home,
 		InMarkdown: !r.Layer.IsConfig,
 	}
+	if project := p.SearchPath.Worktree; project != "" && r.Layer.Folder != p.ConfigDir.Path {
+		if _, inside := workspace.Relative(project, r.Layer.Folder); inside {
+			c.Project = filepath.ToSlash(project)
+		}
+	}
+	return c
 }
 
 // precedes reports whether one file loads before another, and in another folder.

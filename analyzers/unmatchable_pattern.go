@@ -31,6 +31,8 @@ var _ = register(&Analyzer{
 			"| `!*.md` | Nothing negates a pattern | The broad rule, then the exception |\n" +
 			"| `*.env` for `grep` | The request is the text that is searched for | A rule for all of `grep` |\n" +
 			"| `.env` | It matches only at the top of the project | `*/.env` as well |\n" +
+			"| `/home/pat/shop/x/*` in that project | Paths inside the project are relative | `x/*` |\n" +
+			"| `@review` for `subagent` | The request is the bare name | `review` |\n" +
 			"| `../x/*` in V2 | Paths outside the project are full ones | `*/x/*` |\n" +
 			"| `Bash(git push:*)` | That is another tool's syntax | `git push *` |\n" +
 			"| `curl * \\| sh` | Each command of a line is checked alone | `sh` |\n" +
@@ -58,10 +60,12 @@ var slipCauses = [...]string{
 	intent.Quoted:        "the inner quotes are plain text",
 	intent.EscapedStar:   "a backslash is read as a slash, and escapes nothing",
 	intent.ToolCall:      "OpenCode has no Tool(…) form",
+	intent.Mention:       "OpenCode sees the name without that sign",
+	intent.ProjectPath:   "OpenCode sees a relative path for what is in the project",
 	intent.ColonStar:     "a colon before * is plain text",
 	intent.Regex:         "a regular expression is plain text",
 	intent.Variable:      "OpenCode does not expand this variable",
-	intent.Commas:        "a comma is plain text",
+	intent.Commas:        "a comma or a bar is plain text",
 	intent.Braces:        "braces are plain text",
 	intent.Brackets:      "brackets are plain text",
 	intent.DotSlash:      "OpenCode never puts ./ before a path",

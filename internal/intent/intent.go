@@ -17,6 +17,8 @@ type Context struct {
 	Effect     policy.Effect
 	Generation *opencode.Generation
 	Home       string
+	// Project is the project's folder, if the pattern is for that project alone.
+	Project    string
 	InMarkdown bool
 }
 
@@ -38,6 +40,7 @@ const (
 	Quoted                    // "'git push *'"
 	EscapedStar               // git push \*
 	ToolCall                  // Bash(git push *)
+	Mention                   // @reviewer
 	ColonStar                 // git push:*
 	Regex                     // ^sudo\s
 	Variable                  // ${HOME}/x
@@ -48,6 +51,7 @@ const (
 	RootAnchor                // /secrets/*
 	FileForFolder             // ~/.netrc under external_directory
 	BareFolder                // vendor/
+	ProjectPath               // the full path of something in the project
 	FullPath                  // ~/ledger/* where only relative paths are seen
 	ParentFolder              // ../secrets/* where only full paths are seen
 	Globstar                  // **/.env
@@ -73,16 +77,18 @@ var corrections = []correction{
 	{slip: Quoted, correct: unquote},
 	{slip: EscapedStar, correct: unescapeStar},
 	{slip: ToolCall, correct: unwrapToolCall},
+	{slip: Mention, correct: trimMention},
 	{slip: ColonStar, correct: replaceColonStar},
 	{slip: Regex, correct: translateRegex},
 	{slip: Variable, correct: replaceVariables},
-	{slip: Commas, correct: splitAtCommas},
+	{slip: Commas, correct: splitList},
 	{slip: Braces, correct: expandBraces},
 	{slip: Brackets, correct: expandBrackets},
 	{slip: DotSlash, correct: trimDotSlash},
 	{slip: RootAnchor, correct: trimRootAnchor},
 	{slip: FileForFolder, correct: moveToRead},
 	{slip: BareFolder, correct: enterFolder},
+	{slip: ProjectPath, correct: enterProject},
 	{slip: FullPath, correct: makeRelative},
 	{slip: ParentFolder, correct: leaveParent},
 	{slip: Globstar, correct: addTopLevel},

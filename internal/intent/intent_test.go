@@ -40,6 +40,26 @@ func TestMangledText(t *testing.T) {
 	}
 }
 
+func TestOtherWaysOfWriting(t *testing.T) {
+	for _, test := range []struct {
+		action, written string
+		meant           []string
+	}{
+		{"subagent", "@review", []string{"review"}},
+		{"skill", "pdf, xlsx", []string{"pdf", "xlsx"}},
+		{"shell", "git push *, git tag *", []string{"git push *", "git tag *"}},
+		{"read", "*.pem|*.key", []string{"*.pem", "*.key"}},
+		{"read", "*.@(pem|key)", []string{"*.pem", "*.key"}},
+		{"edit", "~/shop/billing/*", []string{"billing/*"}},
+	} {
+		c := denyOf(test.action)
+		c.Project = "/home/pat/shop"
+		if got := Read(c, test.written); !slices.Equal(got.Meant, test.meant) {
+			t.Errorf("%q: got %+v", test.written, got)
+		}
+	}
+}
+
 func TestPatternsThatSayWhatTheyMean(t *testing.T) {
 	for action, patterns := range map[string][]string{
 		"shell": {"*`*`*", "`*`", "*\n*", `"C:\tools\a.exe" *`, "git commit -m '*'*"},

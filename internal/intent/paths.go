@@ -38,18 +38,6 @@ func replaceVariables(c Context, pattern string) []string {
 	return []string{meant}
 }
 
-func splitAtCommas(c Context, pattern string) []string {
-	if !c.isPath() || !strings.Contains(pattern, ",") || strings.Contains(pattern, "{") {
-		return nil
-	}
-	parts := strings.Fields(strings.ReplaceAll(pattern, ",", " "))
-	isPlainWord := func(part string) bool { return !strings.ContainsAny(part[:1], "*.~") }
-	if len(parts) < 2 || slices.ContainsFunc(parts, isPlainWord) {
-		return nil
-	}
-	return parts
-}
-
 func trimDotSlash(c Context, pattern string) []string {
 	rest, found := strings.CutPrefix(pattern, "./")
 	if !found || rest == "" || !c.isFile() {
@@ -125,6 +113,18 @@ func makeRelative(c Context, pattern string) []string {
 	default:
 		return []string{"*/" + rest, rest}
 	}
+}
+
+// enterProject corrects a full path into the project, where only relative ones are seen.
+func enterProject(c Context, pattern string) []string {
+	if c.Project == "" || !c.isFile() {
+		return nil
+	}
+	rest, inside := strings.CutPrefix(c.Generation.Expand(c.Action, pattern, c.Home), c.Project+"/")
+	if !inside || rest == "" {
+		return nil
+	}
+	return []string{rest}
 }
 
 // leaveParent corrects a relative path out of the project, for an action that sees full ones there.

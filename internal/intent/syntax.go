@@ -2,8 +2,11 @@ package intent
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"ocvet/internal/opencode"
 )
 
 // This file reads the syntax of other tools: calls, regular expressions and globs.
@@ -34,6 +37,40 @@ func unwrapToolCall(_ Context, pattern string) []string {
 	return nil
 }
 
+// trimMention corrects the way that a person calls an agent or a skill in a prompt.
+func trimMention(c Context, pattern string) []string {
+	switch c.Action {
+	case c.Generation.Subagent:
+		return ifChanged(pattern, strings.TrimPrefix(pattern, "@"))
+	case opencode.SkillAction:
+		return ifChanged(pattern, strings.TrimPrefix(pattern, "/"))
+	default:
+		return nil
+	}
+}
+
+// splitList takes apart several patterns that were written as one.
+func splitList(c Context, pattern string) []string {
+	var parts []string
+	switch {
+	case !strings.ContainsAny(pattern, ",|") || strings.ContainsAny(pattern, `{"'`):
+		return nil
+	case c.isPath():
+		parts = strings.FieldsFunc(pattern, func(r rune) bool { return r == ',' || r == '|' || r == ' ' })
+		if slices.ContainsFunc(parts, func(part string) bool { return !strings.ContainsAny(part, "*.~") }) {
+			return nil
+		}
+	case c.isShell() && strings.Contains(pattern, "*, "), c.Action == opencode.SkillAction:
+		for part := range strings.SplitSeq(pattern, ",") {
+			parts = append(parts, strings.TrimSpace(part))
+		}
+	}
+	if len(parts) < 2 || slices.Contains(parts, "") {
+		return nil
+	}
+	return parts
+}
+
 var (
 	regexSign = lazyRegexp(strings.Join([]string{
 		`^\^`, `[\w*)]\$$`, // an anchor
@@ -42,7 +79,7 @@ var (
 		`^\.\*\\\.`,             // any name, then an escaped dot
 		`^(git|npm|docker|kubectl) \w+ ?\.\*$`,
 	}, "|"))
-	regexChoice = lazyRegexp(`\((?:\?:)?([^()]*\|[^()]*)\)`)
+	regexChoice = lazyRegexp(`@?\((?:\?:)?([^()]*\|[^()]*)\)`)
 	regexParts  = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer(
 			`\s+`, " ", `\s*`, " ", `\s`, " ", `\b`, "", ".*", "*", ".+", "*", `\.`, ".", `\/`, "/", `\-`, "-",
