@@ -51,6 +51,10 @@ type style struct {
 	indent, step, eol string
 	// flowItems is set in a YAML block list whose objects each have one line.
 	flowItems bool
+	// trailingComma ends the last item of a new container, in a file that has that habit.
+	trailingComma string
+	// singleQuotes is set if the YAML around has those.
+	singleQuotes bool
 }
 
 // inside returns the style of an item's own items.
@@ -64,7 +68,10 @@ func (s style) scalar(text string) string {
 	if s.yaml && isPlainWord(text) {
 		return text
 	}
-	return Quote(text)
+	if quoted := Quote(text); !s.singleQuotes || strings.ContainsAny(quoted, `'\`) {
+		return quoted
+	}
+	return "'" + text + "'"
 }
 
 // isPlainWord reports whether YAML reads the text as itself without quotes.
@@ -136,7 +143,7 @@ func (s style) value(it Item) string {
 		return s.inlineValue(it)
 	}
 	opener, closer := it.brackets()
-	return opener + s.inside(it).lines(it.Items, "") + s.eol + s.indent + closer
+	return opener + s.inside(it).lines(it.Items, s.trailingComma) + s.eol + s.indent + closer
 }
 
 // block writes each item after a line break, in YAML's block style.

@@ -119,7 +119,7 @@ func (d *Document) blockEnd(item *Node) int {
 
 // styleAfter returns the style for items that follow previous, which is nil in an empty container.
 func (d *Document) styleAfter(container, previous *Node) style {
-	return style{
+	s := style{
 		yaml:      container.YAML,
 		container: container.Kind,
 		indent:    d.indentAfter(container, previous),
@@ -127,6 +127,11 @@ func (d *Document) styleAfter(container, previous *Node) style {
 		eol:       d.File.EOL(),
 		flowItems: container.Kind == Array && previous.Is(Object) && !previous.Block,
 	}
+	s.singleQuotes = s.yaml && previous != nil && strings.HasPrefix(previous.Head().Source(), "'")
+	if last := container.Last(); last != nil && !container.Block && d.commaAfter(last) != noComma {
+		s.trailingComma = ","
+	}
+	return s
 }
 
 // step returns one level of the document's indentation.
