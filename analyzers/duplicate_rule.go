@@ -66,11 +66,11 @@ func reportDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*open
 func removeDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*opencode.Rule) *finding.Fix {
 	isMarked := func(r *opencode.Rule) bool { return edit.OriginOf(p.Setup, r) == edit.ByMarker }
 	if isMarked(later) && !isMarked(earlier) && undisturbed(later, between) {
-		fix := p.removeOwned(later, true)
+		fix := p.removeOwned(later)
 		fix.Unsure = later.Layer.Doc.Root.Incomplete
 		return fix
 	}
-	if fix := p.removeOwned(earlier, true); fix != nil {
+	if fix := p.removeOwned(earlier); fix != nil {
 		return fix
 	}
 	return &finding.Fix{

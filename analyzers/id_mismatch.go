@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -90,7 +89,7 @@ func reportMisnamedSkill(p *Pass, r *opencode.Rule, skill *registry.Skill) {
 		}
 	}
 	if f.Level != finding.Note {
-		f.Fix = cmp.Or(p.renameOwned(r, skill), addRuleForID(p, r, skill.ID))
+		f.Fix = addRuleForID(p, r, skill.ID)
 	}
 	p.ReportRule(r, f)
 }
@@ -110,5 +109,9 @@ func idSource(p *Pass, r *opencode.Rule, skill *registry.Skill) string {
 // addRuleForID keeps the rule, as another project may have a skill of that name.
 func addRuleForID(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 	added := edit.Spec{Action: r.Action, Resource: id, Effect: r.Effect}
-	return correct(r, fmt.Sprintf("add the same rule for %q", id), edit.After(r, added))
+	if edit.IsOwned(p.Setup, r) {
+		added.Comment = registry.Marker
+	}
+	fix := correct(r, fmt.Sprintf("add the same rule for %q", id), edit.After(r, added))
+	return p.orUnderOwnKey(fix, edit.SectionOf(r), added)
 }

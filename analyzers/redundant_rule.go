@@ -107,5 +107,5 @@ func removeOwnedUnderCover(p *Pass, owned, cover *opencode.Rule) *finding.Fix {
 	if p.Generation.MergesByKey && owned.Item.Parent != cover.Item.Parent {
 		return nil
 	}
-	return p.removeOwned(owned, true)
+	return p.removeOwned(owned)
 }

@@ -307,9 +307,10 @@ func repeatRestrictions(p *Pass, opened []reopening) *finding.Fix {
 	if specs == nil {
 		return nil
 	}
-	return &finding.Fix{
+	fix := &finding.Fix{
 		Title:  "repeat what it reopens after it",
 		Edits:  edit.After(opener, specs...),
 		Unsure: opener.Form != opencode.Listed || !onlyDenies,
 	}
+	return p.orUnderOwnKey(fix, edit.SectionOf(opener), specs...)
 }

@@ -26,6 +26,16 @@ func hasExceptions(p *Pass, loser, winner *opencode.Rule) bool {
 
 // putInForce is the fix that makes a restriction win over a weaker rule that follows it in its file.
 func putInForce(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
+	fix := reorder(p, restriction, winner)
+	if restriction.ResourceNode == nil || !restriction.Plain() || !winner.Effect.Weaker(restriction.Effect) {
+		return fix
+	}
+	again := edit.Spec{Action: restriction.Action, Resource: restriction.ResourceNode.Text, Effect: restriction.Effect}
+	return p.orUnderOwnKey(fix, edit.SectionOf(restriction), again)
+}
+
+// reorder moves one of the two rules past the other.
+func reorder(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
 	if !winner.Effect.Weaker(restriction.Effect) {
 		return nil
 	}

@@ -184,11 +184,9 @@ func restoreEditDeny(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 		return nil
 	}
 	deny := edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
-	return &finding.Fix{
-		Title:  fmt.Sprintf("give %s its edit deny back", id),
-		Edits:  edit.Section{Layer: r.Layer, Agent: id}.Add(deny),
-		Unsure: true,
-	}
+	section := edit.Section{Layer: r.Layer, Agent: id}
+	fix := &finding.Fix{Title: fmt.Sprintf("give %s its edit deny back", id), Edits: section.Add(deny), Unsure: true}
+	return p.orUnderOwnKey(fix, section, deny)
 }
 
 // withRemoval adds the removal of a needless allow to the fix that writes a
@@ -199,8 +197,7 @@ func withRemoval(r *opencode.Rule, restore *finding.Fix) *finding.Fix {
 		removal.Fallback = restore
 		return removal
 	}
-	restore.Fallback = removal
-	return restore
+	return withLastFallback(restore, removal)
 }
 
 // restoreEnvPrompt repeats OpenCode's own rules for .env files after the rule.

@@ -276,9 +276,9 @@ func addForV1(reading intent.Reading) string {
 // may match real requests as well, keeps it and adds the meant ones after it.
 func correctPattern(p *Pass, r *opencode.Rule, reading intent.Reading) *finding.Fix {
 	first := reading.Meant[0]
-	keyIsFree := r.Form == opencode.Listed || r.Item.Parent.Get(first) == nil
-	if len(reading.Meant) == 1 && keyIsFree && p.prover.Covers(p.Scope(r.Action, first), r.Scope) == policy.Yes {
-		return correct(r, fmt.Sprintf("write %q", first), edit.SetPattern(r, first))
+	var widened *finding.Fix
+	if len(reading.Meant) == 1 && p.prover.Covers(p.Scope(r.Action, first), r.Scope) == policy.Yes {
+		widened = correct(r, fmt.Sprintf("write %q", first), edit.SetPattern(r, first))
 	}
 	var added []string
 	var specs []edit.Spec
@@ -290,7 +290,8 @@ func correctPattern(p *Pass, r *opencode.Rule, reading intent.Reading) *finding.
 	}
 	// What a new placeholder holds cannot be seen, so that could not be proven.
 	if added == nil || reading.NeedsPlaceholder() {
-		return nil
+		return widened
 	}
-	return correct(r, "add "+words.Quoted(added), edit.After(r, specs...))
+	fix := withLastFallback(widened, correct(r, "add "+words.Quoted(added), edit.After(r, specs...)))
+	return p.orUnderOwnKey(fix, edit.SectionOf(r), specs...)
 }

@@ -37,7 +37,7 @@ func findWildcardBlockers(p *Pass) {
 		switch {
 		case defeated[r] != nil:
 			reportDefeatedSkills(p, r, defeated[r])
-		case edit.BlocksSkills(r) && r.Agent == "": // enable never lifts an agent's own rule
+		case edit.BlocksSkills(r):
 			reportBlockedSkills(p, r)
 		}
 	}

@@ -3,6 +3,7 @@ package fixes
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/source"
@@ -44,9 +45,16 @@ func (t takenEdits) clashWith(e source.Edit) bool {
 	return slices.ContainsFunc(neighbours, func(other source.Edit) bool { return clash(e, other) })
 }
 
-// clash reports whether two edits overlap, or both supply or need the same comma.
+// clash reports whether two edits overlap, both supply or need the same comma,
+// or both start the same key.
 func clash(a, b source.Edit) bool {
 	touch := a.Start <= b.End && b.Start <= a.End
 	oneInserts := (a.Start == a.End) != (b.Start == b.End)
-	return overlap(a.Span, b.Span) || touch && (a.New == "," || b.New == "," || oneInserts)
+	startAlike := a.New != "" && firstLine(a.New) == firstLine(b.New)
+	return overlap(a.Span, b.Span) || touch && (a.New == "," || b.New == "," || oneInserts || startAlike)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
 }

@@ -23,7 +23,7 @@ const (
 // written returns the section's last rule with the very action and pattern, or nil.
 // An exception to another rule is not one that a person wrote.
 func (s site) written(n newRule) *opencode.Rule {
-	for _, r := range slices.Backward(s.own()) {
+	for _, r := range slices.Backward(s.section().Rules()) {
 		if !r.Unknown && r.Key() == n.scope.Key() && !edit.IsException(r) {
 			return r
 		}
@@ -94,8 +94,8 @@ func (s site) change(old *opencode.Rule, n newRule) (site, error) {
 	if err != nil {
 		return s, err
 	}
-	first := slices.IndexFunc(next.own(), func(r *opencode.Rule) bool { return r.Key() == old.Key() })
-	stale := next.own()[first]
+	first := slices.IndexFunc(next.section().Rules(), func(r *opencode.Rule) bool { return r.Key() == old.Key() })
+	stale := next.section().Rules()[first]
 	tidied, err := next.with(n.scope, edit.Unset(next.setup(), stale))
 	if stale == next.written(n) || err != nil || s.check(tidied, n) != nil {
 		return next, nil //nolint:nilerr // the old rule no longer decides, so it may as well stay

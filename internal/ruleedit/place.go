@@ -39,14 +39,6 @@ func (s site) subject() *opencode.Agent {
 	return s.setup().Declared(s.agent)
 }
 
-// own returns the section's rules.
-func (s site) own() []*opencode.Rule {
-	if s.agent == "" {
-		return s.layer().TopRules()
-	}
-	return s.layer().AgentRules()[s.agent]
-}
-
 // reach returns the subject's rules that a rule of the section can come after:
 // its own, those of earlier files, and for an agent all the top-level ones.
 func (s site) reach() []*opencode.Rule {
@@ -111,7 +103,7 @@ func (s site) slots(n newRule) []slot {
 // comes after all that the new one must beat, or nil.
 func (s site) firstToStay(n newRule) *opencode.Rule {
 	var first *opencode.Rule
-	for _, r := range n.live(s.own()) {
+	for _, r := range n.live(s.section().Rules()) {
 		switch {
 		case n.yieldsTo(r):
 			first = cmp.Or(first, r)
@@ -123,7 +115,7 @@ func (s site) firstToStay(n newRule) *opencode.Rule {
 }
 
 func (s site) hasWeakerToStay(n newRule) bool {
-	return slices.ContainsFunc(n.live(s.own()), func(r *opencode.Rule) bool {
+	return slices.ContainsFunc(n.live(s.section().Rules()), func(r *opencode.Rule) bool {
 		return r.Effect != n.Effect && n.yieldsTo(r)
 	})
 }

@@ -35,6 +35,17 @@ type Section struct {
 	Agent string
 }
 
+// SectionOf returns the section that a rule is written in.
+func SectionOf(r *opencode.Rule) Section { return Section{Layer: r.Layer, Agent: r.Agent} }
+
+// Rules returns the section's rules in the order that they apply.
+func (s Section) Rules() []*opencode.Rule {
+	if s.Agent == "" {
+		return s.Layer.TopRules()
+	}
+	return s.Layer.AgentRules()[s.Agent]
+}
+
 // Add puts rules for one action at the end of the section's rules for that
 // action, in the dialect that the file already uses.
 func (s Section) Add(specs ...Spec) []source.Edit {

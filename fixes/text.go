@@ -35,10 +35,13 @@ func (g *guard) commentsIn(edits []source.Edit, wanted func(source.Span) bool) [
 	return comments
 }
 
-// checkText checks that files still parse, and hold all their comments but the released ones.
+// checkText checks that files still parse, repeat no more keys, and hold all their comments but the released ones.
 func checkText(before, after []*source.Document, released []source.Span) error {
 	if slices.ContainsFunc(after, func(doc *source.Document) bool { return doc == nil || doc.Err != nil }) {
 		return errors.New("the file would not parse")
+	}
+	if countRepeatedKeys(after) > countRepeatedKeys(before) {
+		return errors.New("a key would be written twice")
 	}
 	accounted := countTexts(slices.Concat(commentsOf(after), released))
 	for text, count := range countTexts(commentsOf(before)) {
@@ -47,6 +50,16 @@ func checkText(before, after []*source.Document, released []source.Span) error {
 		}
 	}
 	return nil
+}
+
+func countRepeatedKeys(docs []*source.Document) int {
+	count := 0
+	for _, doc := range docs {
+		for range doc.Root.Duplicates() {
+			count++
+		}
+	}
+	return count
 }
 
 func commentsOf(docs []*source.Document) []source.Span {
