@@ -118,7 +118,7 @@ var homeFolders = []string{".config/opencode/", ".opencode/", ".claude/skills/",
 
 // hidesIfUntracked reports whether a path is left out, unless it is tracked, whatever the ignore files say.
 func (c *checkout) hidesIfUntracked(path string) bool {
-	if c.trackedOnly || c.bareDir == "" {
+	if c.trackedOnly || !c.Bare() {
 		return c.trackedOnly
 	}
 	// The work tree of a bare repository is a whole home folder, of which little is meant for it.

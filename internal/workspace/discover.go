@@ -142,6 +142,10 @@ func (d *Discovery) PathAt(dir string) *SearchPath {
 		path.Globals = d.globals[0].Globals
 		path.Homes = d.globals[0].Homes
 	}
+	// V1 takes paths from git's top, which may lie above the root or below it. It knows of no bare repository.
+	if repository := d.Tree.env.Repository(dir); repository != nil && !repository.Bare() {
+		path.Worktree = repository.Top
+	}
 	at := d.root
 	path.Projects = []Entry{at}
 	fromRoot, _ := Relative(d.root.Path, dir)

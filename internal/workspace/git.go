@@ -36,6 +36,9 @@ func (e Environment) Repository(dir string) *Repository {
 	return nil
 }
 
+// Bare reports whether only GIT_DIR and GIT_WORK_TREE make it a work tree.
+func (r *Repository) Bare() bool { return r.bareDir != "" }
+
 // GitIn is Repository for a folder that should be in one. If it is not, git says so once it runs.
 func (e Environment) GitIn(dir string) *Repository {
 	return cmp.Or(e.Repository(dir), &Repository{Top: dir})

@@ -110,3 +110,13 @@ func TestATrackedFileIsSeenInEveryFormOfIndex(t *testing.T) {
 		wantFiles(t, allFiles(open(t, root)), "dir/a1", "dir/a2")
 	}
 }
+
+func TestAProjectsWorktreeIsItsOwnRepository(t *testing.T) {
+	top := layOut(t, withFiles(map[string]string{}, "packages/a/opencode.json", "packages/b/opencode.json"))
+	run(t, top, "git", "init")
+	run(t, top, "git", "init", "packages/b")
+	paths := discover(t, open(t, filepath.Join(top, "packages"))).Paths
+	if paths[0].Worktree != top || paths[1].Worktree != paths[1].Dir {
+		t.Errorf("the worktrees are %s and %s", paths[0].Worktree, paths[1].Worktree)
+	}
+}

@@ -36,7 +36,7 @@ type SearchPath struct {
 	Loose []Entry
 	// Home is what ~ expands to.
 	Home string
-	// Worktree is the git root, or "" outside git.
+	// Worktree is the git root. Outside git it is "" in the live view, and the root in the repo view.
 	Worktree string
 	// System is the administrator's folder.
 	System Entry
@@ -76,7 +76,7 @@ func OpenMachine(start string, variables func(string) string) (*Tree, *SearchPat
 	for _, dir := range ancestors(start) {
 		path.Projects = append(path.Projects, At(dir))
 	}
-	if repository := env.Repository(start); repository != nil {
+	if repository := env.Repository(start); repository != nil && !repository.Bare() {
 		path.Worktree = repository.Top
 	}
 	return env.newTree(disk{}, ""), path, nil
