@@ -49,12 +49,18 @@ func sortByName(children []child) {
 
 // listing reads a real folder. With an error, the listing is empty.
 func (t *Tree) listing(dir string) (*listing, error) {
-	saved, err := t.savedListing(dir)
 	if t.unsaved.children[dir] == nil {
-		return saved, err
+		return t.savedListing(dir)
 	}
+	if cached, ok := t.unsaved.listings.Load(dir); ok {
+		return cached.(*listing), nil
+	}
+	saved, err := t.savedListing(dir)
 	withUnsaved := *saved
 	withUnsaved.children, err = t.unsaved.children.addTo(dir, saved.children, err)
+	if err == nil {
+		t.unsaved.listings.Store(dir, &withUnsaved)
+	}
 	return &withUnsaved, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 // unsaved is text that stands in for what is on the disk: an editor's, or a planned edit's.
@@ -16,6 +17,8 @@ type unsaved struct {
 	children additions
 	// removed holds the real paths of the files that are to be deleted.
 	removed map[string]bool
+	// listings holds the listings that the children were added to, by folder.
+	listings *sync.Map
 }
 
 // With returns the tree as it would be with new text in some files, given by their
@@ -26,7 +29,12 @@ func (t *Tree) With(texts map[string]string) *Tree { return t.changed(texts, nil
 func (t *Tree) Without(paths ...string) *Tree { return t.changed(nil, paths) }
 
 func (t *Tree) changed(texts map[string]string, removed []string) *Tree {
-	next := unsaved{texts: map[string]string{}, children: additions{}, removed: map[string]bool{}}
+	next := unsaved{
+		texts:    map[string]string{},
+		children: additions{},
+		removed:  map[string]bool{},
+		listings: &sync.Map{},
+	}
 	maps.Copy(next.texts, t.unsaved.texts)
 	maps.Copy(next.removed, t.unsaved.removed)
 	for path, text := range texts {
