@@ -38,8 +38,9 @@ func (a *app) checkCommand() *cobra.Command {
   ocvet check --live --notes           what OpenCode would load here, notes too
   ocvet check --diff --unsafe-fixes    see every fix without making it
   ocvet check --format sarif --output ocvet.sarif`,
-		Args: cobra.ArbitraryArgs,
-		RunE: func(_ *cobra.Command, paths []string) error { return r.run(paths) },
+		SuggestFor: []string{"lint", "validate", "verify"},
+		Args:       cobra.ArbitraryArgs,
+		RunE:       func(_ *cobra.Command, paths []string) error { return r.run(paths) },
 	}, "sarif", "github", "markdown", "short")
 	a.withGlobal(c)
 	r.addFlags(c)

@@ -17,17 +17,24 @@ func refuseMistypedCommand(c *cobra.Command, args []string) error {
 	if c.HasParent() || len(args) == 0 || workspace.At(args[0]).Kind != workspace.Missing {
 		return nil
 	}
-	var names []string
-	for _, command := range c.Commands() {
-		if command.IsAvailableCommand() {
-			names = append(names, command.Name())
-		}
-	}
-	near := nearTo(args[0], names)
+	near := nearCommands(c, args[0])
 	if len(near) == 0 {
 		return nil
 	}
 	return fmt.Errorf("%q is neither a command nor a path; did you mean %s?", args[0], strings.Join(near, " or "))
+}
+
+func nearCommands(root *cobra.Command, word string) []string {
+	var names []string
+	for _, command := range root.Commands() {
+		if slices.Contains(command.SuggestFor, word) {
+			return []string{command.Name()}
+		}
+		if command.IsAvailableCommand() {
+			names = append(names, command.Name())
+		}
+	}
+	return nearTo(word, names)
 }
 
 func noSuchRule(id string) error {

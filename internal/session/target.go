@@ -24,10 +24,12 @@ func (o Opener) LiveTarget() Target { return Target{Root: o.Dir, Live: true} }
 
 // DefaultPath is what to check if no path is given: the repository around the working folder, else that folder.
 func (o Opener) DefaultPath() string {
-	if repository := o.repositoryOf(o.Dir); repository != nil {
-		return o.FromHere(repository.Top)
+	repository := o.Repository(o.Dir)
+	// A bare repository is one that the user has named, even from a folder that it leaves out.
+	if repository == nil || !repository.Bare() && repository.Ignores(o.Dir) {
+		return "."
 	}
-	return "."
+	return o.FromHere(repository.Top)
 }
 
 // repositoryOf returns the repository that a real path is part of, or nil. One that ignores the path does not count.
