@@ -76,7 +76,7 @@ func identityOf(change prove.Change) string {
 	case prove.CauseRuleLoses:
 		return fmt.Sprintf("%s %s", change.Cause, change.NewRule)
 	case prove.CauseGeneration:
-		return fmt.Sprintf("%s %s", change.Cause, change.OldRule)
+		return fmt.Sprintf("%s %s %s", change.Cause, change.OldRule, change.NewRule)
 	case prove.CauseAgentNew, prove.CauseAgentGone:
 		return fmt.Sprintf("%s %s", change.Cause, change.AgentID())
 	default:

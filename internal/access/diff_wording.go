@@ -33,7 +33,10 @@ func describeCause(pair session.Pair, change prove.Change) string {
 	case prove.CauseAgentGone:
 		return fmt.Sprintf("agent %q is gone", change.AgentID())
 	case prove.CauseGeneration:
-		const format = "on %s, %s decided this, and on %s no rule does the same"
+		if !change.Widens() {
+			return fmt.Sprintf("on %s, %s decides this", pair.After.Generation, describeRule(change.NewRule))
+		}
+		const format = "on %s, %s stopped this, and on %s no rule does"
 		return fmt.Sprintf(format, pair.Before.Generation, describeRule(change.OldRule), pair.After.Generation)
 	case prove.CauseOutsideArgument:
 		return "V1 checks external_directory for the files that a command names, and V2 does not"

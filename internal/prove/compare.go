@@ -148,17 +148,21 @@ func (c *comparison) record(pair agentPair, diff *accessDiff) {
 		c.Doubts = append(c.Doubts, Doubt{Kind: DoubtTangled, At: c.anyPlace()})
 	}
 	for _, found := range diff.changes {
-		change := Change{
-			Was:     pair.was,
-			Now:     pair.now,
-			Request: found.Request,
-			Before:  found.Before.Effect,
-			After:   found.After.Effect,
-			OldRule: c.before.Decider(pair.was, found.Before),
-			NewRule: c.after.Decider(pair.now, found.After),
-		}
+		change := c.changeOf(pair, found)
 		change.Blame = c.blame(change, found.ByRemoval)
 		c.Changes = append(c.Changes, change)
+	}
+}
+
+func (c *comparison) changeOf(pair agentPair, found policy.Change) Change {
+	return Change{
+		Was:     pair.was,
+		Now:     pair.now,
+		Request: found.Request,
+		Before:  found.Before.Effect,
+		After:   found.After.Effect,
+		OldRule: c.before.Decider(pair.was, found.Before),
+		NewRule: c.after.Decider(pair.now, found.After),
 	}
 }
 

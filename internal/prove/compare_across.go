@@ -1,8 +1,9 @@
 package prove
 
 import (
+	"cmp"
+
 	"ocvet/internal/opencode"
-	"ocvet/internal/policy"
 	"ocvet/registry"
 )
 
@@ -53,19 +54,11 @@ func (c *comparison) compareOutsideArguments() {
 		return
 	}
 	for _, pair := range c.agents {
-		request, unasked := c.crossing.UnaskedOutside(AgentPair{V1: pair.was, V2: pair.now})
-		if !unasked {
-			continue
+		found, exists := c.crossing.ShellOutside(AgentPair{V1: pair.was, V2: pair.now})
+		if exists {
+			change := c.changeOf(pair, found)
+			change.Blame = Blame{Cause: CauseOutsideArgument, At: cmp.Or(change.OldRule.At(), c.anyPlace())}
+			c.Changes = append(c.Changes, change)
 		}
-		onV1 := policy.Request{Action: opencode.V1.Shell, Resource: request.Resource}
-		c.Changes = append(c.Changes, Change{
-			Was:     pair.was,
-			Now:     pair.now,
-			Request: request,
-			Before:  c.before.EffectOf(c.crossing.Counterpart(pair.now), onV1),
-			After:   policy.Allow,
-			NewRule: c.after.Decider(pair.now, pair.now.Access.Decide(request)),
-			Blame:   Blame{Cause: CauseOutsideArgument, At: c.anyPlace()},
-		})
 	}
 }

@@ -62,7 +62,7 @@ func (c *comparison) blame(change Change, byRemoval bool) Blame {
 	oldIsWritten := change.OldRule.At().File != nil
 	newIsWritten := change.NewRule.At().File != nil
 	switch {
-	case c.crossing != nil && !newIsWritten && change.OldRule != nil:
+	case c.crossing != nil && !newIsWritten && change.OldRule != nil && change.NewRule != nil:
 		return Blame{Cause: CauseGeneration, At: cmp.Or(change.OldRule.At(), c.anyPlace())}
 	case oldIsWritten && (byRemoval || !newIsWritten):
 		return c.blameLostRule(change)

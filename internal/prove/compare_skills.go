@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/registry"
 )
 
@@ -47,12 +48,12 @@ func traitsOf(s *opencode.Setup, skill *registry.Skill) (names, lines []trait) {
 	return names, lines
 }
 
-// originsByTrait indexes the old skills that are gone, or that a rule names.
+// originsByTrait indexes the old skills that are gone, or that a rule names. None is built in.
 func (c *comparison) originsByTrait() map[trait]*registry.Skill {
 	origins := map[trait]*registry.Skill{}
 	restricted := restrictedByName(c.before)
 	for _, skill := range c.before.Skills.Skills {
-		if !c.isGone(skill) && !restricted[skill.ID] {
+		if skill.File == nil || !c.isGone(skill) && !restricted[skill.ID] {
 			continue
 		}
 		for _, t := range slices.Concat(traitsOf(c.before, skill)) {
@@ -129,15 +130,8 @@ func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 			})
 			continue
 		}
-		c.Changes = append(c.Changes, Change{
-			Was:     pair.was,
-			Now:     pair.now,
-			Request: newRequest,
-			Before:  before.Effect,
-			After:   after.Effect,
-			OldRule: c.before.Decider(pair.was, before),
-			NewRule: c.after.Decider(pair.now, after),
-			Blame:   Blame{Cause: CauseSkillRenamed, At: renamed.At(), FormerID: old.ID},
-		})
+		change := c.changeOf(pair, policy.Change{Request: newRequest, Before: before, After: after})
+		change.Blame = Blame{Cause: CauseSkillRenamed, At: renamed.At(), FormerID: old.ID}
+		c.Changes = append(c.Changes, change)
 	}
 }
