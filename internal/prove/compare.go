@@ -95,6 +95,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	}
 	run.doubtStart()
 	run.doubtGaps()
+	run.dropUnread()
 	run.doubtUnreadSkills()
 	run.doubtTargets()
 	run.doubtInstallInputs()

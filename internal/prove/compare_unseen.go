@@ -26,6 +26,23 @@ func (c *comparison) doubtGaps() {
 	doubt(DoubtUnseenBefore, c.before, c.after)
 }
 
+// dropUnread takes back the changes that only seem to be there because a file
+// could not be read on one side. That file has a doubt.
+func (c *comparison) dropUnread() {
+	unread := map[string]bool{}
+	for _, s := range []*opencode.Setup{c.before, c.after} {
+		for _, gap := range s.Gaps() {
+			if _, isWhole := gap.(*opencode.Unread); isWhole {
+				unread[pathInTree(s, gap.Place().File)] = true
+			}
+		}
+	}
+	c.Changes = slices.DeleteFunc(c.Changes, func(change Change) bool {
+		file := change.At.File
+		return file != nil && (unread[pathInTree(c.before, file)] || unread[pathInTree(c.after, file)])
+	})
+}
+
 func gapsOnlyIn(s, other *opencode.Setup) []opencode.Fact {
 	shared := map[gapKey]bool{}
 	for _, gap := range other.Gaps() {
