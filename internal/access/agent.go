@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 )
 
@@ -13,6 +14,9 @@ func agentNamed(s *opencode.Setup, id string) (*opencode.Agent, error) {
 	agent, found := s.Caller(id)
 	if found || id == "" {
 		return agent, nil
+	}
+	if near := spelling.Closest(id, s.AgentIDs()); near != "" {
+		return nil, fmt.Errorf("there is no agent %q; did you mean %q?", id, near)
 	}
 	return nil, fmt.Errorf("there is no agent %q; there are %s", id, words.List(s.AgentIDs()))
 }

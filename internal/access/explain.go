@@ -8,6 +8,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
+	"ocvet/internal/spelling"
 )
 
 // Answer is the decision for one request.
@@ -32,6 +33,8 @@ type Explanation struct {
 	HostEffect policy.Effect `json:"hostEffect"`
 	// HostNote says what the requests alone do not show.
 	HostNote string `json:"hostNote,omitempty"`
+	// Certain is false if something that cannot be seen may decide otherwise.
+	Certain bool `json:"certain"`
 	// Routes get the same result with no prompt, the plainest first. There are none for what is allowed.
 	Routes   []Route  `json:"routes"`
 	Host     Host     `json:"host"`
@@ -61,22 +64,43 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 		Setup:        originOf(s),
 		Warnings:     Caveats(s),
 	}
-	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {
-		const warning = "OpenCode %s never asks for %q; its action for that is %q"
-		e.Warnings = append(e.Warnings, fmt.Sprintf(warning, s.Generation, typed.Action, meant))
-		typed.Action = meant
-	}
+	typed = e.correct(s, typed)
 	for _, request := range s.Requests(typed) {
 		e.HostRequests = append(e.HostRequests, decide(s, agent, request))
 	}
 	e.HostEffect = s.EffectOf(agent, typed)
 	e.HostNote = hostNote(s, agent, typed)
+	e.Certain = len(s.Gaps()) == 0 && !slices.ContainsFunc(e.HostRequests, Answer.restsOnUnknown)
 	if e.HostEffect.Restricts() && agent != s.Host() {
 		for _, route := range routes.NewFinder().In(s).Around(agent, typed) {
 			e.Routes = append(e.Routes, routeOf(s, route))
 		}
 	}
 	return e, nil
+}
+
+func (a Answer) restsOnUnknown() bool { return len(a.Unknown) > 0 }
+
+// correct warns of a request that OpenCode never makes. For a wrong action, it
+// returns the one that was meant.
+func (e *Explanation) correct(s *opencode.Setup, typed policy.Request) policy.Request {
+	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {
+		const warning = "OpenCode %s never asks for %q; its action for that is %q"
+		e.Warnings = append(e.Warnings, fmt.Sprintf(warning, s.Generation, typed.Action, meant))
+		typed.Action = meant
+	}
+	if typed.Action == opencode.SkillAction && s.Skills.ByID(typed.Resource) == nil {
+		var ids []string
+		for _, skill := range s.Skills.Skills {
+			ids = append(ids, skill.ID)
+		}
+		warning := fmt.Sprintf("this setup loads no skill %q", opencode.Shown(typed.Resource))
+		if near := spelling.Closest(typed.Resource, ids); near != "" {
+			warning += fmt.Sprintf("; did you mean %q?", near)
+		}
+		e.Warnings = append(e.Warnings, warning)
+	}
+	return typed
 }
 
 // hostNote says what the requests alone do not show about what happens, or returns "".

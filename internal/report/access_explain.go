@@ -24,6 +24,9 @@ func (p *Printer) Explanation(e *access.Explanation) {
 		p.line("So it "+style+"%s"+plain+". Taken as it was typed:\n", e.HostEffect.Outcome())
 	}
 	p.answer(e.Answer, e.Agent)
+	if !e.Certain {
+		p.line(bold + yellow + "This is not certain:" + plain + " what cannot be seen may decide otherwise.\n")
+	}
 	p.routesAround(e)
 	p.origin(e.Setup, e.Host)
 }
