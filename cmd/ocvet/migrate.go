@@ -27,7 +27,7 @@ func (a *app) migrateCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
 		Use:   "migrate [PATH]",
 		Short: "Rewrite V1 setups for V2, with proof that no restriction is lost",
-		Long: "Rewrite the V1 configs and agents under PATH, by default the working folder, in V2's\n" +
+		Long: "Rewrite the V1 configs and agents under PATH, by default your repository, in V2's\n" +
 			"dialect. It changes all files or none, and keeps backups. V1 will not start on the\nnew files.\n\n" +
 			"It exits 0 if no difference is left, else 1.",
 		Example: `  ocvet migrate --live --check    what V2 would do differently with today's files
@@ -106,7 +106,7 @@ func (r *migrateRun) target(paths []string) (session.Target, error) {
 	case r.live:
 		return r.opener.LiveTarget(), nil
 	}
-	targets, err := r.opener.Targets(append(paths, ".")[:1])
+	targets, err := r.opener.Targets(append(paths, r.opener.DefaultPath())[:1])
 	if err != nil {
 		return session.Target{}, err
 	}

@@ -29,7 +29,7 @@ func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 	case isPath && isWritten(now) && strings.HasPrefix(now.Scope.Resource.String(), "/"):
 		return now, "V2 sees a path outside the project in full, so this rule matches more than it did"
 	case isPath && c.StartsElsewhere():
-		return old, "V2 sees paths from the folder that it starts in, and V1 saw them from the top"
+		return old, "V2 sees paths from the folder that it starts in, and V1 from the top of the repository or from /"
 	case found.Action == opencode.V2.Shell && (startsAtHome(old) || startsAtHome(now)):
 		return old, "V1 expanded ~ in a command's pattern, and V2 does not"
 	case found.Action == opencode.SkillAction && c.isNewSkillID(found.Resource):

@@ -236,7 +236,7 @@ func (c *converter) moveOldConfig() {
 		message: "V2 does not read config.json, so all its settings are lost",
 	})
 	if old.linked {
-		c.note(old.old.Start(), "this link is left where it is, and V2 does not read it: its settings were copied")
+		c.note(old.old.Start(), "config.json is a link, so it is left where it is, and its settings are copied here")
 	}
 	if next != nil {
 		next.outline.Root.Prepend(old.outline.TakeAll()...)

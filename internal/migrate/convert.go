@@ -42,7 +42,8 @@ func (m *migration) convertStage(s *stage) {
 		if m.converted[layer.Doc.File.Real] == nil {
 			c.convert(layer)
 		}
-		s.pending = s.pending || s.owns(layer) && m.needsMigration(s, layer)
+		// A stage whose own files are V2's has no V1 past, whatever it inherits.
+		s.pending = s.pending || (s.owns(layer) || !s.hasMigratedFolder()) && m.needsMigration(s, layer)
 	}
 	c.moveOldConfig()
 	if s.pending {

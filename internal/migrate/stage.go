@@ -77,6 +77,10 @@ func (s *stage) owns(layer *opencode.Layer) bool {
 	return slices.ContainsFunc(s.ownFolders(), func(dir workspace.Entry) bool { return dir.Path == layer.Folder })
 }
 
+func (s *stage) hasMigratedFolder() bool {
+	return slices.ContainsFunc(s.ownFolders(), func(dir workspace.Entry) bool { return s.migrated[dir.Path] })
+}
+
 // mendable reports whether rules may be added for the stage. They may not for a
 // start in the home or the global folder, where they would reach every project.
 func (s *stage) mendable() bool {
