@@ -183,10 +183,23 @@ func (v pathView) regions() []pathRegion {
 	return regions
 }
 
+// dependsOnStart reports whether a rule may match other files from the start
+// folder than from the top. One such as *.env does not.
+func (v pathView) dependsOnStart(rule *opencode.Rule) bool {
+	pattern := rule.Scope.Resource.String()
+	if strings.HasPrefix(pattern, "/") {
+		return false
+	}
+	return strings.Contains(pattern, "/") || !slices.Equal(after(pattern, v.regions()[0].v1), []string{pattern})
+}
+
 // fromStart turns the rules for one action from the top's paths into the start
 // folder's. Each region gets a whole list, and what lies outside the project comes last.
 func (x *Crossing) fromStart(rules []*opencode.Rule, action string) []*opencode.Rule {
 	rules = x.narrowedTo(rules, action)
+	if !slices.ContainsFunc(rules, x.view.dependsOnStart) {
+		return nil
+	}
 	var moved []*opencode.Rule
 	for _, region := range x.view.regions() {
 		for _, rule := range rules {
