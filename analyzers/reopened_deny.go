@@ -34,113 +34,28 @@ permissions:
 	Run:      findReopenedDenies,
 })
 
-// reopening is a restriction, and a later and weaker rule that overlaps it.
-type reopening struct {
-	restriction, opener *opencode.Rule
-	// requests are those that the opener takes from the restriction. There may be none.
-	requests func() policy.Region
-}
-
-// isReal reports whether some request is reopened, and no policy denies it anyway.
-func (o reopening) isReal(p *Pass) bool {
-	witness, answer := p.prover.FindAny(o.requests())
-	return answer == policy.Yes && !p.isGated(witness)
-}
-
-// result says what becomes of one of the requests.
-func (o reopening) result(p *Pass) string {
-	witness, _ := p.prover.Find(o.requests())
-	return outcome(witness, o.opener.Effect, o.opener.Agent)
-}
-
-// overlapCost is the work of sorting out one pair of rules, in the units of the prover's budget.
-const overlapCost = 20
-
 func findReopenedDenies(p *Pass) {
 	top := p.segmentsFor("")
-	findOpeners(p, top, 0)
+	checkSegments(p, top, 0)
 	for _, agent := range p.Agents {
 		if len(agent.Own) > 0 {
-			findOpeners(p, slices.Concat(top, p.segmentsFor(agent.Own[0].Agent)), len(top))
+			checkSegments(p, slices.Concat(top, p.segmentsFor(agent.Own[0].Agent)), len(top))
 		}
 	}
-	findReplacedRestrictions(p)
+	for _, replaced := range replacements(p) {
+		reportOpener(p, replaced)
+	}
 }
 
-// findOpeners compares each segment from an index on with those before it.
-// Where no segment is fresh, an earlier setup has done that.
-func findOpeners(p *Pass, chain []*segment, from int) {
-	isFresh := func(s *segment) bool { return p.isFresh(s.rules[0]) || p.isFresh(s.rules[len(s.rules)-1]) }
+// checkSegments judges each segment from an index on, by itself and against those before it.
+func checkSegments(p *Pass, chain []*segment, from int) {
 	for at := from; at < len(chain); at++ {
-		if isFresh(chain[at]) {
+		if p.holdsFresh(chain[at]) {
 			findHolesInGuards(p, chain[at])
 		}
-		var earlier []int
-		for i, s := range chain[:at] {
-			if isFresh(s) || isFresh(chain[at]) {
-				earlier = append(earlier, i)
-			}
+		for candidates := range reopeningsAt(p, chain, at) {
+			reportOpener(p, candidates)
 		}
-		for _, opener := range chain[at].rules {
-			if earlier == nil || !opener.Plain() || opener.Effect == policy.Deny {
-				continue
-			}
-			var opened []reopening
-			for _, i := range earlier {
-				opened = append(opened, reopenedBy(p, opener, chain[i:], at-i)...)
-			}
-			reportOpener(p, opened)
-		}
-	}
-}
-
-// reopenedBy returns the restrictions of the first segment that an opener, in the one at the index, may reopen.
-func reopenedBy(p *Pass, opener *opencode.Rule, chain []*segment, at int) []reopening {
-	if p.prover.Exhausted() {
-		return nil
-	}
-	var opened []reopening
-	for _, restriction := range chain[0].overlapping(opener.Scope) {
-		if !restriction.Plain() || !opener.Effect.Weaker(restriction.Effect) || !p.prover.Spend(overlapCost) {
-			continue
-		}
-		// On V1 a later file's key can stand before an earlier file's. That is for shadowed-rule.
-		if restriction.Agent == opener.Agent && !p.precedes(restriction.Layer, opener.Layer) {
-			continue
-		}
-		if isAllowListEntry(p, opener, restriction) {
-			continue
-		}
-		requests := func() policy.Region {
-			wouldDecide := chain[0].decidedBy(restriction).And(unmatched(chain[1:at]))
-			doesDecide := chain[at].decidedBy(opener).And(unmatched(chain[at+1:]))
-			return wouldDecide.And(doesDecide).And(p.asked())
-		}
-		opened = append(opened, reopening{restriction: restriction, opener: opener, requests: requests})
-	}
-	return opened
-}
-
-// findReplacedRestrictions finds the V1 keys that take the place of an earlier folder's.
-func findReplacedRestrictions(p *Pass) {
-	var order []*opencode.Rule
-	byOpener := map[*opencode.Rule][]reopening{}
-	for _, r := range p.Overwritten {
-		opener := weakerReplacement(p, r)
-		if opener == nil || opener.Layer.Folder == r.Layer.Folder {
-			continue
-		}
-		if byOpener[opener] == nil {
-			order = append(order, opener)
-		}
-		requests := func() policy.Region {
-			agent := p.agentOf(r.Agent)
-			return policy.Within(r.Scope).And(agent.Access.Rules.DecidedBy(slices.Index(agent.Rules, opener)))
-		}
-		byOpener[opener] = append(byOpener[opener], reopening{restriction: r, opener: opener, requests: requests})
-	}
-	for _, opener := range order {
-		reportOpener(p, byOpener[opener])
 	}
 }
 
@@ -206,6 +121,7 @@ func reportOpener(p *Pass, candidates []reopening) {
 	var careless, deliberate []reopening
 	for _, o := range candidates {
 		switch {
+		case isAllowListEntry(p, o.opener, o.restriction):
 		case isDeliberate(p, o, candidates):
 			deliberate = append(deliberate, o)
 		case o.isReal(p):

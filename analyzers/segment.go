@@ -78,6 +78,11 @@ func (p *Pass) segmentOf(r *opencode.Rule) *segment {
 	return nil
 }
 
+// holdsFresh reports whether a segment is of a folder that no earlier setup has.
+func (p *Pass) holdsFresh(s *segment) bool {
+	return p.isFresh(s.rules[0]) || p.isFresh(s.rules[len(s.rules)-1])
+}
+
 // before returns the rules that files put before one and that may overlap it, in
 // order. It reports false if some rule cannot be seen, so that there may be more.
 func (p *Pass) before(r *opencode.Rule) (rules []*opencode.Rule, complete bool) {

@@ -20,8 +20,8 @@ var _ = register(&Analyzer{
 		Doc: "Top-level rules come after the built-in ones. So allowing `edit` lets the read-only `plan` and " +
 			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
 			"by default where it is safe, so such a rule can often just go.\n\n" +
-			"It is a note if the rule only asks, covers only some files, or is one agent's own. `--unsafe-fixes` " +
-			"removes the rule, or writes the safeguards back.",
+			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
+			"own. `--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
 	Good:     rules("ask shell *"),
@@ -43,9 +43,9 @@ const (
 // unlocking is one safeguard that a rule undoes.
 type unlocking struct {
 	result, advice string
-	// isBroad is set if it undoes the safeguard for files of any kind.
-	isBroad bool
-	fix     *finding.Fix
+	level          finding.Level
+	// fix is set only if the rule undoes the safeguard for files of any kind.
+	fix *finding.Fix
 }
 
 func findUnlockedDefaults(p *Pass) {
@@ -76,10 +76,8 @@ func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking) {
 	for _, u := range unlocked {
 		results = append(results, u.result)
 		advice = append(advice, u.advice)
-		if u.isBroad {
-			f.Level = finding.Warning
-			f.Fix = cmp.Or(f.Fix, u.fix)
-		}
+		f.Level = max(f.Level, u.level)
+		f.Fix = cmp.Or(f.Fix, u.fix)
 	}
 	f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
 	f.Advice = strings.Join(advice, " and ")
@@ -137,12 +135,14 @@ func unlockedAgents(p *Pass, r *opencode.Rule) []unlocking {
 		return nil
 	}
 	u := unlocking{
-		result:  fmt.Sprintf("%s for the read-only %s", outcome(request, r.Effect, ""), words.List(ids)),
-		advice:  "deny edit in the rules of " + words.List(ids),
-		isBroad: r.Effect == policy.Allow && coversAnyFile(p, r, "edit"),
+		result: fmt.Sprintf("%s for the read-only %s", outcome(request, r.Effect, ""), words.List(ids)),
+		advice: "deny edit in the rules of " + words.List(ids),
 	}
-	if u.isBroad {
+	if r.Effect == policy.Allow && coversAnyFile(p, r, "edit") {
 		u.fix = restoreEditDeny(p, r, ids[0])
+		if slices.Contains(ids, "plan") { // which is the one that people rely on to change nothing
+			u.level = finding.Warning
+		}
 	}
 	return []unlocking{u}
 }
@@ -164,7 +164,7 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 		if r.Agent != "" { // listing an agent's tools is a common idiom
 			u.result += fmt.Sprintf(" for agent %q", r.Agent)
 		} else if coversAnyFile(p, r, "read") {
-			u.isBroad = true
+			u.level = finding.Warning
 			u.fix = restoreEnvPrompt(r)
 		}
 		return []unlocking{u}

@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +19,8 @@ var _ = register(&Analyzer{
 		ID: "unmatchable-pattern", Level: finding.Warning, Security: true,
 		Summary: "A pattern that misses the requests it was evidently meant for.",
 		Doc: "Patterns have only `*` and `?`, and match the whole text. It is reported only if a request that the " +
-			"pattern was meant for really gets another effect.\n\n" +
+			"pattern was meant for really gets another effect. Mangled text is a note even if none does, and so is " +
+			"a rule against chained commands, which is needless.\n\n" +
 			"| Written | Why it misses | Write |\n" +
 			"|---|---|---|\n" +
 			"| `*.{pem,key}`, `[Ss]ecret`, `^rm\\s` | Braces, brackets and regular expressions are plain text | " +
@@ -123,11 +123,6 @@ func patternOf(r *opencode.Rule) (pattern string, known bool) {
 	return "~/" + rest, known
 }
 
-// fallsShort reports whether an effect is weaker than a meant restriction, or stops what was meant to be allowed.
-func fallsShort(effect, meant policy.Effect) bool {
-	return effect.Weaker(meant) || meant == policy.Allow && effect.Restricts()
-}
-
 func missMessage(r *opencode.Rule, cause string, request policy.Request, effect policy.Effect) string {
 	return fmt.Sprintf("%s misses its mark: %s, so %s", r, cause, outcome(request, effect, r.Agent))
 }
@@ -193,55 +188,6 @@ func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect)
 	default:
 		return false
 	}
-}
-
-// firstMiss returns a request that the rule was meant for, and that gets another effect.
-func firstMiss(p *Pass, r *opencode.Rule, reading intent.Reading) (policy.Request, policy.Effect, bool) {
-	judge := misses
-	if reading.Outside != "" {
-		judge = missesOutside
-	}
-	for _, meant := range reading.Meant {
-		scope := p.Scope(reading.Action, source.ReplacePlaceholders(cmp.Or(reading.Outside, meant), "x"))
-		effect, missed := judge(p, r, scope.Sample())
-		if !missed || reading.Has(intent.NoArguments) && isBareOnPurpose(p, r, scope.Sample()) {
-			continue
-		}
-		for _, example := range scope.Examples() { // of which the sample is the last
-			if same, alsoMissed := judge(p, r, example); alsoMissed && same == effect {
-				return example, effect, true
-			}
-		}
-	}
-	return policy.Request{}, policy.Unknown, false
-}
-
-// misses returns the effect of a request, and whether that is for want of the
-// rule. One that a later rule or a policy decides would get it anyway.
-func misses(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
-	agent := p.agentOf(r.Agent)
-	decision := p.prover.Decide(agent.Access, request)
-	missed := fallsShort(decision.Effect, r.Effect) && decision.Gate == policy.NoGate &&
-		decision.Index < slices.Index(agent.Rules, r)
-	return decision.Effect, missed
-}
-
-// missesOutside is misses for a path that the host rewrites, after it has asked external_directory.
-func missesOutside(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
-	asked := p.Requests(request)
-	outside, _ := p.decide(p.agentOf(r.Agent), asked[0])
-	effect, missed := misses(p, r, asked[len(asked)-1])
-	if r.Effect.Restricts() && effect.Weaker(outside) {
-		return outside, missed && outside.Weaker(r.Effect)
-	}
-	return effect, missed
-}
-
-// isBareOnPurpose reports whether a rule for a bare command follows one for that
-// same command with arguments, which shows that the difference is meant.
-func isBareOnPurpose(p *Pass, r *opencode.Rule, withArguments policy.Request) bool {
-	_, decider := p.decide(p.agentOf(r.Agent), withArguments)
-	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource)
 }
 
 func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string, *finding.Fix) {

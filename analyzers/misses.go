@@ -1,0 +1,68 @@
+package analyzers
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ocvet/internal/intent"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// This file works out whether a rule really misses a request that it was meant for.
+
+// fallsShort reports whether an effect is weaker than a meant restriction, or stops what was meant to be allowed.
+func fallsShort(effect, meant policy.Effect) bool {
+	return effect.Weaker(meant) || meant == policy.Allow && effect.Restricts()
+}
+
+// firstMiss returns a request that the rule was meant for, and that gets another effect.
+func firstMiss(p *Pass, r *opencode.Rule, reading intent.Reading) (policy.Request, policy.Effect, bool) {
+	judge := misses
+	if reading.Outside != "" {
+		judge = missesOutside
+	}
+	for _, meant := range reading.Meant {
+		scope := p.Scope(reading.Action, source.ReplacePlaceholders(cmp.Or(reading.Outside, meant), "x"))
+		effect, missed := judge(p, r, scope.Sample())
+		if !missed || reading.Has(intent.NoArguments) && isBareOnPurpose(p, r, scope.Sample()) {
+			continue
+		}
+		for _, example := range scope.Examples() { // of which the sample is the last
+			if same, alsoMissed := judge(p, r, example); alsoMissed && same == effect {
+				return example, effect, true
+			}
+		}
+	}
+	return policy.Request{}, policy.Unknown, false
+}
+
+// misses returns the effect of a request, and whether that is for want of the
+// rule. One that a later rule or a policy decides would get it anyway.
+func misses(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
+	agent := p.agentOf(r.Agent)
+	decision := p.prover.Decide(agent.Access, request)
+	missed := fallsShort(decision.Effect, r.Effect) && decision.Gate == policy.NoGate &&
+		decision.Index < slices.Index(agent.Rules, r)
+	return decision.Effect, missed
+}
+
+// missesOutside is misses for a path that the host rewrites, after it has asked external_directory.
+func missesOutside(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
+	asked := p.Requests(request)
+	outside, _ := p.decide(p.agentOf(r.Agent), asked[0])
+	effect, missed := misses(p, r, asked[len(asked)-1])
+	if r.Effect.Restricts() && effect.Weaker(outside) {
+		return outside, missed && outside.Weaker(r.Effect)
+	}
+	return effect, missed
+}
+
+// isBareOnPurpose reports whether a rule for a bare command follows one for that
+// same command with arguments, which shows that the difference is meant.
+func isBareOnPurpose(p *Pass, r *opencode.Rule, withArguments policy.Request) bool {
+	_, decider := p.decide(p.agentOf(r.Agent), withArguments)
+	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource)
+}
