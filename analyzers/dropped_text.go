@@ -8,6 +8,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 )
 
@@ -72,6 +73,7 @@ func repair(title string, edits []source.Edit) *finding.Fix {
 
 // write advises to write a word in place of a key or a value, and offers that as a fix.
 func write(f *finding.Finding, n *source.Node, word string) {
+	blameLookalike(f, n, word)
 	f.Advice = fmt.Sprintf("write %q", word)
 	f.Fix = repair(f.Advice, source.SetText(n, word))
 }
@@ -91,11 +93,24 @@ func label(n *source.Node) string {
 // keyPath identifies a node by its keys, with no position in any list.
 func keyPath(n *source.Node) string { return strings.Join(n.Keys(), ".") }
 
-// whyHidden says why OpenCode does not see a document's frontmatter.
-func whyHidden(doc *source.Document) (cause, advice string) {
-	if doc.File.IsUTF16() {
-		return "the file is saved as UTF-16, which OpenCode cannot read", "save it as UTF-8"
+// blameLookalike names a lookalike character in a key or a keyword that was to be the given word.
+func blameLookalike(f *finding.Finding, n *source.Node, word string) {
+	lookalike, mangled := spelling.FirstLookalike(n.Source())
+	if mangled && !n.Substituted && spelling.Word(n.Source()) == word {
+		f.Message += fmt.Sprintf(", and %s stands in it", lookalike)
 	}
-	return "OpenCode sees frontmatter only if --- is the very first text in the file",
-		"remove the blank space before it"
+}
+
+// blameMangling names a lookalike character in the syntax of some lines, which
+// made YAML read them as something else.
+func blameMangling(f *finding.Finding, doc *source.Document, firstLine, lastLine int) {
+	manglings := doc.Manglings()
+	for _, m := range manglings {
+		if line := m.Line(); firstLine <= line && line <= lastLine {
+			f.Message += fmt.Sprintf(", since %s stands at %d:%d", m.Lookalike, line, m.Position().Column)
+			f.Advice = m.Advice()
+			f.Fix = repair(f.Advice, source.Straighten(manglings))
+			return
+		}
+	}
 }

@@ -57,6 +57,10 @@ func badValue(m *opencode.Misfit) finding.Finding {
 	}
 	if meant := meantWord(m.Problem); meant != "" {
 		write(&f, n, meant)
+	} else if n.YAML && n.Is(source.Null) { // its value may be on the next line
+		blameMangling(&f, m.Layer.Doc, n.Head().Line(), n.Head().Line()+1)
+	} else if n.YAML && n.Is(source.String) {
+		blameMangling(&f, m.Layer.Doc, n.Head().Line(), n.Line())
 	}
 	return f
 }

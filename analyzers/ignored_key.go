@@ -39,11 +39,10 @@ func findIgnoredKeys(p *Pass) {
 	reportEach(p, keylessFrontmatter)
 	for _, problem := range p.Skills.Problems {
 		if hidden, ok := problem.(*registry.HiddenFrontmatter); ok {
-			cause, advice := whyHidden(hidden.Doc)
 			p.Report(finding.Finding{
 				At:      hidden.At,
-				Message: cause + ", so the skill has no name or description",
-				Advice:  advice,
+				Message: hidden.Doc.HiddenBy.Cause() + ", so the skill has no name or description",
+				Advice:  hidden.Doc.HiddenBy.Advice(),
 			})
 		}
 	}
@@ -84,26 +83,34 @@ func overriddenTool(fact *opencode.OverriddenTool) finding.Finding {
 }
 
 func ruleAsOption(fact *opencode.RuleAsOption) finding.Finding {
-	return finding.Finding{
+	f := finding.Finding{
 		Message: fmt.Sprintf("OpenCode takes %q here for an option of the model, not for a rule", fact.Node.Name()),
 		Advice:  `move it under "permission"`,
 		Detail:  keyPath(fact.Node),
 	}
+	blameMangling(&f, fact.Doc, fact.At.Line(), fact.At.Line())
+	return f
 }
 
 func hiddenFrontmatter(fact *opencode.HiddenFrontmatter) finding.Finding {
-	cause, advice := whyHidden(fact.Doc)
+	doc := fact.Layer.Doc
+	what := "agent"
+	if fact.Layer.Kind == opencode.CommandFile {
+		what = "command"
+	}
 	return finding.Finding{
-		Message: fmt.Sprintf("agent %q loads with none of these settings: %s", fact.Agent, cause),
-		Advice:  advice,
-		Fix:     repair(advice, fact.Doc.Unhide()),
+		Message: fmt.Sprintf("%s %q loads with none of these settings: %s", what, fact.Layer.ID, doc.HiddenBy.Cause()),
+		Advice:  doc.HiddenBy.Advice(),
+		Fix:     repair(doc.HiddenBy.Advice(), doc.Unhide()),
 	}
 }
 
 func keylessFrontmatter(fact *opencode.KeylessFrontmatter) finding.Finding {
-	return finding.Finding{
+	f := finding.Finding{
 		Message: fmt.Sprintf("agent %q loads with no settings: its frontmatter is %s, not keys and values",
-			fact.Agent, fact.Kind),
+			fact.Agent, fact.Doc.Root.Kind),
 		Advice: writeKeyAndValue,
 	}
+	blameMangling(&f, fact.Doc, fact.At.Line(), fact.At.Line())
+	return f
 }

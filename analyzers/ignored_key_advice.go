@@ -8,6 +8,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
+	"ocvet/internal/spelling"
 )
 
 // This file is the part of ignored-key that says what to write for a key that OpenCode does not use.
@@ -70,7 +71,7 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		}
 	case n.Parent.Get(meant) != nil:
 		f.Advice = fmt.Sprintf("move its value into %q", meant)
-	case isSlipFor(n.Name(), meant):
+	case isSlipFor(spelling.Word(n.Key.Source()), meant):
 		write(&f, n.Key, meant)
 	default:
 		f.Advice = fmt.Sprintf("write %q", meant)
@@ -110,6 +111,6 @@ func areOpposites(key, meant string) bool {
 
 // isSlipFor reports whether renaming the key is all that it takes.
 func isSlipFor(key, meant string) bool {
-	alike := max(len(key)-len(meant), len(meant)-len(key)) <= 2 && strings.EqualFold(key[:1], meant[:1])
+	alike := key != "" && max(len(key)-len(meant), len(meant)-len(key)) <= 2 && strings.EqualFold(key[:1], meant[:1])
 	return key == "env" || alike && !strings.Contains(meant, ".")
 }

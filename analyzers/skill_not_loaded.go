@@ -51,8 +51,8 @@ func whyNotLoaded(problem registry.Problem) (cause, advice string) {
 		}
 		return cause, "put the value in double quotes"
 	case *registry.Nameless:
-		if problem.Doc.Hidden.File != nil {
-			return whyHidden(problem.Doc)
+		if problem.Doc.Hidden == problem.At {
+			return problem.Doc.HiddenBy.Cause(), problem.Doc.HiddenBy.Advice()
 		}
 		return "V1 needs a name in the frontmatter", "add one, as name: my-skill between --- lines"
 	case *registry.LooseFile:

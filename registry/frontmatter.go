@@ -36,7 +36,7 @@ func (s search) load(dir, e workspace.Entry, folder string, out *harvest) {
 	switch {
 	case len(doc.Actions) > 0:
 		out.note(&Templated{Location{At: doc.Actions[0], Folder: folder}})
-	case doc.Hidden.File != nil:
+	case doc.Hidden.File != nil && doc.Root == nil:
 		out.note(&HiddenFrontmatter{Location: Location{At: doc.Hidden, Folder: folder}, Doc: doc})
 	}
 }
@@ -100,7 +100,7 @@ func (s search) refusal(doc *source.Document, folder string) Problem {
 		return nil
 	case len(doc.Actions) > 0:
 		return &Templated{at(doc.Actions[0])}
-	case doc.Hidden.File != nil:
+	case doc.Hidden.File != nil && doc.Root == nil:
 		return &Nameless{Location: at(doc.Hidden), Doc: doc}
 	default:
 		return &Nameless{Location: at(doc.File.Start()), Doc: doc}

@@ -2,9 +2,11 @@ package opencode
 
 import (
 	"slices"
+	"strings"
 
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/spelling"
 )
 
 // Declaration is what one file says about one agent.
@@ -55,14 +57,18 @@ func (l *Layer) declareLegacy(id string, entry *source.Node) *Declaration {
 	d.permission, d.replaced = tools.overlaid(l.keyed(entry.Get("permission"), id), replaceWhole)
 	for _, n := range entry.Entries() {
 		if l.looksLikeRule(n) {
-			l.note(&RuleAsOption{Drop: dropOf(n, id), Node: n})
+			l.note(&RuleAsOption{Drop: dropOf(n, id), Node: n, Doc: l.Doc})
 		}
 	}
 	return d
 }
 
 func (l *Layer) looksLikeRule(n *source.Node) bool {
-	isAction := slices.Contains(l.generation.Actions, l.generation.Action(n.Name()))
+	isPattern := strings.ContainsAny(n.Name(), "* ./") // that has lost its indent
+	if isPattern && policy.ParseEffect(n.Str()).Restricts() {
+		return true
+	}
+	isAction := slices.Contains(l.generation.Actions, l.generation.Action(spelling.Word(n.Name())))
 	return isAction && (n.Is(source.Object) || n.Is(source.Bool) || policy.ParseEffect(n.Str()) != policy.Unknown)
 }
 

@@ -173,7 +173,7 @@ var (
 			`["']?\b(permissions?|policies|agents|providers|plugins?|small_model|autoupdate)["']?\s*:` +
 				`|["'](agent|provider|tools|commands)["']\s*:\s*\{`)
 	})
-	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(\w+)\s*:`) })
+	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\r)(\w+)\s*:`) })
 )
 
 // visibleKeys lists a file's top-level keys or, if it does not parse, what looks like them.

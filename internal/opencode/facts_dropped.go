@@ -56,16 +56,16 @@ type BrokenCommandFile struct {
 	Err     *source.Error
 }
 
-// HiddenFrontmatter is an agent's frontmatter that OpenCode takes for part of the prompt.
+// HiddenFrontmatter is the settings of an agent or a command that OpenCode takes for part of its text.
 type HiddenFrontmatter struct {
 	Drop
-	Doc *source.Document
+	Layer *Layer
 }
 
 // KeylessFrontmatter is an agent's frontmatter that is a list or a single value.
 type KeylessFrontmatter struct {
 	Drop
-	Kind source.Kind
+	Doc *source.Document
 }
 
 // Misfit is a value or a key that does not fit the shape of its file.
@@ -127,6 +127,7 @@ type OverriddenTool struct {
 type RuleAsOption struct {
 	Drop
 	Node *source.Node
+	Doc  *source.Document
 }
 
 // IgnoredModel is the model of an agent in V1's dialect that V2 cannot read.

@@ -12,9 +12,12 @@ func (l *Layer) readAgentFile() {
 	case doc.Err != nil:
 		l.note(&BrokenAgentFile{Drop: l.dropFrontmatter(doc.Err.At, doc.Err.Repair), Err: doc.Err})
 	case doc.Hidden.File != nil:
-		l.note(&HiddenFrontmatter{Drop: l.dropFrontmatter(doc.Hidden, doc.Unhide()), Doc: doc})
+		drop := l.dropFrontmatter(doc.Hidden, doc.Unhide())
+		// Rules can be hidden below frontmatter that is read, and those above are not lost.
+		drop.Lost.Count = max(drop.Lost.Count-restrictionsIn(doc.Root).Count, 0)
+		l.note(&HiddenFrontmatter{Drop: drop, Layer: l})
 	case doc.LacksKeys():
-		l.note(&KeylessFrontmatter{Drop: l.dropFrontmatter(doc.Root.Span, nil), Kind: doc.Root.Kind})
+		l.note(&KeylessFrontmatter{Drop: l.dropFrontmatter(doc.Root.Span, nil), Doc: doc})
 	}
 	if !l.generation.takesFrontmatter(doc) {
 		return
@@ -47,6 +50,8 @@ func (l *Layer) readCommand() {
 	switch {
 	case doc.Err != nil:
 		l.note(&BrokenCommandFile{Drop: Drop{Location: Location{At: doc.Err.At}}, Command: l.ID, Err: doc.Err})
+	case doc.Hidden.File != nil && doc.Root == nil:
+		l.note(&HiddenFrontmatter{Drop: Drop{Location: Location{At: doc.Hidden}}, Layer: l})
 	case doc.Root.Is(source.Object):
 		l.validate(l.generation.commandFileShape(), "")
 		l.noteAgentName(doc.Root.Get("agent"))

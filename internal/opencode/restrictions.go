@@ -8,6 +8,7 @@ import (
 
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/spelling"
 )
 
 // Restrictions are the asks and denies in text that OpenCode does not take in.
@@ -25,7 +26,7 @@ type Meant struct {
 
 // MeantEffect returns the restriction that a word stands for, rightly or not, or Unknown.
 func MeantEffect(word string) policy.Effect {
-	switch strings.ToLower(strings.TrimSpace(word)) {
+	switch strings.ToLower(spelling.Word(word)) {
 	case "deny", "denied", "block", "never", "reject", "forbid":
 		return policy.Deny
 	case "ask", "confirm", "prompt":
@@ -85,10 +86,10 @@ func restriction(n *source.Node) (Meant, bool) {
 	case n.Name() == "effect" || n.Name() == "action" && n.Parent.Key == nil:
 		meant.Action, meant.Resource = listedRequests(n)
 	case holder < 0:
-		return meant, n.Is(source.String) && policy.ParseEffect(n.Text).Restricts()
+		return meant, n.Is(source.String) && policy.ParseEffect(spelling.Word(n.Text)).Restricts()
 	case n.Key != nil:
 		below := slices.Concat(keys[holder+1:], []string{"*", "*"})
-		meant.Action, meant.Resource = below[0], below[1]
+		meant.Action, meant.Resource = spelling.Word(below[0]), below[1]
 	}
 	return meant, true
 }
@@ -99,7 +100,7 @@ func inClaudeDenyList(n *source.Node) bool {
 
 // looksLikeRulesKey takes in the usual misspellings of permission, tools and policies.
 func looksLikeRulesKey(key string) bool {
-	key = strings.ToLower(key)
+	key = strings.ToLower(spelling.Word(key))
 	return key == "tools" || key == "tool" || strings.HasPrefix(key, "per") || strings.HasPrefix(key, "polic") ||
 		strings.HasPrefix(key, "pre") && strings.Contains(key, "ission")
 }
@@ -120,7 +121,7 @@ func listedRequests(effect *source.Node) (action, resource string) {
 func isPlainText(n *source.Node) bool { return n.Is(source.String) && !n.Substituted }
 
 var restrictionText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im):\s*["']?(deny|ask)\b` +
+	return regexp.MustCompile(`(?im)[:=]\s*["']?(deny|ask)\b` +
 		`|^\s+"?(bash|write|edit|patch|read|webfetch|task)"?\s*:\s*false\b`)
 })
 
@@ -132,7 +133,8 @@ func (l *Layer) restrictionsInText(repair []source.Edit) Restrictions {
 			return restrictionsIn(repaired.Root)
 		}
 	}
-	return Restrictions{Count: len(restrictionText().FindAllStringIndex(visibleText(l.Doc), -1))}
+	text := strings.ReplaceAll(spelling.Plain(visibleText(l.Doc)), "\r", "\n")
+	return Restrictions{Count: len(restrictionText().FindAllStringIndex(text, -1))}
 }
 
 func (l *Layer) parse(file *source.File) *source.Document {

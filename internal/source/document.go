@@ -17,10 +17,13 @@ type Document struct {
 	// template actions, that the text depends on.
 	Placeholders []Placeholder
 	Actions      []Span
-	// Hidden marks frontmatter that is not at the very start, so is not seen.
-	Hidden Span
+	// Hidden marks settings that OpenCode does not take for frontmatter, and HiddenBy says why.
+	Hidden   Span
+	HiddenBy Obstacle
 	// Repaired is set if OpenCode rewrites the frontmatter when it fails to parse.
 	Repaired bool
+
+	markdown bool
 }
 
 // LacksKeys reports whether the document holds a list or a single value.

@@ -4,27 +4,29 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"ocvet/internal/spelling"
 )
 
 const fence = "---"
 
-// FrontmatterEnd returns how much of a Markdown text a Reader needs. It
-// reports false if the text stops before the frontmatter does.
+// FrontmatterEnd returns how much of a Markdown text a Reader needs: its frontmatter,
+// and any settings that were meant as such. It reports false if the text stops before those do.
 func FrontmatterEnd(text string) (int, bool) {
+	if hidden := findHiddenSettings(text); hidden != nil {
+		return hidden.end, hidden.end < len(text)
+	}
 	rest := strings.TrimLeft(text, blank+BOM)
 	start := len(text) - len(rest)
 	if !strings.HasPrefix(rest, fence) {
-		lineEnd := strings.IndexByte(rest, '\n')
-		if lineEnd < 0 {
-			return len(text), len(rest) > len(fence)
-		}
-		return start + lineEnd, true
+		firstLine, _, ends := strings.Cut(rest, "\n")
+		return start + len(firstLine), ends || len(rest) > len(fence)
 	}
-	end := strings.Index(rest, "\n"+fence)
-	if end < 0 {
+	inside, _, closed := strings.Cut(rest, "\n"+fence)
+	if !closed {
 		return len(text), false
 	}
-	return start + end + len("\n"+fence), true
+	return start + len(inside) + len("\n"+fence), true
 }
 
 // Reader is a way to read the YAML at the top of a Markdown file.
@@ -36,10 +38,21 @@ type Reader struct {
 
 // Frontmatter reads a file's frontmatter as OpenCode does.
 func (r Reader) Frontmatter(f *File) *Document {
+	doc := r.parse(f)
+	doc.blameMangling(r.parse)
+	return doc
+}
+
+func (r Reader) parse(f *File) *Document {
 	if f.IsUTF16() {
-		return &Document{File: f, Hidden: f.Start()}
+		return &Document{File: f, Hidden: f.Start(), HiddenBy: UTF16}
 	}
-	return parseWith(f, Substitutions{}, r.read)
+	doc := parseWith(f, Substitutions{}, r.read)
+	doc.markdown = true
+	if doc.Err == nil {
+		doc.noteHiddenSettings()
+	}
+	return doc
 }
 
 func (r Reader) read(p *parser, t *text) {
@@ -51,7 +64,7 @@ func (r Reader) read(p *parser, t *text) {
 	}
 	rest, pastBOM := strings.CutPrefix(rest, BOM)
 	if !strings.HasPrefix(rest, fence) || strings.HasPrefix(rest, fence+"-") {
-		p.withoutFrontmatter(rest)
+		p.withoutFrontmatter()
 		return
 	}
 	p.forgetActionsInBody()
@@ -62,24 +75,39 @@ func (r Reader) read(p *parser, t *text) {
 	p.text = m.text
 	p.findYAMLComments()
 	p.tolerantYAML(m.text)
-	switch {
-	case p.doc.Err == nil || !p.doc.Err.Checked():
-	case !m.closed:
+	if p.doc.Err == nil || !p.doc.Err.Checked() {
+		return
+	}
+	if !m.closed {
 		p.fail(malformed(m.opening, "the frontmatter is never closed", "add a line with --- after it"))
-	case m.bareFence && !pastBOM:
+	} else if m.bareFence && !pastBOM {
 		p.retryWithColonsRepaired(m.text)
+	}
+	if p.doc.Err != nil {
+		p.blameClosingFence(m)
 	}
 }
 
-var lateFrontmatter = lazyRegexp(`^---[ \t]*\r?\n\s*[\w-]+:`)
-
-// withoutFrontmatter looks at a text that does not start with a fence.
-func (p *parser) withoutFrontmatter(rest string) {
-	late := strings.TrimLeft(rest, blank)
-	if strings.HasPrefix(late, fence) && lateFrontmatter().MatchString(late) {
-		start := len(p.text.s) - len(late)
-		p.doc.Hidden = p.span(start, start+len(fence))
+// blameClosingFence looks for a line that was meant to close the frontmatter, before the fault or at it.
+func (p *parser) blameClosingFence(m *matter) {
+	start := 0
+	for line := range strings.Lines(m.text.s) {
+		written := strings.TrimRight(line, blank)
+		at := m.text.span(p.doc.File, start, start+len(written))
+		if m.closed && at.Start > p.doc.Err.At.Start {
+			return
+		}
+		if looksLikeFence(written) && start > 0 {
+			p.fail(malformed(at, "this line does not close the frontmatter, as only three hyphens do", "write "+fence))
+			p.doc.Err.Repair = []Edit{{Span: at, New: fence}}
+			return
+		}
+		start += len(line)
 	}
+}
+
+// withoutFrontmatter looks at a text that does not start with a fence, which a template may yet give it.
+func (p *parser) withoutFrontmatter() {
 	actions := p.doc.Actions
 	if len(actions) > 0 && strings.Trim(p.doc.File.Text[:actions[0].Start], blank+BOM) == "" {
 		p.fail(unknowable(actions[0], "its frontmatter depends on template data"))
@@ -112,13 +140,14 @@ func (p *parser) findMatter(start int) *matter {
 		return nil
 	}
 	firstLine := p.span(start, first)
-	switch strings.ToLower(strings.TrimSpace(language)) {
-	case "", "yaml", "yml", "json":
-	case "js", "javascript":
+	name := strings.ToLower(strings.Trim(language, blank))
+	switch {
+	case slices.Contains([]string{"", "yaml", "yml", "json"}, name):
+	case name == "js" || name == "javascript":
 		p.fail(unknowable(firstLine, "its frontmatter is JavaScript"))
 		return nil
 	default:
-		p.fail(malformed(firstLine, "there is text after the opening ---", "put --- alone on its line"))
+		p.fail(textAfterFence(p.span(start+len(fence), first)))
 		return nil
 	}
 	inside, _, closed := strings.Cut(all[first:], "\n"+fence)
@@ -131,6 +160,22 @@ func (p *parser) findMatter(start int) *matter {
 		opening:   p.span(start, start+len(fence)),
 		closed:    closed,
 		bareFence: language == "" || language == "\r",
+	}
+}
+
+func textAfterFence(after Span) *Error {
+	text := strings.TrimSuffix(after.Source(), "\r")
+	line := Span{File: after.File, Start: max(after.Start-len(fence), 0), End: after.End}
+	lookalike, mangled := spelling.FirstLookalike(text)
+	switch {
+	case strings.HasPrefix(text, "\r"):
+		return malformed(line.File.LineAt(line.Start), BareCR.Cause(), BareCR.Advice())
+	case mangled && strings.Trim(spelling.Plain(text), " \t-") == "":
+		err := malformed(line, lookalike.String()+" stands after the opening ---", "delete it")
+		err.Repair = []Edit{Delete(after.File, after.Start, after.Start+len(text))}
+		return err
+	default:
+		return malformed(line, "there is text after the opening ---", "put --- alone on its line")
 	}
 }
 
@@ -177,12 +222,4 @@ func (p *parser) findYAMLComments() {
 			p.doc.Comments = append(p.doc.Comments, p.span(match[2], match[3]))
 		}
 	}
-}
-
-// Unhide returns the edits that make OpenCode see hidden frontmatter, if any can.
-func (d *Document) Unhide() []Edit {
-	if d.File.IsUTF16() {
-		return nil
-	}
-	return []Edit{Delete(d.File, d.File.LineAt(0).Start, d.Hidden.Start)}
 }

@@ -13,6 +13,9 @@ func checkSpans(t *testing.T, doc *Document) {
 		spans = append(spans, n.Span, n.Extent(), n.Head())
 		_, _ = n.Written(), doc.Trailing(n)
 	}
+	for _, edit := range slices.Concat(doc.Unhide(), Straighten(doc.Manglings())) {
+		spans = append(spans, edit.Span)
+	}
 	if doc.Err != nil {
 		spans = append(spans, doc.Err.At)
 		if doc.Root != nil || doc.Err.Cause == "" {

@@ -10,6 +10,12 @@ import (
 // ParseJSONC reads a file as OpenCode reads its config: with a BOM, comments,
 // trailing commas and placeholders.
 func ParseJSONC(f *File, subs Substitutions) *Document {
+	doc := parseJSONC(f, subs)
+	doc.blameMangling(func(straightened *File) *Document { return parseJSONC(straightened, subs) })
+	return doc
+}
+
+func parseJSONC(f *File, subs Substitutions) *Document {
 	if f.IsUTF16() {
 		return &Document{File: f, Err: malformed(f.Start(), "the file is saved as UTF-16", "save it as UTF-8")}
 	}

@@ -44,6 +44,9 @@ func (p *parser) explain(lexed lexed, err error) *Error {
 				"give it a value, or write the value itself")
 		}
 	}
+	if broken := p.valueThatBreaksString(offset); broken != nil {
+		return broken
+	}
 	fault := jsonFault{message: err.Error(), rest: plain[offset:], next: next}
 	switch {
 	case fault.rest == "":
@@ -66,6 +69,18 @@ func faultOffset(plain string, err error) int {
 	return min(offset+max(column-1, 0), len(plain))
 }
 
+// valueThatBreaksString blames a variable on the line of the fault, if its value needs escapes in JSON.
+func (p *parser) valueThatBreaksString(offset int) *Error {
+	line := p.doc.File.LineAt(p.span(offset, offset).Start)
+	for _, h := range p.doc.Placeholders {
+		if h.needsEscapes && line.Holds(h.Span) {
+			return malformed(h.Span, "the value of this variable has a backslash, a quote or a line break, "+
+				"and goes into the JSON as it is", "write / for \\ in the value, or read it with {file:PATH}")
+		}
+	}
+	return nil
+}
+
 func missingComma(previous, at Span) *Error {
 	err := malformed(at, "a comma is missing before this", "add it after the previous value")
 	if previous.End <= at.Start { // else both are in one placeholder's value
@@ -84,6 +99,10 @@ func (f jsonFault) diagnose() diagnosis {
 		}
 	case f.says(": invalid literal"):
 		return diagnosis{"this word is not JSON", "put it in double quotes"}
+	case strings.HasPrefix(f.rest, "```"):
+		return diagnosis{"this is Markdown's code fence, not JSON", "remove the lines with ```"}
+	case strings.HasPrefix(f.rest, "<<<<<<<"):
+		return diagnosis{"git has left a merge conflict here", "resolve it"}
 	case strings.HasPrefix(f.rest, "/*"):
 		return diagnosis{"this comment is never closed", "end it with */"}
 	case f.next == '\'' || unicode.In(f.next, unicode.Pi, unicode.Pf):

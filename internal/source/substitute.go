@@ -26,6 +26,9 @@ type Placeholder struct {
 	State  State
 	// Bare is set if it stands outside any string or comment.
 	Bare bool
+
+	// needsEscapes is set if its value went into the text with characters that a JSON string cannot hold.
+	needsEscapes bool
 }
 
 // Substitutions supplies the values of placeholders.
@@ -100,6 +103,7 @@ func (p *parser) replace(t *text, matches [][]int, lookup func(string) (string, 
 		if !strings.Contains(name, hole) {
 			value, placeholder.State = lookup(name)
 		}
+		placeholder.needsEscapes = insert(value) == value && escaped(value) != value
 		p.doc.Placeholders = append(p.doc.Placeholders, placeholder)
 		p.doubts.substituted = append(p.doubts.substituted, placeholder.Span)
 		value = insert(value)

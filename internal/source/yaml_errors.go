@@ -10,6 +10,9 @@ import (
 // bareStar finds a key or a value that starts with an unquoted star.
 var bareStar = lazyRegexp(`^[ \t]*(?:- +)?(?:(\*.*?):(?:[ \t]|$)|[\w-]+:[ \t]+(\*.*?)[ \t]*$)`)
 
+// starItem is an item of a list, marked as in Markdown.
+var starItem = lazyRegexp(`^ *\* +(\{|action:|resource:|effect:)`)
+
 // yamlFault is the library's error. Its message is the only word on what kind it is.
 type yamlFault struct{ *yaml.LoadError }
 
@@ -27,6 +30,9 @@ func (y *yamlTree) explain(err error) *Error {
 		return OverLimit(at, pastLimits(MaxDepth+1, 0))
 	}
 	line := at.File.LineAt(at.Start)
+	if starItem().MatchString(line.Source()) {
+		return malformed(at, "YAML starts the items of a list with -, not with *", "write - in its place")
+	}
 	if star := bareStar().FindStringSubmatchIndex(line.Source()); star != nil {
 		at = Span{File: at.File, Start: line.Start + max(star[2], star[4]), End: line.Start + max(star[3], star[5])}
 		unquoted := malformed(at, "YAML reads an unquoted * as an alias", "put it in double quotes")

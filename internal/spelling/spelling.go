@@ -9,8 +9,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Closest returns the candidate that the word is a slip for, or "". Case and
-// separators do not count, and a longer word may be further off.
+// Closest returns the candidate that the word is a slip for, or "". Case,
+// separators and lookalikes do not count, and a longer word may be further off.
 func Closest(word string, candidates []string) string {
 	const longest = 64
 	if len(word) > longest {
@@ -51,7 +51,7 @@ func fold(word string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, strings.TrimSpace(word))
+	}, Word(word))
 }
 
 // distance counts the edits between two words. One swap of neighbours is one edit.
