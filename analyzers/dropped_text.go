@@ -51,9 +51,10 @@ func (p *Pass) loss(drop *opencode.Drop) string {
 		if agent == nil {
 			continue
 		}
-		request := p.Scope(p.Generation.Action(meant.Action), meant.Resource).Sample()
-		if effect, _ := p.decide(agent, request); effect.Weaker(meant.Effect) {
-			return fmt.Sprintf(" (%s lost: %s)", count, outcome(request, effect, id))
+		for _, request := range p.Scope(p.Generation.Action(meant.Action), meant.Resource).Examples() {
+			if effect, _ := p.decide(agent, request); effect.Weaker(meant.Effect) {
+				return fmt.Sprintf(" (%s lost: %s)", count, outcome(request, effect, id))
+			}
 		}
 		inForce++
 	}

@@ -13,19 +13,33 @@ import (
 
 // This file words a value that does not fit its place, for the rules about what such a value takes along.
 
-const addProvider = "put the provider's id and a slash before the model's"
-
 // misfit is the finding about a rejected value. outcome says what OpenCode does about it, if it starts.
 func misfit(m *opencode.Misfit, outcome string) finding.Finding {
 	if m.Fatal {
 		outcome = "V1 refuses to start"
 	}
-	f := badValue(m)
-	if m.Problem.Kind == schema.MissingKey {
-		f = missingKey(m.Problem)
+	f := whyUnfit(m.Problem)
+	n := m.Problem.Node
+	switch {
+	case f.Fix != nil || m.Problem.Kind != schema.Invalid || n.Substituted:
+	case n.Name() == "permission" && n.Is(source.Array) && m.Layer.Generation() == opencode.V2:
+		f.Advice = `rename the key to "permissions", which takes a list`
+	case n.YAML && n.Is(source.Null): // its value may be on the next line
+		blameMangling(&f, m.Layer.Doc, n.Head().Line(), n.Head().Line()+1)
+	case n.YAML && n.Is(source.String):
+		blameMangling(&f, m.Layer.Doc, n.Head().Line(), n.Line())
 	}
 	f.Message = fmt.Sprintf("OpenCode %s: %s", outcome, f.Message)
-	f.Detail = keyPath(m.Problem.Node)
+	return f
+}
+
+// whyUnfit says what is wrong with a value, and what to write.
+func whyUnfit(p schema.Problem) finding.Finding {
+	f := badValue(p)
+	if p.Kind == schema.MissingKey {
+		f = missingKey(p)
+	}
+	f.Detail = keyPath(p.Node)
 	return f
 }
 
@@ -38,10 +52,10 @@ func missingKey(p schema.Problem) finding.Finding {
 	return f
 }
 
-func badValue(m *opencode.Misfit) finding.Finding {
-	n := m.Problem.Node
-	want := m.Problem.Want
-	f := finding.Finding{Message: fmt.Sprintf("%s must be %s", label(n), want), Advice: adviceForValue(m)}
+func badValue(p schema.Problem) finding.Finding {
+	n := p.Node
+	want := p.Want
+	f := finding.Finding{Message: fmt.Sprintf("%s must be %s", label(n), want), Advice: adviceForValue(p)}
 	if want.Tag == opencode.BareEffect {
 		f.Message += ", since it takes no patterns"
 	}
@@ -55,12 +69,8 @@ func badValue(m *opencode.Misfit) finding.Finding {
 	case n.Kind != source.String || !want.ShowsValue:
 		f.Message += ", but is " + n.Kind.String()
 	}
-	if meant := meantWord(m.Problem); meant != "" {
+	if meant := meantWord(p); meant != "" {
 		write(&f, n, meant)
-	} else if n.YAML && n.Is(source.Null) { // its value may be on the next line
-		blameMangling(&f, m.Layer.Doc, n.Head().Line(), n.Head().Line()+1)
-	} else if n.YAML && n.Is(source.String) {
-		blameMangling(&f, m.Layer.Doc, n.Head().Line(), n.Line())
 	}
 	return f
 }
@@ -73,8 +83,8 @@ func meantWord(p schema.Problem) string {
 	return p.Meant
 }
 
-func adviceForValue(m *opencode.Misfit) string {
-	n := m.Problem.Node
+func adviceForValue(p schema.Problem) string {
+	n := p.Node
 	key := n.Name()
 	switch {
 	case n.Get("allow").Is(source.Array) || n.Get("deny").Is(source.Array):
@@ -82,14 +92,14 @@ func adviceForValue(m *opencode.Misfit) string {
 			`{"action": "shell", "resource": "rm *", "effect": "deny"}`
 	case n.YAML && strings.Contains(n.Str(), ":") && strings.HasPrefix(key, "permission"):
 		return "put a space after each colon"
+	case key == "tools" && !n.Is(source.Object):
+		return `that is Claude Code's form; write rules under "permission", such as {"edit": "deny"}`
 	case key == "oauth":
 		return "write false, or an object with the client's settings"
-	case m.Problem.Want.Tag == opencode.ModelID:
-		return addProvider
+	case p.Want.Tag == opencode.ModelID:
+		return adviceForModel(n)
 	case key == "permissions" && n.Is(source.Object):
 		return `rename the key to "permission", which takes this form, or write a list`
-	case key == "permission" && n.Is(source.Array) && m.Layer.Generation() == opencode.V2:
-		return `rename the key to "permissions", which takes a list`
 	case key == "action" && n.Text == "permission":
 		return `write "tool.use"`
 	case key == "resource" && n.Is(source.Array):
@@ -97,6 +107,6 @@ func adviceForValue(m *opencode.Misfit) string {
 	case n.YAML && n.Is(source.Null):
 		return "write a value: in quotes if it starts with #, indented with spaces if it is on the next lines"
 	default:
-		return "write " + m.Problem.Want.Name
+		return "write " + p.Want.Name
 	}
 }

@@ -21,6 +21,9 @@ var _ = register(&Analyzer{
 })
 
 func findDuplicateSkills(p *Pass) {
+	if !p.speaksForSkills() {
+		return
+	}
 	message := "another skill has the id %q, and OpenCode loads it in place of this one"
 	other := "this one loads"
 	if p.Generation.Skills == registry.ByName {
@@ -33,6 +36,7 @@ func findDuplicateSkills(p *Pass) {
 			Message: fmt.Sprintf(message, twin.Loser.ID),
 			Advice:  "rename or remove one of them",
 			Related: finding.Link(twin.Winner.At(), other),
+			Habit:   "twin",
 		}
 		if twin.SameText {
 			f.Level = finding.Note

@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
@@ -19,7 +20,7 @@ func ignoredKey(m *opencode.Misfit) finding.Finding {
 	if path := n.Parent.Path(); path != "" {
 		message += " in " + path
 	}
-	return finding.Finding{Message: message, Detail: keyPath(n)}
+	return finding.Finding{Message: message, Detail: keyPath(n), Habit: n.Name()}
 }
 
 // idleKey is a warning if this generation has a way to say the same, and else a note.
@@ -33,6 +34,8 @@ func idleKey(fact *opencode.IdleKey) finding.Finding {
 		f.Advice = fmt.Sprintf("write %q, in V1's form", instead)
 	case opencode.PoliciesInV1:
 		f.Advice = fmt.Sprintf("write the rules under %q", instead)
+	case opencode.BodyInstead:
+		f.Advice = moveToBody
 	case opencode.ServerSwitch:
 		f.Advice = "write the whole server, with its type, since V2 does not switch one by name"
 	default:
@@ -43,6 +46,8 @@ func idleKey(fact *opencode.IdleKey) finding.Finding {
 	}
 	return f
 }
+
+const moveToBody = "write the text below the frontmatter, since the body takes its place even if it is empty"
 
 var harmlessKeyAdvice = map[schema.Tag]string{
 	opencode.OnlyInV1:        "remove it, since only V1 has this setting",
@@ -60,10 +65,11 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	case f.Advice != "":
 	case meant == "":
 		f.Advice = "remove it, or move it to where it belongs"
-		// Only these places have so few keys that any other is surely a slip.
-		if !n.IsTopLevel() && !fact.InAgent && n.Keys()[0] != "mcp" {
+		if isBookkeeping(fact) {
 			f.Level = finding.Note
 		}
+	case n.YAML && slices.Contains([]string{"prompt", "system", "template"}, meant):
+		f.Advice = moveToBody
 	case areOpposites(n.Name(), meant):
 		f.Advice = fmt.Sprintf("write %q: %t", meant, !n.IsTrue())
 		if leavesItOn := n.IsTrue() == (n.Name() == "enabled"); leavesItOn {
@@ -71,12 +77,27 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		}
 	case n.Parent.Get(meant) != nil:
 		f.Advice = fmt.Sprintf("move its value into %q", meant)
-	case isSlipFor(spelling.Word(n.Key.Source()), meant):
+	case isSlipFor(spelling.Word(n.Key.Source()), meant) && couldBeRight(n, meant):
 		write(&f, n.Key, meant)
 	default:
 		f.Advice = fmt.Sprintf("write %q", meant)
 	}
 	return f
+}
+
+// isBookkeeping reports whether a key that stands for no other is likely there for people, or for other tools.
+func isBookkeeping(fact *opencode.UnrecognisedKey) bool {
+	n := fact.Problem.Node
+	usual := []string{"name", "title", "description", "author", "version", "tags", "category", "note", "notes"}
+	// Only these places in a config have so few keys that any other is surely a slip.
+	hasFewKeys := fact.Layer.IsConfig && (n.IsTopLevel() || fact.InAgent || n.Keys()[0] == "mcp")
+	return !hasFewKeys || slices.Contains(usual, n.Name())
+}
+
+// couldBeRight reports whether a value would work under the key. The guard
+// refuses one that OpenCode rejects, but V1 takes any text for a model.
+func couldBeRight(value *source.Node, key string) bool {
+	return !strings.HasSuffix(key, "model") || !value.Is(source.String) || strings.Contains(value.Text, "/")
 }
 
 // meantKey tells the two keys for rules apart by the generation and by the value's form.

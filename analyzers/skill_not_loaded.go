@@ -3,8 +3,10 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/registry"
 )
@@ -21,7 +23,16 @@ var _ = register(&Analyzer{
 	Run:  findSkillsNotLoaded,
 })
 
+// speaksForSkills reports whether this is the one setup, of all with the very same skills, that judges them.
+func (p *Pass) speaksForSkills() bool {
+	first := slices.IndexFunc(p.setups, func(other *opencode.Setup) bool { return other.Skills == p.Skills })
+	return first < 0 || p.setups[first] == p.Setup
+}
+
 func findSkillsNotLoaded(p *Pass) {
+	if !p.speaksForSkills() {
+		return
+	}
 	for _, problem := range p.Skills.Problems {
 		if cause, advice := whyNotLoaded(problem); cause != "" {
 			p.Report(finding.Finding{

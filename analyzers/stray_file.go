@@ -8,16 +8,21 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
 var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "stray-file", Level: finding.Warning,
-		Summary: "A file that becomes an agent or a skill by accident, or keeps skills from loading.",
+		Summary: "A file that OpenCode never reads where it lies, or takes for an agent or a skill by accident.",
 		Doc: "Every `.md` file in an agent folder is an agent, a README too. In V2 so is every one at the top of a " +
 			"skill folder, and a `SKILL.md` there hides all the skills beside it. `skill.md` in lower case is not " +
-			"a skill. To keep such a file, name it under `exclude` in the settings.",
+			"a skill.\n\n" +
+			"OpenCode never looks at a config under another name, such as `.opencode.json`, `settings.json` or " +
+			"`opencode.yaml`. Nor does it read `.opencode/AGENTS.md`, a `rules` or `subagents` folder, or an " +
+			"agent whose file does not end in `.md`.\n\n" +
+			"To keep such a file, name it under `exclude` in the settings.",
 	},
 	Bad:  Example{}.with("agents/README.md", "My agents."),
 	Good: config("{}").with("README.md", "My agents."),
@@ -33,9 +38,18 @@ func findStrayFiles(p *Pass) {
 	for fact := range opencode.FactsOf[*opencode.RivalAgentFile](p.Setup) {
 		p.Report(rivalAgentFile(fact))
 	}
+	for _, file := range p.OverlookedFiles() {
+		p.checkOverlooked(file)
+	}
 	for _, layer := range p.freshLayers {
 		p.checkNotesAsAgent(layer)
 	}
+	if p.speaksForSkills() {
+		p.findStraySkills()
+	}
+}
+
+func (p *Pass) findStraySkills() {
 	for _, skill := range p.Skills.Skills {
 		p.checkNotesAsSkill(skill)
 	}
@@ -53,7 +67,7 @@ func unreadConfig(fact *opencode.UnreadConfig) finding.Finding {
 	return finding.Finding{
 		At:      fact.At,
 		Message: fmt.Sprintf("OpenCode %s does not read %s here", fact.Generation, fact.Name),
-		Advice:  "move its settings to opencode.json",
+		Advice:  "move its settings to opencode.json, in the project or in ~/.config/opencode",
 	}
 }
 
@@ -67,6 +81,62 @@ func rivalAgentFile(fact *opencode.RivalAgentFile) finding.Finding {
 		Related: finding.Link(fact.Other.Start(), "the other file"),
 		Detail:  "rival",
 	}
+}
+
+func (p *Pass) checkOverlooked(file opencode.Overlooked) {
+	if p.isMentioned(file) {
+		return
+	}
+	f := finding.Finding{At: p.StartOf(file.File), Message: "OpenCode does not read " + file.Path + " here"}
+	switch file.Kind {
+	case opencode.MisplacedInstructions:
+		f.Message += ", but for when an agent opens a file in this folder"
+		f.Advice = `move it to the top of the project, or name it in "instructions"`
+		// It may be about its own folder, or a repository may install this folder as the global one.
+		if p.Instructions("AGENTS.md").Kind == workspace.File || !p.Live() {
+			f.Level = finding.Note
+		}
+	case opencode.MisnamedInstructions:
+		f.Advice = "rename it to AGENTS.md"
+	case opencode.RulesFolder:
+		f.Message = "OpenCode does not read a rules folder by itself"
+		f.Advice = `name its files in "instructions"`
+		f = p.unlessPluginsCould(f)
+	case opencode.MisplacedAgent:
+		f.Advice = `move it to the agents folder, with "mode: subagent" in its frontmatter`
+		f.Habit = "subagents folder"
+	case opencode.NotMarkdown:
+		f.Message = "OpenCode reads only files that end in .md here"
+		f.Advice = "rename it, and write its settings as frontmatter"
+		f.Habit = "not Markdown"
+	case opencode.MisplacedTerminalConfig:
+		f.Advice = "move its settings to cli.json in ~/.config/opencode"
+	}
+	p.Report(f)
+}
+
+// isMentioned reports whether a config, or the instructions that OpenCode does read, may lead to a file.
+func (p *Pass) isMentioned(file opencode.Overlooked) bool {
+	name := file.Path
+	if file.Kind == opencode.RulesFolder || file.Kind == opencode.MisplacedAgent {
+		name = path.Dir(file.Path) + "/"
+	}
+	for _, layer := range p.Layers {
+		for _, pattern := range layer.Setting("instructions").Elements() {
+			matches, _ := path.Match(path.Base(pattern.Text), file.File.Name) // a bad pattern matches nothing
+			if matches && (strings.Contains(pattern.Text, "opencode/") || strings.Contains(pattern.Text, "**")) {
+				return true
+			}
+		}
+		if file.Kind != opencode.MisplacedInstructions && strings.Contains(layer.Doc.File.Text, name) {
+			return true
+		}
+	}
+	if file.Kind == opencode.MisplacedInstructions {
+		name = ".opencode/" + name
+	}
+	mentions := func(instructions workspace.Entry) bool { return strings.Contains(p.Text(instructions).Text, name) }
+	return mentions(p.Instructions("AGENTS.md")) || mentions(p.Find("~/.config/opencode/AGENTS.md"))
 }
 
 const moveNotesOut = "move it out of the folder, or give it another extension"

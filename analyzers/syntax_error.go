@@ -14,9 +14,10 @@ var _ = register(&Analyzer{
 		Summary: "A config file that OpenCode drops whole, or refuses to start on.",
 		Doc: "V2 starts without a file that does not parse, is empty or holds no object. Every deny in it is lost, " +
 			"and the default is to allow. V1 refuses to start. The finding says how many restrictions go with the " +
-			"file.\n\n" +
+			"file. Both ignore a `tui.json` or `cli.json` that does not parse.\n\n" +
 			"A BOM, comments and trailing commas are fine, also in a `.json` file. UTF-16, which PowerShell " +
-			"writes, is not.",
+			"writes, is not. Nor are curly quotes, no-break spaces and invisible characters outside strings; the " +
+			"finding names the character.",
 	},
 	Bad: config(`{
   "share": "disabled"
@@ -32,6 +33,14 @@ var _ = register(&Analyzer{
 func findSyntaxErrors(p *Pass) {
 	reportEach(p, brokenConfig)
 	reportEach(p, brokenVariable)
+	for _, config := range p.TerminalConfigs() {
+		if err := config.Doc.Err; err != nil && err.Checked() && err.Kind != source.Empty {
+			f := syntaxError(fmt.Sprintf("OpenCode ignores all of %s: ", config.Name), err)
+			f.At = err.At
+			f.Fix = nil // the guard knows only the files that decide access
+			p.Report(f)
+		}
+	}
 }
 
 func brokenConfig(fact *opencode.BrokenConfig) finding.Finding {

@@ -1,11 +1,14 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
 )
@@ -15,8 +18,10 @@ var _ = register(&Analyzer{
 		ID: "unknown-agent", Level: finding.Note,
 		Summary: "A rule or key that names an agent which is not there.",
 		Doc: "It covers rules for delegating, `default_agent`, the `agent` of a command, and an entry whose name " +
-			"is a slip for a built-in agent's, which makes a new agent. It is a warning if a restriction has an " +
-			"agent's name in the wrong case.",
+			"is a slip for a built-in agent's, which makes a new agent.\n\n" +
+			"It is a note while a plugin, or a file outside the repository, may add the agent. It is a warning if " +
+			"nothing can, if the name differs from an agent's only in case, or if a rule lets V2 call a primary " +
+			"agent, which it never does.",
 	},
 	Bad:  config(`{ "default_agent": "paln" }`),
 	Good: config(`{ "default_agent": "plan" }`),
@@ -25,24 +30,68 @@ var _ = register(&Analyzer{
 
 func findUnknownAgents(p *Pass) {
 	for _, r := range p.written {
-		if r.Action != p.Generation.Subagent || !r.Scope.Resource.IsLiteral() || p.Knows(r.Resource) {
-			continue
+		if r.Action == p.Generation.Subagent && r.Scope.Resource.IsLiteral() {
+			p.checkDelegate(r)
 		}
-		f := p.unknownAgent(r.Resource, r.At())
-		inOtherCase := func(id string) bool { return strings.EqualFold(id, r.Resource) }
-		if r.Effect.Restricts() && slices.ContainsFunc(p.AgentIDs(), inOtherCase) {
-			f.Level = finding.Warning
-		}
-		p.Report(f)
 	}
 	for _, layer := range p.Layers {
 		for _, name := range layer.AgentNames {
-			if !p.Knows(name.Text) {
-				p.Report(p.unknownAgent(name.Text, name.Span))
-			}
+			p.checkAgentToRun(name)
 		}
 	}
 	p.findSlipsForBuiltInAgents()
+}
+
+func (p *Pass) checkDelegate(r *opencode.Rule) {
+	agent := p.Declared(r.Resource)
+	switch {
+	case agent == nil && !p.Knows(r.Resource):
+		f := p.unknownAgent(r.Resource, r.At())
+		if r.Effect.Restricts() && p.surelyMeant(r.Resource) != "" {
+			f.Level = finding.Warning
+		}
+		p.Report(f)
+	case agent != nil && r.Effect == policy.Allow && !slices.Contains(p.Subagents(), agent) && p.isSureOfGeneration():
+		p.Report(finding.Finding{
+			At:      r.At(),
+			Level:   finding.Warning,
+			Message: fmt.Sprintf("%q is a primary agent, which OpenCode %s does not call", agent.ID, p.Generation),
+			Advice:  `give it the mode "subagent" or "all"`,
+			Related: finding.Link(cmp.Or(agent.ModeAt, agent.At), "the agent"),
+		})
+	}
+}
+
+// checkAgentToRun looks at the default agent, or a command's. Nothing runs without it.
+func (p *Pass) checkAgentToRun(name *source.Node) {
+	if name.Text == "" || p.Declared(name.Text) != nil {
+		return
+	}
+	f := p.unknownAgent(name.Text, name.Span)
+	disabled := p.DisabledAt[name.Text]
+	// Otherwise a plugin, or a file outside the repository, may add the agent.
+	if p.Live() && !p.HasPlugins() || p.surelyMeant(name.Text) != "" || disabled.File != nil {
+		f.Level = finding.Warning
+	}
+	if disabled.File != nil {
+		f.Message = fmt.Sprintf("%q names an agent that is switched off", name.Text)
+		f.Advice = "name another agent, or switch that one on"
+		f.Related = finding.Link(disabled, "this switches it off")
+	}
+	p.Report(f)
+}
+
+// surelyMeant returns the agent whose name differs only in case, or that Claude Code has under this name.
+func (p *Pass) surelyMeant(name string) string {
+	if name == "general-purpose" {
+		name = "general"
+	}
+	for _, id := range p.AgentIDs() {
+		if strings.EqualFold(id, name) {
+			return id
+		}
+	}
+	return ""
 }
 
 func (p *Pass) unknownAgent(id string, at source.Span) finding.Finding {
@@ -50,8 +99,9 @@ func (p *Pass) unknownAgent(id string, at source.Span) finding.Finding {
 		At:      at,
 		Message: fmt.Sprintf("%q names no agent that %s", id, p.visible()),
 		Advice:  "correct the name, or add the agent",
+		Habit:   "not there",
 	}
-	if meant := spelling.Closest(id, p.AgentIDs()); meant != "" {
+	if meant := cmp.Or(p.surelyMeant(id), spelling.Closest(id, p.AgentIDs())); meant != "" {
 		f.Advice = fmt.Sprintf("write %q", meant)
 	}
 	return f

@@ -52,6 +52,7 @@ func (s search) skillOf(doc *source.Document, e workspace.Entry, folder string) 
 		Folder:    folder,
 		Path:      e.Path,
 		Project:   s.Project,
+		Shared:    s.Shared,
 		Templated: len(doc.Actions) > 0,
 		File:      doc.File,
 		Entry:     e,
@@ -65,6 +66,13 @@ func (s search) skillOf(doc *source.Document, e workspace.Entry, folder string) 
 	if description := doc.Root.Get("description"); description != nil {
 		skill.Description = description.Written()
 		skill.DescriptionAt = description.Head()
+	}
+	if doc.Root.Is(source.Object) {
+		for _, field := range doc.Root.Items {
+			if key := field.Key.Text; key != "name" && key != "description" {
+				skill.Fields = append(skill.Fields, field)
+			}
+		}
 	}
 	if s.Convention == ByName {
 		skill.ID = skill.Name

@@ -12,6 +12,8 @@ import (
 type Source struct {
 	Dir     workspace.Entry
 	Project bool
+	// Shared is set for a folder of other tools, which OpenCode reads too.
+	Shared bool
 	// Hidden is set if the search enters folders whose name starts with a dot.
 	Hidden bool
 }

@@ -39,6 +39,8 @@ type Skill struct {
 	DisableModelInvocation *bool
 	// Project is set for a skill from the project's folders.
 	Project bool
+	// Shared is set for a skill from a folder of other tools.
+	Shared bool
 	// Templated is set if the frontmatter depends on template data.
 	Templated bool
 
@@ -46,6 +48,8 @@ type Skill struct {
 	File                  *source.File
 	NameAt, DescriptionAt source.Span
 	Entry                 workspace.Entry
+	// Fields are the frontmatter's values other than the name and the description.
+	Fields []*source.Node
 }
 
 // At is where a finding about the whole skill points.

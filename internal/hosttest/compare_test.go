@@ -117,11 +117,11 @@ func compareCalls(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 	t.Helper()
 	for i, call := range c.Calls {
 		var agent, tool string
-		var parameters struct{ Command, FilePath, Name string }
+		var parameters struct{ Command, FilePath, Name, Pattern string }
 		Must(t, json.Unmarshal(call[0], &agent))
 		Must(t, json.Unmarshal(call[1], &tool))
 		Must(t, json.Unmarshal(call[2], &parameters))
-		resource := m.Fill(parameters.Command + parameters.FilePath + parameters.Name)
+		resource := m.Fill(parameters.Command + parameters.FilePath + parameters.Name + parameters.Pattern)
 		typed := policy.Request{Action: setup.Generation.Action(tool), Resource: resource}
 		denied := slices.ContainsFunc(setup.Requests(typed), func(r policy.Request) bool {
 			return setup.Agent(agent).Access.Decide(r).Effect == policy.Deny

@@ -1,8 +1,6 @@
 package opencode
 
 import (
-	"slices"
-
 	"ocvet/internal/source"
 )
 
@@ -41,7 +39,7 @@ func (l *Layer) commands() []Command {
 		return []Command{{Name: l.generation.nameOf(l), Layer: l, Entry: l.Doc.Root}}
 	}
 	var commands []Command
-	for _, entry := range slices.Concat(l.keptEntries(l.Setting("command")), l.keptEntries(l.Setting("commands"))) {
+	for _, entry := range l.inEitherDialect("command") {
 		commands = append(commands, Command{Name: entry.Name(), Layer: l, Entry: entry})
 	}
 	return commands

@@ -26,7 +26,7 @@ func (d *Drop) Details() *Drop { return d }
 
 // dropOf is the drop of a key with its value.
 func dropOf(n *source.Node, agent string) Drop {
-	return Drop{Location: Location{At: n.Head(), Agent: agent}, Unit: n.Extent(), Lost: restrictionsIn(n)}
+	return Drop{Location: Location{At: n.Head(), Agent: agent}, Unit: n.Extent(), Lost: RestrictionsIn(n)}
 }
 
 // BrokenConfig is a config that does not parse, or holds no object.
@@ -131,12 +131,15 @@ type RuleAsOption struct {
 }
 
 // IgnoredModel is the model of an agent in V1's dialect that V2 cannot read.
-type IgnoredModel struct{ Drop }
+type IgnoredModel struct {
+	Drop
+	Model *source.Node
+}
 
 // MissingFile is a {file:} placeholder whose file is known not to be there.
 type MissingFile struct{ Drop }
 
-// UnreadConfig is a config with restrictions in it, under a name that OpenCode does not read.
+// UnreadConfig is a config under a name, or in a place, that OpenCode does not read.
 type UnreadConfig struct {
 	Drop
 	Name       string

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -29,6 +30,8 @@ type Generation struct {
 	RulesKey string
 	// PlanFiles is a pattern for the files that the plan agent may write.
 	PlanFiles string
+	// TerminalFiles are the names of the terminal interface's own config.
+	TerminalFiles []string
 	// Closing are the denies that end every agent's rules.
 	Closing []*Rule
 	Skills  registry.Convention
@@ -45,10 +48,16 @@ type Generation struct {
 	SubagentsNeedOwnRule bool
 	// AttachesMentions is set if an @path in the prompt for a subagent is read with no request.
 	AttachesMentions bool
+	// LoadsToolFiles is set if the files in a tools folder become tools.
+	LoadsToolFiles bool
+	// PluginsAreFolders is set if a path in the list of plugins must be a folder.
+	PluginsAreFolders bool
 	// SavesApprovals is set if an answer of "always" outlasts the session.
 	SavesApprovals bool
 
 	builtinSkills []*registry.Skill
+	// localProviders are those that it asks for their models.
+	localProviders []string
 	// newAgentMode is the mode of an agent whose files give none.
 	newAgentMode Mode
 	behaviour
@@ -58,6 +67,8 @@ type Generation struct {
 type behaviour interface {
 	// search lists the files that it reads, earliest first, and the folders that it searches.
 	search(f finder) ([]file, []ConfigFolder)
+	// terminalFolders are where the terminal interface looks for its own config.
+	terminalFolders(f finder) []workspace.Entry
 	// sharedSkills lists the skill folders of other tools that it searches, weakest first.
 	sharedSkills(f finder) []registry.Source
 	// skillPaths returns the values of the skills key that count.
@@ -69,6 +80,7 @@ type behaviour interface {
 	skipsEmpty(kind FileKind) bool
 	configShape() *schema.Shape
 	commandFileShape() *schema.Shape
+	terminalShape() *schema.Shape
 	// refusesKey reports whether a key is not merely ignored, and has a fact of its own.
 	refusesKey(l *Layer, value *source.Node) bool
 	// readConfig reads the agents and rules that only this generation finds in a valid config.

@@ -18,8 +18,8 @@ type Loader struct {
 	layers     map[layerKey]*Layer
 	assemblies map[assemblyKey][]*assembly
 	sidecars   map[workspace.Entry]*registry.Sidecar
-	// private maps a folder to its private files. Rules fill it, so they may do so at once.
-	private sync.Map
+	// answers holds what rules have asked about folders. They may ask at the same time.
+	answers sync.Map
 }
 
 type layerKey struct {
@@ -80,7 +80,7 @@ func (l *Loader) Load(search *workspace.SearchPath, choice Choice) *Setup {
 func (l *Loader) finder(search *workspace.SearchPath) finder {
 	if l.tree.Live() { // an edit may have made the global folder since it was looked for
 		fresh := *search
-		fresh.Globals = []workspace.Entry{workspace.At(search.Globals[0].Path)}
+		fresh.Globals = []workspace.Entry{l.tree.Find(workspace.Entry{}, search.Globals[0].Path)}
 		search = &fresh
 	}
 	return finder{SearchPath: search, tree: l.tree}
@@ -149,11 +149,11 @@ func (l *Loader) sidecar(dir workspace.Entry) *registry.Sidecar {
 	return l.sidecars[dir]
 }
 
-func (l *Loader) privateFiles(dir workspace.Entry) []PrivateFile {
-	if known, ok := l.private.Load(dir); ok {
-		return known.([]PrivateFile)
+// remembered works out the answer to a question once. Each kind of question has a type of its own.
+func remembered[Question comparable, Answer any](l *Loader, question Question, work func(Question) Answer) Answer {
+	known, ok := l.answers.Load(question)
+	if !ok {
+		known, _ = l.answers.LoadOrStore(question, work(question))
 	}
-	files := privateFilesIn(l.tree, dir)
-	l.private.Store(dir, files)
-	return files
+	return known.(Answer)
 }

@@ -14,7 +14,7 @@ func (l *Layer) readAgentFile() {
 	case doc.Hidden.File != nil:
 		drop := l.dropFrontmatter(doc.Hidden, doc.Unhide())
 		// Rules can be hidden below frontmatter that is read, and those above are not lost.
-		drop.Lost.Count = max(drop.Lost.Count-restrictionsIn(doc.Root).Count, 0)
+		drop.Lost.Count = max(drop.Lost.Count-RestrictionsIn(doc.Root).Count, 0)
 		l.note(&HiddenFrontmatter{Drop: drop, Layer: l})
 	case doc.LacksKeys():
 		l.note(&KeylessFrontmatter{Drop: l.dropFrontmatter(doc.Root.Span, nil), Doc: doc})

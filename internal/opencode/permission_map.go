@@ -99,7 +99,7 @@ func (m permissionMap) asPermissions() (permissionMap, []Fact) {
 		earlier := out[edit].rules[0]
 		later := entry.rules[0]
 		if earlier.Effect != later.Effect && earlier.Plain() && later.Plain() {
-			drop := Drop{Location: Location{At: earlier.At(), Agent: earlier.Agent}, Lost: restrictionsIn(earlier.Item)}
+			drop := Drop{Location: Location{At: earlier.At(), Agent: earlier.Agent}, Lost: RestrictionsIn(earlier.Item)}
 			facts = append(facts, &OverriddenTool{Drop: drop, Overridden: earlier, Kept: later})
 		}
 		out[edit] = entry

@@ -36,8 +36,8 @@ func MeantEffect(word string) policy.Effect {
 	}
 }
 
-// restrictionsIn reads a value as rules, forgiving any mistake.
-func restrictionsIn(value *source.Node) Restrictions {
+// RestrictionsIn reads a value as rules, forgiving any mistake.
+func RestrictionsIn(value *source.Node) Restrictions {
 	var found Restrictions
 	for n := range value.All() {
 		meant, ok := restriction(n)
@@ -130,10 +130,15 @@ var restrictionText = sync.OnceValue(func() *regexp.Regexp {
 func (l *Layer) restrictionsInText(repair []source.Edit) Restrictions {
 	if text, ok := source.Apply(l.Doc.File.Text, repair); ok && repair != nil {
 		if repaired := l.parse(&source.File{Text: text}); repaired.Err == nil {
-			return restrictionsIn(repaired.Root)
+			return RestrictionsIn(repaired.Root)
 		}
 	}
-	text := strings.ReplaceAll(spelling.Plain(visibleText(l.Doc)), "\r", "\n")
+	return restrictionsSpottedIn(l.Doc)
+}
+
+// restrictionsSpottedIn counts what looks like a restriction in a text that has no tree.
+func restrictionsSpottedIn(doc *source.Document) Restrictions {
+	text := strings.ReplaceAll(spelling.Plain(visibleText(doc)), "\r", "\n")
 	return Restrictions{Count: len(restrictionText().FindAllStringIndex(text, -1))}
 }
 

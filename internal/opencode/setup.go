@@ -96,22 +96,43 @@ func (s *Setup) Bare() bool {
 		return false
 	}
 	hasSkill := slices.ContainsFunc(s.Skills.Skills, func(skill *registry.Skill) bool { return skill.File != nil })
-	hasCode := len(s.FilesIn("plugin", "plugins", "tool", "tools")) > 0
-	return !hasSkill && !hasCode && len(s.PrivateFiles()) == 0
+	return !hasSkill && len(s.sideFiles()) == 0
 }
 
 // Reads reports whether a file, given by its real path, is part of the setup.
 func (s *Setup) Reads(path string) bool {
-	return s.builtFrom(path) ||
-		slices.ContainsFunc(s.PrivateFiles(), func(private PrivateFile) bool { return private.At.File.Real == path })
+	return s.builtFrom(path) || slices.Contains(s.sideFiles(), path)
+}
+
+// sideFiles returns the real paths of the files that rules look at, though no rule or agent comes from them.
+func (s *Setup) sideFiles() []string {
+	var paths []string
+	for _, private := range s.PrivateFiles() {
+		paths = append(paths, private.At.File.Real)
+	}
+	for _, config := range s.TerminalConfigs() {
+		paths = append(paths, config.Doc.File.Real)
+	}
+	for _, overlooked := range s.OverlookedFiles() {
+		paths = append(paths, overlooked.File.Real)
+	}
+	for _, code := range s.FilesIn("plugin", "plugins", "tool", "tools") {
+		paths = append(paths, code.Real)
+	}
+	return paths
 }
 
 // builtFrom reports whether the text of a file, given by its real path, went into the setup.
 func (s *Setup) builtFrom(path string) bool {
 	return s.Sidecar.File.Real == path ||
-		slices.ContainsFunc(s.Layers, func(l *Layer) bool { return slices.Contains(l.origin.madeFrom, path) }) ||
+		s.layersUse(path) ||
 		slices.ContainsFunc(s.Facts, func(fact Fact) bool { return fact.Place().File.Real == path }) ||
 		s.Skills.Reads(path)
+}
+
+// layersUse reports whether a file, given by its real path, is a layer or gives a placeholder its value.
+func (s *Setup) layersUse(path string) bool {
+	return slices.ContainsFunc(s.Layers, func(l *Layer) bool { return slices.Contains(l.origin.madeFrom, path) })
 }
 
 // Configs returns the config files of the global folder, earliest first.

@@ -43,6 +43,10 @@ const (
 	PoliciesInV1
 	// ServerSwitch is a server with nothing but "enabled".
 	ServerSwitch
+	// BodyInstead is a prompt in frontmatter, which the file's body replaces.
+	BodyInstead
+	// MainSetting is in the terminal interface's config, and belongs in the main one.
+	MainSetting
 )
 
 func effect() *Shape     { return Words("allow", "ask", "deny") }
@@ -61,7 +65,10 @@ func media() *Shape {
 func topHints() Hints {
 	return Hints{
 		"mcpServers": "mcp", "mcp_servers": "mcp", "rules": "instructions", "skill": "skills",
-		"allow": "permission", "deny": "permission",
+		"allow": "permission", "deny": "permission", "allowedTools": "permission", "disallowedTools": "permission",
+		"approval_policy": "permission", "sandbox_mode": "permission", "defaultMode": "permission",
+		"servers": "mcp", "context_servers": "mcp", "systemPrompt": "instructions", "contextPaths": "instructions",
+		"customInstructions": "instructions", "model_providers": "provider", "subagents": "agent",
 	}
 }
 
@@ -124,7 +131,7 @@ func legacyPlugin(n *source.Node) *Shape {
 func legacyCommand() *Shape {
 	return Object(Fields{
 		"template": Text, "description": Text, "agent": Text, "model": Text, "variant": Text, "subtask": Bool,
-	}, "template").Hinting(Hints{"prompt": "template"})
+	}, "template").Hinting(Hints{"prompt": "template", "mode": ""})
 }
 
 func nativeCommand() *Shape {
@@ -132,4 +139,6 @@ func nativeCommand() *Shape {
 }
 
 // asFrontmatter is a command in Markdown, where the body is the template.
-func asFrontmatter(command *Shape) *Shape { return command.With(Fields{"template": Any}).Requiring() }
+func asFrontmatter(command *Shape) *Shape {
+	return command.With(Fields{"template": Unused(BodyInstead)}).Requiring()
+}

@@ -66,10 +66,26 @@ func legacyAgent(permission *Shape) *Shape {
 		"model": Text, "variant": Text, "temperature": Number, "top_p": Number, "options": Map(Any),
 		"mode": agentMode(), "hidden": Bool, "disable": Bool, "steps": Positive, "maxSteps": Positive,
 		"tools": Map(Bool).Like(toolsExample), "permission": permission,
-	}).Rest(Any).As(roleAgent).Hinting(Hints{
+	}).Rest(Any).As(roleAgent).Hinting(agentHints("prompt", "permission", Hints{
 		"system": "prompt", "enabled": "disable",
-		"disallowedTools": "permission", "allowed-tools": "permission", "allowedTools": "permission",
-	})
+	}))
+}
+
+// agentHints adds the keys that other coding agents have for an agent's prompt, rules and steps.
+func agentHints(prompt, rules string, hints Hints) Hints {
+	for key, others := range map[string][]string{
+		prompt:  {"systemPrompt", "system_prompt", "instructions"},
+		"steps": {"maxTurns", "max_turns"},
+		rules: {
+			"allowedTools", "allowed-tools", "allowed_tools", "disallowedTools", "disallowed-tools", "disallowed_tools",
+			"permissionMode", "readonly", "read_only", "sandbox_mode",
+		},
+	} {
+		for _, other := range others {
+			hints[other] = key
+		}
+	}
+	return hints
 }
 
 // nativeAgent is without its rules, which V1 does not read.
@@ -78,9 +94,9 @@ func nativeAgent() *Shape {
 		"name": Any, "description": Text, "system": Text, "color": hexColor(),
 		"model": nativeModel(), "request": Object(Fields{"headers": Map(Text), "body": Map(Any)}),
 		"mode": agentMode(), "hidden": Bool, "disabled": Bool, "steps": Positive,
-	}).As(roleAgent).Hinting(Hints{
+	}).As(roleAgent).Hinting(agentHints("system", "permissions", Hints{
 		"prompt": "system", "tools": "permissions", "permission": "permissions", "maxSteps": "steps",
 		"temperature": "request.body.temperature", "top_p": "request.body.top_p", "options": "request.body",
 		"variant": "model",
-	})
+	}))
 }

@@ -19,7 +19,10 @@ func serverTimeouts() *Shape {
 
 // server is an MCP server with the fields and the OAuth client of one dialect.
 func server(fields, client Fields) *Shape {
-	hints := Hints{"env": "environment", "args": "command", "enabled": "disabled", "disabled": "enabled"}
+	hints := Hints{
+		"env": "environment", "args": "command", "enabled": "disabled", "disabled": "enabled",
+		"serverUrl": "url", "httpUrl": "url",
+	}
 	local := Object(Fields{
 		"type": Words("local"), "command": Texts.Like(`a list such as ["npx", "-y", "name"]`),
 		"cwd": Text, "environment": Map(Text), "codemode": Bool,
@@ -28,7 +31,15 @@ func server(fields, client Fields) *Shape {
 		"type": Words("remote"), "url": Text,
 		"headers": Map(Text), "oauth": Either(False, Object(client)), "codemode": Bool,
 	}, "type", "url")
-	return Either(local.With(fields).Hinting(hints), remote.With(fields).Hinting(hints))
+	// Another tool's type, such as stdio or http, says less than having a command or an address does.
+	return Pick(func(n *source.Node) *Shape {
+		kind := n.Get("type").Str()
+		hasAddress := hasAny(n, []string{"url", "serverUrl", "httpUrl"})
+		if kind == "remote" || kind != "local" && hasAddress && n.Get("command") == nil {
+			return remote.With(fields).Hinting(hints)
+		}
+		return local.With(fields).Hinting(hints)
+	})
 }
 
 func legacyServer() *Shape {

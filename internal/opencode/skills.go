@@ -27,6 +27,9 @@ func (l *Layer) skillList() *source.Node {
 	return skills.Get("paths")
 }
 
+// SkillPaths returns the skill folders and addresses that a config lists.
+func (l *Layer) SkillPaths() []*source.Node { return l.keptElements(l.skillList()) }
+
 // otherToolsSkills lists the skill folders that OpenCode shares with other tools, weakest first.
 func (f finder) otherToolsSkills(projects []workspace.Entry) []registry.Source {
 	tools := []string{".claude", ".agents"}
@@ -37,7 +40,7 @@ func (f finder) otherToolsSkills(projects []workspace.Entry) []registry.Source {
 	for _, tool := range tools {
 		skillsIn := func(dir workspace.Entry) workspace.Entry { return f.tree.Child(f.tree.Child(dir, tool), "skills") }
 		for _, home := range f.Homes {
-			sources = append(sources, registry.Source{Dir: skillsIn(home)})
+			sources = append(sources, registry.Source{Dir: skillsIn(home), Shared: true})
 		}
 		for _, dir := range projects {
 			skills := skillsIn(dir)
@@ -45,7 +48,7 @@ func (f finder) otherToolsSkills(projects []workspace.Entry) []registry.Source {
 				return home.Real == dir.Real && skillsIn(home).Real == skills.Real
 			}
 			if !slices.ContainsFunc(f.Homes, isTheHomes) {
-				sources = append(sources, registry.Source{Dir: skills, Project: true})
+				sources = append(sources, registry.Source{Dir: skills, Project: true, Shared: true})
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
-	"ocvet/registry"
 )
 
 // This file answers questions about the files around a setup, for rules, which do no I/O.
@@ -15,9 +14,11 @@ import (
 func (s *Setup) finder() finder { return finder{SearchPath: s.SearchPath, tree: s.Tree()} }
 
 // IsGlobal reports whether a layer is a file of the global folder.
-func (s *Setup) IsGlobal(l *Layer) bool {
+func (s *Setup) IsGlobal(l *Layer) bool { return s.isGlobalFolder(l.Folder) }
+
+func (s *Setup) isGlobalFolder(path string) bool {
 	globals := slices.Concat(s.SearchPath.Globals, s.finder().globalFolders())
-	return slices.ContainsFunc(globals, func(dir workspace.Entry) bool { return dir.Path == l.Folder })
+	return slices.ContainsFunc(globals, func(dir workspace.Entry) bool { return dir.Path == path })
 }
 
 // Find follows a path in a config as OpenCode does: from the start folder, or from the home after ~/.
@@ -33,26 +34,39 @@ func (s *Setup) Find(path string) workspace.Entry {
 	return s.finder().fromHome(path)
 }
 
-// FindsInstructions reports whether a path in the instructions leads to something.
+// Instructions returns what a path in the instructions leads to.
 // A relative one is looked for in each folder from the start upwards.
-func (s *Setup) FindsInstructions(path string) bool {
-	if present(s.Find(path)) {
-		return true
+func (s *Setup) Instructions(path string) workspace.Entry {
+	found := s.Find(path)
+	for _, dir := range slices.Backward(s.SearchPath.Projects) {
+		if found.Kind == workspace.Missing && !IsAnchored(path) {
+			found = s.Tree().Find(dir, path)
+		}
 	}
-	return !IsAnchored(path) && slices.ContainsFunc(s.SearchPath.Projects, func(dir workspace.Entry) bool {
-		return s.Tree().Find(dir, path).Kind != workspace.Missing
-	})
+	return found
 }
 
-// InGlobalFolder reports whether a relative path leads to a file from the global folder.
+// InGlobalFolder reports whether a relative path leads to a file or a folder from the global folder.
 func (s *Setup) InGlobalFolder(path string) bool {
 	return slices.ContainsFunc(s.SearchPath.Globals, func(dir workspace.Entry) bool {
-		return s.Tree().Find(dir, path).Kind == workspace.File
+		kind := s.Tree().Find(dir, path).Kind
+		return kind == workspace.File || kind == workspace.Dir
 	})
 }
 
 // WouldCommit reports whether git would commit a file.
 func (s *Setup) WouldCommit(file *source.File) bool { return s.Tree().WouldCommit(file.Real) }
+
+// Text returns a file with its text. If it cannot be read, the text is empty.
+func (s *Setup) Text(e workspace.Entry) *source.File {
+	return remembered(s.loader, e, func(e workspace.Entry) *source.File {
+		file, _ := s.Tree().Read(e) // it is no config, so that is no fault
+		return file
+	})
+}
+
+// StartOf is the place of a finding about a whole file, whose text no output is to quote.
+func (s *Setup) StartOf(e workspace.Entry) source.Span { return s.Tree().Stub(e).Start() }
 
 // FilesIn lists what the folders with the given names hold, in each config folder.
 func (s *Setup) FilesIn(names ...string) []workspace.Entry {
@@ -72,92 +86,4 @@ func (s *Setup) customTools() []string {
 		names = append(names, strings.TrimSuffix(e.Name, filepath.Ext(e.Name)))
 	}
 	return names
-}
-
-// unreadConfigs finds the files with restrictions in them that look like configs and are no layers.
-func (s *Setup) unreadConfigs() []Fact {
-	var candidates []workspace.Entry
-	for _, folder := range s.ConfigFolders {
-		candidates = append(candidates, s.Tree().Child(folder.Dir, "config.json"))
-		candidates = append(candidates, s.Tree().Child(folder.Dir, "config.jsonc"))
-	}
-	for _, dir := range s.SearchPath.Projects {
-		candidates = append(candidates, s.Tree().Child(dir, ".opencode.json"))
-	}
-	var facts []Fact
-	for _, e := range candidates {
-		isLayer := slices.ContainsFunc(s.Layers, func(l *Layer) bool { return l.Entry.Real == e.Real })
-		if e.Kind != workspace.File || isLayer {
-			continue
-		}
-		doc := s.loader.document(file{Entry: e}, s.SearchPath, s.Generation)
-		drop := Drop{Location: Location{At: doc.File.Start()}, Lost: restrictionsIn(doc.Root)}
-		if drop.Lost.Count > 0 {
-			facts = append(facts, &UnreadConfig{Drop: drop, Name: e.Name, Generation: s.Generation})
-		}
-	}
-	return facts
-}
-
-// PrivateKind says what a private file is for.
-type PrivateKind uint8
-
-// The kinds.
-const (
-	// ServiceFile holds the password of V2's service.
-	ServiceFile PrivateKind = iota
-	// LoginFile holds the keys of logins to providers or servers.
-	LoginFile
-	// BackupFile is a copy of a config that ocvet or the plugin made.
-	BackupFile
-	// ConfigCopy is a file beside the config, named like it, such as opencode.json.old.
-	ConfigCopy
-)
-
-// PrivateFile is a file in one of OpenCode's folders that may hold credentials, and that git would commit.
-type PrivateFile struct {
-	Kind PrivateKind
-	// At is in a file with no text, so that no output can quote any.
-	At   source.Span
-	Text string
-	// Err says why there is no text.
-	Err error
-}
-
-// PrivateFiles lists the private files of the global folder and of OpenCode's other folders.
-func (s *Setup) PrivateFiles() []PrivateFile {
-	var files []PrivateFile
-	for _, dir := range slices.Concat(s.finder().globalFolders(), s.SearchPath.Loose) {
-		files = append(files, s.loader.privateFiles(dir)...)
-	}
-	return files
-}
-
-func privateFilesIn(tree *workspace.Tree, dir workspace.Entry) []PrivateFile {
-	var files []PrivateFile
-	add := func(kind PrivateKind, e workspace.Entry) {
-		if e.Kind == workspace.File && tree.WouldCommit(e.Real) {
-			file, err := tree.Read(e)
-			files = append(files, PrivateFile{Kind: kind, At: tree.Stub(e).Start(), Text: file.Text, Err: err})
-		}
-	}
-	// What cannot be listed here cannot be listed by git either.
-	beside, _ := tree.List(dir)
-	backups, _ := tree.List(tree.Child(dir, registry.BackupFolder))
-	for _, e := range beside {
-		switch {
-		case e.Name == "service.json":
-			add(ServiceFile, e)
-		case e.Name == "auth.json" || e.Name == "mcp-auth.json":
-			add(LoginFile, e)
-		case strings.HasPrefix(e.Name, "opencode.") && !slices.Contains(workspace.ConfigNames, e.Name):
-			add(ConfigCopy, e)
-		}
-	}
-	for _, e := range backups {
-		if strings.HasSuffix(e.Name, ".bak") {
-			add(BackupFile, e)
-		}
-	}
-	return files
 }

@@ -64,6 +64,14 @@ func (v v1) folders(f finder) []ConfigFolder {
 	return folders
 }
 
+func (v v1) terminalFolders(f finder) []workspace.Entry {
+	dirs := slices.Clone(v.projectsWithConfig(f))
+	for _, folder := range v.folders(f) {
+		dirs = append(dirs, folder.Dir)
+	}
+	return dirs
+}
+
 func (v1) permissionVariable(f finder) []file {
 	text := f.Getenv("OPENCODE_PERMISSION")
 	if text == "" {

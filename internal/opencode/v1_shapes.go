@@ -12,8 +12,10 @@ import (
 // Its containers are loose here only so that the rest can still be checked.
 
 var (
-	v1ConfigShape      = sync.OnceValue(v1Config)
-	v1AgentFileShape   = sync.OnceValue(func() *Shape { return v1Agent().With(Fields{"prompt": Any}) })
+	v1ConfigShape    = sync.OnceValue(v1Config)
+	v1AgentFileShape = sync.OnceValue(func() *Shape {
+		return v1Agent().With(Fields{"prompt": Unused(BodyInstead)})
+	})
 	v1CommandFileShape = sync.OnceValue(func() *Shape { return asFrontmatter(legacyCommand()) })
 )
 

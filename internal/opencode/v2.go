@@ -24,21 +24,24 @@ var V2 = &Generation{
 		"bash": "shell", "task": "subagent",
 		"write": "edit", "patch": "edit", "apply_patch": "edit", "multiedit": "edit",
 	},
-	Retired:   []string{"list", "lsp", "doom_loop", "todoread", "codesearch", "plan_enter", "plan_exit"},
-	RulesKey:  "permissions",
-	PlanFiles: "~/.opencode/plan/*",
-	Closing:   builtIn("deny browser *", "deny skill browser"),
-	Skills:    registry.ByFolder,
+	Retired:       []string{"list", "lsp", "doom_loop", "todoread", "codesearch", "plan_enter", "plan_exit"},
+	RulesKey:      "permissions",
+	PlanFiles:     "~/.opencode/plan/*",
+	Closing:       builtIn("deny browser *", "deny skill browser"),
+	TerminalFiles: []string{"cli.json"},
+	Skills:        registry.ByFolder,
 
-	SavesApprovals: true,
+	PluginsAreFolders: true,
+	SavesApprovals:    true,
 
 	builtinSkills: []*registry.Skill{
 		{ID: "opencode", Name: "OpenCode", Path: "/builtin/opencode.md"},
 		{ID: "report", Name: "Report", Path: "/builtin/report.md"},
 		{ID: "browser", Name: "Browser", Path: "/builtin/browser.md"},
 	},
-	newAgentMode: Primary,
-	behaviour:    v2{},
+	localProviders: []string{"ollama", "lmstudio", "vllm"},
+	newAgentMode:   Primary,
+	behaviour:      v2{},
 }
 
 // v2 is the behaviour of V2.

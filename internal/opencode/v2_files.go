@@ -47,6 +47,8 @@ func (v2) projects(f finder) []workspace.Entry {
 	return f.Projects
 }
 
+func (v2) terminalFolders(f finder) []workspace.Entry { return f.globalFolders() }
+
 // withoutTwins leaves out a project's config or folder that is the global one.
 func withoutTwins(project, global []file) []file {
 	return slices.DeleteFunc(project, func(p file) bool {
@@ -61,7 +63,7 @@ func (v v2) sharedSkills(f finder) []registry.Source { return f.otherToolsSkills
 func (v2) skillPaths(layers []*Layer) []*source.Node {
 	var paths []*source.Node
 	for _, layer := range layers {
-		paths = append(paths, layer.keptElements(layer.skillList())...)
+		paths = append(paths, layer.SkillPaths()...)
 	}
 	return paths
 }

@@ -69,7 +69,7 @@ func (v2) declareNative(l *Layer, id string, entry *source.Node) *Declaration {
 
 func (v2) declareLegacy(l *Layer, id string, entry *source.Node) *Declaration {
 	if model := entry.Get("model"); model.Is(source.String) && !model.Unknown && !isLegacyModelID(model.Text) {
-		l.note(&IgnoredModel{Drop{Location: Location{At: model.Span, Agent: id}}})
+		l.note(&IgnoredModel{Drop: Drop{Location: Location{At: model.Span, Agent: id}}, Model: model})
 	}
 	return l.declareLegacy(id, entry)
 }

@@ -15,9 +15,11 @@ var (
 	v2CommandFileShape = sync.OnceValue(func() *Shape { return asFrontmatter(nativeCommand()) })
 	// In Markdown the body is the prompt, whatever the frontmatter says.
 	v2AgentFileShape = sync.OnceValue(func() *Shape {
-		return v2Agent().With(Fields{"system": Any, "variant": Any})
+		return v2Agent().With(Fields{"system": Unused(BodyInstead), "variant": Any})
 	})
-	v2LegacyAgentFileShape = sync.OnceValue(func() *Shape { return v2LegacyAgent().With(Fields{"prompt": Any}) })
+	v2LegacyAgentFileShape = sync.OnceValue(func() *Shape {
+		return v2LegacyAgent().With(Fields{"prompt": Unused(BodyInstead)})
+	})
 )
 
 func (v2) configShape() *Shape      { return v2ConfigShape() }

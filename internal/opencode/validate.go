@@ -50,7 +50,7 @@ func (l *Layer) validate(shape *schema.Shape, fileAgent string) {
 			l.noteIgnored(p, agent)
 		case schema.Invalid, schema.MissingKey:
 			if _, read := lostWith[p.Unit]; !read {
-				lostWith[p.Unit] = restrictionsIn(p.Unit)
+				lostWith[p.Unit] = RestrictionsIn(p.Unit)
 			}
 			l.noteRejected(p, agent, lostWith[p.Unit])
 		}
@@ -115,7 +115,7 @@ func (l *Layer) findDuplicates() {
 		}
 		drop := Drop{Location: Location{At: later.Head(), Agent: agentOf(later)}}
 		if !earlier.Equal(later) {
-			drop.Lost = restrictionsIn(earlier).without(restrictionsIn(later))
+			drop.Lost = RestrictionsIn(earlier).without(RestrictionsIn(later))
 		}
 		l.note(&DuplicateKey{Drop: drop, Earlier: earlier, Later: later, Doc: l.Doc})
 	}

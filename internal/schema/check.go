@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
@@ -31,12 +30,13 @@ func (c context) inside(container *Shape, item *source.Node) context {
 
 // check appends the problems of a value.
 func check(out []Problem, n *source.Node, shape *Shape, in context) []Problem {
-	shape = shape.resolved(n)
 	if in.unit == n {
 		in.role = cmp.Or(shape.role, in.role)
 	}
 	in.forgiven = in.forgiven || shape.forgiving
 	switch {
+	case shape.pick != nil:
+		return check(out, n, shape.pick(n), in)
 	case shape == Any:
 		return out
 	case shape.unused:
@@ -82,8 +82,8 @@ func (s *Shape) unknownKey(key *source.Node) (meant string, unknown bool) {
 	if s.Has(key.Text) || key.Unknown || !closed && !takesExtras {
 		return "", false
 	}
-	meant = s.hints[key.Text]
-	if meant == "" {
+	meant, hinted := s.hints[key.Text]
+	if !hinted {
 		meant = spelling.Closest(key.Text, slices.Sorted(maps.Keys(s.fields)))
 	}
 	// Where any key is taken, only a near miss is worth a word.
@@ -123,17 +123,12 @@ func checkAlternatives(n *source.Node, shape *Shape, in context) []Problem {
 	return []Problem{in.problem(Invalid, n, shape.want, "")}
 }
 
-// misfit weighs how badly a value fits an alternative.
+// misfit counts what is wrong with a value under an alternative.
 func misfit(problems []Problem) int {
-	// A wrong "type" says more than any other field that it is another alternative.
-	const wrongType = 50
 	weight := 0
 	for _, p := range problems {
 		if p.Rejects() {
 			weight++
-		}
-		if p.Kind == Invalid && strings.EqualFold(p.Node.Name(), "type") {
-			weight += wrongType
 		}
 	}
 	return weight

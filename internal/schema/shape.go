@@ -20,7 +20,8 @@ type Tag uint8
 // Fields are the keys of an object and their shapes.
 type Fields map[string]*Shape
 
-// Hints name the right key for wrong ones that do not look like it.
+// Hints name the right key for wrong ones that do not look like it. An empty
+// hint is for a key that looks like one of the fields and is no slip for it.
 type Hints map[string]string
 
 // Shape describes the values that are accepted at one place. Shapes are never
@@ -86,6 +87,9 @@ func Words(words ...string) *Shape {
 
 // TextThat accepts the texts that pass a test.
 func TextThat(name string, test func(string) bool) *Shape { return plain(source.String, name, test) }
+
+// NumberThat accepts the numbers whose text passes a test.
+func NumberThat(name string, test func(string) bool) *Shape { return plain(source.Number, name, test) }
 
 // List accepts an array of items.
 func List(item *Shape) *Shape { return plain(source.Array, "a list", nil).Rest(item) }
@@ -180,10 +184,5 @@ func (s Shape) Requiring(keys ...string) *Shape {
 // Has reports whether an object names the key.
 func (s *Shape) Has(key string) bool { return s.fields[key] != nil }
 
-// resolved returns the shape that applies to the value.
-func (s *Shape) resolved(n *source.Node) *Shape {
-	for s.pick != nil {
-		s = s.pick(n)
-	}
-	return s
-}
+// Uses reports whether an object names the key, and it has an effect.
+func (s *Shape) Uses(key string) bool { return s.Has(key) && !s.fields[key].unused }

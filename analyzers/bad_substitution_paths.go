@@ -1,0 +1,106 @@
+package analyzers
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// This file is the part of bad-substitution about paths in settings that lead nowhere.
+
+// canFollow reports whether a value is one path, and the view shows where it leads.
+func (p *Pass) canFollow(n *source.Node) bool {
+	path := n.Str()
+	isOnePath := path != "" && !n.Unknown && !opencode.IsURL(path) && !strings.ContainsAny(path, "*?[{$")
+	return isOnePath && (p.Live() || !opencode.IsAnchored(path))
+}
+
+// notThere is the finding about a path. It is a note in the repo view, since the file may be there once installed.
+func (p *Pass) notThere(n *source.Node, what string) finding.Finding {
+	f := finding.Finding{
+		At:      n.Span,
+		Message: fmt.Sprintf("the %s %q is not there, and OpenCode skips it without a word", what, n.Written()),
+		Advice:  "create it or correct the path",
+	}
+	if !p.Live() {
+		f.Level = finding.Note
+	}
+	return f
+}
+
+// isForProjects reports whether a path is a relative one in a global config, which is looked for in each project.
+func (p *Pass) isForProjects(layer *opencode.Layer, path string) bool {
+	return p.IsGlobal(layer) && !opencode.IsAnchored(path)
+}
+
+// besideGlobalConfig is the finding about such a path to something that lies in the global folder.
+func besideGlobalConfig(n *source.Node) finding.Finding {
+	return finding.Finding{
+		At:      n.Span,
+		Message: fmt.Sprintf("OpenCode looks for %q in each project, not beside this config", n.Written()),
+		Advice:  fmt.Sprintf("write %q", "~/.config/opencode/"+strings.TrimPrefix(n.Written(), "./")),
+	}
+}
+
+func (p *Pass) checkInstructions(layer *opencode.Layer, n *source.Node) {
+	if !p.canFollow(n) {
+		return
+	}
+	path := n.Text
+	found := p.Instructions(path).Kind
+	forProjects := p.isForProjects(layer, path)
+	switch {
+	case found == workspace.Dir:
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Message: fmt.Sprintf("%q is a folder, and OpenCode reads only files as instructions", n.Written()),
+			Advice:  fmt.Sprintf("write %q", strings.TrimSuffix(n.Written(), "/")+"/*.md"),
+		})
+	case found != workspace.Missing:
+	case forProjects && p.InGlobalFolder(path):
+		if filepath.Clean(path) != "AGENTS.md" { // which OpenCode reads there in any case
+			p.Report(besideGlobalConfig(n))
+		}
+	default:
+		f := p.notThere(n, "instructions file")
+		if forProjects && isUsualProjectFile(path) {
+			f.Level = finding.Note
+		}
+		p.Report(f)
+	}
+}
+
+// isUsualProjectFile reports whether a name is like CONTRIBUTING.md or .cursorrules, which some projects have.
+func isUsualProjectFile(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".md")
+	return name == strings.ToUpper(name) || strings.HasPrefix(filepath.Clean(path), ".")
+}
+
+func (p *Pass) checkSkillPath(layer *opencode.Layer, n *source.Node) {
+	if !p.canFollow(n) || p.Find(n.Text).Kind != workspace.Missing {
+		return
+	}
+	isReadAnyway := slices.Contains([]string{"skill", "skills"}, filepath.Clean(n.Text))
+	switch {
+	case !p.isForProjects(layer, n.Text):
+		p.Report(p.notThere(n, "skill folder"))
+	case p.InGlobalFolder(n.Text) && !isReadAnyway:
+		p.Report(besideGlobalConfig(n))
+	}
+}
+
+func (p *Pass) checkPluginPath(plugin opencode.ListedPlugin) {
+	if plugin.File.Path == "" || plugin.File.Kind != workspace.Missing {
+		return
+	}
+	f := p.notThere(plugin.Spec, "plugin")
+	f.Message = fmt.Sprintf("the plugin %q is not there, so it does not load", plugin.Spec.Written())
+	f.Advice = createTheFile
+	p.Report(f)
+}

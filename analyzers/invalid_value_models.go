@@ -1,0 +1,164 @@
+package analyzers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+	"ocvet/internal/spelling"
+)
+
+// This file is the part of invalid-value about models and providers that cannot be used.
+
+// checkModels looks at every model that a file names.
+func (p *Pass) checkModels() {
+	providers := p.Providers()
+	models := []*source.Node{p.LastSetting("model"), p.LastSetting("small_model")}
+	for _, layer := range p.Layers {
+		for _, d := range layer.Declarations {
+			models = append(models, d.Entry.Get("model"))
+		}
+	}
+	for _, command := range p.Commands() {
+		models = append(models, command.Entry.Get("model"))
+	}
+	ignored := map[source.Span]bool{}
+	for fact := range opencode.FactsOf[*opencode.IgnoredModel](p.Setup) {
+		ignored[fact.At] = true
+	}
+	for _, model := range models {
+		if isPlain(model) && model.Text != "" && !strings.ContainsAny(model.Text, "{$") && !ignored[model.Span] {
+			p.checkModel(model, providers)
+		}
+	}
+	for _, provider := range providers {
+		p.checkProvider(provider)
+	}
+}
+
+func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
+	id, _, _ := strings.Cut(n.Text, "#")
+	providerID, model, _ := strings.Cut(id, "/")
+	at := slices.IndexFunc(providers, func(provider opencode.Provider) bool { return provider.ID == providerID })
+	blocker := p.Gated(policy.Request{Action: opencode.UseProvider, Resource: providerID})
+	switch {
+	case providerID == "" || model == "":
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Level:   finding.Warning,
+			Message: fmt.Sprintf(`OpenCode finds no model %q: it must be "provider/model"`, n.Text),
+			Advice:  adviceForModel(n),
+			Habit:   "model without provider",
+		})
+	case blocker != nil:
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Level:   finding.Warning,
+			Message: fmt.Sprintf("this model cannot be used, since provider %q is switched off", providerID),
+			Advice:  "choose another model, or let that provider load",
+			Related: finding.Link(blocker.At(), "this switches it off"),
+			Habit:   "provider switched off",
+		})
+	case p.Generation.KnowsModelsOf(providerID):
+	case at >= 0:
+		p.checkListedModel(n, model, providers[at])
+	default:
+		p.checkProviderName(n, providerID, providers)
+	}
+}
+
+func adviceForModel(n *source.Node) string {
+	if n.Text == "inherit" {
+		return "leave the key out, and the model of the session is used"
+	}
+	return "put the provider's id and a slash before the model's"
+}
+
+// unlessPluginsCould makes a note of a finding about something that a plugin may add as OpenCode starts.
+func (p *Pass) unlessPluginsCould(f finding.Finding) finding.Finding {
+	f.Level = finding.Warning
+	if p.HasPlugins() {
+		f.Level = finding.Note
+		f.Message += ", unless a plugin sees to it"
+	}
+	return f
+}
+
+// declaresWhole reports whether the files in view say how to reach a provider, and are not additions to others.
+func declaresWhole(provider opencode.Provider) bool {
+	isIncomplete := func(entry *source.Node) bool {
+		models := entry.Get("models")
+		return entry.Unknown || models != nil && (models.Incomplete || models.Unknown)
+	}
+	namesPackage := func(entry *source.Node) bool { return entry.Get("npm") != nil || entry.Get("package") != nil }
+	return slices.ContainsFunc(provider.Entries, namesPackage) && !slices.ContainsFunc(provider.Entries, isIncomplete)
+}
+
+func (p *Pass) checkListedModel(n *source.Node, model string, provider opencode.Provider) {
+	listed := provider.Models()
+	if len(listed) == 0 || slices.Contains(listed, model) || !declaresWhole(provider) {
+		return
+	}
+	f := finding.Finding{
+		At:      n.Span,
+		Message: fmt.Sprintf("provider %q lists no model %q, so it cannot be used", provider.ID, model),
+		Advice:  `add it to the provider's "models"`,
+		Related: finding.Link(provider.Entries[0].Head(), "the provider"),
+		Habit:   "unlisted model",
+	}
+	if meant := spelling.Closest(model, listed); meant != "" {
+		f.Advice += fmt.Sprintf(", or write %q", provider.ID+"/"+meant)
+	}
+	p.Report(p.unlessPluginsCould(f))
+}
+
+// providerNicknames are what people call the providers whose ids are other words.
+var providerNicknames = map[string]string{
+	"claude": "anthropic", "gemini": "google", "copilot": "github-copilot", "bedrock": "amazon-bedrock",
+	"vertex": "google-vertex", "grok": "xai", "zen": "opencode", "chatgpt": "openai", "together": "togetherai",
+	"fireworks": "fireworks-ai", "moonshot": "moonshotai",
+}
+
+// checkProviderName speaks only of a name that is close to a known one, as the catalogue grows daily.
+func (p *Pass) checkProviderName(n *source.Node, id string, providers []opencode.Provider) {
+	known := slices.Clone(opencode.CatalogueProviders())
+	for _, provider := range providers {
+		known = append(known, provider.ID)
+	}
+	meant := cmp.Or(providerNicknames[id], spelling.Closest(id, known))
+	if meant == "" {
+		return
+	}
+	p.Report(p.unlessPluginsCould(finding.Finding{
+		At:      n.Span,
+		Message: fmt.Sprintf("OpenCode knows no provider %q, so this model cannot be used", id),
+		Advice:  fmt.Sprintf("write %q", meant+strings.TrimPrefix(n.Text, id)),
+		Habit:   "unknown provider",
+	}))
+}
+
+func (p *Pass) checkProvider(provider opencode.Provider) {
+	for _, entry := range provider.Entries {
+		options := cmp.Or(entry.Get("options"), entry.Get("settings"))
+		p.checkAddress(options.Get("baseURL"))
+		p.checkMilliseconds(options.Get("timeout"))
+	}
+	if len(provider.Models()) > 0 || !declaresWhole(provider) || p.Generation.KnowsModelsOf(provider.ID) {
+		return
+	}
+	// V2 takes the models of another provider that it is told this one stands for.
+	if slices.ContainsFunc(provider.Entries, func(entry *source.Node) bool { return entry.Get("canonical") != nil }) {
+		return
+	}
+	p.Report(p.unlessPluginsCould(finding.Finding{
+		At: provider.Entries[0].Head(),
+		Message: fmt.Sprintf("provider %q is not in OpenCode's catalogue and lists no models, so it has none",
+			provider.ID),
+		Advice: `add them, as in "models": {"ID": {}}`,
+	}))
+}

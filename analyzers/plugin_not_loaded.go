@@ -1,0 +1,155 @@
+package analyzers
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+var _ = register(&Analyzer{
+	Rule: finding.Rule{
+		ID: "plugin-not-loaded", Level: finding.Warning,
+		Summary: "A plugin or a custom tool that is there, in a form that this generation does not load.",
+		Doc: "A V1 plugin exports functions, and a V2 plugin a default object with an `id` and a `setup`. Neither " +
+			"generation loads the other's form, and it says so only in its log. V2 also skips a listed plugin " +
+			"whose path is a file, and all of a `tools` folder. Both load only `.js` and `.ts` files from a " +
+			"`plugins` folder.\n\n" +
+			"The form is checked only if the generation is named, or the config has V2's keys.",
+	},
+	Bad:  config(`{ "plugins": [] }`).with("plugins/bell.js", "export const Bell = async () => ({})"),
+	Good: config(`{ "plugins": [] }`).with("plugins/bell.js", `export default { id: "bell", setup() {} }`),
+	Run:  findPluginsNotLoaded,
+})
+
+func findPluginsNotLoaded(p *Pass) {
+	for _, file := range p.FilesIn("plugin", "plugins") {
+		switch path.Ext(file.Name) {
+		case ".js", ".ts":
+			p.checkPluginForm(file)
+		case ".mjs", ".cjs", ".mts":
+			p.checkPluginExtension(file)
+		}
+	}
+	for _, layer := range p.Layers {
+		for _, plugin := range p.ListedPlugins(layer) {
+			p.checkListedPlugin(plugin)
+		}
+	}
+	if p.Generation.LoadsToolFiles || !p.isSureOfGeneration() {
+		return
+	}
+	for _, file := range p.FilesIn("tool", "tools") {
+		if isModule(file) && strings.Contains(p.Text(file).Text, "@opencode-ai/plugin") && !p.isListedPlugin(file) {
+			p.Report(finding.Finding{
+				At:      p.StartOf(file),
+				Message: fmt.Sprintf("OpenCode %s loads no tools from this folder", p.Generation),
+				Advice:  "add the tool from a plugin",
+				Habit:   "tool file",
+			})
+		}
+	}
+}
+
+// isSureOfGeneration reports whether it was named, or the files are V2's. V2 also runs files that are V1's.
+func (p *Pass) isSureOfGeneration() bool { return !p.Guessed || p.Dialects.V2.Key != "" }
+
+func isModule(file workspace.Entry) bool {
+	extension := path.Ext(file.Name)
+	return file.Kind == workspace.File && (extension == ".js" || extension == ".ts")
+}
+
+func (p *Pass) isListedPlugin(file workspace.Entry) bool {
+	isIt := func(plugin opencode.ListedPlugin) bool { return plugin.File.Real == file.Real }
+	return slices.ContainsFunc(p.Layers, func(layer *opencode.Layer) bool {
+		return slices.ContainsFunc(p.ListedPlugins(layer), isIt)
+	})
+}
+
+func (p *Pass) checkListedPlugin(plugin opencode.ListedPlugin) {
+	if plugin.File.Kind != workspace.File || !p.isSureOfGeneration() {
+		return
+	}
+	isFoundAnyway := slices.ContainsFunc(p.FilesIn("plugin", "plugins"), func(file workspace.Entry) bool {
+		return file.Real == plugin.File.Real && isModule(file)
+	})
+	switch {
+	case isFoundAnyway:
+	case p.Generation.PluginsAreFolders:
+		p.Report(finding.Finding{
+			At:      plugin.Spec.Span,
+			Message: fmt.Sprintf("OpenCode %s skips a plugin whose path is a file", p.Generation),
+			Advice:  "name its folder, or move the file into the plugins folder",
+		})
+	default:
+		p.checkPluginForm(plugin.File)
+	}
+}
+
+// The ways that a module's exports look. They are read as text, since ocvet runs nothing.
+var (
+	exportsFunction = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\x{feff}?export (?:default (?:async|function)\b|async function\b` +
+			`|const \w+ *(?::[^=]*)?= *async\b|const \w+ *: *Plugin\b)`)
+	})
+	exportsDefault = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\x{feff}?export default\b|\bdefault *[,}]|\bmodule\.exports\b`)
+	})
+	hasV2Entry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:setup|effect)\b\s*[:(,}]`) })
+	hasV1Entry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bserver\b\s*[:(,}]`) })
+)
+
+// checkPluginForm finds a module that is plainly the other generation's. A helper module is neither's.
+func (p *Pass) checkPluginForm(e workspace.Entry) {
+	if e.Kind != workspace.File || !p.isSureOfGeneration() {
+		return
+	}
+	file := p.Text(e)
+	exported := exportsDefault().FindStringIndex(file.Text)
+	isForV2 := exported != nil && hasV2Entry().MatchString(file.Text)
+	f := finding.Finding{Habit: "other generation's plugin"}
+	if p.Generation == opencode.V1 {
+		if !isForV2 || hasV1Entry().MatchString(file.Text) || exportsFunction().MatchString(file.Text) {
+			return
+		}
+		f.Message = "this plugin is in V2's form, which OpenCode V1 does not load"
+		f.Advice = "add a server function to its default export, or run V2"
+	} else {
+		exported = exportsFunction().FindStringIndex(file.Text)
+		if isForV2 || exported == nil || !isPluginOfV1(file.Text) {
+			return
+		}
+		f.Message = "this plugin is in V1's form, which OpenCode V2 does not load"
+		f.Advice = "export a default object with an id and a setup function"
+	}
+	f.At = source.Span{File: file, Start: exported[0], End: exported[1]}
+	p.Report(f)
+}
+
+// isPluginOfV1 tells a plugin from a helper that exports functions too: it has V1's types, or returns hooks.
+func isPluginOfV1(text string) bool {
+	signs := []string{"@opencode-ai/plugin", "=> ({", `"tool.execute.`, `"chat.`, `"shell.env"`, "event:"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+func (p *Pass) checkPluginExtension(e workspace.Entry) {
+	text := p.Text(e).Text
+	isPlugin := isPluginOfV1(text) && exportsFunction().MatchString(text) || hasV2Entry().MatchString(text)
+	isImported := slices.ContainsFunc(p.FilesIn("plugin", "plugins"), func(other workspace.Entry) bool {
+		return isModule(other) && strings.Contains(p.Text(other).Text, e.Name)
+	})
+	if isPlugin && !isImported && !p.isListedPlugin(e) {
+		p.Report(finding.Finding{
+			At:      p.StartOf(e),
+			Message: "OpenCode loads only .js and .ts files from this folder",
+			Advice:  "rename it",
+		})
+	}
+}

@@ -1,0 +1,49 @@
+package opencode
+
+import (
+	"strings"
+
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// ListedPlugin is an item in a config's list of plugins.
+type ListedPlugin struct {
+	Spec *source.Node
+	// File is where the spec leads. Its Path is empty for a package, and for a path that cannot be followed.
+	File workspace.Entry
+}
+
+// ListedPlugins returns the plugins that a config lists.
+func (s *Setup) ListedPlugins(l *Layer) []ListedPlugin {
+	var plugins []ListedPlugin
+	for _, item := range l.inEitherDialect("plugin") {
+		spec := item
+		if pair := item.Elements(); len(pair) > 0 {
+			spec = pair[0]
+		} else if item.Is(source.Object) {
+			spec = item.Get("package")
+		}
+		if spec == nil {
+			continue
+		}
+		plugin := ListedPlugin{Spec: spec}
+		path := strings.TrimPrefix(spec.Text, "file://")
+		isPath := strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") || strings.HasPrefix(path, "/")
+		if isPath && !spec.Unknown && !strings.Contains(path, "%") {
+			plugin.File = s.Tree().Find(l.Dir, path)
+		}
+		plugins = append(plugins, plugin)
+	}
+	return plugins
+}
+
+// HasPlugins reports whether the setup lists or holds any. A plugin can add agents, providers and models.
+func (s *Setup) HasPlugins() bool {
+	for _, layer := range s.Layers {
+		if len(layer.inEitherDialect("plugin")) > 0 {
+			return true
+		}
+	}
+	return len(s.FilesIn("plugin", "plugins")) > 0
+}
