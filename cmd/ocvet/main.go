@@ -31,14 +31,18 @@ const (
 const exitCodes = "Exit codes: 0 clean, 1 findings or a refusal, 2 wrong usage or trouble, 3 nothing to check."
 
 func main() {
-	// The headroom is never touched, so it takes no memory. The collector counts
-	// it as live, and so does not run at all in a typical run.
-	headroom := make([]byte, 8<<20)
+	tuneCollector()
+	os.Exit(run(os.Args[1:]))
+}
+
+// tuneCollector puts off the first collection until 16 MiB are in use, which a typical run never reaches.
+func tuneCollector() {
+	usualPace := debug.SetGCPercent(400)
+	// Nothing refers to the marker, so the first collection ends the delay.
+	marker := new([32]byte)
+	runtime.AddCleanup(marker, func(pace int) { debug.SetGCPercent(pace) }, usualPace)
 	// Past this the collector works harder, so that a huge input fits a small machine.
 	debug.SetMemoryLimit(200 << 20)
-	code := run(os.Args[1:])
-	runtime.KeepAlive(headroom)
-	os.Exit(code)
 }
 
 // app holds the flags that all commands share, and the exit code.
