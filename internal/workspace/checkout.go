@@ -68,11 +68,8 @@ func (r *Repository) readIndex() *index {
 
 func (r *Repository) readSubmodules() map[string]bool {
 	folders := map[string]bool{}
-	for line := range strings.Lines(readSmall(disk{}, join(r.Top, ".gitmodules"))) {
-		key, value, _ := strings.Cut(line, "=")
-		if strings.EqualFold(strings.TrimSpace(key), "path") {
-			folders[filepath.Join(r.Top, strings.Trim(strings.TrimSpace(value), `"`))] = true
-		}
+	for _, path := range settingsIn(join(r.Top, ".gitmodules"), "path") {
+		folders[filepath.Join(r.Top, path)] = true
 	}
 	return folders
 }

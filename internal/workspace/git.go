@@ -36,7 +36,7 @@ func (e Environment) Repository(dir string) *Repository {
 	return nil
 }
 
-// Bare reports whether only GIT_DIR and GIT_WORK_TREE make it a work tree.
+// Bare reports whether only GIT_DIR makes it a work tree.
 func (r *Repository) Bare() bool { return r.bareDir != "" }
 
 // GitIn is Repository for a folder that should be in one. If it is not, git says so once it runs.
@@ -44,15 +44,35 @@ func (e Environment) GitIn(dir string) *Repository {
 	return cmp.Or(e.Repository(dir), &Repository{Top: dir})
 }
 
-// bareRepository returns the work tree that GIT_DIR and GIT_WORK_TREE name, or nil.
+// bareRepository returns the work tree of GIT_DIR, which GIT_WORK_TREE or its own config names, or nil.
 func (e Environment) bareRepository() *Repository {
 	gitDir := e.Getenv("GIT_DIR")
-	workTree := e.Getenv("GIT_WORK_TREE")
-	if gitDir == "" || workTree == "" {
+	if gitDir == "" {
 		return nil
 	}
-	top := At(e.Abs(workTree)).Real
-	return &Repository{Top: top, bareDir: e.Abs(gitDir), indexFile: e.indexFileOf(top)}
+	data := Environment{Dir: e.Abs(gitDir)}
+	var top string
+	if workTree := e.Getenv("GIT_WORK_TREE"); workTree != "" {
+		top = e.Abs(workTree)
+	} else if configured := settingsIn(data.Abs("config"), "worktree"); len(configured) > 0 {
+		top = data.Abs(configured[0])
+	} else {
+		return nil
+	}
+	top = At(top).Real
+	return &Repository{Top: top, bareDir: data.Dir, indexFile: e.indexFileOf(top)}
+}
+
+// settingsIn returns the values of a key, in any section of a file in the form of git's config.
+func settingsIn(file, key string) []string {
+	var values []string
+	for line := range strings.Lines(readSmall(disk{}, file)) {
+		name, value, _ := strings.Cut(line, "=")
+		if strings.EqualFold(strings.TrimSpace(name), key) {
+			values = append(values, strings.Trim(strings.TrimSpace(value), `"`))
+		}
+	}
+	return values
 }
 
 // indexFileOf returns the index that git names for a hook, which it starts at the top of the work tree.
