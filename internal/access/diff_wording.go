@@ -64,7 +64,7 @@ func describeDoubt(doubt prove.Doubt) string {
 	case prove.DoubtNoStart:
 		return secrets.Mask(analyzers.Cause(doubt.Fact))
 	case prove.DoubtUnseenChange:
-		return "this has changed and cannot be seen in full: " + analyzers.Cause(doubt.Fact)
+		return "this may have changed, and cannot be seen in full: " + analyzers.Cause(doubt.Fact)
 	case prove.DoubtUnseenBefore:
 		return "this has changed, and what it held cannot be seen in full: " + analyzers.Cause(doubt.Fact)
 	case prove.DoubtUnseenSkills:

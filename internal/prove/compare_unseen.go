@@ -46,9 +46,22 @@ func (c *comparison) dropUnread() {
 func gapsOnlyIn(s, other *opencode.Setup) []opencode.Fact {
 	shared := map[gapKey]bool{}
 	for _, gap := range other.Gaps() {
-		shared[keyOfGap(other, gap)] = true
+		shared[keyOfGap(other, gap)] = showsChanges(gap)
 	}
 	return slices.DeleteFunc(s.Gaps(), func(gap opencode.Fact) bool { return shared[keyOfGap(s, gap)] })
+}
+
+// showsChanges reports whether a gap's key changes when what it hides does. It does
+// not for a file of which nothing was read, such as one that is too large.
+func showsChanges(gap opencode.Fact) bool {
+	switch gap := gap.(type) {
+	case *opencode.Unread:
+		return gap.Err.Kind == source.Unknowable || gap.At.File.Text != ""
+	case *opencode.TooManyAgents:
+		return false
+	default:
+		return true
+	}
 }
 
 // gapKey is all that can be seen of a gap.
@@ -57,6 +70,9 @@ type gapKey struct{ path, agentID, text, behind string }
 func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 	key := keyOfPlace(s, gap.Place())
 	key.agentID = gap.AgentID()
+	if _, isPart := gap.(*opencode.Unseen); !isPart {
+		key.text = gap.Place().File.Text
+	}
 	return key
 }
 
