@@ -13,7 +13,7 @@ import (
 func manySkills(t *testing.T) hosttest.Machine {
 	t.Helper()
 	files := map[string]string{
-		"project/opencode.json": `{"permissions": [{"action": "skill", "resource": "s7", "effect": "deny"}]}`,
+		"project/opencode.json": `{"permission": {"skill": {"s7": "deny"}}}`,
 	}
 	for i := range 120 {
 		const text = "---\nname: s%[1]d\ndescription: Number %[1]d.\n---\nOpen %[1]d.\nRead %[1]d.\nClose %[1]d.\n"
@@ -39,11 +39,23 @@ func TestDiffFollowsADeniedSkillAmongUnchangedOnes(t *testing.T) {
 	if r := execute(t, m, "ocvet", "diff"); r.exit != 0 {
 		t.Errorf("no change: exit %d\n%s%s", r.exit, r.out, r.err)
 	}
-	m.Write(t, skills+"copy/SKILL.md", readFile(t, m.Path(skills+"s7/SKILL.md")))
+	original := readFile(t, m.Path(skills+"s7/SKILL.md"))
+	m.Write(t, skills+"copy/SKILL.md", strings.Replace(original, "name: s7", "name: copy", 1))
 	wantEscape("copied", "diff")
+	wantEscape("copied, on V2", "diff", "--host", "v2")
 	must(t, os.RemoveAll(m.Path(skills+"s7")))
 	wantEscape("renamed", "diff")
 	git(t, m, "add", "--all")
 	git(t, m, "commit", "--message", "Rename")
 	wantEscape("committed", "diff", "HEAD~1", "HEAD")
+}
+
+func TestDiffSeesANewScriptAmongUnchangedSkills(t *testing.T) {
+	t.Parallel()
+	m := manySkills(t)
+	m.Write(t, "project/.opencode/skills/s9/scripts/run.sh", "echo\n")
+	r := execute(t, m, "ocvet", "diff")
+	if r.exit != 1 || !strings.Contains(r.out, `"s9/scripts/run.sh" is added`) {
+		t.Errorf("exit %d\n%s%s", r.exit, r.out, r.err)
+	}
 }

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -51,13 +52,22 @@ func traitsOf(s *opencode.Setup, skill *registry.Skill) (names, lines []trait) {
 // originsByTrait indexes the old skills that are gone, or that a rule names. None is built in.
 func (c *comparison) originsByTrait() map[trait]*registry.Skill {
 	origins := map[trait]*registry.Skill{}
-	restricted := restrictedByName(c.before)
-	for _, skill := range c.before.Skills.Skills {
-		if skill.File == nil || !c.isGone(skill) && !restricted[skill.ID] {
-			continue
-		}
+	add := func(skill *registry.Skill) {
 		for _, t := range slices.Concat(traitsOf(c.before, skill)) {
 			origins[t] = skill
+		}
+	}
+	restricted := restrictedByName(c.before)
+	for _, skill := range c.before.Skills.Skills {
+		if skill.File != nil && (c.isGone(skill) || restricted[skill.ID]) {
+			add(skill)
+		}
+	}
+	// A skill that was passed over as unchanged can still be what a new one copies.
+	tree := c.before.Tree()
+	for _, dir := range c.before.Skills.Skipped {
+		if id := filepath.Base(dir); restricted[id] {
+			add(&registry.Skill{ID: id, Folder: id, Path: dir, Entry: tree.At(filepath.Join(dir, registry.FileName))})
 		}
 	}
 	return origins
@@ -76,7 +86,10 @@ func restrictedByName(s *opencode.Setup) map[string]bool {
 	return ids
 }
 
-func (c *comparison) isGone(old *registry.Skill) bool { return c.after.Skills.ByID(old.ID) == nil }
+// isGone is false for a skill that was passed over, which has no File.
+func (c *comparison) isGone(old *registry.Skill) bool {
+	return old.File != nil && c.after.Skills.ByID(old.ID) == nil
+}
 
 // fewestCopiedLines is how long a body must be for an equal one to count as a copy.
 const fewestCopiedLines = 3

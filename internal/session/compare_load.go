@@ -48,9 +48,11 @@ func needsAllSkills(pair Pair) bool {
 		return false
 	}
 	isNew := func(skill *registry.Skill) bool { return before.ByID(skill.ID) == nil }
-	return !slices.Equal(before.Skipped, after.Skipped) ||
+	// Where its folder gives a skill's id, a copy is traced to it unread.
+	mayHideOrigin := pair.Before.Generation.Skills == registry.ByName && slices.ContainsFunc(after.Skills, isNew)
+	return mayHideOrigin ||
 		pair.Before.Generation != pair.After.Generation ||
-		slices.ContainsFunc(after.Skills, isNew)
+		!slices.Equal(before.Skipped, after.Skipped)
 }
 
 func (l loaders) load(paths pathPair, r reading) Pair {
