@@ -64,6 +64,9 @@ func (a *Audit) Openings() []*Opening {
 	return ordered
 }
 
+// Example is the steps of one of its routes.
+func (o *Opening) Example() string { return o.String() }
+
 func (o *Opening) add(agentID string, bypass Bypass) {
 	if bypass.remoteness() < o.remoteness() {
 		o.Bypass = bypass

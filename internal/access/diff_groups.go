@@ -31,7 +31,7 @@ func directionOf(widens bool) Direction {
 
 // ChangeGroup is what one line of a file causes, in one direction, for a person to read.
 type ChangeGroup struct {
-	Place
+	Place     Place
 	Direction Direction
 	Cause     string
 	Lines     []*ChangeLine
@@ -113,8 +113,9 @@ func (c InventoryChange) newGroup() *ChangeGroup {
 }
 
 type groupKey struct {
-	widens       bool
-	place, cause string
+	widens bool
+	line   line
+	cause  string
 }
 
 type lineKey struct {
@@ -170,7 +171,7 @@ func (c Change) newGroup() *ChangeGroup {
 
 func (c Change) lineKey() lineKey {
 	key := lineKey{
-		groupKey: groupKey{widens: c.Widens, place: c.Place.String(), cause: c.Cause},
+		groupKey: groupKey{widens: c.Widens, line: lineOf(c.at), cause: c.Cause},
 		topic:    c.subject,
 		before:   c.Before,
 		after:    c.After,

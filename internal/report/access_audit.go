@@ -98,7 +98,7 @@ func (p *Printer) openings(openings []*access.Opening) {
 	}
 	for _, opening := range openings[:min(len(openings), mostOpenings)] {
 		rule, place := opening.Opener()
-		p.line("  %s: %s", string(opening.Kind), opening.Route.String())
+		p.line("  %s: %s", string(opening.Kind), opening.Example())
 		p.line("    gets around %s%s", opening.Restriction.String(), otherRestrictions(opening))
 		p.line("    for %s", words.List(opening.Agents))
 		p.table("    ", [][]string{{rule, place}})
@@ -142,7 +142,8 @@ func (p *Printer) inventory(entries []access.InventoryEntry) {
 }
 
 func inventoryRow(entry access.InventoryEntry) []string {
-	return []string{string(entry.Kind), entry.Name, entry.Value, entry.Remark(), entry.Place.String()}
+	place := entry.Place
+	return []string{string(entry.Kind), entry.Name, entry.Value, entry.Remark(), place.String()}
 }
 
 // mostScripts is how many of the skills' scripts an audit shows. Some skills carry hundreds.

@@ -74,11 +74,12 @@ func (p *Printer) origin(setup access.Origin, host access.Host) {
 
 func (p *Printer) answer(a access.Answer, agent string) {
 	effect := string(a.Effect)
+	request := a.Request
 	asker := access.AgentName(agent)
 	if agent != "" {
 		asker = "agent " + agent
 	}
-	p.line(bold+effectStyle(effect)+"%s"+plain+": %s for %s", effect, a.Request.String(), asker)
+	p.line(bold+effectStyle(effect)+"%s"+plain+": %s for %s", effect, request.String(), asker)
 	rows := [][]string{{"no rule matches"}}
 	if a.Rule != nil {
 		rows = [][]string{{"decided by", a.Rule.String(), a.Rule.Place.String()}}
