@@ -114,8 +114,17 @@ func AsksAboutProgram(line string) bool {
 	if len(words) != 2 || !slices.Contains([]string{"--version", "--help"}, words[1]) {
 		return false
 	}
-	return load().byCommand[words[0]] != nil || load().hasSubcommands[words[0]]
+	program := load().byCommand[words[0]]
+	if program == nil {
+		return load().hasSubcommands[words[0]]
+	}
+	// A project's own script runs all the same, and a test runner loads the project's plugins for its help.
+	runsProject := slices.ContainsFunc(program.Forms, func(form Form) bool { return form.Effect == RunProject })
+	return !strings.Contains(words[0], "/") && (words[1] == "--version" || !runsProject)
 }
+
+// HasSubcommands reports whether the catalogue lists subcommands of a program.
+func HasSubcommands(program string) bool { return load().hasSubcommands[program] }
 
 // deepestCommand is the most words that a command has, as in "gh pr view".
 const deepestCommand = 3
