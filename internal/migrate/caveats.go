@@ -18,7 +18,7 @@ func (s *stage) caveats() []remark {
 	if s.isGlobal() {
 		add(s.anyPlace(), "V1 merged a project's rules with these by key. V2 applies them last, where they can lift "+
 			"a deny from here, so run ocvet migrate --live in every project that has a config of its own")
-	} else if len(s.v1.SearchPath.Globals) == 0 {
+	} else if !s.seesGlobalConfig() {
 		add(s.anyPlace(), "the global config was not seen. These rules come after it on V2, the added ones too, "+
 			"and can lift its denies; ocvet check --live shows where")
 	}
@@ -54,3 +54,5 @@ func (s *stage) mayMissSkill(rule *opencode.Rule) bool {
 	candidates := s.v1.Skills.StartingWith(rule.Scope.Resource.Prefix())
 	return !slices.ContainsFunc(candidates, func(skill *registry.Skill) bool { return rule.Scope.Resource.Match(skill.ID) })
 }
+
+func (s *stage) seesGlobalConfig() bool { return s.v1.Live() || len(s.v1.Configs()) > 0 }

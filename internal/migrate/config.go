@@ -1,13 +1,10 @@
 package migrate
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"ocvet/internal/migrate/outline"
 	"ocvet/internal/source"
-	"ocvet/internal/workspace"
 )
 
 // joinedLists are the lists whose items add up when two are given.
@@ -60,6 +57,15 @@ func (c *converter) accessIsPlain() bool {
 func (c *converter) leave(entry *outline.Entry) {
 	c.note(entry.From, source.Quote(entry.Name)+" stays in V1's dialect, which V2 still reads: "+
 		"it depends on a placeholder, a template's logic or a special case of V2's")
+	for n := range entry.Node.All() {
+		isSwitch := entry.Name == "mcp" && n.Parent == entry.Node && n.Get("enabled") != nil && n.Get("type") == nil
+		if isSwitch || slices.Contains([]string{"whitelist", "blacklist", "primary_tools"}, n.Name()) {
+			c.remarks = append(c.remarks, remark{
+				kind: Looser, subject: "setting", at: n.Extent(), request: settingRequest(n.Path()),
+				message: "V2 ignores " + n.Path(), advice: "block what it blocked with a policy or a rule",
+			})
+		}
+	}
 }
 
 // settings returns how to convert each top-level key that holds no rules.
@@ -211,54 +217,4 @@ func (c *converter) convertExperimental(entry *outline.Entry) {
 	if entry.IsEmptied() {
 		entry.Remove()
 	}
-}
-
-const oldConfigName = "config.json"
-
-// moveOldConfig brings the global config.json, which V2 does not read, into the
-// config that V1 read next, or gives it a name that V2 knows.
-func (c *converter) moveOldConfig() {
-	var old, next *file
-	for _, layer := range c.stage.v1.Layers {
-		switch f := c.converted[layer.Doc.File.Real]; {
-		case !c.stage.isGlobal() || !layer.IsConfig || !c.stage.owns(layer) || f == nil:
-		case layer.Entry.Name == oldConfigName:
-			old = f
-		case next == nil:
-			next = f
-		}
-	}
-	if old == nil {
-		return
-	}
-	c.remarks = append(c.remarks, remark{
-		kind: Looser, subject: "file", at: old.old.Start(), carried: true, request: settingRequest(oldConfigName),
-		message: "V2 does not read config.json, so all its settings are lost",
-	})
-	if old.linked {
-		c.note(old.old.Start(), "config.json is a link, so it is left where it is, and its settings are copied here")
-	}
-	if next != nil {
-		next.outline.Root.Prepend(old.outline.TakeAll()...)
-		next.outline.Root.Unite(joinedLists...)
-		old.mergedInto = next
-		return
-	}
-	c.renameOldConfig(old)
-}
-
-func (c *converter) renameOldConfig(old *file) {
-	from := old.real
-	if old.linked {
-		from = filepath.Join(c.stage.v1.ConfigDir.Real, oldConfigName)
-	}
-	for _, name := range workspace.ConfigNames {
-		// A chezmoi source keeps the attributes around its name.
-		name = strings.Replace(filepath.Base(from), oldConfigName, name, 1)
-		if c.move(old, filepath.Join(filepath.Dir(old.path), name), filepath.Join(filepath.Dir(from), name)) {
-			return
-		}
-	}
-	c.obstruct(old.old.Start(), "V2 does not read config.json, and the names that it reads are taken",
-		"move its settings to opencode.json")
 }

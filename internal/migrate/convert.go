@@ -59,9 +59,13 @@ func (m *migration) needsMigration(s *stage, layer *opencode.Layer) bool {
 }
 
 func (c *converter) convert(layer *opencode.Layer) {
-	isBlank := strings.TrimSpace(strings.TrimPrefix(layer.Doc.File.Text, source.BOM)) == ""
 	hasNoSettings := layer.Doc.Err == nil && !layer.Doc.Root.Is(source.Object) || len(layer.Declarations) == 0
-	if layer.Doc.File.Real == "" || layer.IsConfig && isBlank || !layer.IsConfig && hasNoSettings {
+	if layer.Doc.File.Real == "" || !layer.IsConfig && hasNoSettings {
+		return
+	}
+	wasRead := layer.Doc.Err != nil && layer.Doc.Err.Checked()
+	if layer.IsConfig && wasRead && strings.TrimPrefix(layer.Doc.File.Text, source.BOM) == "" {
+		c.fill(layer)
 		return
 	}
 	c.layer, c.file = layer, c.open(layer)

@@ -64,6 +64,18 @@ func (m *migration) create(dir workspace.Entry) *file {
 	if known := m.files[entry.Real]; known != nil || entry.Kind != workspace.Missing {
 		return known
 	}
+	return m.startAfresh(entry)
+}
+
+// fill gives a blank config, which V1 skips and V2 rejects, the text of a new one.
+func (m *migration) fill(layer *opencode.Layer) {
+	f := m.startAfresh(layer.Entry)
+	f.old = layer.Doc.File
+	f.untouched = f.old.Text
+	m.converted[f.real] = f
+}
+
+func (m *migration) startAfresh(entry workspace.Entry) *file {
 	text := m.tree.Stub(entry)
 	text.Text = newConfigText
 	doc := source.ParseJSONC(text, source.Substitutions{})

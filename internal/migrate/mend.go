@@ -144,7 +144,7 @@ func (m *migration) addRules(c *carrier, f *file, agentID string, rules []*openc
 	mayLift := func(rule *opencode.Rule) bool {
 		return rule.Effect != policy.Deny && (isWritten(rule) || rule.Action != externalAction)
 	}
-	if !c.stage.isGlobal() && len(c.V1.SearchPath.Globals) > 0 && slices.ContainsFunc(rules, mayLift) {
+	if !c.stage.isGlobal() && c.stage.seesGlobalConfig() && slices.ContainsFunc(rules, mayLift) {
 		m.note(f.doc.File.Start(), "some added rules repeat how V1 merged this project with your global config. "+
 			"They let things through, so read them before you share the file")
 	}

@@ -34,12 +34,6 @@ func (x *Crossing) ShellOutside(pair AgentPair) (policy.Change, bool) {
 	return policy.Change{}, false
 }
 
-// UnaskedOutside is ShellOutside for a command that V2 runs with no prompt.
-func (x *Crossing) UnaskedOutside(pair AgentPair) (policy.Request, bool) {
-	change, found := x.ShellOutside(pair)
-	return change.Request, found && change.After.Effect == policy.Allow
-}
-
 // restrictedFiles returns a file for each rule that may keep an agent out of a folder.
 func restrictedFiles(agent *opencode.Agent) []string {
 	files := []string{"/etc/passwd"}
