@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
@@ -46,23 +45,13 @@ func isKnownAction(p *Pass, action *policy.Pattern) bool {
 	start, _, _ := strings.Cut(strings.ReplaceAll(action.String(), "?", "*"), "*")
 	isCustom := func(tool string) bool { return action.Match(tool) || strings.HasPrefix(start, tool+"_") }
 	isServed := func(server string) bool {
-		prefix := toolPrefix(server)
+		prefix := opencode.ToolPrefix(server)
 		return strings.HasPrefix(start, prefix) ||
 			!action.IsLiteral() && strings.HasPrefix(prefix, start)
 	}
 	return slices.ContainsFunc(p.Generation.Actions, action.Match) ||
 		slices.ContainsFunc(p.Tools, isCustom) ||
 		slices.ContainsFunc(p.servers, isServed)
-}
-
-// toolPrefix is how the names of an MCP server's tools start.
-func toolPrefix(server string) string {
-	return strings.Map(func(c rune) rune {
-		if c == '-' || c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
-			return c
-		}
-		return '_'
-	}, server) + "_"
 }
 
 // actionSlip is what is wrong with an action.
@@ -145,7 +134,7 @@ func meantServerTool(action string, servers []string) string {
 				continue
 			}
 			if rest := name[len(server):]; rest == "" || strings.ContainsAny(rest[:1], "_.:/*") {
-				return toolPrefix(server) + cmp.Or(strings.TrimLeft(rest, "_.:/"), "*")
+				return opencode.ToolPrefix(server) + cmp.Or(strings.TrimLeft(rest, "_.:/"), "*")
 			}
 		}
 	}

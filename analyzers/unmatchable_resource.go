@@ -44,7 +44,7 @@ func checkGrepPattern(p *Pass, r *opencode.Rule) {
 }
 
 func isForToolArguments(p *Pass, r *opencode.Rule) bool {
-	isServer := func(server string) bool { return strings.HasPrefix(r.Action, toolPrefix(server)) }
+	isServer := func(server string) bool { return strings.HasPrefix(r.Action, opencode.ToolPrefix(server)) }
 	return !slices.Contains(p.Generation.Actions, r.Action) && !r.Scope.Resource.Match("*") &&
 		slices.ContainsFunc(p.servers, isServer) && intent.Unmangle(r.Resource).Slips == nil
 }

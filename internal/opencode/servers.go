@@ -2,6 +2,8 @@ package opencode
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"ocvet/internal/source"
 )
@@ -59,4 +61,14 @@ func (l *Layer) serverEntries() []*source.Node {
 		entries = append(entries, l.keptEntries(group)...)
 	}
 	return entries
+}
+
+// ToolPrefix is how the names of an MCP server's tools start.
+func ToolPrefix(server string) string {
+	return strings.Map(func(c rune) rune {
+		if c == '-' || c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
+			return c
+		}
+		return '_'
+	}, server) + "_"
 }
