@@ -78,7 +78,8 @@ func reportIfNotPinned(p *Pass, entry *inventory.Entry) {
 func reportUnseenEntries(p *Pass) {
 	const message = "what this makes OpenCode run cannot be seen, so it is not approved: "
 	for _, dir := range p.unreadable {
-		p.Report(finding.Finding{At: dir.Start(), Message: message + "it cannot be searched", Advice: "make it readable"})
+		advice := "make it readable"
+		p.Report(finding.Finding{At: dir.Start(), Message: message + "it cannot be searched", Advice: advice})
 	}
 	for _, gap := range inventory.Gaps(p.Setup) {
 		advice := "write it out, or check with --live"

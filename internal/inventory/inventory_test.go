@@ -142,7 +142,8 @@ func TestPoliciesBlockEntries(t *testing.T) {
 		}`,
 		".opencode/skills/pdf/SKILL.md": skillHead,
 		".opencode/skills/pdf/x.sh":     "",
-	}.expect(t, opencode.V2, "mcp b: b (blocked)", "plugin a: a@1.0.0 (blocked)", "provider lab: http://lab.test (blocked)",
+	}.expect(t, opencode.V2, "mcp b: b (blocked)", "plugin a: a@1.0.0 (blocked)",
+		"provider lab: http://lab.test (blocked)",
 		"skill-script pdf/x.sh: .opencode/skills/pdf/x.sh (blocked)")
 }
 
@@ -152,7 +153,8 @@ func TestWhatCannotBeSeenIsListed(t *testing.T) {
 		"plugin": ["file:///opt/bell.js"],
 		"command": {"c": {"template": "{file:~/c.md}"}},
 		"share": "{env:SHARE}"
-	}`}.expect(t, opencode.V1, "mcp a: {env:A} (unseen)", "mcp b: {env:B} (unseen)", "plugin bell: file:///opt/bell.js (unseen)",
+	}`}.expect(t, opencode.V1, "mcp a: {env:A} (unseen)", "mcp b: {env:B} (unseen)",
+		"plugin bell: file:///opt/bell.js (unseen)",
 		"command c: {file:~/c.md} (unseen)", "share share: {env:SHARE}")
 }
 

@@ -43,7 +43,8 @@ func (l *lister) listedPlugin(item given, packages map[string]*Entry) {
 		entry = l.pluginAtPath(spec, item)
 	default:
 		download := npmPackage(text)
-		if earlier := packages[download.Name]; earlier != nil && (l.loading.keepsLastPlugin || earlier.written == text) {
+		earlier := packages[download.Name]
+		if earlier != nil && (l.loading.keepsLastPlugin || earlier.written == text) {
 			l.entries = slices.DeleteFunc(l.entries, func(e *Entry) bool { return e == earlier })
 		}
 		entry = l.addValue(Plugin, download.Name, spec)

@@ -30,7 +30,8 @@ func (l *lister) skill(skill *registry.Skill) {
 	if l.loading.runsSkillsAsCommands {
 		l.templateInFile(skill.ID, skill.Entry)
 		// A skill's prose is full of @names, and few are meant as files.
-		shellLines := slices.DeleteFunc(l.entries[first:], func(e *Entry) bool { return strings.HasPrefix(e.written, "@") })
+		isMention := func(e *Entry) bool { return strings.HasPrefix(e.written, "@") }
+		shellLines := slices.DeleteFunc(l.entries[first:], isMention)
 		l.entries = l.entries[:first+len(shellLines)]
 	}
 	scripts := len(l.entries)

@@ -19,12 +19,12 @@ type passwordFlag struct {
 
 var passwordFlags = []passwordFlag{
 	{
-		programs: []string{"mysql", "mysqldump", "mysqladmin", "mysqlsh", "mariadb", "mariadb-dump", "7z", "7za", "rar"},
+		programs: strings.Fields("mysql mysqldump mysqladmin mysqlsh mariadb mariadb-dump 7z 7za rar"),
 		flags:    []string{"-p"},
 		joined:   true,
 	},
 	{
-		programs: []string{"sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "cqlsh", "cypher-shell", "login"},
+		programs: strings.Fields("sshpass mongo mongosh mongodump mongorestore cqlsh cypher-shell login"),
 		flags:    []string{"-p"},
 	},
 	{programs: []string{"redis-cli", "valkey-cli"}, flags: []string{"-a", "--pass"}},
