@@ -81,6 +81,10 @@ type behaviour interface {
 	configShape() *schema.Shape
 	commandFileShape() *schema.Shape
 	terminalShape() *schema.Shape
+	// agentFileShape returns the shape for frontmatter that is being typed.
+	agentFileShape(root *source.Node) *schema.Shape
+	// foreignKeys are the config keys of the other generation's dialect.
+	foreignKeys() []string
 	// refusesKey reports whether a key is not merely ignored, and has a fact of its own.
 	refusesKey(l *Layer, value *source.Node) bool
 	// readConfig reads the agents and rules that only this generation finds in a valid config.

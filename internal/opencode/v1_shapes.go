@@ -21,6 +21,9 @@ var (
 
 func (v1) configShape() *Shape      { return v1ConfigShape() }
 func (v1) commandFileShape() *Shape { return v1CommandFileShape() }
+func (v1) foreignKeys() []string    { return v2Keys }
+
+func (v1) agentFileShape(*source.Node) *Shape { return v1AgentFileShape() }
 
 // v1BareActions take an effect, and no patterns.
 var v1BareActions = []string{"todowrite", "question", "webfetch", "websearch", "doom_loop"}

@@ -24,6 +24,14 @@ var (
 
 func (v2) configShape() *Shape      { return v2ConfigShape() }
 func (v2) commandFileShape() *Shape { return v2CommandFileShape() }
+func (v2) foreignKeys() []string    { return v1Keys }
+
+func (v2) agentFileShape(root *source.Node) *Shape {
+	if hasAny(root, v1AgentKeys) && !hasAny(root, v2AgentKeys) {
+		return v2LegacyAgentFileShape()
+	}
+	return v2AgentFileShape()
+}
 
 func listedRules() *Shape {
 	return List(listedRule()).Like(`a list of {"action", "resource", "effect"} objects`)

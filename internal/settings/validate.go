@@ -15,7 +15,8 @@ import (
 	"ocvet/internal/source"
 )
 
-func shape(ruleIDs []string) *schema.Shape {
+// Shape is the form of a settings file that may name the rules.
+func Shape(ruleIDs []string) *schema.Shape {
 	levels := schema.Fields{}
 	for _, id := range ruleIDs {
 		levels[id] = schema.Words("off", "note", "warning", "error")
@@ -76,7 +77,7 @@ func (p Parser) validate(doc *source.Document) error {
 	for _, later := range doc.Root.Duplicates() {
 		return p.mistake(later.Head(), "%q is written twice", later.Name())
 	}
-	if problems := schema.Check(doc.Root, shape(p.RuleIDs)).Problems; len(problems) > 0 {
+	if problems := schema.Check(doc.Root, Shape(p.RuleIDs)).Problems; len(problems) > 0 {
 		return p.describe(problems[0])
 	}
 	for _, assertion := range doc.Root.Get("assert").Elements() {
