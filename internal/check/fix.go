@@ -42,6 +42,12 @@ func copies(findings []*finding.Finding) []*finding.Finding {
 	return copied
 }
 
+// PlanSafeFixes returns what --fix would change in a session that is already open. It writes nothing.
+func PlanSafeFixes(s *session.Session) []fixes.Change {
+	c := &checker{session: s}
+	return c.repair(s.ToCheck()).Changes
+}
+
 // planFixes returns the findings as they are, with the fixes that could be made.
 func (c *checker) planFixes(setups []*opencode.Setup) *Result {
 	r := c.repair(setups)
