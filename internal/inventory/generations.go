@@ -3,8 +3,6 @@ package inventory
 // loading is how one generation reads what it runs. An entry that only one of
 // them starts, such as a custom tool, is listed for both: files outlive a release.
 type loading struct {
-	// The keys of each list, of which the last wins.
-	pluginKeys, providerKeys []string
 	// loadsPluginFolders is set if a folder under plugins is a plugin.
 	loadsPluginFolders bool
 	// keepsLastPlugin is set if only the last version named of a package loads.
@@ -15,14 +13,10 @@ type loading struct {
 
 var loadings = map[string]loading{
 	"v1": {
-		pluginKeys:           []string{"plugin"},
-		providerKeys:         []string{"provider"},
 		keepsLastPlugin:      true,
 		runsSkillsAsCommands: true,
 	},
 	"v2": {
-		pluginKeys:         []string{"plugin", "plugins"},
-		providerKeys:       []string{"provider", "providers"},
 		loadsPluginFolders: true,
 	},
 }

@@ -42,10 +42,14 @@ func (l *lister) each(keys ...string) []given {
 	return all
 }
 
-// given finds the file of a value.
-func (l *lister) given(value *source.Node) given {
-	at := slices.IndexFunc(l.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == value.File })
-	return given{value, l.Layers[at]}
+// merging merges what the model has found in several files for one name.
+func (l *lister) merging(values []*source.Node) merged {
+	var all merged
+	for _, value := range values {
+		at := slices.IndexFunc(l.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == value.File })
+		all = all.with(given{value, l.Layers[at]})
+	}
+	return all
 }
 
 // items returns the accepted values of a list or an object.

@@ -6,18 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
 func (l *lister) plugins() {
 	packages := map[string]*Entry{}
-	for _, list := range l.each(l.loading.pluginKeys...) {
+	for _, list := range l.each("plugin", "plugins") {
 		if list.Kind == source.Opaque {
 			l.addValue(Plugin, list.Name(), list.Node)
 		}
-		for _, item := range list.items() {
-			l.listedPlugin(item, packages)
+	}
+	for _, layer := range l.Layers {
+		for _, plugin := range l.ListedPlugins(layer) {
+			l.listedPlugin(plugin, packages)
 		}
 	}
 	for _, file := range l.codeIn("plugin", "plugins") {
@@ -32,51 +35,39 @@ func (l *lister) plugins() {
 }
 
 // listedPlugin lists one item of a plugin list. packages holds the earlier ones, by name.
-func (l *lister) listedPlugin(item given, packages map[string]*Entry) {
-	spec, options := pluginParts(item.Node)
-	text := written(spec)
+func (l *lister) listedPlugin(plugin opencode.ListedPlugin, packages map[string]*Entry) {
+	text := written(plugin.Spec)
 	var entry *Entry
 	switch {
-	case spec == nil || strings.HasPrefix(text, "-"): // which takes a plugin away
+	case strings.HasPrefix(text, "-"): // which takes a plugin away
 		return
 	case isPath(text):
-		entry = l.pluginAtPath(spec, item)
+		entry = l.pluginAtPath(plugin)
 	default:
 		download := npmPackage(text)
 		earlier := packages[download.Name]
 		if earlier != nil && (l.loading.keepsLastPlugin || earlier.written == text) {
 			l.entries = slices.DeleteFunc(l.entries, func(e *Entry) bool { return e == earlier })
 		}
-		entry = l.addValue(Plugin, download.Name, spec)
+		entry = l.addValue(Plugin, download.Name, plugin.Spec)
 		entry.Downloads = []Download{download}
 		packages[download.Name] = entry
 		l.blockIfDenied(entry, "plugin.use", download.Name)
 	}
-	if options != nil && len(options.Items) > 0 {
+	if options := plugin.Options; options != nil && len(options.Items) > 0 {
 		entry.environment = canonical(options)
 	}
-}
-
-// pluginParts reads "name", ["name", {options}] or {"package", "options"}.
-func pluginParts(item *source.Node) (spec, options *source.Node) {
-	if pair := item.Elements(); len(pair) == 2 {
-		return pair[0], pair[1]
-	}
-	if item.Is(source.Object) {
-		return item.Get("package"), item.Get("options")
-	}
-	return item, nil
 }
 
 func isPath(spec string) bool {
 	return filepath.IsAbs(spec) || hasAnyPrefix(spec, "./", "../", "/", "~/", "file:", "{env:HOME}/")
 }
 
-func (l *lister) pluginAtPath(spec *source.Node, item given) *Entry {
+func (l *lister) pluginAtPath(plugin opencode.ListedPlugin) *Entry {
+	spec, file := plugin.Spec, plugin.File
 	name := strings.TrimPrefix(strings.TrimPrefix(spec.Written(), "file:"), "//")
-	file := l.locate(name)
-	if strings.HasPrefix(name, ".") {
-		file = l.Tree().Find(item.layer.Dir, name)
+	if file.Path == "" { // it may start from the home folder
+		file = l.locate(name)
 	}
 	if file.Kind != workspace.File && file.Kind != workspace.Dir {
 		entry := l.addValue(Plugin, baseName(name), spec)

@@ -23,10 +23,7 @@ func (l *lister) servers() {
 }
 
 func (l *lister) server(declared opencode.Server) {
-	var server merged
-	for _, part := range declared.Entries {
-		server = append(server, l.given(part))
-	}
+	server := l.merging(declared.Entries)
 	name := declared.Name
 	var entry *Entry
 	switch command, address := server.get("command").last(), server.get("url").last(); {

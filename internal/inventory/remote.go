@@ -16,9 +16,10 @@ var (
 )
 
 func (l *lister) providers() {
-	providers := l.named(Provider, l.setting(l.loading.providerKeys...))
-	for _, id := range sortedKeys(providers) {
-		provider, first := providers[id], len(l.entries)
+	l.addUnseen(Provider, l.each("provider", "providers"))
+	for _, declared := range l.Providers() {
+		id, provider := declared.ID, l.merging(declared.Entries)
+		first := len(l.entries)
 		l.providerValues(id, provider)
 		// Many models can repeat one address.
 		seen := map[string]bool{}

@@ -9,7 +9,8 @@ import (
 
 // ListedPlugin is an item in a config's list of plugins.
 type ListedPlugin struct {
-	Spec *source.Node
+	// Options is nil if it is given none.
+	Spec, Options *source.Node
 	// File is where the spec leads. Its Path is empty for a package, and for a path that cannot be followed.
 	File workspace.Entry
 }
@@ -18,16 +19,11 @@ type ListedPlugin struct {
 func (s *Setup) ListedPlugins(l *Layer) []ListedPlugin {
 	var plugins []ListedPlugin
 	for _, item := range l.inEitherDialect("plugin") {
-		spec := item
-		if pair := item.Elements(); len(pair) > 0 {
-			spec = pair[0]
-		} else if item.Is(source.Object) {
-			spec = item.Get("package")
-		}
+		spec, options := pluginParts(item)
 		if spec == nil {
 			continue
 		}
-		plugin := ListedPlugin{Spec: spec}
+		plugin := ListedPlugin{Spec: spec, Options: options}
 		path := strings.TrimPrefix(spec.Text, "file://")
 		isPath := strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") || strings.HasPrefix(path, "/")
 		if isPath && !spec.Unknown && !strings.Contains(path, "%") {
@@ -36,6 +32,17 @@ func (s *Setup) ListedPlugins(l *Layer) []ListedPlugin {
 		plugins = append(plugins, plugin)
 	}
 	return plugins
+}
+
+// pluginParts reads "name", ["name", {options}] or {"package", "options"}.
+func pluginParts(item *source.Node) (spec, options *source.Node) {
+	if pair := item.Elements(); len(pair) == 2 {
+		return pair[0], pair[1]
+	}
+	if item.Is(source.Object) {
+		return item.Get("package"), item.Get("options")
+	}
+	return item, nil
 }
 
 // HasPlugins reports whether the setup lists or holds any. A plugin can add agents, providers and models.
