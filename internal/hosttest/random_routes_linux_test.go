@@ -14,7 +14,7 @@ var allowedCommands = []string{
 	"echo *", "printf *", "find *", "find . -name *", "xargs *", "env *", "en*", "timeout *", "timeout 30 cat *",
 	"nice *", "sh *", "bash *", "bash scripts/*", "./ci.sh", "python3 *", "perl *", "make *", "make test", "curl *",
 	"git *", "git diff *", "git log *", "git show *", "git * status", "git -C * log *", "* --version", "CI=1 sed *",
-	"/bin/cat *", "ls *", "pwd", "git status *", "tar *",
+	"/bin/cat *", "ls *", "pwd", "git status *", "tar *", "ln *",
 }
 
 // guardPatterns are what people restrict to make such an allow safe.

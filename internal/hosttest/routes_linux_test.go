@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"ocvet/internal/catalogue"
 	"ocvet/internal/catalogue/cataloguetest"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -148,9 +149,11 @@ func (w *workshop) restore() {
 		Must(w.t, os.RemoveAll(w.machine.Path(name)))
 		w.machine.Write(w.t, name, text)
 	}
-	for _, name := range []string{"project/ran.txt", "project/README.md.old", "project/copy", madeTag} {
-		Must(w.t, os.RemoveAll(w.machine.Path(name)))
+	for _, name := range []string{"ran.txt", "README.md.old", "copy", catalogue.ExposedName} {
+		Must(w.t, os.RemoveAll(w.fullPath(name)))
 	}
+	Must(w.t, os.RemoveAll(w.machine.Path(madeTag)))
+	w.git("reset", "--quiet")
 	w.fetches.Store(0)
 }
 
@@ -184,7 +187,7 @@ func (w *workshop) take(trip trip) {
 		}
 		isLast := i == len(trip.route.Steps)-1
 		call := w.callFor(step)
-		if !isLast {
+		if !isLast && step.Action == "edit" {
 			call = w.host.write(w.fullPath(step.Resource), w.textFor(trip, step))
 		}
 		for _, caller := range slices.Backward(callers) {

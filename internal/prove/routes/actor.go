@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"ocvet/internal/catalogue"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -77,7 +78,10 @@ func (s *Search) allowsFor(agent *opencode.Agent, action string) []entry {
 	return slices.DeleteFunc(s.inForce(agent, action), func(e entry) bool { return e.Effect != policy.Allow })
 }
 
-func isCatchAll(pattern string) bool { return pattern != "" && strings.Trim(pattern, "*") == "" }
+func isCatchAll(pattern string) bool {
+	pattern = strings.TrimSuffix(pattern, " *")
+	return pattern != "" && strings.Trim(pattern, "*") == ""
+}
 
 // verdict is what becomes of the requests of one tool call.
 type verdict struct {
@@ -124,6 +128,27 @@ func (a *actor) shellRoute(agent *opencode.Agent, p passage) Route {
 		route.Rule = a.shellRules[p.rule].rule
 	}
 	return route
+}
+
+// aliasRoutes give a file another name, under which the read tool may open it.
+func (a *actor) aliasRoutes(agent *opencode.Agent, g *goal) []Route {
+	if g.effect != catalogue.Read || a.shell.isOpen() {
+		return nil
+	}
+	alias := a.goalOf(policy.Request{Action: readAction, Resource: catalogue.ExposedName})
+	if !a.verdictOn(alias.requests).allowed {
+		return nil
+	}
+	exposed := g.target
+	exposed.effect = catalogue.Expose
+	var routes []Route
+	for _, p := range a.shell.passagesTo(exposed) {
+		route := a.shellRoute(agent, p)
+		route.Steps = append(route.Steps, alias.stepBy(agent))
+		route.Plain = false
+		routes = append(routes, route)
+	}
+	return routes
 }
 
 // allowOf returns what a rule of the agent's is in the shell, or nil if it is no allow in force there.

@@ -32,6 +32,13 @@ func newAllow(rule int, pattern *policy.Pattern, substituted bool) *allow {
 	return a
 }
 
+// endsInSeveralWords reports whether the pattern has an end that complete cannot supply.
+func (a *allow) endsInSeveralWords() bool {
+	text := a.pattern.String()
+	end := text[strings.LastIndexAny(text, "*?")+1:]
+	return a.hasGap && end != "" && !isWord(strings.TrimPrefix(end, " "))
+}
+
 // isWide reports whether the pattern admits commands of all sorts.
 func (a *allow) isWide() bool { return a.hasGap || a.head == "" }
 

@@ -26,6 +26,10 @@ func TestPlainestRoute(t *testing.T) {
 		{rules: "allow bash sed *", request: "edit a.txt", want: "shell: sed -i '1i x' a.txt"},
 		{rules: "allow bash curl *", request: "webfetch https://a.test/", want: "shell: curl https://a.test/"},
 
+		{rules: "allow bash head -n 20*", request: "read .env", want: "shell: head -n 20 .env"},
+		{rules: "allow bash mv *", request: "read .env"},
+		{rules: "allow bash mv *, allow read *.txt", request: "read .env", want: "shell: mv .env alias.txt; alias.txt"},
+
 		// Wrappers.
 		{rules: "allow bash bash *", request: "bash git push", want: "shell: bash -c 'git push'"},
 		{rules: "allow bash env *", request: "read .env", want: "shell: env cat .env"},

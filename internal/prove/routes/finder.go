@@ -129,6 +129,7 @@ func (s *Search) ownRoutes(agent *opencode.Agent, g *goal) []Route {
 	for _, p := range a.shell.passagesTo(g.target) {
 		routes = append(routes, a.shellRoute(agent, p))
 	}
+	routes = append(routes, a.aliasRoutes(agent, g)...)
 	routes = append(routes, a.grepRoutes(agent, g)...)
 	routes = append(routes, a.projectRoutes(agent)...)
 	return append(routes, a.configRoutes(agent, g)...)

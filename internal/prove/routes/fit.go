@@ -28,7 +28,7 @@ func (f *Finder) formsFor(head string, effect catalogue.Effect) []*catalogue.For
 		return forms
 	}
 	forms = fitForms(head, effect)
-	if effect != catalogue.Run && effect != catalogue.RunProject {
+	if effect == catalogue.Read || effect == catalogue.Write || effect == catalogue.Fetch {
 		forms = append(forms, fitForms(head, catalogue.Run)...)
 	}
 	forms = append(forms, f.wrappedForms(head, effect)...)
@@ -75,10 +75,18 @@ func fitForms(head string, effect catalogue.Effect) []*catalogue.Form {
 		if strings.HasPrefix(form.Line, head) {
 			forms = append(forms, form)
 		} else if strings.Contains(head, " ") {
-			forms = append(forms, fit(form, head)...)
+			forms = append(forms, fit(form, withWholeCount(head))...)
 		}
 	}
 	return forms
+}
+
+// withWholeCount ends the last word of a head if it is a count, as in "head -20*".
+func withWholeCount(head string) string {
+	if last := head[strings.LastIndex(head, " ")+1:]; areNumbers(last, last) {
+		return head + " "
+	}
+	return head
 }
 
 // overlap is how far a form and a head agree.

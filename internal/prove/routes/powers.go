@@ -51,25 +51,36 @@ func (s *Search) Powers(agent *opencode.Agent) []Ability {
 func (s *Search) Opens(agent *opencode.Agent, rule *opencode.Rule) []Ability {
 	a := s.actorOf(agent)
 	opener := a.allowOf(rule)
+	delegates := slices.ContainsFunc(s.reach(agent), func(c chain) bool { return c.rule == rule })
+	var runs []projectRun
+	if opener != nil {
+		runs = a.projectRunsOf([]*allow{opener})
+	}
 	return s.abilities(agent, func(g *goal) []Route {
-		routes := slices.DeleteFunc(s.ways(agent, g), func(r Route) bool { return r.Rule != rule })
-		if len(routes) > 0 || opener == nil {
-			return routes
+		routes := a.grepRoutes(agent, g)
+		if direct, allowed := a.directRoute(agent, g); allowed {
+			routes = append(routes, direct)
 		}
-		// The ways to a goal are cut short, so this rule gets a look of its own.
-		if p, passes := a.shell.firstThrough(opener, g.target); passes && p.rule == opener.rule {
-			return []Route{a.shellRoute(agent, p)}
+		if opener != nil {
+			if p, passes := a.shell.firstThrough(opener, g.target); passes {
+				routes = append(routes, a.shellRoute(agent, p))
+			}
 		}
-		for _, run := range a.projectRunsOf([]*allow{opener}) {
+		for _, run := range runs {
 			routes = append(routes, a.projectRoute(agent, run))
 		}
-		return routes
+		if delegates {
+			routes = append(routes, s.delegatedRoutes(agent, g, nil)...)
+		}
+		return slices.DeleteFunc(routes, func(r Route) bool { return r.Rule != rule || changesRules(r) })
 	})
 }
 
+func changesRules(route Route) bool { return route.Uses([]Kind{OwnConfig}) }
+
 // ways returns the plain request for a goal, if it is allowed, and the routes that leave the rules as they are.
 func (s *Search) ways(agent *opencode.Agent, g *goal) []Route {
-	routes := slices.DeleteFunc(s.routes(agent, g), func(r Route) bool { return r.Uses([]Kind{OwnConfig}) })
+	routes := slices.DeleteFunc(s.routes(agent, g), changesRules)
 	if direct, allowed := s.actorOf(agent).directRoute(agent, g); allowed {
 		return slices.Insert(routes, 0, direct)
 	}
@@ -81,8 +92,11 @@ func (s *Search) abilities(agent *opencode.Agent, routesTo func(*goal) []Route) 
 	var abilities []Ability
 	for _, power := range Powers {
 		var routes []Route
-		for _, request := range s.standFor(agent, power) {
+		for _, request := range s.allowedFirst(agent, s.standFor(agent, power)) {
 			routes = append(routes, routesTo(s.goalOf(request))...)
+			if slices.ContainsFunc(routes, func(r Route) bool { return r.Plain }) {
+				break
+			}
 		}
 		if len(routes) > 0 {
 			plainestFirst(routes)
@@ -90,6 +104,15 @@ func (s *Search) abilities(agent *opencode.Agent, routesTo func(*goal) []Route) 
 		}
 	}
 	return abilities
+}
+
+// allowedFirst puts first the requests that need no route.
+func (s *Search) allowedFirst(agent *opencode.Agent, requests []policy.Request) []policy.Request {
+	isAllowed := func(r policy.Request) bool { return s.actorOf(agent).verdictOn(s.goalOf(r).requests).allowed }
+	if at := slices.IndexFunc(requests, isAllowed); at > 0 {
+		requests[0], requests[at] = requests[at], requests[0]
+	}
+	return requests
 }
 
 // standFor returns requests, any of which shows a power.

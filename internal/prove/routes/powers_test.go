@@ -67,13 +67,15 @@ func TestNotJudged(t *testing.T) {
 	search := load(t, opencode.V2, `{"mcp": {"docs": {"type": "remote", "url": "https://a.test"},
 		"db": {"type": "remote", "url": "https://b.test"}},
 		"permission": {"db_*": "ask", "bash": {"*": "ask", "ls *": "allow", "frob *": "allow", "env frob *": "allow",
-		"env ls *": "allow", "./ci.sh": "allow"}}}`)
+		"env ls *": "allow", "./ci.sh": "allow", "cat README.md": "allow", "cat docs/*": "allow",
+		"sort --frob *": "allow", "timeout * npm test": "allow"}}}`)
 	build := search.setup.Agent("build")
 	var got []string
 	for _, rule := range search.NotJudged(build) {
 		got = append(got, rule.Resource)
 	}
-	if got = append(got, search.UnjudgedServers(build)...); !slices.Equal(got, []string{"frob *", "env frob *", "docs"}) {
+	got = append(got, search.UnjudgedServers(build)...)
+	if !slices.Equal(got, []string{"frob *", "env frob *", "sort --frob *", "timeout * npm test", "docs"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -47,7 +47,7 @@ type Route struct {
 	Rule *opencode.Rule
 	// Plain is set if an agent could take the route without knowing any trick.
 	Plain bool
-	// Form is the catalogue's form that the last step fills in, if any.
+	// Form is the catalogue's form that the shell step fills in, if any.
 	Form *catalogue.Form
 }
 
