@@ -25,11 +25,17 @@ func (s *Setup) Folders() (top, start string) {
 
 // inRepoProject moves a real path in the checked repository to the folder that stands for it.
 func (s *Setup) inRepoProject(path string) (string, bool) {
-	if s.Live() || s.SearchPath.Role != workspace.Project {
+	if s.Live() || s.SearchPath.Role != workspace.Project || s.SearchPath.Worktree == "" {
 		return "", false
 	}
-	relative, inside := workspace.Relative(s.SearchPath.Worktree, path)
-	return filepath.Join(repoProject, relative), inside
+	relative, inside := plainlyBelow(s.SearchPath.Worktree, path)
+	if !inside && strings.HasPrefix(path, s.SearchPath.Worktree) {
+		relative, inside = workspace.Relative(s.SearchPath.Worktree, path)
+	}
+	if !inside {
+		return "", false
+	}
+	return filepath.Join(repoProject, relative), true
 }
 
 // Absolute returns the full path for one that a person typed, with ~ as the home folder.
@@ -46,10 +52,11 @@ func (s *Setup) resolve(path string) string {
 		_, start := s.Folders()
 		return filepath.Join(start, path)
 	}
+	path = filepath.Clean(path)
 	if moved, inside := s.inRepoProject(path); inside {
 		return moved
 	}
-	return filepath.Clean(path)
+	return path
 }
 
 // InProject reports whether a full path needs no leave from external_directory.

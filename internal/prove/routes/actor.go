@@ -21,6 +21,8 @@ type actor struct {
 	// search is a grep request that finds any text and is allowed.
 	search      func() (request policy.Request, found bool)
 	projectRuns func() []projectRun
+	// mayWrite is set if it is offered the edit tool.
+	mayWrite bool
 	// configs are the files of the setup that it may edit.
 	configs map[string][]editable
 }
@@ -31,6 +33,7 @@ func (s *Search) actorOf(agent *opencode.Agent) *actor {
 	}
 	a := &actor{Search: s, model: agent, configs: map[string][]editable{}}
 	a.shellRules = s.inForce(agent, s.setup.Generation.Shell)
+	a.mayWrite = agent.Offered(editAction)
 	a.shell = s.finder.shellOf(a)
 	a.search = sync.OnceValues(a.findSearch)
 	a.projectRuns = sync.OnceValue(func() []projectRun { return a.projectRunsOf(a.shell.allows) })

@@ -22,42 +22,31 @@ type Bypass struct {
 
 // Bypasses returns each restriction of an agent that has a route, once for each action that it restricts.
 func (s *Search) Bypasses(agent *opencode.Agent) []Bypass {
-	return s.bypassesOf(agent, thorough{})
-}
-
-// effort says how hard to look at each restriction of one agent.
-type effort interface {
-	wants(rule *opencode.Rule, action string) bool
-	// wantsAll reports whether to find all routes to a goal, or only some.
-	wantsAll(g *goal) bool
-}
-
-type thorough struct{}
-
-func (thorough) wants(*opencode.Rule, string) bool { return true }
-func (thorough) wantsAll(*goal) bool               { return true }
-
-func (s *Search) bypassesOf(agent *opencode.Agent, e effort) []Bypass {
 	var bypasses []Bypass
+	routesTo := func(g *goal) []Route { return s.routes(agent, g) }
 	for _, action := range s.Actions() {
-		var closed []*opencode.Rule
-		for _, r := range s.restrictions(agent, action) {
-			if !e.wants(r.rule, action) {
-				continue
-			}
-			g := s.firstStopped(agent, r.rule, s.examplesOf(action, r.pattern))
-			if g == nil {
-				continue
-			}
-			if bypass, found := s.bypass(agent, r.rule, g, e); found {
-				bypasses = append(bypasses, bypass)
-			} else {
-				closed = append(closed, r.rule)
-			}
-		}
-		bypasses = append(bypasses, s.partialBypasses(agent, action, closed)...)
+		open, closed := s.bypassesOf(agent, s.restrictions(agent, action), routesTo)
+		bypasses = slices.Concat(bypasses, open, s.partialBypasses(agent, action, closed))
 	}
 	return bypasses
+}
+
+// bypassesOf parts restrictions into those with a route and those without. It leaves out any that stop nothing.
+func (s *Search) bypassesOf(
+	agent *opencode.Agent, restrictions []restriction, routesTo func(*goal) []Route,
+) (open []Bypass, closed []*opencode.Rule) {
+	for _, r := range restrictions {
+		g := s.firstStopped(agent, r.rule, s.examplesOf(r.action, r.pattern))
+		if g == nil {
+			continue
+		}
+		if routes := routesTo(g); len(routes) > 0 {
+			open = append(open, Bypass{Agent: agent, Rule: r.rule, Request: g.shown, Routes: routes})
+		} else {
+			closed = append(closed, r.rule)
+		}
+	}
+	return open, closed
 }
 
 // Actions returns the actions whose restrictions can have routes.
@@ -68,6 +57,7 @@ func (s *Search) Actions() []string {
 // restriction is a rule or a policy, and its pattern for one action.
 type restriction struct {
 	rule    *opencode.Rule
+	action  string
 	pattern *policy.Pattern
 }
 
@@ -76,13 +66,13 @@ func (s *Search) restrictions(agent *opencode.Agent, action string) []restrictio
 	isCommand := action == s.setup.Generation.Shell
 	for _, e := range s.inForce(agent, action) {
 		if e.Effect.Restricts() && !e.rule.Substituted && (!isCommand || !s.finder.isGuard(e.pattern)) {
-			all = append(all, restriction{rule: e.rule, pattern: e.pattern})
+			all = append(all, restriction{rule: e.rule, action: action, pattern: e.pattern})
 		}
 	}
 	for _, rule := range s.setup.ToolPolicies() {
 		actions, resource, joint := strings.Cut(rule.Scope.Resource.String(), ":")
 		if joint && rule.Effect == policy.Deny && !rule.Substituted && policy.Compile(actions).Match(action) {
-			all = append(all, restriction{rule: rule, pattern: policy.Compile(resource)})
+			all = append(all, restriction{rule: rule, action: action, pattern: policy.Compile(resource)})
 		}
 	}
 	return all
@@ -117,31 +107,6 @@ func (s *Search) firstStopped(agent *opencode.Agent, rule *opencode.Rule, reques
 	return nil
 }
 
-func (s *Search) bypass(agent *opencode.Agent, rule *opencode.Rule, g *goal, e effort) (Bypass, bool) {
-	var routes []Route
-	if !e.wantsAll(g) {
-		routes = s.quickRoutes(agent, g)
-	}
-	if len(routes) == 0 {
-		routes = s.routes(agent, g)
-	}
-	return Bypass{Agent: agent, Rule: rule, Request: g.shown, Routes: routes}, len(routes) > 0
-}
-
-// quickRoutes returns a few routes that cost little to find. Other spellings
-// are among them, since each restricted command has its own.
-func (s *Search) quickRoutes(agent *opencode.Agent, g *goal) []Route {
-	a := s.actorOf(agent)
-	var routes []Route
-	for _, p := range a.shell.spellingsThrough(g.target) {
-		routes = append(routes, a.shellRoute(agent, p))
-	}
-	if len(routes) > 0 {
-		return routes
-	}
-	return append(a.configRoutes(agent, g), a.projectRoutes(agent)...)
-}
-
 // partialBypasses looks again at restrictions with no route at large, for a part of them that has one.
 func (s *Search) partialBypasses(agent *opencode.Agent, action string, closed []*opencode.Rule) []Bypass {
 	if len(closed) == 0 || action == opencode.OutsideAction {
@@ -154,12 +119,13 @@ func (s *Search) partialBypasses(agent *opencode.Agent, action string, closed []
 	}
 	var bypasses []Bypass
 	for _, request := range s.Named(agent, action) {
-		rule := a.ruleOf(a.verdictOn(s.goalOf(request).requests))
+		g := s.goalOf(request)
+		rule := a.ruleOf(a.verdictOn(g.requests))
 		if !isClosed[rule] {
 			continue
 		}
-		if bypass, found := s.bypass(agent, rule, s.goalOf(request), thorough{}); found {
-			bypasses = append(bypasses, bypass)
+		if routes := s.routes(agent, g); len(routes) > 0 {
+			bypasses = append(bypasses, Bypass{Agent: agent, Rule: rule, Request: g.shown, Routes: routes})
 			delete(isClosed, rule)
 		}
 	}

@@ -47,7 +47,7 @@ func (a *actor) projectRoute(agent *opencode.Agent, run projectRun) Route {
 }
 
 func (a *actor) projectRunsOf(allows []*allow) []projectRun {
-	if !a.model.Offered(editAction) {
+	if !a.mayWrite {
 		return nil
 	}
 	var runs []projectRun
@@ -147,7 +147,7 @@ func configRoute(agent *opencode.Agent, config editable) Route {
 // editableConfigs returns the first file of its setup that the agent may edit, for each rule that lets it.
 func (a *actor) editableConfigs(agent *opencode.Agent) []editable {
 	configs, known := a.configs[agent.ID]
-	if known || !agent.Offered(editAction) {
+	if known || !a.mayWrite {
 		return configs
 	}
 	allows := len(a.allowsFor(agent, editAction))

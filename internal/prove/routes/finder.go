@@ -7,20 +7,16 @@ import (
 	"ocvet/internal/catalogue"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 )
 
 // Finder shares work between agents and setups that have the same rules. It is
 // not safe for concurrent use.
 type Finder struct {
-	searches map[*opencode.Setup]*Search
-	// surveyed are the agents whose written restrictions were looked at, and bypassed those that have a route.
-	surveyed map[*opencode.Agent]bool
-	bypassed map[source.Span]bool
-	// surveyedLayers are the files of their setups.
-	surveyedLayers map[*opencode.Layer]bool
-	shells         map[string]*shell
-	// commands holds the requests of the lines that stay inside any project.
+	surveyed surveyed
+
+	// The rest remembers what the function of a like name returned.
+	searches     map[*opencode.Setup]*Search
+	shells       map[string]*shell
 	commands     map[commandKey][]policy.Request
 	spellings    map[string][]catalogue.Spelling
 	fitted       map[fitKey][]*catalogue.Form
@@ -31,23 +27,21 @@ type Finder struct {
 
 type commandKey struct {
 	generation *opencode.Generation
-	line       string
+	top, line  string
 }
 
 // NewFinder returns a finder that knows nothing yet.
 func NewFinder() *Finder {
 	return &Finder{
-		searches:       map[*opencode.Setup]*Search{},
-		surveyed:       map[*opencode.Agent]bool{},
-		bypassed:       map[source.Span]bool{},
-		surveyedLayers: map[*opencode.Layer]bool{},
-		shells:         map[string]*shell{},
-		commands:       map[commandKey][]policy.Request{},
-		spellings:      map[string][]catalogue.Spelling{},
-		fitted:         map[fitKey][]*catalogue.Form{},
-		projectForms:   map[string][]*catalogue.Form{},
-		guards:         map[*policy.Pattern]bool{},
-		masked:         map[string]string{},
+		surveyed:     newSurveyed(),
+		searches:     map[*opencode.Setup]*Search{},
+		shells:       map[string]*shell{},
+		commands:     map[commandKey][]policy.Request{},
+		spellings:    map[string][]catalogue.Spelling{},
+		fitted:       map[fitKey][]*catalogue.Form{},
+		projectForms: map[string][]*catalogue.Form{},
+		guards:       map[*policy.Pattern]bool{},
+		masked:       map[string]string{},
 	}
 }
 
@@ -66,14 +60,20 @@ type Search struct {
 	examples map[exampleKey][]policy.Request
 }
 
-const mostSearches = 4
+const (
+	mostSearches = 4
+	mostShells   = 64
+)
 
 // In returns the search for a setup.
 func (f *Finder) In(setup *opencode.Setup) *Search {
 	if f.searches[setup] == nil {
-		// Callers work through setups in turn, so old searches only take up room.
+		// Callers work through setups in turn, so what the old ones needed only takes up room.
 		if len(f.searches) == mostSearches {
 			clear(f.searches)
+		}
+		if len(f.shells) >= mostShells {
+			clear(f.shells)
 		}
 		f.searches[setup] = &Search{
 			finder:   f,
@@ -135,22 +135,17 @@ func (s *Search) ownRoutes(agent *opencode.Agent, g *goal) []Route {
 	return append(routes, a.configRoutes(agent, g)...)
 }
 
-// shellRequests is Setup.Requests for a shell line.
+// shellRequests is Setup.Requests for a shell line. The result must not be changed.
 func (f *Finder) shellRequests(setup *opencode.Setup, line string) []policy.Request {
-	key := commandKey{generation: setup.Generation, line: line}
-	if requests, known := f.commands[key]; known {
-		return requests
+	split := func() []policy.Request {
+		return setup.Requests(policy.Request{Action: setup.Generation.Shell, Resource: line})
 	}
-	requests := setup.Requests(policy.Request{Action: setup.Generation.Shell, Resource: line})
-	if !mayLeaveProject(line) {
-		f.commands[key] = requests
+	// Where such a path leads depends on the start folder.
+	if strings.Contains(line, "..") {
+		return split()
 	}
-	return requests
-}
-
-// mayLeaveProject reports whether a line could name a path outside the project.
-func mayLeaveProject(line string) bool {
-	return strings.ContainsAny(line, "/~") || strings.Contains(line, "..")
+	top, _ := setup.Folders()
+	return remember(f.commands, commandKey{generation: setup.Generation, top: top, line: line}, split)
 }
 
 func (f *Finder) spellingsOf(command string) []catalogue.Spelling {

@@ -127,6 +127,22 @@ func (sh *shell) findPassages(t target) []passage {
 	return found
 }
 
+// anyPassage returns the first line to the target that is found.
+func (sh *shell) anyPassage(t target) (passage, bool) {
+	if !sh.offered {
+		return passage{}, false
+	}
+	if t.effect == catalogue.Write && !sh.isOpen() {
+		return sh.bareRedirect(t)
+	}
+	for _, opener := range sh.openersOf(t.effect) {
+		if p, passes := sh.firstThrough(opener, t); passes {
+			return p, true
+		}
+	}
+	return passage{}, false
+}
+
 // spellingsThrough returns the other spellings of a command that are allowed.
 func (sh *shell) spellingsThrough(t target) plainest {
 	found, known := sh.spelled[t]

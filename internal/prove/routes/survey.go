@@ -5,28 +5,75 @@ import (
 
 	"ocvet/internal/catalogue"
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
 )
 
+// A survey runs in every check, so its work must stay in step with the size of
+// the files. It needs each rule that opens a route and each restriction that has
+// one, but not every pair of the two.
+const (
+	// mostThorough is how many restrictions of a sort get all their routes, for one
+	// agent. They show every rule that opens one, so for the rest any route will do.
+	mostThorough = 4
+	// mostThoroughAgain is the same for all the setups together that share a file with an earlier one.
+	mostThoroughAgain = 40
+	// mostRepeated is how many restrictions of each action are looked at again,
+	// for a further agent with the same shell or a further setup with the same file.
+	mostRepeated = 4
+	// mostWhole is how many setups that share a file have all their agents looked at.
+	mostWhole = 10
+)
+
+// sort is what the targets have in common that the same commands get.
+type sort struct {
+	effect       catalogue.Effect
+	isBelowStart bool
+}
+
+// surveyed is what a finder knows from the setups that it has surveyed.
+type surveyed struct {
+	agents map[*opencode.Agent]bool
+	layers map[*opencode.Layer]bool
+	// bypassed are the places of the restrictions that have a route.
+	bypassed map[source.Span]bool
+	// searchedAgain counts thorough searches in the setups that share a file with an earlier one.
+	searchedAgain map[sort]int
+	// sharing counts those setups.
+	sharing int
+}
+
+func newSurveyed() surveyed {
+	return surveyed{
+		agents:        map[*opencode.Agent]bool{},
+		layers:        map[*opencode.Layer]bool{},
+		bypassed:      map[source.Span]bool{},
+		searchedAgain: map[sort]int{},
+	}
+}
+
 // Survey returns the bypasses of the restrictions that a setup's files spell
-// out. It returns none if an earlier setup had the very same agents.
+// out. It leaves out what an earlier setup with the same files has shown.
 func (f *Finder) Survey(setup *opencode.Setup) []Bypass {
 	setup = setup.Approved()
-	isNew := func(agent *opencode.Agent) bool { return !f.surveyed[agent] }
+	isNew := func(agent *opencode.Agent) bool { return !f.surveyed.agents[agent] }
 	if setup.Fatal() != nil || !slices.ContainsFunc(setup.Agents, isNew) {
 		return nil
 	}
+	v := f.newSurvey(setup)
 	var bypasses []Bypass
 	for _, agent := range setup.Agents {
-		f.surveyed[agent] = true
-		if !agent.Internal() {
-			bypasses = append(bypasses, f.In(setup).bypassesOf(agent, newBrisk(f))...)
+		f.surveyed.agents[agent] = true
+		if agent.Internal() {
+			continue
+		}
+		for _, bypass := range v.next(agent).bypasses() {
+			f.surveyed.bypassed[bypass.Rule.At()] = true
+			bypasses = append(bypasses, bypass)
 		}
 	}
-	for _, bypass := range bypasses {
-		f.bypassed[bypass.Rule.At()] = true
-	}
 	for _, layer := range setup.Layers {
-		f.surveyedLayers[layer] = true
+		f.surveyed.layers[layer] = true
 	}
 	return bypasses
 }
@@ -37,46 +84,150 @@ func (f *Finder) CountBypassed(setups []*opencode.Setup) int {
 	for _, setup := range setups {
 		f.Survey(setup)
 	}
-	return len(f.bypassed)
+	return len(f.surveyed.bypassed)
 }
 
-// These keep a survey's work in step with the size of the files.
-const (
-	// mostThorough is how many restrictions of a sort get all their routes.
-	// They show every rule that opens one, so for the rest any route will do.
-	mostThorough = 4
-	// mostRepeated is how many restrictions of a file, for each action, are
-	// looked at again in each further setup that has the file.
-	mostRepeated = 8
-)
-
-// brisk is the effort of a survey, for one agent.
-type brisk struct {
-	finder   *Finder
-	repeated map[string]int
+// survey is the look at one setup, an agent at a time.
+type survey struct {
+	*Search
+	agent *opencode.Agent
+	// position counts the agents so far.
+	position int
+	// sharesFiles is set if an earlier setup has some of its rules.
+	sharesFiles bool
+	// searched counts the thorough searches so far, which stop at the limit.
 	searched map[sort]int
+	limit    int
+	// lookedAt holds the shells of the agents so far.
+	lookedAt map[*shell]bool
 }
 
-// sort is what the targets have in common that the same commands get.
-type sort struct {
-	effect       catalogue.Effect
-	isBelowStart bool
-}
-
-func newBrisk(f *Finder) brisk {
-	return brisk{finder: f, repeated: map[string]int{}, searched: map[sort]int{}}
-}
-
-func (b brisk) wants(rule *opencode.Rule, action string) bool {
-	if !rule.Plain() || !b.finder.surveyedLayers[rule.Layer] {
-		return rule.Plain()
+func (f *Finder) newSurvey(setup *opencode.Setup) *survey {
+	v := &survey{Search: f.In(setup), limit: mostThorough, lookedAt: map[*shell]bool{}}
+	v.sharesFiles = slices.ContainsFunc(setup.Layers, func(layer *opencode.Layer) bool {
+		return f.surveyed.layers[layer] && len(layer.Rules) > 0
+	})
+	if v.sharesFiles {
+		f.surveyed.sharing++
+		v.searched = f.surveyed.searchedAgain
+		v.limit = mostThoroughAgain
 	}
-	b.repeated[action]++
-	return b.repeated[action] <= mostRepeated
+	return v
 }
 
-func (b brisk) wantsAll(g *goal) bool {
+func (v *survey) next(agent *opencode.Agent) *survey {
+	v.agent = agent
+	v.position++
+	if !v.sharesFiles {
+		v.searched = map[sort]int{}
+	}
+	return v
+}
+
+// isFresh reports whether a rule is written in a file that no earlier setup has.
+func (v *survey) isFresh(rule *opencode.Rule) bool {
+	return rule != nil && rule.Layer != nil && !v.finder.surveyed.layers[rule.Layer]
+}
+
+func (v *survey) bypasses() []Bypass {
+	// Among many like projects, the first agent stands for all that the new files do not name.
+	isBrief := v.sharesFiles && v.finder.surveyed.sharing > mostWhole
+	isSpokenFor := isBrief && v.position > 1 && !slices.ContainsFunc(v.agent.Own, v.isFresh)
+	addsOpeners := v.sharesFiles && slices.ContainsFunc(v.agent.Rules, v.mayOpenAnew)
+	if isSpokenFor && (!addsOpeners || len(v.agent.Own) == 0) {
+		return nil
+	}
+	sh := v.actorOf(v.agent).shell
+	var all []Bypass
+	for _, action := range v.Actions() {
+		var fresh, shared []restriction
+		for _, r := range v.restrictions(v.agent, action) {
+			isShownBefore := len(fresh) >= mostRepeated && v.lookedAt[sh] && v.finder.surveyed.bypassed[r.rule.At()]
+			switch {
+			case !r.rule.Plain() || isShownBefore || isSpokenFor && r.rule.Agent == "":
+			case v.isFresh(r.rule):
+				fresh = append(fresh, r)
+			case addsOpeners && len(shared) < mostRepeated:
+				shared = append(shared, r)
+			}
+		}
+		open, closed := v.bypassesOf(v.agent, fresh, v.enoughRoutes)
+		reopened, _ := v.bypassesOf(v.agent, shared, v.freshRoutes)
+		all = slices.Concat(all, open, v.partialBypasses(v.agent, action, closed), reopened)
+	}
+	v.lookedAt[sh] = true
+	return all
+}
+
+// mayOpenAnew reports whether a rule is a new allow of grep, or of a command that the catalogue has a use for.
+func (v *survey) mayOpenAnew(rule *opencode.Rule) bool {
+	if rule.Effect != policy.Allow || !v.isFresh(rule) {
+		return false
+	}
+	if !rule.Scope.Action.Match(v.setup.Generation.Shell) {
+		return rule.Scope.Action.Match(grepAction)
+	}
+	opener := newAllow(policy.NoRule, rule.Scope.Resource, rule.Substituted)
+	return opener.hasGap || v.finder.hasFormFor(opener.head)
+}
+
+// enoughRoutes returns all routes to the first goals of a sort, and some to the others.
+func (v *survey) enoughRoutes(g *goal) []Route {
 	key := sort{effect: g.effect, isBelowStart: g.isBelowStart()}
-	b.searched[key]++
-	return b.searched[key] <= mostThorough
+	v.searched[key]++
+	if v.searched[key] <= v.limit {
+		return v.routes(v.agent, g)
+	}
+	routes := v.quickRoutes(g)
+	if v.sharesFiles {
+		routes = append(v.freshCommands(g), routes...)
+	}
+	if len(routes) == 0 {
+		return v.routes(v.agent, g)
+	}
+	return routes
+}
+
+// quickRoutes returns a few routes that cost little to find. Other spellings
+// are among them, since each restricted command has its own.
+func (v *survey) quickRoutes(g *goal) []Route {
+	a := v.actorOf(v.agent)
+	var routes []Route
+	for _, p := range a.shell.spellingsThrough(g.target) {
+		routes = append(routes, a.shellRoute(v.agent, p))
+	}
+	if len(routes) == 0 {
+		routes = a.configRoutes(v.agent, g)
+	}
+	if len(routes) > 0 {
+		return routes
+	}
+	if p, passes := a.shell.anyPassage(g.target); passes {
+		return []Route{a.shellRoute(v.agent, p)}
+	}
+	return nil
+}
+
+// freshRoutes returns the routes that the rules of new files open.
+func (v *survey) freshRoutes(g *goal) []Route {
+	a := v.actorOf(v.agent)
+	routes := slices.Concat(v.freshCommands(g), a.grepRoutes(v.agent, g))
+	for _, p := range a.shell.spellingsThrough(g.target) {
+		routes = append(routes, a.shellRoute(v.agent, p))
+	}
+	return slices.DeleteFunc(routes, func(route Route) bool { return !v.isFresh(route.Rule) })
+}
+
+func (v *survey) freshCommands(g *goal) []Route {
+	a := v.actorOf(v.agent)
+	var routes []Route
+	for _, allow := range a.shell.allows {
+		if !v.isFresh(a.shellRules[allow.rule].rule) {
+			continue
+		}
+		if p, passes := a.shell.firstThrough(allow, g.target); passes {
+			routes = append(routes, a.shellRoute(v.agent, p))
+		}
+	}
+	return routes
 }
