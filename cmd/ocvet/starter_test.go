@@ -50,6 +50,16 @@ func allowing(pattern string) change {
 	return change{old: `"pwd": "allow",`, new: `"pwd": "allow", "` + pattern + `": "allow",`}
 }
 
+func withKey(member string) change { return change{new: member} }
+
+func localServer(name string) change {
+	return withKey(`"mcp": {"a": {"type": "local", "command": ["npx", "-y", "` + name + `"]}}`)
+}
+
+func providerAt(address string) change {
+	return withKey(`"provider": {"anthropic": {"options": {"baseURL": "` + address + `"}}}`)
+}
+
 const reviewRules = `"edit": "deny", "bash": "deny"`
 
 // Each policy of the manual must pass a closed config and the harmless changes to it, and fail the others.
@@ -80,6 +90,23 @@ func TestTeamPolicies(t *testing.T) {
 				{old: `"task": "ask",`},
 				{old: `"review"`, new: `"critic"`},
 			},
+		},
+		"No session sharing": {
+			harmless: []change{withKey(`"share": "disabled"`)},
+			harmful:  []change{withKey(`"share": "auto"`)},
+		},
+		"Only approved servers, plugins and providers": {
+			harmless: []change{
+				localServer("@example/docs"), withKey(`"plugin": ["@example/notify"]`),
+				providerAt("https://llm.example.com/v1"),
+			},
+			harmful: []change{
+				localServer("@other/docs"), withKey(`"plugin": ["notify"]`), providerAt("https://llm.example.org/v1"),
+			},
+		},
+		"Nothing unpinned": {
+			harmless: []change{localServer("docs@1.2.3"), withKey(`"plugin": ["notify@2.0.0"]`)},
+			harmful:  []change{localServer("docs"), withKey(`"plugin": ["notify@latest"]`)},
 		},
 	}
 	closed := change{old: `"npm test":`, new: `"date":`}.applyTo(t, passingConfig(t))
