@@ -115,15 +115,18 @@ func (l *Loader) dialects(f finder) Dialects {
 	}
 	var all Dialects
 	for _, file := range files {
-		switch file.kind {
-		case ConfigFile:
-			all = all.And(configDialects(l.document(file, f.SearchPath, V2).Document))
-		case AgentFile, ModeFile:
-			all = all.And(agentDialects(l.document(file, f.SearchPath, V2).Document))
-		case CommandFile:
+		if file.kind != CommandFile {
+			all = all.And(l.document(file, f.SearchPath, V2).dialects())
 		}
 	}
 	return all
+}
+
+func dialectsOf(doc *source.Document, kind FileKind) Dialects {
+	if kind == ConfigFile {
+		return configDialects(doc)
+	}
+	return agentDialects(doc)
 }
 
 func configDialects(doc *source.Document) Dialects {

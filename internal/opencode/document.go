@@ -3,6 +3,7 @@ package opencode
 import (
 	"errors"
 	"strings"
+	"sync"
 
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -15,6 +16,8 @@ type document struct {
 	key documentKey
 	// madeFrom holds the real paths of the file and of those that its placeholders name.
 	madeFrom []string
+	// dialects returns what its keys show.
+	dialects func() Dialects
 }
 
 type documentKey struct {
@@ -36,7 +39,7 @@ func (l *Loader) document(f file, search *workspace.SearchPath, generation *Gene
 	case err != nil:
 		doc.Document = &source.Document{File: text, Err: registry.ReadFailure(text, err)}
 	case f.kind == ConfigFile:
-		values := placeholderValues{finder: finder{SearchPath: search, tree: l.tree}, folder: f.folder, doc: doc}
+		values := placeholderValues{finder: finder{SearchPath: search, Loader: l}, folder: f.folder, doc: doc}
 		doc.Document = source.ParseJSONC(text, source.Substitutions{
 			Env:              values.variable,
 			File:             values.file,
@@ -51,6 +54,7 @@ func (l *Loader) document(f file, search *workspace.SearchPath, generation *Gene
 			doc.key.readAs = generation
 		}
 	}
+	doc.dialects = sync.OnceValue(func() Dialects { return dialectsOf(doc.Document, f.kind) })
 	l.documents[doc.key] = doc
 	return doc
 }

@@ -41,7 +41,7 @@ type file struct {
 // finder looks for OpenCode's files along a search path.
 type finder struct {
 	*workspace.SearchPath
-	tree *workspace.Tree
+	*Loader
 }
 
 func present(e workspace.Entry) bool {
@@ -122,6 +122,13 @@ func (f finder) markdownIn(dir workspace.Entry) []file {
 	if dir.Kind != workspace.Dir {
 		return nil
 	}
+	return remembered(f.Loader, markdownFolder(dir), f.walkMarkdown)
+}
+
+type markdownFolder workspace.Entry
+
+func (f finder) walkMarkdown(folder markdownFolder) []file {
+	dir := workspace.Entry(folder)
 	walk := markdownWalk{tree: f.tree, folder: dir, budget: maxMarkdownFolders}
 	for _, folder := range markdownFolders {
 		walk.kind = folder.kind

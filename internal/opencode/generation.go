@@ -115,6 +115,14 @@ func Named(name string) *Generation {
 	return map[string]*Generation{V1.Name: V1, V2.Name: V2}[name]
 }
 
+// Other returns the generation that this is not.
+func (g *Generation) Other() *Generation {
+	if g == V1 {
+		return V2
+	}
+	return V1
+}
+
 func (g *Generation) String() string { return strings.ToUpper(g.Name) }
 
 // Action returns this generation's name for an action named as either does.

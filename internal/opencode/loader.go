@@ -18,7 +18,7 @@ type Loader struct {
 	layers     map[layerKey]*Layer
 	assemblies map[assemblyKey][]*assembly
 	sidecars   map[workspace.Entry]*registry.Sidecar
-	// answers holds what rules have asked about folders. They may ask at the same time.
+	// answers holds what setups and rules have asked about folders. Rules may ask at the same time.
 	answers sync.Map
 }
 
@@ -47,6 +47,9 @@ func NewLoader(tree *workspace.Tree) *Loader {
 // SkipSkills makes the loader pass over the folders below a skill source that
 // skip picks. It must come before any Load, and skip may be called concurrently.
 func (l *Loader) SkipSkills(skip func(dir workspace.Entry) bool) { l.skills.Skip = skip }
+
+// ForgetAgents lets go of the agents of the setups loaded so far, for a caller that holds one at a time.
+func (l *Loader) ForgetAgents() { clear(l.assemblies) }
 
 // Load builds the setup of a search path.
 func (l *Loader) Load(search *workspace.SearchPath, choice Choice) *Setup {
@@ -83,7 +86,7 @@ func (l *Loader) finder(search *workspace.SearchPath) finder {
 		fresh.Globals = []workspace.Entry{l.tree.Find(workspace.Entry{}, search.Globals[0].Path)}
 		search = &fresh
 	}
-	return finder{SearchPath: search, tree: l.tree}
+	return finder{SearchPath: search, Loader: l}
 }
 
 func (l *Loader) layer(f file, search *workspace.SearchPath, generation *Generation) *Layer {

@@ -11,7 +11,7 @@ import (
 
 // This file answers questions about the files around a setup, for rules, which do no I/O.
 
-func (s *Setup) finder() finder { return finder{SearchPath: s.SearchPath, tree: s.Tree()} }
+func (s *Setup) finder() finder { return finder{SearchPath: s.SearchPath, Loader: s.loader} }
 
 // IsGlobal reports whether a layer is a file of the global folder.
 func (s *Setup) IsGlobal(l *Layer) bool { return s.isGlobalFolder(l.Folder) }
