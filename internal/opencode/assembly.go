@@ -44,13 +44,16 @@ type assembly struct {
 	host       *Agent
 }
 
+// assembledSettings are the settings that go into an assembly, beside rules and agents.
+var assembledSettings = []string{"default_agent", "enabled_providers", "disabled_providers", "reference", "references"}
+
 // shapesAccess reports whether a layer has any part in an assembly.
 func (l *Layer) shapesAccess() bool {
 	hasKeys := len(l.permission) > 0 // even an empty one keeps its place on V1
 	hasRules := len(l.Rules) > 0 || len(l.policies[useGate]) > 0
 	isSet := func(key string) bool { return l.Setting(key) != nil }
 	return hasKeys || hasRules || len(l.Declarations) > 0 ||
-		slices.ContainsFunc([]string{"default_agent", "enabled_providers", "disabled_providers"}, isSet)
+		slices.ContainsFunc(assembledSettings, isSet)
 }
 
 func (s *Setup) assemble(layers []*Layer) *assembly {

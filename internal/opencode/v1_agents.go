@@ -21,7 +21,7 @@ func (v v1) assemble(a *assembly, s *Setup) {
 
 	a.Gates[useGate] = v.providerPolicies(a.layers)
 
-	builtIns := v.builtIns(s)
+	builtIns := v.builtIns(a.layers, s)
 	a.Agents = builtIns.agents
 	a.plainRules = builtIns.closed(slices.Concat(builtIns.defaults, a.Top))
 	names := map[*Agent]string{}
@@ -155,7 +155,7 @@ func (b v1BuiltIns) closed(rules []*Rule) []*Rule {
 	return append(rules, b.toolOutput)
 }
 
-func (v v1) builtIns(s *Setup) v1BuiltIns {
+func (v v1) builtIns(layers []*Layer, s *Setup) v1BuiltIns {
 	data := s.SearchPath.XDG("XDG_DATA_HOME", ".local/share")
 	toolOutput := allowFolder(data, "tool-output")
 	outside := append(builtIn("ask external_directory *"),
@@ -164,6 +164,9 @@ func (v v1) builtIns(s *Setup) v1BuiltIns {
 		for _, dir := range slices.Compact(slices.Sorted(slices.Values(s.Skills.Folders))) {
 			outside = append(outside, allowFolder(dir))
 		}
+	}
+	for _, dir := range v.referenceFolders(layers, s) {
+		outside = append(outside, allowFolder(dir))
 	}
 	defaults := slices.Concat(
 		builtIn("allow * *", "ask doom_loop *"),
