@@ -58,6 +58,8 @@ func findingOf(fact opencode.Fact) finding.Finding {
 		return missingFile(fact)
 	case *opencode.UnreadConfig:
 		return unreadConfig(fact)
+	case *opencode.AutoAccept:
+		return autoAccept(fact)
 	case *opencode.RivalAgentFile:
 		return rivalAgentFile(fact)
 	default:

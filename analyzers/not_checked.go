@@ -62,6 +62,7 @@ var unseenParts = map[opencode.UnseenPart]string{
 	opencode.UnseenAgentField:    "a value that cannot be seen decides whether this agent's entry counts",
 	opencode.UnseenRule:          "this rule cannot be seen",
 	opencode.MaybeInstalled:      "an ignore list may keep it from being installed",
+	opencode.RemoteSkills:        "OpenCode fetches more skills from this address",
 	opencode.UnseenPolicy:        "this policy cannot be seen",
 }
 

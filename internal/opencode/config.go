@@ -65,6 +65,11 @@ func (l *Layer) readSettings() {
 		l.noteAgentName(command.Get("agent"))
 	}
 	l.findUnseen()
+	for _, address := range append(l.SkillPaths(), l.keptElements(l.Setting("skills", "urls"))...) {
+		if IsURL(address.Text) {
+			l.unseen(address.Span, "", RemoteSkills)
+		}
+	}
 }
 
 func (l *Layer) noteAgentName(name *source.Node) {

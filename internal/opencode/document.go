@@ -36,6 +36,9 @@ func (l *Loader) document(f file, search *workspace.SearchPath, generation *Gene
 	doc := &document{key: documentKey{entry: f.Entry}, madeFrom: []string{f.Real}}
 	text, err := l.read(f)
 	switch {
+	case f.origin == fromDeviceProfile:
+		unseen := &source.Error{Kind: source.Unknowable, At: text.Start(), Cause: "it is in Apple's own format"}
+		doc.Document = &source.Document{File: text, Err: unseen}
 	case err != nil:
 		doc.Document = &source.Document{File: text, Err: registry.ReadFailure(text, err)}
 	case f.kind == ConfigFile:
@@ -66,6 +69,8 @@ func (l *Loader) read(f file) (*source.File, error) {
 	switch {
 	case f.inline != "":
 		return &source.File{Path: f.Path, Text: f.inline}, nil
+	case f.origin == fromDeviceProfile:
+		return l.tree.Stub(f.Entry), nil
 	case f.Kind == workspace.Dir: // one that a walk could not search
 		if _, err := l.tree.List(f.Entry); err != nil {
 			return l.tree.Stub(f.Entry), err

@@ -74,7 +74,7 @@ func (s *Setup) Losses() []Fact {
 // ChangesAnswers reports whether a fact makes access other than the files suggest.
 func ChangesAnswers(fact Fact) bool {
 	switch fact.(type) {
-	case *BrokenConfig, *BrokenVariable:
+	case *BrokenConfig, *BrokenVariable, *AutoAccept:
 		return true
 	default:
 		return isFatal(fact) || losesRestriction(fact) || isGap(fact)
@@ -115,7 +115,8 @@ func isGap(fact Fact) bool {
 	case *Unread:
 		return fact.Kind != CommandFile
 	case *Unseen:
-		return fact.What != RuleWithPlaceholder // the rule itself is marked, and proofs allow for it
+		// A rule with a placeholder is marked, and proofs allow for it. Skills decide nothing.
+		return fact.What != RuleWithPlaceholder && fact.What != RemoteSkills
 	case *TooManyAgents, *RivalAgentFile:
 		return true
 	default:

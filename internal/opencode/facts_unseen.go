@@ -38,6 +38,8 @@ const (
 	UnseenPolicy
 	// MaybeInstalled is a file that an ignore list keeps off some machines.
 	MaybeInstalled
+	// RemoteSkills is an address that OpenCode fetches skills from.
+	RemoteSkills
 )
 
 // UnseenApprovals is a database of saved approvals that could not be read.
@@ -46,6 +48,9 @@ type UnseenApprovals struct {
 	Location
 	Err error
 }
+
+// AutoAccept is the setting by which V2's terminal answers every prompt itself, with yes.
+type AutoAccept struct{ Location }
 
 // TooManyAgents marks the first agent that is left out of the model.
 type TooManyAgents struct {

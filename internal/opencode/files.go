@@ -26,6 +26,8 @@ const (
 	fromTextVariable
 	// fromPermissionVariable is the text of $OPENCODE_PERMISSION, made into a config.
 	fromPermissionVariable
+	// fromDeviceProfile is the preferences that an administrator installs on a Mac.
+	fromDeviceProfile
 )
 
 // file is something that OpenCode reads as a layer.
@@ -106,6 +108,21 @@ func (f finder) inlineConfig() []file {
 	start, _ := f.Start() // the live view always has one
 	variable := workspace.Entry{Path: "$OPENCODE_CONFIG_CONTENT"}
 	return []file{{Entry: variable, folder: start, origin: fromTextVariable, inline: text}}
+}
+
+// managedPreferences lists the profile of a managed Mac, which both generations read last.
+func (f finder) managedPreferences() []file {
+	library, onMac := strings.CutSuffix(filepath.ToSlash(f.System.Path), "/Application Support/opencode")
+	if !onMac {
+		return nil
+	}
+	for _, user := range []string{filepath.Base(f.Home), ""} {
+		e := workspace.At(filepath.Join(library, "Managed Preferences", user, "ai.opencode.managed.plist"))
+		if present(e) {
+			return []file{{Entry: e, origin: fromDeviceProfile}}
+		}
+	}
+	return nil
 }
 
 // markdownFolders are the folders of each kind of Markdown file. Each also counts with a closing s.

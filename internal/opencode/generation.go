@@ -58,6 +58,8 @@ type Generation struct {
 	builtinSkills []*registry.Skill
 	// localProviders are those that it asks for their models.
 	localProviders []string
+	// terminalCanAccept is set if the terminal can be told to answer prompts itself.
+	terminalCanAccept bool
 	// newAgentMode is the mode of an agent whose files give none.
 	newAgentMode Mode
 	behaviour

@@ -20,18 +20,33 @@ type TerminalConfig struct {
 // TerminalConfigs returns the setup's terminal configs. While the generation is
 // only a guess, it returns those of both, since each file has just one reader.
 func (s *Setup) TerminalConfigs() []*TerminalConfig {
-	generations := []*Generation{s.Generation}
 	if s.Guessed {
-		generations = []*Generation{V1, V2}
+		return append(s.terminalConfigsOf(V1), s.terminalConfigsOf(V2)...)
 	}
+	return s.terminalConfigsOf(s.Generation)
+}
+
+func (s *Setup) terminalConfigsOf(generation *Generation) []*TerminalConfig {
 	var configs []*TerminalConfig
-	for _, generation := range generations {
-		for _, dir := range generation.terminalFolders(s.finder()) {
-			key := terminalKey{dir: dir, generation: generation}
-			configs = append(configs, remembered(s.loader, key, s.loader.readTerminalConfigs)...)
-		}
+	for _, dir := range generation.terminalFolders(s.finder()) {
+		key := terminalKey{dir: dir, generation: generation}
+		configs = append(configs, remembered(s.loader, key, s.loader.readTerminalConfigs)...)
 	}
 	return configs
+}
+
+// autoAccept finds the one terminal setting that bears on access.
+func (s *Setup) autoAccept() []Fact {
+	if !s.Generation.terminalCanAccept {
+		return nil
+	}
+	for _, config := range s.terminalConfigsOf(s.Generation) {
+		setting := config.Doc.Root.Get("session", "permissions")
+		if setting.Str() == "autoaccept" && !slices.ContainsFunc(config.Problems, schema.Problem.Rejects) {
+			return []Fact{&AutoAccept{Location{At: setting.Extent()}}}
+		}
+	}
+	return nil
 }
 
 type terminalKey struct {

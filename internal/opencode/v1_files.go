@@ -25,7 +25,8 @@ func (v v1) search(f finder) ([]file, []ConfigFolder) {
 		}
 		files = append(files, f.markdownIn(folder.Dir)...)
 	}
-	return slices.Concat(files, f.inlineConfig(), f.configsIn(f.System), v.permissionVariable(f)), folders
+	administrators := append(f.configsIn(f.System), f.managedPreferences()...)
+	return slices.Concat(files, f.inlineConfig(), administrators, v.permissionVariable(f)), folders
 }
 
 // projects are the folders from the git root down to the start.

@@ -39,9 +39,10 @@ var V2 = &Generation{
 		{ID: "report", Name: "Report", Path: "/builtin/report.md"},
 		{ID: "browser", Name: "Browser", Path: "/builtin/browser.md"},
 	},
-	localProviders: []string{"ollama", "lmstudio", "vllm"},
-	newAgentMode:   Primary,
-	behaviour:      v2{},
+	localProviders:    []string{"ollama", "lmstudio", "vllm"},
+	terminalCanAccept: true,
+	newAgentMode:      Primary,
+	behaviour:         v2{},
 }
 
 // v2 is the behaviour of V2.

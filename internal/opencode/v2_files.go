@@ -24,7 +24,7 @@ func (v v2) search(f finder) ([]file, []ConfigFolder) {
 	for _, dir := range v.projects(f) {
 		project = append(project, searchFolder(ConfigFolder{Dir: f.tree.Child(dir, ".opencode"), Project: true})...)
 	}
-	system := searchFolder(ConfigFolder{Dir: f.System})
+	system := append(searchFolder(ConfigFolder{Dir: f.System}), f.managedPreferences()...)
 	return slices.Concat(global, f.namedConfig(), withoutTwins(project, global), f.inlineConfig(), system), folders
 }
 
