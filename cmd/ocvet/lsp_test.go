@@ -144,6 +144,15 @@ func TestEditorAppliesActions(t *testing.T) {
 	}
 }
 
+func TestEditorGetsTheLastOfManyQuickEdits(t *testing.T) {
+	e := editorOn(t, map[string]string{editedSkill: pdfSkill})
+	for i := range 200 {
+		e.write(editedConfig, strings.Repeat(" ", 97*i)+"{}")
+	}
+	e.write(editedConfig, deadDeny)
+	e.expect(editedConfig, "3 shadowed-rule")
+}
+
 func TestEditorSurvivesMalformedMessages(t *testing.T) {
 	e := editorOn(t, map[string]string{editedSkill: pdfSkill})
 	frame := func(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }

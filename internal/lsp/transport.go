@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"regexp"
@@ -57,7 +58,8 @@ func receive(in io.Reader) <-chan received {
 		frames.Buffer(nil, 2*longestMessage)
 		frames.Split(splitFrame)
 		for frames.Scan() {
-			message, err := jsonrpc2.DecodeMessage(frames.Bytes())
+			// A decoded message points into its bytes, which the scanner would reuse.
+			message, err := jsonrpc2.DecodeMessage(bytes.Clone(frames.Bytes()))
 			inbox <- received{message: message, err: err}
 		}
 	}()
