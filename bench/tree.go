@@ -3,10 +3,12 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -14,7 +16,8 @@ import (
 const global = ".config/opencode"
 
 var (
-	verbs    = strings.Fields("audit backup compile export fetch format install lint merge package publish restore scan sign upgrade watch")
+	verbs = strings.Fields(`audit backup compile export fetch format install lint merge package publish restore scan
+		sign upgrade watch`)
 	programs = strings.Fields("ansible az bazel bun cargo docker gcloud git go kubectl pnpm uv")
 )
 
@@ -22,6 +25,8 @@ func write(path, text string) {
 	check(os.MkdirAll(filepath.Dir(path), 0o755))
 	check(os.WriteFile(path, []byte(text), 0o644))
 }
+
+func read(path string) string { return string(value(os.ReadFile(path))) }
 
 // generator makes the parts of a tree.
 type generator struct {
@@ -71,7 +76,8 @@ func makeTree(dir string, s size, rng *rand.Rand) {
 	}
 	for i, id := range append([]string{"switched", "owned"}, g.skills...) {
 		folder := filepath.Join(dir, global, "skills", id)
-		write(folder+"/SKILL.md", fmt.Sprintf("---\nname: %s\ndescription: Use it to %s.\nlicense: MIT\n---\n\n%s\n", id, g.prose(24), g.prose(160+g.IntN(1040))))
+		head := fmt.Sprintf("---\nname: %s\ndescription: Use it to %s.\nlicense: MIT\n---\n", id, g.prose(24))
+		write(folder+"/SKILL.md", head+"\n"+g.prose(160+g.IntN(1040))+"\n")
 		if i%3 == 0 {
 			write(folder+"/references/notes.md", g.prose(300))
 		}
@@ -87,7 +93,50 @@ func makeTree(dir string, s size, rng *rand.Rand) {
 	for i := range rules {
 		rules[i] = g.rule()
 	}
-	write(filepath.Join(dir, global, "opencode.jsonc"), withRules("{\n  \"permissions\": [\n    "+listed("shell", "*", "ask")+"\n  ]\n}\n", rules...))
+	config := withRules(configOf(listed("shell", "*", "ask")), rules...)
+	write(configIn(dir), strings.Replace(config, "{\n", "{\n"+services, 1))
+}
+
+// services gives the inventory something to list.
+const services = `  "mcp": { "servers": { "docs": { "type": "local", "command": ["npx", "-y", "docs-server"] } } },
+  "plugins": ["notifier@1.0.0"],
+`
+
+func configIn(dir string) string { return filepath.Join(dir, global, "opencode.jsonc") }
+
+func configOf(rules ...string) string {
+	return "{\n  \"permissions\": [\n    " + strings.Join(rules, ",\n    ") + "\n  ]\n}\n"
+}
+
+var listedRule = regexp.MustCompile(`"action": "(\w+)", "resource": "([^"]*)", "effect": "(\w+)"`)
+
+// rewriteForV1 puts a tree's rules in V1's dialect, for migrate to work on.
+func rewriteForV1(dir string) {
+	keyed := func(text string) string {
+		patterns := map[string]map[string]string{}
+		for _, rule := range listedRule.FindAllStringSubmatch(text, -1) {
+			action := strings.Replace(rule[1], "shell", "bash", 1)
+			if patterns[action] == nil {
+				patterns[action] = map[string]string{}
+			}
+			patterns[action][rule[2]] = rule[3]
+		}
+		return string(value(json.MarshalIndent(patterns, "  ", "  ")))
+	}
+	write(configIn(dir), "{\n  \"permission\": "+keyed(read(configIn(dir)))+"\n}\n")
+	for _, agent := range value(filepath.Glob(filepath.Join(dir, global, "agents", "*.md"))) {
+		write(agent, "---\npermission: "+keyed(read(agent))+"\n---\nHelp.\n")
+	}
+}
+
+// deadDenies returns denies, each with an allow after it that covers it.
+func deadDenies(count int) []string {
+	var rules []string
+	for i := range count {
+		program := fmt.Sprintf("site%d", i)
+		rules = append(rules, listed("shell", program+" drop *", "deny"), listed("shell", program+" *", "allow"))
+	}
+	return rules
 }
 
 // withRules adds rules at the end of a config's list.
@@ -108,7 +157,8 @@ func tangled(count int) []string {
 	var rules []string
 	for i := range count {
 		tail := strings.Repeat("?", 24) + strconv.Itoa(i)
-		rules = append(rules, listed("shell", strings.Repeat("*a", 20)+tail, "deny"), listed("shell", "*a"+tail, "allow"))
+		rules = append(rules, listed("shell", strings.Repeat("*a", 20)+tail, "deny"))
+		rules = append(rules, listed("shell", "*a"+tail, "allow"))
 	}
 	return rules
 }
