@@ -1,0 +1,30 @@
+package workspace
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWhichFoldersAreSetups(t *testing.T) {
+	for files, want := range map[string]string{
+		"opencode.json agents/a.md":                     "global .",
+		"opencode.json agents/a.md .opencode/AGENTS.md": "global .",
+		"opencode.json agents/a.md go.mod":              "project .",
+		"app/.opencode/plugins/a.js":                    "project app",
+		".opencode/package.json .opencode/plans/a.md":   "",
+		".config/opencode/tui.json":                     "global .config/opencode",
+		"editors/opencode/plugins/a.js":                 "",
+		"opencode.yaml":                                 "project .",
+		".github/workflows/opencode.yml":                "",
+		".config/kitty/opencode.json":                   "",
+	} {
+		tree := open(t, layOut(t, withFiles(map[string]string{}, strings.Fields(files)...)))
+		var got []string
+		for _, path := range discover(t, tree).Paths {
+			got = append(got, string(path.Role)+" "+tree.FromHere(path.Dir))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: the setups are %q, want %q", files, got, want)
+		}
+	}
+}
