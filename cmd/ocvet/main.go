@@ -40,9 +40,18 @@ func tuneCollector() {
 	usualPace := debug.SetGCPercent(400)
 	// Nothing refers to the marker, so the first collection ends the delay.
 	marker := new([32]byte)
-	runtime.AddCleanup(marker, func(pace int) { debug.SetGCPercent(pace) }, usualPace)
+	runtime.AddCleanup(marker, resumeCollecting, usualPace)
 	// Past this the collector works harder, so that a huge input fits a small machine.
 	debug.SetMemoryLimit(200 << 20)
+}
+
+// headroom is never used. The collector counts it as live, and so runs less often on a heap of middling size.
+var headroom []byte
+
+func resumeCollecting(pace int) {
+	headroom = make([]byte, 8<<20)
+	runtime.KeepAlive(headroom)
+	debug.SetGCPercent(pace)
 }
 
 // app holds the flags that all commands share, and the exit code.
