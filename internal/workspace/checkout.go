@@ -40,7 +40,7 @@ func (r *Repository) newCheckout(dataFolder string, trackedOnly bool) *checkout 
 		submodules:  r.readSubmodules(),
 		trackedOnly: trackedOnly,
 	}
-	isSparse := At(filepath.Join(dataFolder, "info", "sparse-checkout")).Kind == File
+	isSparse := isFile(filepath.Join(dataFolder, "info", "sparse-checkout"))
 	if isSparse && c.index() != nil {
 		for _, path := range c.index().skipped {
 			c.absent.add(filepath.Join(r.Top, path), notCheckedOut)

@@ -100,3 +100,9 @@ func ReadNamed(path string, mebibytes int) (*source.File, error) {
 	}
 	return &source.File{Path: absolute, Real: absolute, Text: text}, nil
 }
+
+// isFile is quicker than At, which also finds the real path.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

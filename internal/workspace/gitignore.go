@@ -25,7 +25,7 @@ func (r *Repository) ignoreRulesIn(dir string, trackedOnly bool) *ignoreRules {
 		return r.ignoreRulesIn(filepath.Dir(dir), trackedOnly).inside(dir).withFile(dir, join(dir, ".gitignore"))
 	}
 	own, shared := r.dataFolders()
-	if At(join(own, "HEAD")).Kind != File { // git itself would not accept it
+	if !isFile(join(own, "HEAD")) { // git itself would not accept it
 		return nil
 	}
 	rules := &ignoreRules{checkout: r.newCheckout(own, trackedOnly)}
@@ -85,7 +85,7 @@ type ignorePattern struct {
 }
 
 func parseIgnoreFile(text string) []ignorePattern {
-	var patterns []ignorePattern
+	patterns := make([]ignorePattern, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		line = trimUnescapedSpaces(strings.TrimRight(line, "\r\n"))
 		if line != "" && line[0] != '#' {
