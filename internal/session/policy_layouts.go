@@ -67,7 +67,7 @@ func (s *Session) layouts(pins Pins) []*layout {
 	if len(s.Settings.Globals) > 0 {
 		likeliest.addAll(s.rediscover(settings.Settings{Host: pins.Host, Globals: s.Settings.Globals}))
 	}
-	if plain := guessed.plainLayout(); plain != nil {
+	if plain := guessed.plainLayout(s.Settings.Globals); plain != nil {
 		return []*layout{likeliest, plain}
 	}
 	return []*layout{likeliest}
@@ -85,8 +85,8 @@ func (s *Session) layoutOf(base *Session) *layout {
 		l.add(pinned, pinned.discovery.PathAt(dir))
 	}
 	for _, global := range s.discovery.Globals() {
-		isPinned := func(other start) bool { return other.path.Role == workspace.Global && other.path.Dir == global.Dir }
-		if !slices.ContainsFunc(l.starts, isPinned) {
+		isSame := func(other *workspace.SearchPath) bool { return other.Dir == global.Dir }
+		if !slices.ContainsFunc(pinned.discovery.Globals(), isSame) {
 			l.add(s, global)
 		}
 	}
@@ -123,8 +123,11 @@ func (s *Session) globalFolders(from string) []string {
 
 // plainLayout reads the repository as nothing but projects, which is what a clone of it is until
 // someone installs it. It returns nil if that changes nothing, or if it is evidently only dotfiles.
-func (s *Session) plainLayout() *layout {
-	globals := s.globalFolders(s.Settings.Dir)
+// The named folders are those that its own settings call global.
+func (s *Session) plainLayout(named []string) *layout {
+	globals := slices.Concat(s.globalFolders(s.Settings.Dir), named)
+	slices.Sort(globals)
+	globals = slices.Compact(globals)
 	starts := s.discovery.StartsIfNotInstalled()
 	if len(starts) == 0 {
 		return nil
