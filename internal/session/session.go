@@ -3,6 +3,7 @@
 package session
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -32,6 +33,7 @@ type Session struct {
 
 // Open loads the setups of a target, with its settings.
 func (o Opener) Open(target Target) (*Session, error) {
+	o.Unsaved = maps.Clone(o.Unsaved) // Reopen compares it with later text
 	if target.Live {
 		return o.openLive(target)
 	}

@@ -112,6 +112,18 @@ func TestTargetForAFile(t *testing.T) {
 	}
 }
 
+func TestTheCallerMayGoOnEditingItsUnsavedText(t *testing.T) {
+	m := (&hosttest.Case{}).LayOut(t)
+	config := m.Path("project/opencode.json")
+	o := openerOn(m)
+	o.Unsaved = map[string]string{config: "{}"}
+	s := openFor(t, o, config)
+	o.Unsaved[config] = `{"agents": {"edited": {}}}`
+	if setup := reopen(t, s, o.Unsaved).Setups[0]; setup.Agent("edited") == nil {
+		t.Errorf("the agents are %q", setup.AgentIDs())
+	}
+}
+
 func TestReopeningKeepsWhatWasRead(t *testing.T) {
 	const config = "project/.opencode/opencode.json"
 	files := map[string]string{config: "{}", "project/.opencode/skills/pdf/SKILL.md": skill}
