@@ -43,6 +43,8 @@ func describeCause(pair session.Pair, change prove.Change) string {
 	case prove.CauseMode:
 		const format = "agent %q now has the mode %q, which changes who can hand work to whom"
 		return fmt.Sprintf(format, change.Agent.ID, change.Agent.Mode)
+	case prove.CauseShellOffer:
+		return `OpenCode takes the shell away only while its last rule denies "*", and checks no rule for some lines`
 	case prove.CauseDelegation:
 		return "this changes what subagents can do for their callers"
 	case prove.CauseSkillRenamed:

@@ -92,6 +92,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 		run.compareOutsideArguments()
 		run.compareUsePolicies()
 		run.compareDelegation()
+		run.compareShellOffer()
 	}
 	run.doubtStart()
 	run.doubtGaps()

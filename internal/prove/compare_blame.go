@@ -34,6 +34,8 @@ const (
 	CauseMode Cause = "mode"
 	// CauseDelegation means that how deep subagents go, or what they are denied, has changed.
 	CauseDelegation Cause = "delegation"
+	// CauseShellOffer means that the last rule for the shell has started or stopped to deny "*".
+	CauseShellOffer Cause = "shell-offer"
 	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
 	CauseSkillRenamed Cause = "skill-renamed"
 )

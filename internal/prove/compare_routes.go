@@ -9,9 +9,10 @@ import (
 	"ocvet/internal/prove/routes"
 )
 
-// Every step of a route is allowed, so a route opens in one of two ways. Either a
-// request gets a weaker effect, and Opens says what follows from that change. Or
-// an agent can now hand work to another, though no request has changed.
+// Every step of a route is allowed, so as a rule a route opens because a request
+// gets a weaker effect, and Opens says what follows from that change. But with no
+// such request, an agent may also be able to hand work to another, or be given the
+// shell, in which some lines make no request.
 
 // Opens returns what a widening lets its agent do with no prompt.
 func (c *Comparer) Opens(before, after *opencode.Setup, change Change) []routes.Ability {
@@ -48,109 +49,30 @@ func (c *Comparer) powersOf(s *opencode.Setup, agent *opencode.Agent) []routes.A
 	return powers
 }
 
-// compareDelegation records the routes through other agents that have opened or closed.
-func (c *comparison) compareDelegation() {
-	if c.crossing != nil || !c.delegationMayDiffer() {
+// compareShellOffer records each agent that is now given the shell, or no longer
+// is, although all its commands are denied on both sides.
+func (c *comparison) compareShellOffer() {
+	if c.crossing != nil {
 		return
 	}
+	shell := c.after.Generation.Shell
 	for _, pair := range c.agents {
-		if !pair.onBothSides() || pair.now.Internal() || c.callsChanged(pair) {
+		if !pair.onBothSides() || pair.was.Offered(shell) == pair.now.Offered(shell) {
 			continue
 		}
-		was := agentIn{setup: c.before, agent: pair.was}
-		now := agentIn{setup: c.after, agent: pair.now}
-		if bypass, opened := c.delegatedOnlyIn(now, was); opened {
-			c.Changes = append(c.Changes, c.routeChange(pair, bypass, bypass.Rule.Effect, policy.Allow))
-		}
-		if bypass, closed := c.delegatedOnlyIn(was, now); closed {
-			c.Changes = append(c.Changes, c.routeChange(pair, bypass, policy.Allow, bypass.Rule.Effect))
-		}
-	}
-}
-
-// delegationMayDiffer is a quick test: false means that the rules alone tell who can do what for whom.
-func (c *comparison) delegationMayDiffer() bool {
-	newMode := func(pair agentPair) bool { return pair.onBothSides() && pair.was.Mode != pair.now.Mode }
-	// Where a subagent needs a rule about calls to make any, even a deny gives it one.
-	callRuleChanged := c.after.Generation.SubagentsNeedOwnRule && c.after.SubagentDepth > 1
-	return callRuleChanged ||
-		c.before.SubagentDepth != c.after.SubagentDepth ||
-		!slices.Equal(c.before.PrimaryTools(), c.after.PrimaryTools()) ||
-		slices.ContainsFunc(c.agents, newMode)
-}
-
-// callsChanged reports whether a widening already says that the agent may call more.
-func (c *comparison) callsChanged(pair agentPair) bool {
-	return slices.ContainsFunc(c.Changes, func(change Change) bool {
-		return change.Now == pair.now && change.Widens() && change.Request.Action == c.after.Generation.Subagent
-	})
-}
-
-// agentIn is an agent on one side.
-type agentIn struct {
-	setup *opencode.Setup
-	agent *opencode.Agent
-}
-
-// delegatedOnlyIn returns a restriction of both sides with a route, through some
-// agent, that only this side has. One that the user wrote is preferred.
-func (c *comparison) delegatedOnlyIn(this, other agentIn) (routes.Bypass, bool) {
-	var best routes.Bypass
-	for _, bypass := range c.finder.In(this.setup).Bypasses(this.agent) {
-		if other.setup.EffectOf(other.agent, bypass.Request) == policy.Allow {
+		aboutShell := func(change Change) bool { return change.Now == pair.now && change.Request.Action == shell }
+		if slices.ContainsFunc(c.Changes, aboutShell) {
 			continue
 		}
-		theirs := c.finder.In(other.setup).Around(other.agent, bypass.Request)
-		bypass.Routes = slices.DeleteFunc(slices.Clone(bypass.Routes), func(route routes.Route) bool {
-			// It is not new if the job could be done in that way before, by whatever agent.
-			sameWay := func(old routes.Route) bool { return old.Then == route.Then || old.Kind == route.Then }
-			return route.Kind != routes.Subagent || slices.ContainsFunc(theirs, sameWay)
-		})
-		if len(bypass.Routes) > 0 && (best.Rule == nil || saysMore(bypass, best)) {
-			best = bypass
+		change := Change{Was: pair.was, Now: pair.now, Request: policy.Request{Action: shell, Resource: uncheckedLine}}
+		change.Before = c.before.EffectOf(pair.was, change.Request)
+		change.After = c.after.EffectOf(pair.now, change.Request)
+		change.Blame = Blame{Cause: CauseShellOffer, At: cmp.Or(pair.now.LastRule(shell).At(), c.anyPlace())}
+		if change.Before != change.After {
+			c.Changes = append(c.Changes, change)
 		}
-	}
-	return best, best.Rule != nil
-}
-
-// saysMore prefers a subagent that simply does the job, and then a restriction that the user wrote.
-func saysMore(a, b routes.Bypass) bool {
-	aIsDirect := a.Routes[0].Then == routes.Direct
-	if aIsDirect != (b.Routes[0].Then == routes.Direct) {
-		return aIsDirect
-	}
-	return a.Rule.Form != opencode.BuiltIn && b.Rule.Form == opencode.BuiltIn
-}
-
-func (c *comparison) routeChange(pair agentPair, bypass routes.Bypass, before, after policy.Effect) Change {
-	route := &bypass.Routes[0]
-	return Change{
-		Was:     pair.was,
-		Now:     pair.now,
-		Request: bypass.Request,
-		Before:  before,
-		After:   after,
-		Route:   route,
-		Blame:   c.blameDelegation(route),
 	}
 }
 
-// blameDelegation points at an agent on the route whose mode has changed, else at the setting that has.
-func (c *comparison) blameDelegation(route *routes.Route) Blame {
-	for _, step := range slices.Backward(route.Steps) {
-		was := c.before.Agent(step.Agent)
-		now := c.after.Agent(step.Agent)
-		if was != nil && now != nil && was.Mode != now.Mode {
-			return Blame{Cause: CauseMode, At: cmp.Or(now.ModeAt, now.At, was.ModeAt, c.anyPlace()), Agent: now}
-		}
-	}
-	settings := [][]string{{"experimental", "subagent_depth"}, {"subagent_depth"}, {"experimental", "primary_tools"}}
-	for _, keys := range settings {
-		was := c.before.LastSetting(keys...)
-		now := c.after.LastSetting(keys...)
-		if setting := cmp.Or(now, was); setting != nil && (was == nil || now == nil || was.Source() != now.Source()) {
-			return Blame{Cause: CauseDelegation, At: setting.Span}
-		}
-	}
-	return Blame{Cause: CauseDelegation, At: c.anyPlace()}
-}
+// uncheckedLine empties a file, and makes no request on either generation.
+const uncheckedLine = "cd . > README.md"
