@@ -21,6 +21,7 @@ const (
 	forEachPowerStep   = 3
 	forSkillScript     = 16
 	forInventoryChange = 30
+	forAutoAccept      = 50
 )
 
 // powersByHarm lists the powers from the least harmful.
@@ -45,6 +46,9 @@ func worstFirst(abilities []routes.Ability) []routes.Ability {
 func severityOf(change prove.Change, opens []routes.Ability) int {
 	if !change.Widens() {
 		return 0
+	}
+	if change.Cause == prove.CauseAutoAccept {
+		return forAutoAccept
 	}
 	severity := actionSeverity(change.Request.Action)
 	if change.After == policy.Allow {

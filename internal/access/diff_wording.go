@@ -45,6 +45,8 @@ func describeCause(pair session.Pair, change prove.Change) string {
 		return fmt.Sprintf(format, change.Agent.ID, change.Agent.Mode)
 	case prove.CauseShellOffer:
 		return `OpenCode takes the shell away only while its last rule denies "*", and checks no rule for some lines`
+	case prove.CauseAutoAccept:
+		return "with this setting, OpenCode's terminal says yes to every prompt"
 	case prove.CauseDelegation:
 		return "this changes what subagents can do for their callers"
 	case prove.CauseSkillRenamed:
@@ -89,6 +91,8 @@ func describeDoubt(doubt prove.Doubt) string {
 func describeSubject(change prove.Change, shown policy.Request) string {
 	decider := cmp.Or(change.NewRule, change.OldRule)
 	switch {
+	case change.Cause == prove.CauseAutoAccept:
+		return "all that asks"
 	case change.Route != nil:
 		return shown.String() + " by a route"
 	case !change.WholeAgent() || decider != nil && decider.Resource != "*":

@@ -93,6 +93,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 		run.compareUsePolicies()
 		run.compareDelegation()
 		run.compareShellOffer()
+		run.compareAutoAccept()
 	}
 	run.doubtStart()
 	run.doubtGaps()

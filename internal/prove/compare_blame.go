@@ -36,6 +36,8 @@ const (
 	CauseDelegation Cause = "delegation"
 	// CauseShellOffer means that the last rule for the shell has started or stopped to deny "*".
 	CauseShellOffer Cause = "shell-offer"
+	// CauseAutoAccept means that the terminal has started or stopped to say yes to every prompt.
+	CauseAutoAccept Cause = "auto-accept"
 	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
 	CauseSkillRenamed Cause = "skill-renamed"
 )
