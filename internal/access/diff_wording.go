@@ -161,7 +161,7 @@ func describeAssumption(pair session.Pair) string {
 		setting = `"global": [FOLDER]`
 	case assumption.Generation != nil:
 		condition = fmt.Sprintf("OpenCode %s reads these files", assumption.Generation)
-		setting = fmt.Sprintf(`"host": %q`, session.OtherGeneration(assumption.Generation).Name)
+		setting = fmt.Sprintf(`"host": %q`, assumption.Generation.Other().Name)
 	default:
 		return ""
 	}

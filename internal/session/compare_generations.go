@@ -68,14 +68,5 @@ func changesGeneration(was, now generationClues) bool {
 }
 
 func otherThan(choice opencode.Choice) opencode.Choice {
-	other := OtherGeneration(choice.Generation)
-	return opencode.Choice{Generation: other, Why: "the files leave it open", Guessed: true}
-}
-
-// OtherGeneration returns V2 for V1, and V1 for V2.
-func OtherGeneration(generation *opencode.Generation) *opencode.Generation {
-	if generation == opencode.V1 {
-		return opencode.V2
-	}
-	return opencode.V1
+	return opencode.Choice{Generation: choice.Generation.Other(), Why: "the files leave it open", Guessed: true}
 }

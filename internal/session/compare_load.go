@@ -61,5 +61,8 @@ func (l loaders) load(paths pathPair, r reading) Pair {
 	loading.Go(func() { pair.Before = l.before.Load(paths.before, r.before) })
 	pair.After = l.after.Load(paths.after, r.after)
 	loading.Wait()
+	// Each pair is used once, and a thousand projects' rule lists would fill the memory.
+	l.before.ForgetAgents()
+	l.after.ForgetAgents()
 	return pair
 }
