@@ -111,7 +111,6 @@ func (a *app) rootCommand() *cobra.Command {
 	for _, build := range subcommands {
 		root.AddCommand(build(a))
 	}
-	root.AddCommand(a.skillCommands()...)
 	return root
 }
 

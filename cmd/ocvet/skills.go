@@ -15,9 +15,7 @@ import (
 	"ocvet/internal/skills"
 )
 
-func (a *app) skillCommands() []*cobra.Command {
-	return []*cobra.Command{a.listCommand(), a.inspectCommand(), a.enableCommand(), a.disableCommand()}
-}
+var _ = register((*app).listCommand, (*app).inspectCommand, (*app).enableCommand, (*app).disableCommand)
 
 func (a *app) listCommand() *cobra.Command {
 	var q skills.Query
