@@ -5,8 +5,27 @@ run:
 
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, revive, unconvert, unparam, usestdlibvars, wastedassign]
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - intrange
+    - lll
+    - misspell
+    - modernize
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
   settings:
+    gocritic:
+      # It finds a call that hides in the header of an if or a switch.
+      enabled-checks: [initClause]
+    lll:
+      line-length: 120
     modernize:
       # It fires on loops of two or three turns, where += reads better.
       disable: [stringsbuilder]
