@@ -117,7 +117,7 @@ func commitAll(t *testing.T, m hosttest.Machine) (id string) {
 const (
 	denyPush   = `{"action": "shell", "resource": "git push *", "effect": "deny"}`
 	allowGit   = `{"action": "shell", "resource": "git *", "effect": "allow"}`
-	pushPolicy = `{"assert": [` + denyPush + `]}`
+	pushPolicy = `{"accept": "all", "assert": [` + denyPush + `]}`
 )
 
 func TestAction(t *testing.T) {
