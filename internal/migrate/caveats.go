@@ -52,7 +52,8 @@ func (s *stage) mayMissSkill(rule *opencode.Rule) bool {
 		return false
 	}
 	candidates := s.v1.Skills.StartingWith(rule.Scope.Resource.Prefix())
-	return !slices.ContainsFunc(candidates, func(skill *registry.Skill) bool { return rule.Scope.Resource.Match(skill.ID) })
+	matches := func(skill *registry.Skill) bool { return rule.Scope.Resource.Match(skill.ID) }
+	return !slices.ContainsFunc(candidates, matches)
 }
 
 func (s *stage) seesGlobalConfig() bool { return s.v1.Live() || len(s.v1.Configs()) > 0 }

@@ -198,7 +198,7 @@ func (c *converter) convertCompaction(entry *outline.Entry) {
 }
 
 func (c *converter) convertExperimental(entry *outline.Entry) {
-	c.retire(entry.Get("primary_tools"), Looser, "deny those tools to the agents whose mode is all; subagents now have the denies")
+	c.retire(entry.Get("primary_tools"), Looser, "also deny those tools to the agents whose mode is all")
 	for _, name := range []string{"disable_paste_summary", "batch_tool", "openTelemetry", "continue_loop_on_deny"} {
 		c.retire(entry.Get(name), note, "")
 	}

@@ -48,7 +48,7 @@ func (c *converter) convertServer(server *outline.Entry) {
 
 // inherit deals with what V1 merged in from an earlier entry, which V2 replaces whole.
 func (c *converter) inherit(server *outline.Entry) {
-	found := remark{subject: "server", at: server.From, request: policy.Request{Action: opencode.UseServer, Resource: server.Name}}
+	found := serverRemark(server)
 	wasOff := c.earlierSetting("mcp", server.Name, "enabled")
 	if wasOff != nil && !wasOff.IsTrue() && server.Get("disabled") == nil {
 		off := outline.Literal("disabled", "true")
@@ -75,7 +75,7 @@ func (c *converter) inherit(server *outline.Entry) {
 
 // convertSwitch converts an entry that only switches a server of another file. V2 drops those.
 func (c *converter) convertSwitch(server *outline.Entry) {
-	found := remark{subject: "server", at: server.From, request: policy.Request{Action: opencode.UseServer, Resource: server.Name}}
+	found := serverRemark(server)
 	if server.Node.Get("enabled").IsTrue() {
 		found.kind = Stricter
 		found.message = fmt.Sprintf("V2 ignores an entry that only switches the server %q on", server.Name)
@@ -92,4 +92,9 @@ func (c *converter) convertSwitch(server *outline.Entry) {
 		server.Remove()
 	}
 	c.remarks = append(c.remarks, found)
+}
+
+func serverRemark(server *outline.Entry) remark {
+	request := policy.Request{Action: opencode.UseServer, Resource: server.Name}
+	return remark{subject: "server", at: server.From, request: request}
 }
