@@ -92,7 +92,7 @@ func (s *Setup) SkillText(skill *registry.Skill) string { return s.loader.skills
 
 // Bare reports whether the setup has no file at all.
 func (s *Setup) Bare() bool {
-	if len(s.Layers) > 0 || s.FactCount() > 0 || s.Sidecar.Exists {
+	if len(s.Layers) > 0 || s.FactCount() > 0 || len(s.Approvals) > 0 || s.Sidecar.Exists {
 		return false
 	}
 	hasSkill := slices.ContainsFunc(s.Skills.Skills, func(skill *registry.Skill) bool { return skill.File != nil })
