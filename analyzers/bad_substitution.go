@@ -158,7 +158,10 @@ func (p *Pass) checkAgentTexts(layer *opencode.Layer, d *opencode.Declaration) {
 			Advice:  "set the agent's model in opencode.json",
 		})
 	}
-	prompt := cmp.Or(d.Entry.Get("prompt"), d.Entry.Get("system"))
+	prompt := d.Entry.Get("system")
+	if d.Legacy {
+		prompt = d.Entry.Get("prompt")
+	}
 	isPath := slices.Contains([]string{".md", ".txt"}, filepath.Ext(prompt.Str())) &&
 		!strings.ContainsAny(prompt.Str(), " \n")
 	if layer.IsConfig && isPath && isPlain(prompt) {

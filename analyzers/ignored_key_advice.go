@@ -68,6 +68,8 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		if isBookkeeping(fact) {
 			f.Level = finding.Note
 		}
+	case n.Name() == "instructions" && n.Is(source.Array):
+		f.Advice = `move it to the top level, or write {file:PATH} for each file in the agent's prompt`
 	case n.YAML && slices.Contains([]string{"prompt", "system", "template"}, meant):
 		f.Advice = moveToBody
 	case areOpposites(n.Name(), meant):

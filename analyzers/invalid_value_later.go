@@ -19,6 +19,14 @@ func (p *Pass) failsLater(n *source.Node, message, advice string) {
 	p.Report(finding.Finding{At: n.Span, Level: finding.Warning, Message: message, Advice: advice, Detail: keyPath(n)})
 }
 
+// isShared reports whether a smaller setup has judged a place's file. In this one, a
+// project may have switched off on purpose what that sound file relies on.
+func (p *Pass) isShared(at source.Span) bool {
+	return slices.ContainsFunc(p.Layers, func(layer *opencode.Layer) bool {
+		return layer.Doc.File == at.File && !slices.Contains(p.freshLayers, layer)
+	})
+}
+
 // isPlain reports whether a value is text that is written out.
 func isPlain(n *source.Node) bool { return n.Is(source.String) && !n.Substituted && !n.Unknown }
 
@@ -28,7 +36,8 @@ func (p *Pass) checkDefaultAgent() {
 	switch {
 	case name == nil:
 		p.checkBuildAgent()
-	case !isPlain(name) || agent == nil: // unknown-agent says so
+	case !isPlain(name) || p.isShared(name.Span):
+	case agent == nil: // unknown-agent says so
 	case agent.Mode == opencode.Subagent:
 		p.failsLater(name, fmt.Sprintf("%q is a subagent, so no session can start with it", name.Text),
 			`name a primary agent, or give this one the mode "all"`)

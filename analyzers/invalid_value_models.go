@@ -15,17 +15,18 @@ import (
 
 // This file is the part of invalid-value about models and providers that cannot be used.
 
-// checkModels looks at every model that a file names.
+// checkModels looks at every model that a file names, in the smallest setup that has the file.
 func (p *Pass) checkModels() {
 	providers := p.Providers()
-	models := []*source.Node{p.LastSetting("model"), p.LastSetting("small_model")}
-	for _, layer := range p.Layers {
+	var models []*source.Node
+	for _, layer := range p.freshLayers {
+		models = append(models, layer.Setting("model"), layer.Setting("small_model"))
 		for _, d := range layer.Declarations {
 			models = append(models, d.Entry.Get("model"))
 		}
-	}
-	for _, command := range p.Commands() {
-		models = append(models, command.Entry.Get("model"))
+		for _, command := range layer.Commands() {
+			models = append(models, command.Entry.Get("model"))
+		}
 	}
 	ignored := map[source.Span]bool{}
 	for fact := range opencode.FactsOf[*opencode.IgnoredModel](p.Setup) {
@@ -37,7 +38,9 @@ func (p *Pass) checkModels() {
 		}
 	}
 	for _, provider := range providers {
-		p.checkProvider(provider)
+		if !p.isShared(provider.Entries[len(provider.Entries)-1].Span) {
+			p.checkProvider(provider)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package analyzers
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
@@ -17,7 +18,8 @@ var _ = register(&Analyzer{
 		Summary: "V1's and V2's keys in one setup, when it is not known which will run it.",
 		Doc: "V2 reads V1's keys, and puts their rules first. V1 refuses to start on `permissions`. Name the " +
 			"generation with `--host` or the `host` setting, or write one dialect.\n\n" +
-			"It is a note if only one of the two holds rules or agents, or V1's is in an agent's own file.",
+			"It is a note if only one of the two holds rules or agents, or if V1's is in an agent's own file or " +
+			"in a file that other setups share.",
 	},
 	Bad: config(`{
   "permission": { "webfetch": "ask" },
@@ -47,5 +49,21 @@ func findMixedDialect(p *Pass) {
 	if !v1.Access || !v2.Access || inAgentFile {
 		f.Level = finding.Note
 	}
-	p.Report(f)
+	switch {
+	case !p.inSmallerSetup(v1.At.File):
+		p.Report(f)
+	case !p.inSmallerSetup(v2.At.File): // the shared file is sound without this one
+		f.Level = finding.Note
+		f.At = v2.At
+		f.Related = finding.Link(v1.At, "V1's key")
+		p.Report(f)
+	}
+}
+
+// inSmallerSetup reports whether a setup with fewer files has this one, whichever generation reads it there.
+func (p *Pass) inSmallerSetup(file *source.File) bool {
+	isIt := func(layer *opencode.Layer) bool { return layer.Doc.File.Path == file.Path }
+	return slices.ContainsFunc(p.setups, func(other *opencode.Setup) bool {
+		return len(other.Layers) < len(p.Layers) && slices.ContainsFunc(other.Layers, isIt)
+	})
 }

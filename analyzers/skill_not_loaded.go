@@ -39,9 +39,25 @@ func findSkillsNotLoaded(p *Pass) {
 				At:      problem.Place(),
 				Message: "OpenCode does not load this skill: " + cause,
 				Advice:  advice,
+				Habit:   habitOf(problem),
 			})
 		}
 	}
+}
+
+// habitOf tags the problems that people repeat in every skill, and mend in the same way.
+func habitOf(problem registry.Problem) string {
+	switch problem := problem.(type) {
+	case *registry.LooseFile:
+		return "loose file"
+	case *registry.WrongCase:
+		return "wrong case"
+	case *registry.Nameless:
+		if problem.Doc.Hidden.File == nil {
+			return "no name"
+		}
+	}
+	return ""
 }
 
 const writeKeyAndValue = "write key: value, with a space after the colon"

@@ -58,7 +58,13 @@ func (p *Pass) findStraySkills() {
 	}
 	for _, problem := range p.Skills.Problems {
 		if cause, advice := whyStraySkill(problem); cause != "" {
-			p.Report(finding.Finding{At: problem.Place(), Message: cause, Advice: advice, Detail: "skill file"})
+			p.Report(finding.Finding{
+				At:      problem.Place(),
+				Message: cause,
+				Advice:  advice,
+				Detail:  "skill file",
+				Habit:   habitOf(problem),
+			})
 		}
 	}
 }

@@ -29,12 +29,12 @@ var _ = register(&Analyzer{
 })
 
 func findUnknownAgents(p *Pass) {
-	for _, r := range p.written {
+	for _, r := range p.freshRules {
 		if r.Action == p.Generation.Subagent && r.Scope.Resource.IsLiteral() {
 			p.checkDelegate(r)
 		}
 	}
-	for _, layer := range p.Layers {
+	for _, layer := range p.freshLayers {
 		for _, name := range layer.AgentNames {
 			p.checkAgentToRun(name)
 		}
@@ -115,7 +115,7 @@ func (p *Pass) findSlipsForBuiltInAgents() {
 		}
 	}
 	for _, agent := range p.Agents {
-		if agent.BuiltIn {
+		if agent.BuiltIn || p.isShared(agent.At) {
 			continue
 		}
 		if meant := spelling.Closest(agent.ID, builtIn); meant != "" {

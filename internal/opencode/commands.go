@@ -18,7 +18,7 @@ func (s *Setup) Commands() []Command {
 	var commands []Command
 	places := map[string]int{}
 	for _, layer := range s.Layers {
-		for _, command := range layer.commands() {
+		for _, command := range layer.Commands() {
 			if at, known := places[command.Name]; known {
 				commands[at] = command
 				continue
@@ -30,7 +30,8 @@ func (s *Setup) Commands() []Command {
 	return commands
 }
 
-func (l *Layer) commands() []Command {
+// Commands returns the commands that one file declares.
+func (l *Layer) Commands() []Command {
 	if l.Kind == CommandFile {
 		isRejected := l.Doc.Root.Is(source.Object) && l.Kept(l.Doc.Root) == nil
 		if isRejected || !l.generation.takesFrontmatter(l.Doc) {

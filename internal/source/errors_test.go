@@ -18,6 +18,15 @@ func wantError(t *testing.T, err *Error, want string) {
 	}
 }
 
+func TestFrontmatterErrorsNameTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"---\nname: \x1b[1mbold\n---\n":                    "2:7 a control character",
+		"---\nrules:\n  * action: a\n    effect: b\n---\n": "3:4 YAML starts the items of a list with -",
+	} {
+		wantError(t, Reader{}.Frontmatter(&File{Text: text}).Err, want)
+	}
+}
+
 func TestSyntaxErrorsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n \"a\": 1\n \"b\": 2}":     "3:2 a comma is missing",

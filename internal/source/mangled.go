@@ -127,7 +127,7 @@ func (d *Document) blameMangling(parse func(*File) *Document) {
 		}
 		culprit, repair = manglings[at], nil
 	}
-	d.Err = malformed(culprit.Span, culprit.Lookalike.String()+" stands here", culprit.Advice())
+	d.Err = malformed(culprit.Span, culprit.String()+" stands here", culprit.Advice())
 	d.Err.Repair = repair
 }
 

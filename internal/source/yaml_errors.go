@@ -73,6 +73,8 @@ func (f yamlFault) diagnose(line string) diagnosis {
 		return diagnosis{"a YAML value cannot start with this character", quoteIt}
 	case f.says("end of stream"):
 		return diagnosis{"this quote is never closed", "close it"}
+	case f.says("control characters"):
+		return diagnosis{"a control character stands here, such as a terminal's colour code", "delete it"}
 	case f.says("escape"):
 		return diagnosis{"this is not an escape that YAML knows", `write \\ for a backslash, or use single quotes`}
 	case f.says("expected ':'"):
