@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -155,7 +156,7 @@ func TestYadmAlternatesAreUnknown(t *testing.T) {
 func TestWhatChezmoiDownloadsIsUnknown(t *testing.T) {
 	const agents, skill = ".config/opencode/agents", ".config/opencode/skills/pdf/SKILL.md"
 	for name, text := range map[string]string{
-		".chezmoiexternal.toml":                          `["` + agents + `"]` + "\n" + `["` + skill + `"]` + "\n" + `[".vim"]`,
+		".chezmoiexternal.toml":                          fmt.Sprintf("[%q]\n[%q]\n[vim]", agents, skill),
 		".chezmoiexternal.yaml":                          agents + ":\n  type: archive\n\"" + skill + "\":\n  type: file\n",
 		"dot_config/opencode/.chezmoiexternal.json.tmpl": `{"agents": {"url": "{{ .url }}"}, "skills/pdf/SKILL.md": {}}`,
 	} {
