@@ -21,6 +21,8 @@ type Entry struct {
 	Harmless bool
 	Forms    []Form
 
+	// partial means that some arguments make the command do more than its forms show.
+	partial  bool
 	spelling spellingFacts
 }
 
@@ -90,6 +92,9 @@ func Lookup(line string) *Entry {
 // Judges reports whether the catalogue knows the command that a shell rule's
 // pattern names. If it does not, having no route says nothing about the rule.
 func Judges(pattern string) bool {
+	if KnowsPartly(pattern) {
+		return false
+	}
 	named := namedBy(pattern)
 	command := strings.TrimSpace(named)
 	if load().hasSubcommands[command] && strings.HasSuffix(pattern, "*") {
@@ -97,6 +102,13 @@ func Judges(pattern string) bool {
 		return slices.ContainsFunc(Forms(Run), func(form *Form) bool { return strings.HasPrefix(form.Line, command+" ") })
 	}
 	return Lookup(named) != nil || AsksAboutProgram(named) || len(ProjectForms(pattern)) > 0
+}
+
+// KnowsPartly reports whether a pattern leaves the arguments open for a command that can do more than its forms show.
+func KnowsPartly(pattern string) bool {
+	named := namedBy(pattern)
+	entry := Lookup(named)
+	return entry != nil && entry.partial && !strings.HasSuffix(pattern, named) && !AsksAboutProgram(named)
 }
 
 // namedBy returns the first run of plain text in a pattern.
