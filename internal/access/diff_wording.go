@@ -159,6 +159,11 @@ func describeAssumption(pair session.Pair) string {
 	case assumption.PlainNames:
 		condition = "no dotfile manager installs these files, as none did before"
 		setting = `"global": [FOLDER]`
+	case assumption.OldLists:
+		return "this holds if the change to stow's or chezmoi's own files has no effect; " +
+			"to rule that out, first commit that change alone"
+	case assumption.NewSource:
+		return "this holds because chezmoi now installs from another folder of the repository"
 	case assumption.Generation != nil:
 		condition = fmt.Sprintf("OpenCode %s reads these files", assumption.Generation)
 		setting = fmt.Sprintf(`"host": %q`, assumption.Generation.Other().Name)

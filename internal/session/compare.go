@@ -29,6 +29,10 @@ type Assumption struct {
 	NotInstalled string
 	// PlainNames is set if no dotfile manager installs the files, as none did before.
 	PlainNames bool
+	// OldLists is set if the new files are installed under the old side's ignore lists and chezmoi source.
+	OldLists bool
+	// NewSource is set for what chezmoi installs from each side, where it has turned to another folder.
+	NewSource bool
 }
 
 // Compare opens two sides, and visits each pair of setups. Only one pair is held at
@@ -56,20 +60,14 @@ func (o Opener) Compare(old, current Side, visit func(Pair)) error {
 	for _, paths := range pairPaths(c.before, c.after) {
 		c.visitLayouts(paths, visit)
 	}
-	if !c.gainsDotfileManager() {
-		return nil
-	}
-	// With these settings, every name is taken as it stands.
-	asProjects := *was.settings
-	asProjects.Exact = true
-	plain, err := o.newComparison(was, now, asProjects)
-	if err != nil {
-		return err
-	}
-	for _, paths := range pairPaths(plain.before, plain.after) {
-		if c.before.searchPathAt(paths.before.Dir, workspace.Project) != nil {
-			plain.visitReadings(paths, Assumption{PlainNames: true}, visit)
+	c.visitNewSource(visit)
+	if c.gainsDotfileManager() {
+		if err := o.visitPlainNames(c, was, now, visit); err != nil {
+			return err
 		}
+	}
+	if now.tree.MarksDiffer(was.tree) {
+		return o.visitOldLists(was, now, visit)
 	}
 	return nil
 }
@@ -124,12 +122,6 @@ func (o Opener) discoverSide(tree *workspace.Tree, chosen settings.Settings) (*S
 		return nil, fmt.Errorf("%s could not be searched", o.FromHere(s.Unreadable[0].Path))
 	}
 	return s, nil
-}
-
-// gainsDotfileManager reports whether plain projects now look like the source of
-// stow or chezmoi, whose names and ignore lists could hide what a file does.
-func (c *comparison) gainsDotfileManager() bool {
-	return c.after.discovery.Decoded() && !c.before.discovery.Decoded() && len(c.before.globals()) == 0
 }
 
 // visitLayouts visits two search paths with and without the global folders that are new.

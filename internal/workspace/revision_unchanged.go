@@ -18,7 +18,9 @@ func UnchangedFolders(old, current *Tree, fileName string) map[string]bool {
 		return nil
 	}
 	changed, known := base.changedIn(current)
-	if !known {
+	// An ignore list decides what is installed of folders that have not changed.
+	isMark := func(path string) bool { return isMarkFile(filepath.Base(path)) }
+	if !known || slices.ContainsFunc(changed, isMark) {
 		return nil
 	}
 	// What a link leads to can change while the link does not.

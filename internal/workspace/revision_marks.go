@@ -1,0 +1,73 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+)
+
+// isMarkFile reports whether a file of the name tells stow or chezmoi what to install.
+func isMarkFile(name string) bool {
+	return strings.HasPrefix(name, ".chezmoi") || strings.HasPrefix(name, ".stow")
+}
+
+// FromChezmoi reports whether chezmoi installs the entry into the home folder.
+func (e Entry) FromChezmoi() bool { return e.origin.target != "" }
+
+// MarksDiffer reports whether stow's or chezmoi's own files are not those of an
+// older tree, in any folder that has been read so far.
+func (t *Tree) MarksDiffer(old *Tree) bool {
+	for _, cached := range t.listings.Range {
+		now := cached.(*listing)
+		if !maps.Equal(t.markFiles(now), old.markFiles(old.listingLike(t, now.dir))) {
+			return true
+		}
+	}
+	return false
+}
+
+// markFiles returns the text of each such file in a folder, by its name.
+func (t *Tree) markFiles(l *listing) map[string]string {
+	texts := map[string]string{}
+	for _, c := range l.children {
+		if isMarkFile(c.name) && l.seen(c).kind != Ignored {
+			texts[c.name] = readSmall(t.store, join(l.dir, c.name))
+		}
+	}
+	return texts
+}
+
+// listingLike returns the listing of the folder that stands where another tree's does.
+func (t *Tree) listingLike(other *Tree, dir string) *listing {
+	fromRoot, inside := Relative(other.Root, dir)
+	if !inside {
+		return &listing{}
+	}
+	l, _ := t.savedListing(filepath.Join(t.Root, fromRoot)) // a folder that is not there has no marks
+	return l
+}
+
+// WithMarksOf returns the tree as it is installed under the ignore lists and
+// the chezmoi source of an older one.
+func (t *Tree) WithMarksOf(old *Tree) *Tree {
+	marked := t.Fresh()
+	marked.takeMarks(old, t.Root)
+	return marked
+}
+
+// takeMarks gives a folder, and all below it, the marks that it had. No one else has its listings yet.
+func (t *Tree) takeMarks(old *Tree, dir string) {
+	l, _ := t.savedListing(dir) // discovery reports a folder that cannot be read
+	was := old.listingLike(t, dir).dotfiles
+	l.dotfiles.chezmoiIgnore = was.chezmoiIgnore
+	l.dotfiles.stow = was.stow
+	l.dotfiles.chezmoiSource = ""
+	if source, inside := Relative(old.Root, was.chezmoiSource); inside && was.chezmoiSource != "" {
+		l.dotfiles.chezmoiSource = filepath.Join(t.Root, source)
+	}
+	for _, c := range l.children {
+		if l.seen(c).kind == Dir {
+			t.takeMarks(old, join(dir, c.name))
+		}
+	}
+}
