@@ -49,6 +49,8 @@ func describeCause(pair session.Pair, change prove.Change) string {
 		return "with this setting, OpenCode's terminal says yes to every prompt"
 	case prove.CauseDelegation:
 		return "this changes what subagents can do for their callers"
+	case prove.CauseStartingAgent:
+		return fmt.Sprintf("a session now starts with the agent %q in place of %q", change.Now.ID, change.Was.ID)
 	case prove.CauseSkillRenamed:
 		return fmt.Sprintf("this is the skill %q under another id, which its rules do not match", change.FormerID)
 	default:
@@ -77,6 +79,8 @@ func describeDoubt(doubt prove.Doubt) string {
 		return "this has changed, and the rules that chezmoi installs depend on it"
 	case prove.DoubtTargetChanged:
 		return "the file that this names has changed, and the rules that it gives once installed cannot be seen"
+	case prove.DoubtDefaultAgent:
+		return "this has changed, and which agent a session starts with cannot be seen on both sides"
 	case prove.DoubtUnknownRuleLost:
 		return fmt.Sprintf("%s is gone or overridden, and what it stopped cannot be seen", doubt.Rule)
 	case prove.DoubtUnknownRule:

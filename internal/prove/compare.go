@@ -94,6 +94,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 		run.compareDelegation()
 		run.compareShellOffer()
 		run.compareAutoAccept()
+		run.compareStartingAgent()
 	}
 	run.doubtStart()
 	run.doubtGaps()

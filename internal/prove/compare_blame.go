@@ -38,6 +38,8 @@ const (
 	CauseShellOffer Cause = "shell-offer"
 	// CauseAutoAccept means that the terminal has started or stopped to say yes to every prompt.
 	CauseAutoAccept Cause = "auto-accept"
+	// CauseStartingAgent means that a session starts with another agent. The change is from that one to this.
+	CauseStartingAgent Cause = "starting-agent"
 	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
 	CauseSkillRenamed Cause = "skill-renamed"
 )
@@ -152,4 +154,12 @@ func (c *comparison) wasLost(oldFile *source.File, loss opencode.Fact) bool {
 // pathInTree is the same for one file on both sides of a comparison.
 func pathInTree(s *opencode.Setup, file *source.File) string {
 	return strings.TrimPrefix(file.Path, s.Tree().Root)
+}
+
+// editedSetting returns where a setting was added, changed or removed, or no place if it is the same.
+func editedSetting(was, now *source.Node) source.Span {
+	if was == now || was != nil && now != nil && was.Source() == now.Source() {
+		return source.Span{}
+	}
+	return cmp.Or(now, was).Span
 }

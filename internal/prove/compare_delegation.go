@@ -107,10 +107,8 @@ func (c *comparison) blameDelegation(route *routes.Route) Blame {
 	}
 	settings := [][]string{{"experimental", "subagent_depth"}, {"subagent_depth"}, {"experimental", "primary_tools"}}
 	for _, keys := range settings {
-		was := c.before.LastSetting(keys...)
-		now := c.after.LastSetting(keys...)
-		if setting := cmp.Or(now, was); setting != nil && (was == nil || now == nil || was.Source() != now.Source()) {
-			return Blame{Cause: CauseDelegation, At: setting.Span}
+		if at := editedSetting(c.before.LastSetting(keys...), c.after.LastSetting(keys...)); at.File != nil {
+			return Blame{Cause: CauseDelegation, At: at}
 		}
 	}
 	return Blame{Cause: CauseDelegation, At: c.anyPlace()}

@@ -29,6 +29,8 @@ const (
 	// DoubtTargetChanged means that the file behind a {file:} has changed, and
 	// what it holds once installed cannot be seen.
 	DoubtTargetChanged DoubtKind = "target-changed"
+	// DoubtDefaultAgent means that default_agent has changed to or from a value that cannot be seen.
+	DoubtDefaultAgent DoubtKind = "default-agent"
 	// DoubtUnknownRuleLost means that a rule with a placeholder may restrict less than before.
 	DoubtUnknownRuleLost DoubtKind = "unknown-rule-lost"
 	// DoubtUnknownRule means that a rule with a placeholder may let more through than before.

@@ -30,8 +30,8 @@ func (c *Comparer) Opens(before, after *opencode.Setup, change Change) []routes.
 // gained returns the powers that an agent lacked, and that it now has by the rule that decides a change.
 func (c *Comparer) gained(before, after *opencode.Setup, change Change) []routes.Ability {
 	var had []routes.Ability
-	if was := before.Agent(change.AgentID()); was != nil {
-		had = c.powersOf(before, was)
+	if change.Was != nil {
+		had = c.powersOf(before, before.AgentOrNone(change.Was.ID))
 	}
 	return slices.DeleteFunc(slices.Clone(c.powersOf(after, change.Now)), func(ability routes.Ability) bool {
 		isOld := slices.ContainsFunc(had, func(old routes.Ability) bool { return old.Power == ability.Power })
