@@ -59,3 +59,26 @@ func TestDiffSeesANewScriptAmongUnchangedSkills(t *testing.T) {
 		t.Errorf("exit %d\n%s%s", r.exit, r.out, r.err)
 	}
 }
+
+func TestDiffReadsASkillThatGitIsToldToOverlook(t *testing.T) {
+	t.Parallel()
+	for _, mark := range []string{"--assume-unchanged", "--skip-worktree"} {
+		t.Run(mark, func(t *testing.T) {
+			t.Parallel()
+			const script = ".opencode/skills/s9/scripts/run.sh"
+			m := manySkills(t)
+			m.Write(t, "project/"+script, "echo\n")
+			git(t, m, "add", "--all")
+			git(t, m, "commit", "--message", "Add a script")
+			git(t, m, "update-index", mark, script)
+			if r := execute(t, m, "ocvet", "diff"); r.exit != 0 {
+				t.Errorf("no change: exit %d\n%s%s", r.exit, r.out, r.err)
+			}
+			m.Write(t, "project/"+script, "echo more\n")
+			r := execute(t, m, "ocvet", "diff")
+			if r.exit != 1 || !strings.Contains(r.out, `"s9/scripts/run.sh" is changed`) {
+				t.Errorf("exit %d\n%s%s", r.exit, r.out, r.err)
+			}
+		})
+	}
+}

@@ -49,30 +49,47 @@ func foldersAround(paths []string) map[string]bool {
 
 // changedIn returns the paths that may differ in another tree, if git can tell.
 func (r *revision) changedIn(other *Tree) ([]string, bool) {
-	repository := r.env.GitIn(other.Root)
-	var paths []string
-	for _, query := range r.queriesFor(other) {
-		out, err := repository.Git(other.Root, query...)
-		if err != nil {
-			return nil, false
-		}
-		for path := range strings.FieldsFuncSeq(out, func(c rune) bool { return c == 0 }) {
-			paths = append(paths, filepath.Join(other.Root, path))
-		}
+	names, err := r.namesChangedIn(other)
+	for i, name := range names {
+		names[i] = filepath.Join(other.Root, name)
 	}
-	return paths, true
+	return names, err == nil
 }
 
-// queriesFor returns the git commands that together list what differs in another tree.
-func (r *revision) queriesFor(other *Tree) [][]string {
+// namesChangedIn is changedIn with paths from the root.
+func (r *revision) namesChangedIn(other *Tree) ([]string, error) {
+	dir := other.Root
 	namesOnly := []string{"-z", "--name-only", "--no-renames", "--relative", "--ignore-submodules=dirty", r.id}
 	if theirs, isRevision := other.store.(*revision); isRevision {
-		return [][]string{slices.Concat([]string{"diff-tree", "-r"}, namesOnly, []string{theirs.id})}
+		return r.records(dir, slices.Concat([]string{"diff-tree", "-r"}, namesOnly, []string{theirs.id}))
 	}
-	return [][]string{
-		slices.Concat(r.withoutFilters(other.Root), []string{"diff-index"}, namesOnly),
-		{"ls-files", "-z", "--others", "--exclude-standard", "--directory"},
+	changed, err := r.records(dir, slices.Concat(r.withoutFilters(dir), []string{"diff-index"}, namesOnly))
+	if err != nil {
+		return nil, err
 	}
+	unwatched, err := r.unwatched(dir)
+	return append(changed, unwatched...), err
+}
+
+// unwatched returns the files whose changes git does not look for: the untracked
+// ones, and those marked assume-unchanged or skip-worktree.
+func (r *revision) unwatched(dir string) ([]string, error) {
+	query := []string{"ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard", "--directory"}
+	records, err := r.records(dir, query)
+	const ordinary = "H"
+	var names []string
+	for _, record := range records {
+		if tag, name, _ := strings.Cut(record, " "); tag != ordinary {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// records runs a git command that ends each record with a zero byte.
+func (r *revision) records(dir string, query []string) ([]string, error) {
+	out, err := r.env.GitIn(dir).Git(dir, query...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
 }
 
 // withoutFilters returns the options that switch off the programs which git would
