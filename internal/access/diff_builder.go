@@ -108,24 +108,35 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 	if change.Widens() && !change.Internal() {
 		b.widened[key.line] = true
 	}
-	b.diff.Changes = append(b.diff.Changes, changeOf(pair, change, b.opens(pair, change)))
+	opens, lookedUp := b.opens(pair, change)
+	shown := changeOf(pair, change, opens)
+	if !lookedUp {
+		shown.Opens = []string{opensNotLookedUp}
+		shown.opened = opensNotLookedUp
+	}
+	b.diff.Changes = append(b.diff.Changes, shown)
 }
 
 // mostOpeners is for how many pairs of an agent and a rule a diff looks up what they open.
 // Past that, nobody reads on.
 const mostOpeners = 2000
 
-func (b *diffBuilder) opens(pair session.Pair, change prove.Change) []routes.Ability {
-	if !change.Widens() || change.AgentID() == "" {
-		return nil
+// opensNotLookedUp stands for what a change opens, so that an empty list never hides a power.
+const opensNotLookedUp = "not looked up, as too much has widened; ocvet audit shows what the agent can do"
+
+func (b *diffBuilder) opens(pair session.Pair, change prove.Change) (abilities []routes.Ability, lookedUp bool) {
+	if !change.MayOpen() {
+		return nil, true
 	}
 	key := openerKey{agent: change.Now, rule: change.NewRule, action: change.Request.Action, cause: change.Cause}
-	abilities, known := b.opened[key]
-	if !known && len(b.opened) < mostOpeners {
-		abilities = b.comparer.Opens(pair.Before, pair.After, change)
-		b.opened[key] = abilities
+	if known, exists := b.opened[key]; exists {
+		return known, true
 	}
-	return abilities
+	if len(b.opened) == mostOpeners {
+		return nil, false
+	}
+	b.opened[key] = b.comparer.Opens(pair.Before, pair.After, change)
+	return b.opened[key], true
 }
 
 func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Change {

@@ -14,11 +14,17 @@ import (
 // such request, an agent may also be able to hand work to another, or be given the
 // shell, in which some lines make no request.
 
+// MayOpen reports whether a rule now lets an agent make the request with no prompt.
+func (c Change) MayOpen() bool {
+	byRule := c.NewRule != nil && c.Route == nil
+	return c.Widens() && c.After == policy.Allow && byRule && c.AgentID() != "" && !c.Internal()
+}
+
 // Opens returns what a widening lets its agent do with no prompt.
 func (c *Comparer) Opens(before, after *opencode.Setup, change Change) []routes.Ability {
 	// On the way back to V1, the change has V2's terms and the setup has not.
 	downgrade := before.Generation != after.Generation && after.Generation == opencode.V1
-	if change.After != policy.Allow || change.NewRule == nil || change.Route != nil || change.Internal() || downgrade {
+	if !change.MayOpen() || downgrade {
 		return nil
 	}
 	if change.Cause == CauseRuleDecides {
