@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/registry"
 )
 
@@ -20,6 +21,19 @@ func crossingBetween(before, after *opencode.Setup) *Crossing {
 }
 
 func (c *comparison) upgrades() bool { return c.crossing != nil && c.crossing.V1 == c.before }
+
+// terms returns the generation whose names for actions the changes have.
+func (c *comparison) terms() *opencode.Generation {
+	if c.crossing != nil {
+		return opencode.V2
+	}
+	return c.after.Generation
+}
+
+// inTermsOf returns a request, as it is typed, with a generation's name for its action.
+func inTermsOf(generation *opencode.Generation, typed policy.Request) policy.Request {
+	return policy.Request{Action: generation.Action(typed.Action), Resource: typed.Resource}
+}
 
 func (c *comparison) pairAgentsAcross() []agentPair {
 	var pairs []agentPair

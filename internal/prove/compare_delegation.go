@@ -11,15 +11,14 @@ import (
 
 // compareDelegation records the routes through other agents that have opened or closed.
 func (c *comparison) compareDelegation() {
-	if c.crossing != nil || !c.delegationMayDiffer() {
+	if !c.delegationMayDiffer() {
 		return
 	}
 	for _, pair := range c.agents {
 		if !pair.onBothSides() || pair.now.Internal() || c.callsChanged(pair) {
 			continue
 		}
-		was := agentIn{setup: c.before, agent: pair.was}
-		now := agentIn{setup: c.after, agent: pair.now}
+		was, now := c.asLoaded(pair)
 		if bypass, opened := c.delegatedOnlyIn(now, was); opened {
 			c.Changes = append(c.Changes, c.routeChange(pair, bypass, bypass.Rule.Effect, policy.Allow))
 		}
@@ -34,7 +33,8 @@ func (c *comparison) delegationMayDiffer() bool {
 	newMode := func(pair agentPair) bool { return pair.onBothSides() && pair.was.Mode != pair.now.Mode }
 	// Where a subagent needs a rule about calls to make any, even a deny gives it one.
 	callRuleChanged := c.after.Generation.SubagentsNeedOwnRule && c.after.SubagentDepth > 1
-	return callRuleChanged ||
+	primariesNowCalled := c.after.Generation.CallsPrimaryAgents && !c.before.Generation.CallsPrimaryAgents
+	return callRuleChanged || primariesNowCalled ||
 		c.before.SubagentDepth != c.after.SubagentDepth ||
 		!slices.Equal(c.before.PrimaryTools(), c.after.PrimaryTools()) ||
 		slices.ContainsFunc(c.agents, newMode)
@@ -43,7 +43,7 @@ func (c *comparison) delegationMayDiffer() bool {
 // callsChanged reports whether a widening already says that the agent may call more.
 func (c *comparison) callsChanged(pair agentPair) bool {
 	return slices.ContainsFunc(c.Changes, func(change Change) bool {
-		return change.Now == pair.now && change.Widens() && change.Request.Action == c.after.Generation.Subagent
+		return change.Now == pair.now && change.Widens() && change.Request.Action == c.terms().Subagent
 	})
 }
 
@@ -53,15 +53,26 @@ type agentIn struct {
 	agent *opencode.Agent
 }
 
+// asLoaded returns an agent of both sides with its own generation's rules, which a crossing has restated.
+func (c *comparison) asLoaded(pair agentPair) (was, now agentIn) {
+	was = agentIn{setup: c.before, agent: c.before.Agent(pair.was.ID)}
+	now = agentIn{setup: c.after, agent: c.after.Agent(pair.now.ID)}
+	return was, now
+}
+
+func (a agentIn) effectOf(typed policy.Request) policy.Effect {
+	return a.setup.EffectOf(a.agent, inTermsOf(a.setup.Generation, typed))
+}
+
 // delegatedOnlyIn returns a restriction of both sides with a route, through some
 // agent, that only this side has. One that the user wrote is preferred.
 func (c *comparison) delegatedOnlyIn(this, other agentIn) (routes.Bypass, bool) {
 	var best routes.Bypass
 	for _, bypass := range c.finder.In(this.setup).Bypasses(this.agent) {
-		if other.setup.EffectOf(other.agent, bypass.Request) == policy.Allow {
+		if other.effectOf(bypass.Request) == policy.Allow {
 			continue
 		}
-		theirs := c.finder.In(other.setup).Around(other.agent, bypass.Request)
+		theirs := c.finder.In(other.setup).Around(other.agent, inTermsOf(other.setup.Generation, bypass.Request))
 		bypass.Routes = slices.DeleteFunc(slices.Clone(bypass.Routes), func(route routes.Route) bool {
 			// It is not new if the job could be done in that way before, by whatever agent.
 			sameWay := func(old routes.Route) bool { return old.Then == route.Then || old.Kind == route.Then }
@@ -88,7 +99,7 @@ func (c *comparison) routeChange(pair agentPair, bypass routes.Bypass, before, a
 	return Change{
 		Was:     pair.was,
 		Now:     pair.now,
-		Request: bypass.Request,
+		Request: inTermsOf(c.terms(), bypass.Request),
 		Before:  before,
 		After:   after,
 		Route:   route,
