@@ -82,3 +82,27 @@ func TestDiffReadsASkillThatGitIsToldToOverlook(t *testing.T) {
 		})
 	}
 }
+
+func TestDiffDoubtsTheBumpOfASubmoduleAboveTheSkills(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		"project/opencode.json": "{}",
+		"project/.gitmodules":   "[submodule \"shared\"]\n\tpath = .claude\n\turl = ./shared\n",
+	}
+	m := (&hosttest.Case{Files: files, Git: []string{"project"}}).LayOut(t)
+	pointAt := func(digit string) {
+		git(t, m, "update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat(digit, 40)+",.claude")
+	}
+	git(t, m, "add", "--all")
+	must(t, os.Mkdir(m.Path("project/.claude"), 0o755))
+	pointAt("1")
+	git(t, m, "commit", "--message", "First")
+	if r := execute(t, m, "ocvet", "diff"); r.exit != 0 {
+		t.Errorf("no change: exit %d\n%s%s", r.exit, r.out, r.err)
+	}
+	pointAt("2")
+	r := execute(t, m, "ocvet", "diff")
+	if r.exit != 1 || !strings.Contains(r.out, ".claude/skills:1: undecided") {
+		t.Errorf("bumped: exit %d\n%s%s", r.exit, r.out, r.err)
+	}
+}
