@@ -7,12 +7,13 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
 
 // orUnderOwnKey gives a fix, which may be nil, a last fallback on V1: to write
-// denies at the end of a section, under ocvet's own key for their action. The guard
-// lets that pass in a global file, where any other key would reorder a project's.
+// denies at the end of a section, under ocvet's own key for their action. In a global
+// file that takes the fix's place, since any other key would reorder a project's.
 func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...edit.Spec) *finding.Fix {
 	cannotGo := func(spec edit.Spec) bool { return spec.Effect != policy.Deny || overridesException(p, section, spec) }
 	if !p.Generation.MergesByKey || len(denies) == 0 || slices.ContainsFunc(denies, cannotGo) {
@@ -26,7 +27,23 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 	if section.Agent != "" {
 		title += " of " + section.Agent
 	}
-	return withLastFallback(fix, &finding.Fix{Title: title, Edits: section.AddLast(denies...), Unsure: true})
+	own := &finding.Fix{Title: title, Edits: underOwnKey(section, denies), Unsure: true}
+	if own.Edits != nil && p.IsGlobal(section.Layer) {
+		return own
+	}
+	return withLastFallback(fix, own)
+}
+
+// underOwnKey adds denies before a deny that ends the section under that key, if
+// there is one. That needs no comma after it, so many such fixes can be made at once.
+func underOwnKey(section edit.Section, denies []edit.Spec) []source.Edit {
+	if rules := section.Rules(); len(rules) > 0 {
+		last := rules[len(rules)-1]
+		if edit.HasOwnKey(last) && last.Action == denies[0].Action && last.Effect == policy.Deny {
+			return edit.Before(last, denies...)
+		}
+	}
+	return section.AddLast(denies...)
 }
 
 func withLastFallback(fix, fallback *finding.Fix) *finding.Fix {

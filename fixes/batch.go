@@ -25,6 +25,14 @@ func compatible(findings []*finding.Finding, wanted func(*finding.Fix) bool) []*
 	return batch
 }
 
+func fixesOf(findings []*finding.Finding) []*finding.Fix {
+	fixes := make([]*finding.Fix, len(findings))
+	for i, f := range findings {
+		fixes[i] = f.Fix
+	}
+	return fixes
+}
+
 // takenEdits holds edits that do not overlap, sorted, by the real path of their file.
 type takenEdits map[string][]source.Edit
 

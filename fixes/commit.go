@@ -168,14 +168,20 @@ func (w *Writer) save(c Change, setup *opencode.Setup, backups map[string]string
 
 // verify reports whether the files, read again, give what the draft has.
 func (w *Writer) verify(job Job, draft *Draft) bool {
-	setups := reread(draft.Setups)
-	if w.before("verify") != nil || job.Verify != nil && !job.Verify(setups) {
+	if w.before("verify") != nil || job.Verify != nil && !job.Verify(reread(draft.Setups)) {
 		return false
 	}
-	return slices.EqualFunc(setups, draft.Setups, func(a, b *opencode.Setup) bool {
-		return slices.EqualFunc(a.Agents, b.Agents, sameAgent)
-	})
+	// A few at a time, so that hundreds of projects are not all held twice.
+	const atOnce = 32
+	for planned := range slices.Chunk(draft.Setups, atOnce) {
+		if !slices.EqualFunc(reread(planned), planned, sameAgents) {
+			return false
+		}
+	}
+	return true
 }
+
+func sameAgents(a, b *opencode.Setup) bool { return slices.EqualFunc(a.Agents, b.Agents, sameAgent) }
 
 func sameAgent(a, b *opencode.Agent) bool {
 	return a.ID == b.ID && slices.EqualFunc(a.Rules, b.Rules, prove.SameRule)

@@ -27,42 +27,6 @@ func (d *Draft) trialCost() int {
 	return cost
 }
 
-// Vet takes from findings each fix that the guard would refuse. Past its budget
-// it offers none that needs a trial, though Repair still tries those.
-func (d *Draft) Vet(findings []*finding.Finding) {
-	if !slices.ContainsFunc(findings, func(f *finding.Finding) bool { return f.Fix != nil }) {
-		return
-	}
-	g := newGuard(d)
-	trials := vetBudget / d.trialCost()
-	g.keep(findings, func(fix *finding.Fix) bool {
-		if !g.needsTrial(fix) {
-			return true
-		}
-		if trials == 0 {
-			return false
-		}
-		trials--
-		_, err := g.apply([]*finding.Fix{fix})
-		return err == nil
-	})
-}
-
-// needsTrial reports whether the guard may refuse a fix that it has admitted.
-func (g *guard) needsTrial(fix *finding.Fix) bool {
-	layer := g.layers[fix.Edits[0].File.Real]
-	return fix.Unsure || fix.Ground == finding.Owned || layer != nil && layer.Generation().MergesByKey
-}
-
-// keep leaves each finding the first of its fixes that is admitted and passes a test.
-func (g *guard) keep(findings []*finding.Finding, passes func(*finding.Fix) bool) {
-	for _, f := range findings {
-		for f.Fix != nil && (g.admit(f.Fix) != nil || !passes(f.Fix)) {
-			f.Fix = f.Fix.Fallback
-		}
-	}
-}
-
 // Repair is the outcome of fixing all that can be fixed, in memory.
 type Repair struct {
 	*Draft
@@ -87,8 +51,8 @@ func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsaf
 // step makes as many fixes of one kind as it can at once, and reports whether it made any.
 func (r *Repair) step(unsafe bool) bool {
 	g := newGuard(r.Draft)
-	g.keep(r.Left, func(*finding.Fix) bool { return true })
-	for _, wanted := range []promise{sameAccess, ownRequests, lessAccess} {
+	g.keepAdmitted(r.Left)
+	for _, wanted := range []promise{sameAccess, lessAccess} {
 		isWanted := func(fix *finding.Fix) bool { return promiseOf(fix) == wanted && (fix.Safe || unsafe) }
 		// A refused fix may have kept others out of its batch.
 		for r.trials > 0 {
@@ -125,11 +89,7 @@ func (s *sifter) sift(batch []*finding.Finding) {
 	}
 	*s.trials--
 	all := slices.Concat(s.passed, batch)
-	fixes := make([]*finding.Fix, len(all))
-	for i, f := range all {
-		fixes[i] = f.Fix
-	}
-	draft, err := s.guard.apply(fixes)
+	draft, err := s.guard.apply(fixesOf(all))
 	switch {
 	case err == nil:
 		s.draft = draft

@@ -1,0 +1,66 @@
+package fixes
+
+import (
+	"slices"
+
+	"ocvet/internal/finding"
+)
+
+// Vet takes from findings each fix that the guard would refuse. Past its budget
+// it offers none that needs a trial, though Repair still tries those.
+func (d *Draft) Vet(findings []*finding.Finding) {
+	if !slices.ContainsFunc(findings, func(f *finding.Finding) bool { return f.Fix != nil }) {
+		return
+	}
+	g := newGuard(d)
+	g.keepAdmitted(findings)
+	passed := g.passTogether(findings)
+	trials := vetBudget / d.trialCost()
+	g.keep(findings, func(fix *finding.Fix) bool {
+		if passed[fix] || !g.needsTrial(fix) {
+			return true
+		}
+		if trials == 0 {
+			return false
+		}
+		trials--
+		_, err := g.apply([]*finding.Fix{fix})
+		return err == nil
+	})
+}
+
+// passTogether saves the trials of fixes that are likely to pass, by trying them all at once.
+func (g *guard) passTogether(findings []*finding.Finding) map[*finding.Fix]bool {
+	passed := map[*finding.Fix]bool{}
+	batch := fixesOf(compatible(findings, func(fix *finding.Fix) bool {
+		return !fix.Unsure && g.needsTrial(fix) && promiseOf(fix) == lessAccess
+	}))
+	if len(batch) < 2 {
+		return passed
+	}
+	if _, err := g.apply(batch); err == nil {
+		for _, fix := range batch {
+			passed[fix] = true
+		}
+	}
+	return passed
+}
+
+// needsTrial reports whether the guard may refuse a fix that it has admitted.
+func (g *guard) needsTrial(fix *finding.Fix) bool {
+	layer := g.layers[fix.Edits[0].File.Real]
+	return fix.Unsure || fix.Ground == finding.Owned || layer != nil && layer.Generation().MergesByKey
+}
+
+func (g *guard) keepAdmitted(findings []*finding.Finding) {
+	g.keep(findings, func(*finding.Fix) bool { return true })
+}
+
+// keep leaves each finding the first of its fixes that is admitted and passes a test.
+func (g *guard) keep(findings []*finding.Finding, passes func(*finding.Fix) bool) {
+	for _, f := range findings {
+		for f.Fix != nil && (g.admit(f.Fix) != nil || !passes(f.Fix)) {
+			f.Fix = f.Fix.Fallback
+		}
+	}
+}
