@@ -88,8 +88,6 @@ func (g *guard) checkPlaces(edits []source.Edit) error {
 		switch {
 		case doc == nil || doc.Err != nil && !doc.Err.Checked():
 			return fmt.Errorf("%s is not a file that ocvet edits", e.File.Path)
-		case e.File.Template:
-			return fmt.Errorf("%s is a template, which ocvet never edits", e.File.Path)
 		case slices.ContainsFunc(doc.Placeholders, func(p source.Placeholder) bool { return splits(e, p.Span) }):
 			return errors.New("the place for the edit comes from a placeholder")
 		}
@@ -133,21 +131,30 @@ func (g *guard) try(edits []source.Edit, released []source.Span, c claim) (*Draf
 	if err != nil {
 		return nil, err
 	}
-	after := newGuard(next)
-	edited := map[string]bool{}
-	for _, e := range edits {
-		edited[e.File.Real] = true
+	check := func(before, after *Draft) error {
+		old, changed := editedDocs(before, after)
+		if err := checkText(old, changed, released); err != nil {
+			return err
+		}
+		return c.holdsBetween(before, after)
 	}
-	var oldDocs, newDocs []*source.Document
-	for path := range edited {
-		oldDocs = append(oldDocs, g.docs[path])
-		newDocs = append(newDocs, after.docs[path])
-	}
-	if err := checkText(oldDocs, newDocs, released); err != nil {
+	if err := check(g.draft, next); err != nil {
 		return nil, err
 	}
-	if err := c.holdsBetween(g.draft, next); err != nil {
+	if err := g.eachRendering(edits, check); err != nil {
 		return nil, err
 	}
 	return next, nil
+}
+
+// editedDocs returns both versions of each file that differs between two drafts.
+func editedDocs(before, after *Draft) (old, changed []*source.Document) {
+	docsAfter := newGuard(after).docs
+	for path, doc := range newGuard(before).docs {
+		if now := docsAfter[path]; now == nil || now.File.Text != doc.File.Text {
+			old = append(old, doc)
+			changed = append(changed, now)
+		}
+	}
+	return old, changed
 }

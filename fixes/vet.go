@@ -48,8 +48,10 @@ func (g *guard) passTogether(findings []*finding.Finding) map[*finding.Fix]bool 
 
 // needsTrial reports whether the guard may refuse a fix that it has admitted.
 func (g *guard) needsTrial(fix *finding.Fix) bool {
-	layer := g.layers[fix.Edits[0].File.Real]
-	return fix.Unsure || fix.Ground == finding.Owned || layer != nil && layer.Generation().MergesByKey
+	file := fix.Edits[0].File
+	layer := g.layers[file.Real]
+	mergesByKey := layer != nil && layer.Generation().MergesByKey
+	return fix.Unsure || fix.Ground == finding.Owned || file.Template || mergesByKey
 }
 
 func (g *guard) keepAdmitted(findings []*finding.Finding) {

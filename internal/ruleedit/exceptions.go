@@ -63,7 +63,7 @@ func (n newRule) yieldsTo(r *opencode.Rule) bool {
 	case r.Form == opencode.BuiltIn:
 		isSame := func(env *opencode.Rule) bool { return env.Key() == r.Key() }
 		return n.keepsEnvPrompt() && slices.ContainsFunc(opencode.EnvRules(), isSame)
-	case n.isUnder(r):
+	case !r.Substituted && n.covers(r.Scope, n.scope): // also if a template may leave it out
 		return false
 	default:
 		return r.Effect == policy.Unknown || n.Effect.Weaker(r.Effect) || n.covers(n.scope, r.Reach())

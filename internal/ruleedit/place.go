@@ -22,6 +22,12 @@ type site struct {
 	agent string
 }
 
+// in returns the same section in another draft.
+func (s site) in(draft *fixes.Draft) site {
+	s.draft = draft
+	return s
+}
+
 func (s site) setup() *opencode.Setup { return s.draft.Setups[0] }
 
 func (s site) layer() *opencode.Layer {
@@ -63,8 +69,7 @@ func (s site) isClosing(r *opencode.Rule) bool {
 // with returns the site once edits are made that may change only requests of the scope.
 func (s site) with(scope *policy.Scope, edits []source.Edit) (site, error) {
 	draft, err := s.draft.Request(fixes.Asked{Scopes: []*policy.Scope{scope}}, edits)
-	s.draft = draft
-	return s, err
+	return s.in(draft), err
 }
 
 // slot is a place in a section where rules can go.
@@ -163,7 +168,17 @@ func (s site) addAt(at slot, n newRule) (site, error) {
 	if err != nil {
 		return s, err
 	}
-	return next, s.check(next, n)
+	if err := s.check(next, n); err != nil {
+		return s, err
+	}
+	return next, s.checkRenderings(edits, n)
+}
+
+// checkRenderings is check for the rules in each branch of a template.
+func (s site) checkRenderings(edits []source.Edit, n newRule) error {
+	return s.draft.EachRendering(edits, func(before, after *fixes.Draft) error {
+		return s.in(before).check(s.in(after), n)
+	})
 }
 
 // append writes rules at the end of the section, one action at a time.

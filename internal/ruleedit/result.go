@@ -106,7 +106,7 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 	var written []*opencode.Rule
 	for _, d := range e.done {
 		if d.outcome != Removed {
-			d.site.draft = e.draft
+			d.site = d.site.in(e.draft)
 			written = append(written, d.site.written(d.newRule))
 		}
 		r.Rules = append(r.Rules, d.describe())

@@ -200,7 +200,7 @@ func (e *editor) unset(request Request, n newRule) error {
 		return e.notFound(request)
 	}
 	for _, at := range sites {
-		at.draft = e.draft
+		at = at.in(e.draft)
 		removed := n
 		removed.Effect = at.written(n).Effect
 		next, err := at.unset(n)

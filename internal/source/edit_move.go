@@ -30,7 +30,7 @@ func (d *Document) moveLines(item, after *Node) []Edit {
 		return nil
 	}
 	lines.Start = d.File.LineAt(d.withCommentsAbove(item).Start).Start
-	at := d.aboveFirst(item.Parent)
+	at := d.above(item.Parent.Items[0])
 	if after != nil {
 		at = d.blockEnd(after)
 	}
@@ -50,7 +50,7 @@ func (d *Document) copyItem(item, after *Node) []Edit {
 	}
 	switch {
 	case after == nil && d.leadsLine(first):
-		return []Edit{Insert(d.File, d.aboveFirst(item.Parent), line(","))}
+		return []Edit{Insert(d.File, d.above(item.Parent.Items[0]), line(","))}
 	case after != nil && d.endsLine(after):
 		return d.addLines(after, line)
 	case comments.Len() > 0:
@@ -64,9 +64,9 @@ func (d *Document) copyItem(item, after *Node) []Edit {
 	}
 }
 
-// aboveFirst returns the end of the line above a container's first item and its comments.
-func (d *Document) aboveFirst(container *Node) int {
-	top := d.File.LineAt(d.withCommentsAbove(container.Items[0]).Start)
+// above returns the end of the line above an item and its comments.
+func (d *Document) above(item *Node) int {
+	top := d.File.LineAt(d.withCommentsAbove(item).Start)
 	return breakBefore(d.File.Text, top.Start)
 }
 

@@ -20,7 +20,9 @@ func (d *Document) Add(container, after *Node, items ...Item) []Edit {
 	case len(container.Items) == 0:
 		return d.fill(container, items)
 	case after == nil:
-		return d.addFirst(container, items)
+		return d.addBefore(container.Items[0], items)
+	case after.Unknown && !after.Substituted: // in a template's block, which the items must stay out of
+		return d.addPastBlock(after, items)
 	case container.Block:
 		return []Edit{Insert(d.File, d.blockEnd(after), d.styleAfter(container, after).block(items))}
 	case !d.endsLine(after):
@@ -47,13 +49,25 @@ func (d *Document) fill(container *Node, items []Item) []Edit {
 	return []Edit{Insert(d.File, container.Start+1, s.key(items[0])+s.value(items[0]))}
 }
 
-func (d *Document) addFirst(container *Node, items []Item) []Edit {
-	first := container.Items[0]
-	s := d.styleAfter(container, first)
-	if !container.Block && !d.leadsLine(first) {
-		return []Edit{Insert(d.File, first.Extent().Start, s.inline(items)+", ")}
+func (d *Document) addPastBlock(after *Node, items []Item) []Edit {
+	container := after.Parent
+	switch next := slices.Index(container.Items, after) + 1; {
+	case next < len(container.Items):
+		return d.addBefore(container.Items[next], items)
+	case container.Block:
+		return nil
+	default:
+		return d.Append(container, items...)
 	}
-	at := d.aboveFirst(container)
+}
+
+func (d *Document) addBefore(next *Node, items []Item) []Edit {
+	container := next.Parent
+	s := d.styleAfter(container, next)
+	if !container.Block && !d.leadsLine(next) {
+		return []Edit{Insert(d.File, next.Extent().Start, s.inline(items)+", ")}
+	}
+	at := d.above(next)
 	if container.Block {
 		return []Edit{Insert(d.File, at, s.block(items))}
 	}
