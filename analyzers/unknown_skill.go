@@ -21,8 +21,8 @@ var _ = register(&Analyzer{
 })
 
 func findUnknownSkills(p *Pass) {
-	for _, r := range p.written {
-		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) {
+	for _, r := range p.freshRules {
+		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) || p.servesOtherGeneration(r) {
 			continue
 		}
 		f := finding.Finding{
