@@ -116,12 +116,16 @@ func TestRealHostEditsKeepOtherRules(t *testing.T) {
 			{"build", "shell", "echo x"}:  policy.Ask,
 			{"build", "shell", "pwd"}:     policy.Deny,
 			{"build", "edit", "a.txt"}:    policy.Ask,
-			{"plan", "edit", "a.txt"}:     policy.Deny,
 			{"build", "read", "src/.env"}: policy.Ask,
 		} {
 			if got := s.effect(probe[0], h.call(probe[1], probe[2])); got != want {
 				t.Errorf("%q gets %s, want %s", probe, got, want)
 			}
+		}
+		// V2 words this refusal in its own way, so only the outcome is compared.
+		played := s.play(Play{Agent: "plan", Call: h.call("edit", "b.txt"), Answer: "once"})
+		if len(played.Asked) > 0 || len(played.Changed) > 0 {
+			t.Errorf("plan may edit: %+v", played)
 		}
 	})
 }
