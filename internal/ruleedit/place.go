@@ -136,7 +136,7 @@ func (s site) add(n newRule) (site, error) {
 			return next, nil
 		}
 		if !errors.Is(err, errNoPlace) {
-			reason = cmp.Or(reason, err)
+			reason = err
 		}
 	}
 	return s, cmp.Or(reason, errNoPlace)

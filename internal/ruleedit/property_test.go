@@ -110,6 +110,9 @@ func (a author) files() map[string]string {
 }
 
 func (a author) request() Request {
+	if a.rng.IntN(10) == 0 {
+		return Request{Effect: a.effect(), Action: "*", Pattern: "*"}
+	}
 	action := a.action()
 	return Request{
 		Effect:  a.effect(),
@@ -205,7 +208,8 @@ func judgeProbe(d done, was, now *opencode.Agent, probe policy.Request) string {
 	mustStay := !isMeant || isUsers && (isNarrower || !isBroader && d.Effect.Weaker(old.Effect))
 	isSubject := was.ID == d.site.agent || was.ID == "build" && d.site.agent == ""
 	// OpenCode's prompt before .env files is kept, and then reaches the agents that were without it.
-	keepsPrompt := !isUsers && d.keepsEnvPrompt() && decider.Effect == policy.Ask && (was.Internal() || was.ID == "explore")
+	wasWithout := !isUsers && (was.Internal() || was.ID == "explore")
+	keepsPrompt := wasWithout && d.keepsEnvPrompt() && decider.Effect == policy.Ask
 	switch {
 	case keepsPrompt:
 		return ""

@@ -63,7 +63,11 @@ func (t target) agentName(s *opencode.Setup, id string) (string, error) {
 		return "", &envelope.Failure{Code: agentNotFound, Message: fmt.Sprintf("there is no agent %q; %s", id, advice)}
 	}
 	name := agent.CalledAs()
-	if !t.project && !agent.BuiltIn && !slices.ContainsFunc(t.layers(s), declares(name)) {
+	hasIt := func(l *opencode.Layer) bool {
+		_, has := l.AgentRules()[name]
+		return has
+	}
+	if !t.project && !agent.BuiltIn && !slices.ContainsFunc(t.layers(s), hasIt) {
 		return "", &envelope.Failure{
 			Code:    agentNotFound,
 			Message: fmt.Sprintf("the global folder has no agent %q; add --project for the project's", id),
@@ -73,9 +77,9 @@ func (t target) agentName(s *opencode.Setup, id string) (string, error) {
 }
 
 func declares(agent string) func(*opencode.Layer) bool {
-	return func(l *opencode.Layer) bool {
-		return slices.ContainsFunc(l.Declarations, func(d *opencode.Declaration) bool { return d.ID == agent && d.Entry != nil })
-	}
+	// A file with no frontmatter has no place for rules.
+	isIt := func(d *opencode.Declaration) bool { return d.ID == agent && d.Entry != nil }
+	return func(l *opencode.Layer) bool { return slices.ContainsFunc(l.Declarations, isIt) }
 }
 
 // open returns the site for new rules of an agent, or for top-level ones. That is

@@ -66,11 +66,6 @@ func (n *Node) Previous() *Node {
 
 func (d *Document) leadsLine(item *Node) bool { return d.File.leadsLine(item.Extent().Start) }
 
-// HugsBracket reports whether an item stands on the line of its container's opening bracket.
-func (n *Node) HugsBracket() bool {
-	return !n.Parent.Block && n.Extent().Line() == n.Parent.Line()
-}
-
 // endsLine reports whether only its comma and comments follow an item on its line.
 func (d *Document) endsLine(item *Node) bool {
 	lineEnd := d.File.LineAt(item.End).End
@@ -171,7 +166,7 @@ func (d *Document) looksInline(container, previous *Node, end int) bool {
 	case previous == nil:
 		return end == container.Start+1
 	default:
-		return !d.leadsLine(previous) && container.Items[0].HugsBracket()
+		return !d.leadsLine(previous) && container.Items[0].Extent().Line() == container.Line()
 	}
 }
 

@@ -33,7 +33,8 @@ func looksMadeFor(r *opencode.Rule, item *source.Node) bool {
 		return container.Block || !container.Parent.Block
 	}
 	isOthers := func(comment source.Span) bool { return !IsNote(comment) }
-	return !item.HugsBracket() && !slices.ContainsFunc(r.Layer.Doc.CommentsIn(container.Span), isOthers)
+	wasFilled := item.Extent().Start == container.Start+1
+	return !wasFilled && !slices.ContainsFunc(r.Layer.Doc.CommentsIn(container.Span), isOthers)
 }
 
 func isAgentEntry(n *source.Node) bool {
