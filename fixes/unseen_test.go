@@ -174,8 +174,8 @@ func TestMendingStartsNothing(t *testing.T) {
 			slip:   "mpc", meant: "mcp", refusal: "mcp",
 		},
 		{
-			config: `{"agents": {"plan": {"disabeld": false}}}`,
-			slip:   "disabeld", meant: "disabled", refusal: "switch on",
+			config: `{"agents": {"plan": {"disbled": false}}}`,
+			slip:   "disbled", meant: "disabled", refusal: "switch on",
 		},
 		{
 			config: `{"polices": [{"action": "tool.use", "resource": "*", "effect": "allow"}]}`,

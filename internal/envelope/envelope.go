@@ -84,7 +84,8 @@ func Unparsable(s *opencode.Setup, layer *opencode.Layer) *Failure {
 	const advice = "; mend that first, as ocvet check shows"
 	err := layer.Doc.Err
 	if err == nil {
-		return &Failure{Code: ConfigUnparsable, Message: s.Tree().Shown(layer.Doc.File.Path) + ": it holds no object" + advice}
+		path := s.Tree().Shown(layer.Doc.File.Path)
+		return &Failure{Code: ConfigUnparsable, Message: path + ": it holds no object" + advice}
 	}
 	code := ConfigUnparsable
 	if !err.Checked() {

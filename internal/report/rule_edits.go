@@ -37,7 +37,7 @@ func (p *Printer) editedRule(rule ruleedit.Rule, dryRun bool) {
 	if rule.Agent != nil {
 		text += " for agent " + *rule.Agent
 	}
-	p.line(bold+"%s: "+green+"%s:"+plain+" %s", rule.Place.String(), verb, text)
+	p.line(bold+"%s: "+green+"%s:"+plain+" %s", rule.String(), verb, text)
 	var staying []ruleedit.Override
 	for _, o := range rule.Overrides {
 		if o.Expected {
@@ -45,7 +45,7 @@ func (p *Printer) editedRule(rule ruleedit.Rule, dryRun bool) {
 		}
 	}
 	for _, o := range staying[:min(len(staying), mostNamed)] {
-		p.line("  still in force: %s "+faint+"(%s)"+plain, o.Rule, o.Place.String())
+		p.line("  still in force: %s "+faint+"(%s)"+plain, o.Rule, o.String())
 	}
 	if more := len(staying) - mostNamed; more > 0 {
 		p.line("  and %s", words.Count(more, "more rule"))
@@ -81,7 +81,7 @@ func (p *Printer) editEffects(r *ruleedit.Result) {
 	p.changeLines(r.Changes)
 	for _, route := range r.Routes[:min(len(r.Routes), mostNamed)] {
 		p.line(yellow+"route:"+plain+" %s gets around %s with no prompt "+faint+"(%s)"+plain,
-			route.Phrase, route.Around, route.Place.String())
+			route.Phrase, route.Around, route.String())
 	}
 	if more := len(r.Routes) - mostNamed; more > 0 {
 		p.line("and %s; ocvet audit shows them all", words.Count(more, "more route"))

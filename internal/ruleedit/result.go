@@ -11,8 +11,6 @@ import (
 	"ocvet/fixes"
 	"ocvet/internal/access"
 	"ocvet/internal/envelope"
-	"ocvet/internal/finding"
-	"ocvet/internal/linediff"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -20,7 +18,6 @@ import (
 	"ocvet/internal/secrets"
 	"ocvet/internal/session"
 	"ocvet/internal/settings"
-	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
 
@@ -112,7 +109,8 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 		r.Rules = append(r.Rules, d.describe())
 	}
 	for _, change := range e.draft.Changes {
-		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: changedLines(change)})
+		diff := withoutCommaChanges(envelope.Quoter{}.ChangedLines(change))
+		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: diff})
 	}
 	r.Changes = access.Compare([]session.Pair{{Before: before, After: r.After}}).Changes
 	finder := routes.NewFinder()
@@ -221,21 +219,9 @@ func (r *Result) warnOfMistakes(written []*opencode.Rule, finder *routes.Finder)
 	}
 }
 
-// changedLines returns the lines of a file that go and come. One that only gains or loses its comma is left out.
-func changedLines(change fixes.Change) []string {
-	quoter := finding.Quoter{}
-	lines := []string{}
-	for _, line := range linediff.Compare(change.Old, &source.File{Text: change.New}) {
-		if line.Mark == linediff.Kept {
-			continue
-		}
-		lines = append(lines, string(line.Mark)+strings.Trim(quoter.Quote(line.Span), "\r\n"+source.BOM))
-	}
-	return withoutCommaChanges(lines)
-}
-
+// withoutCommaChanges leaves out each line that only gains or loses its comma.
 func withoutCommaChanges(lines []string) []string {
-	var kept []string
+	kept := []string{}
 	for _, line := range lines {
 		isTwin := func(other string) bool {
 			return other[0] != line[0] && strings.ReplaceAll(other[1:], ",", "") == strings.ReplaceAll(line[1:], ",", "")

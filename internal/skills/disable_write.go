@@ -123,9 +123,9 @@ func (w *skillWriter) keepBuiltInDenies(section edit.Section, agent *opencode.Ag
 func (w *skillWriter) addedLines() []string {
 	lines := []string{}
 	for _, change := range w.draft.Changes {
-		for _, line := range linediff.Compare(change.Old, &source.File{Text: change.New}) {
-			if line.Mark == linediff.Added {
-				lines = append(lines, strings.Trim(w.quoter.Quote(line.Span), "\r\n"+source.BOM))
+		for _, line := range w.quoter.ChangedLines(change) {
+			if text, added := strings.CutPrefix(line, string(linediff.Added)); added {
+				lines = append(lines, text)
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/envelope"
-	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -23,13 +22,13 @@ type invocation struct {
 	caller   *opencode.Agent
 	// verified is set if the caller is the agent that was asked for.
 	verified bool
-	quoter   finding.Quoter
+	quoter   envelope.Quoter
 }
 
 // begin starts a command's answer, and finds the calling agent.
 func begin(action string, setup *opencode.Setup, q Query, answer *Envelope) *invocation {
 	*answer = Envelope{Envelope: envelope.New(action, setup)}
-	s := &invocation{Setup: setup, Envelope: answer, query: q, blockers: edit.Blockers(setup), quoter: finding.Quoter{}}
+	s := &invocation{Setup: setup, Envelope: answer, query: q, blockers: edit.Blockers(setup), quoter: envelope.Quoter{}}
 	s.caller, s.verified = setup.Caller(q.Agent)
 	if !s.verified {
 		wanted := cmp.Or(q.Agent, setup.DefaultAgent.Written(), "build")

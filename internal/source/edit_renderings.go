@@ -138,7 +138,7 @@ func render(list *parse.ListNode, near []bool) []string {
 			if taken == nil || otherwise == nil {
 				return nil
 			}
-			options = append(taken, otherwise...)
+			options = slices.Concat(taken, otherwise)
 		}
 		if node.Type() != parse.NodeText {
 			actions++
