@@ -74,6 +74,8 @@ func addFact(entries []*Entry, fact string) error {
 			entry.spelling.options = append(entry.spelling.options, value)
 		case "alias":
 			entry.spelling.aliases = append(entry.spelling.aliases, value)
+		case "stand-in":
+			entry.spelling.standIns = append(entry.spelling.standIns, strings.ReplaceAll(value, self, entry.Command))
 		case "switch":
 			entry.spelling.switches = append(entry.spelling.switches, value)
 		default:

@@ -20,6 +20,8 @@ type spellingFacts struct {
 	options []string
 	// aliases are other names of the whole command.
 	aliases []string
+	// standIns are other commands that do the same job, with slots for the arguments.
+	standIns []string
 	// switches are the flags that take no value. Each item has the names of one, with spaces between.
 	switches []string
 }
@@ -40,11 +42,15 @@ func Spellings(command string) []Spelling {
 		}
 	}
 	add(withOptions(words), false)
-	if entry := longestEntry(words); entry != nil {
+	entry := longestEntry(words)
+	if entry != nil {
 		add(entry.withAliases(words), false)
 		add(entry.withOtherSwitches(words), false)
 	}
 	add(withPrefixes(words), false)
+	if entry != nil {
+		add(entry.withStandIns(words), false)
+	}
 	add(withQuoting(words), true)
 	return spellings
 }
