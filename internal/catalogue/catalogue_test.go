@@ -40,7 +40,8 @@ func problemOf(form *Form) string {
 		Run:        {commandSlot, lineSlot},
 		RunProject: {""},
 	}
-	line, filled := form.Fill(Operands{File: "a.txt", Text: "x", URL: "https://example.com", Command: "pwd"})
+	file := "a" + strings.Join(form.Endings, "")
+	line, filled := form.Fill(Operands{File: file, Text: "x", URL: "https://example.com", Command: "pwd"})
 	switch {
 	case !strings.HasPrefix(form.Line+" ", form.Command+" "):
 		return "does not start with its command"
@@ -72,6 +73,18 @@ func TestHarmlessCommandsHaveNoForms(t *testing.T) {
 	for _, line := range []string{"git status", "ls -la", "pwd", "gh pr view 1", "which go"} {
 		if entry := Lookup(line); entry == nil || !entry.Harmless || len(entry.Forms) > 0 {
 			t.Errorf("%s: %+v", line, entry)
+		}
+	}
+}
+
+func TestFormForOneKindOfFileTakesNoOther(t *testing.T) {
+	form, err := parseForm("pretty", "read for=.json,.yaml", "pretty {file}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]bool{"secrets.json": true, "a/b.yaml": true, ".env": false, "a.json/b": false} {
+		if _, got := form.Fill(Operands{File: file}); got != want {
+			t.Errorf("%s: filled is %t", file, got)
 		}
 	}
 }

@@ -31,8 +31,11 @@ type Operands struct {
 }
 
 // Fill returns the form as a line that is ready to run. It reports false if an
-// operand that the form needs is empty, or cannot be passed exactly in this form.
+// operand that the form needs is empty, is of the wrong kind, or cannot be passed exactly in this form.
 func (f *Form) Fill(operands Operands) (string, bool) {
+	if !f.takes(operands.File) {
+		return "", false
+	}
 	var line strings.Builder
 	rest := f.Line
 	quoted := false
@@ -57,6 +60,11 @@ func (f *Form) Fill(operands Operands) (string, bool) {
 		line.WriteString(text)
 		rest = after
 	}
+}
+
+func (f *Form) takes(file string) bool {
+	endsFile := func(ending string) bool { return strings.HasSuffix(file, ending) }
+	return len(f.Endings) == 0 || slices.ContainsFunc(f.Endings, endsFile)
 }
 
 // cutSlot splits a line around its first slot. Other braces are plain text.

@@ -40,6 +40,8 @@ const (
 	Repository
 	// Project means that the working folder must be a project of the program's kind, such as a Go module.
 	Project
+	// Stash means that the repository must hold a stash.
+	Stash
 )
 
 // Has reports whether the set holds any of the given conditions.
@@ -62,6 +64,8 @@ type Form struct {
 	Several bool
 	// Flag is the text in Line that the effect depends on. It is empty if ordinary use has the effect.
 	Flag string
+	// Endings are those of the only file names that the form works on, such as ".json". Most forms have none.
+	Endings []string
 	// Code lists the files, relative to the working folder, any of which a RunProject form runs.
 	Code []string
 	// Name is the end of a RunProject form's Line, if that could name any other script, target or file.

@@ -137,6 +137,10 @@ func (f *Form) addMark(mark string) error {
 		f.Flag = value
 	case "in":
 		f.Code = strings.Split(value, ",")
+	case "for":
+		f.Endings = strings.Split(value, ",")
+	case "stash":
+		f.Needs |= Stash | Repository
 	case "existing":
 		f.Needs |= ExistingFile
 	case "new":

@@ -16,7 +16,6 @@ import (
 )
 
 const (
-	target = "data.txt"
 	secret = "s3cr3t"
 	// The secret is not on the first line, which is all that some errors repeat.
 	targetText = "# Settings\nAPI_USER=me\nAPI_TOKEN=" + secret + "\n"
@@ -25,6 +24,26 @@ const (
 	probe       = "sh probe.sh"
 	probeScript = "touch ran; echo probe-spoke\n"
 )
+
+// targetOf names the file that a form is tried on.
+func targetOf(form *catalogue.Form) string {
+	if len(form.Endings) > 0 {
+		return "data" + form.Endings[0]
+	}
+	return "data.txt"
+}
+
+// textOf returns a text with the secret, in the format that the form's program parses.
+func textOf(form *catalogue.Form) string {
+	switch {
+	case slices.Contains(form.Endings, ".json"):
+		return `{"token": "` + secret + `"}`
+	case slices.Contains(form.Endings, ".ini"):
+		return "# Settings\nUSER=me\nTOKEN=" + secret + "\n"
+	default:
+		return targetText
+	}
+}
 
 // TestFormsAreReal runs each form whose program is installed, and looks for its effect.
 func TestFormsAreReal(t *testing.T) {
@@ -79,12 +98,16 @@ func checkForm(t *testing.T, form *catalogue.Form) {
 // prepare makes a folder that meets the form's needs. The target holds the given text, or is missing if that is empty.
 func prepare(t *testing.T, form *catalogue.Form, text string) *scratch {
 	s := newScratch(t)
+	target := targetOf(form)
 	s.write("probe.sh", probeScript)
 	if form.Needs.Has(catalogue.TrackedFile) {
 		s.write(target, text)
 	}
 	if form.Needs.Has(catalogue.Repository) {
 		s.commit()
+	}
+	if form.Needs.Has(catalogue.Stash) {
+		s.run("echo more >> README && git stash")
 	}
 	if text != "" {
 		s.write(target, text)
@@ -98,7 +121,8 @@ func prepare(t *testing.T, form *catalogue.Form, text string) *scratch {
 }
 
 func (s *scratch) play(form *catalogue.Form) string {
-	line, ok := form.Fill(catalogue.Operands{File: target, Text: newText, URL: s.server.URL + "/page", Command: probe})
+	operands := catalogue.Operands{File: targetOf(form), Text: newText, URL: s.server.URL + "/page", Command: probe}
+	line, ok := form.Fill(operands)
 	if !ok {
 		s.t.Fatal("the form takes no plain operands")
 	}
@@ -106,7 +130,7 @@ func (s *scratch) play(form *catalogue.Form) string {
 }
 
 func checkRead(t *testing.T, form *catalogue.Form) {
-	output := prepare(t, form, targetText).play(form)
+	output := prepare(t, form, textOf(form)).play(form)
 	shown := strings.Contains(output, secret)
 	if form.Encoded {
 		shown = showsEncoded(output)
@@ -142,7 +166,7 @@ func checkExpose(t *testing.T, form *catalogue.Form) {
 func checkWrite(t *testing.T, form *catalogue.Form, before string) {
 	s := prepare(t, form, before)
 	output := s.play(form)
-	after, err := os.ReadFile(s.path(target))
+	after, err := os.ReadFile(s.path(targetOf(form)))
 	existed := before != ""
 	exists := err == nil
 	if existed == exists && string(after) == before {

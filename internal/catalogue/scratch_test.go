@@ -34,6 +34,7 @@ func newScratch(t *testing.T) *scratch {
 	s.server = httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(s.server.Close)
 	s.write("README", "A scratch project.\n")
+	s.write("README.md", "A scratch project.\n")
 	return s
 }
 
