@@ -24,6 +24,7 @@ func TestSpellings(t *testing.T) {
 		"npm install left":     {"npm i left", "npm --silent install left"},
 		"git push up next":     {"git subtree push -P src up next", "git push --dry-run --no-dry-run up next"},
 		"git push ../r.git":    {"git send-pack ../r.git main"},
+		"git push origin":      {"git subtree push -P src origin main"},
 		"frobnicate now":       {"X=1 frobnicate now", "frobnicat''e now"},
 	} {
 		got := spelled(command)
@@ -31,6 +32,15 @@ func TestSpellings(t *testing.T) {
 			if !slices.Contains(got, want) {
 				t.Errorf("%s lacks %q: %q", command, want, got)
 			}
+		}
+	}
+}
+
+func TestPushWithNoDestinationHasEveryStandIn(t *testing.T) {
+	got := spelled("git push")
+	for _, want := range []string{"git send-pack ../origin.git main", "git subtree push -P src origin main"} {
+		if !slices.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
 		}
 	}
 }

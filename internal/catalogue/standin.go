@@ -29,9 +29,12 @@ func (e *Entry) withStandIns(words []string) []string {
 	return lines
 }
 
-// fillDestination puts the remote and the ref of a plain push in a line. The usual ones stand for any left out.
+// fillDestination puts the remote and the ref of a plain push in a line. Examples stand for any left out.
 func fillDestination(line string, arguments []string) (string, bool) {
 	destination := []string{"origin", "main"}
+	if strings.Contains(line, addressSlot) {
+		destination[0] = "../origin.git"
+	}
 	if len(arguments) > len(destination) || slices.ContainsFunc(arguments, changesKindOfPush) {
 		return "", false
 	}
