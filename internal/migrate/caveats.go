@@ -18,9 +18,8 @@ func (s *stage) caveats() []remark {
 	if s.isGlobal() {
 		add(s.anyPlace(), "V1 merged a project's rules with these by key. V2 applies them last, where they can lift "+
 			"a deny from here, so run ocvet migrate --live in every project that has a config of its own")
-	} else if !s.seesGlobalConfig() {
-		add(s.anyPlace(), "the global config was not seen. These rules come after it on V2, the added ones too, "+
-			"and can lift its denies; ocvet check --live shows where")
+	} else if s.lacksGlobalFolder() {
+		found = append(found, s.doubtGlobalFolder())
 	}
 	for _, layer := range s.v1.Layers {
 		if s.isMigrated(layer) || !s.owns(layer) {
@@ -55,5 +54,3 @@ func (s *stage) mayMissSkill(rule *opencode.Rule) bool {
 	matches := func(skill *registry.Skill) bool { return rule.Scope.Resource.Match(skill.ID) }
 	return !slices.ContainsFunc(candidates, matches)
 }
-
-func (s *stage) seesGlobalConfig() bool { return s.v1.Live() || len(s.v1.Configs()) > 0 }

@@ -150,6 +150,10 @@ func (c *carrier) ruleRemark(found change, agent *opencode.Agent) remark {
 		request: opencode.Showable(found.Request, found.old, found.now),
 		before:  found.Before.Effect, after: found.After.Effect,
 	}
+	if found.Widens() && !isWritten(found.old) && !c.mayAdd(found.old, agent.ID) {
+		result.breaksProof = false
+		result.advice = leftToGlobalConfig
+	}
 	var blamed *opencode.Rule
 	blamed, result.message = c.cause(found, agent.ID)
 	result.at = cmp.Or(blamed.At(), result.at)

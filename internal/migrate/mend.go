@@ -10,11 +10,10 @@ import (
 
 const externalAction = "external_directory"
 
-// addDefaults opens the first config with V1's prompt for paths outside the
+// addDefaults opens the first global config with V1's prompt for paths outside the
 // project, so that every written rule still beats it.
 func (m *migration) addDefaults(s *stage, now *opencode.Setup) {
-	inherits := slices.ContainsFunc(now.Layers, func(layer *opencode.Layer) bool { return !s.owns(layer) })
-	if s.mixed() || !s.isGlobal() && (s.v1.Live() || inherits) {
+	if s.mixed() || !s.isGlobal() {
 		return
 	}
 	c := newCarrier(s, now)
@@ -51,7 +50,8 @@ func (m *migration) mendTop(s *stage, now *opencode.Setup) {
 	c := newCarrier(s, now)
 	// Who may ask questions differs from agent to agent.
 	isQuestion := func(found change) bool { return found.Action == "question" && !isWritten(found.old) }
-	missing := c.missing(c.target(c.baseline(s.v1.Ordinary())), now.Ordinary().Rules, isQuestion)
+	leaves := func(found change) bool { return isQuestion(found) || !c.mayAdd(found.old, "") }
+	missing := c.missing(c.target(c.baseline(s.v1.Ordinary())), now.Ordinary().Rules, leaves)
 	if len(missing) == 0 {
 		return
 	}
@@ -92,14 +92,15 @@ func (c *carrier) lackedBy(agent *opencode.Agent) ([]*outline.Entry, []*opencode
 	switch {
 	case old == nil && c.V1.Knows(agent.ID) && !c.stage.hasVariables():
 		return []*outline.Entry{outline.Literal("disabled", "true")}, nil
-	case old == nil, !c.concerns(old, agent):
+	case old == nil, !c.concerns(old, agent), !c.mayDeclare(agent.ID):
 		return nil, nil
 	}
 	var settings []*outline.Entry
 	if old.Mode != agent.Mode && !c.stage.hasVariables() {
 		settings = append(settings, outline.Text("mode", string(old.Mode)))
 	}
-	return settings, c.missing(c.target(c.baseline(old)), agent.Rules, func(change) bool { return false })
+	leaves := func(found change) bool { return !c.mayAdd(found.old, agent.ID) }
+	return settings, c.missing(c.target(c.baseline(old)), agent.Rules, leaves)
 }
 
 // concerns reports whether an agent is the migration's business. OpenCode's own
@@ -144,7 +145,7 @@ func (m *migration) addRules(c *carrier, f *file, agentID string, rules []*openc
 	mayLift := func(rule *opencode.Rule) bool {
 		return rule.Effect != policy.Deny && (isWritten(rule) || rule.Action != externalAction)
 	}
-	if !c.stage.isGlobal() && c.stage.seesGlobalConfig() && slices.ContainsFunc(rules, mayLift) {
+	if !c.stage.isGlobal() && !c.stage.lacksGlobalFolder() && slices.ContainsFunc(rules, mayLift) {
 		m.note(f.doc.File.Start(), "some added rules repeat how V1 merged this project with your global config. "+
 			"They let things through, so read them before you share the file")
 	}

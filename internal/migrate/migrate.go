@@ -117,7 +117,7 @@ func (m *migration) mendStages() {
 		}
 	}
 	for _, depth := range slices.Sorted(maps.Keys(byDepth)) {
-		for _, step := range []mendStep{m.addDefaults, m.mendTop, m.mendAgents} {
+		for _, step := range []mendStep{m.addDefaults, m.mendTop, m.mendAgents, m.markAsV2} {
 			m.take(step, byDepth[depth])
 		}
 	}

@@ -19,7 +19,7 @@ func (m *migration) editable(s *stage, layer *opencode.Layer) *file {
 	return m.open(layer)
 }
 
-// firstConfig returns the earliest config of a stage that inherits nothing.
+// firstConfig returns the earliest config that can be edited, or else a new one.
 func (m *migration) firstConfig(s *stage, now *opencode.Setup) *file {
 	for _, layer := range now.Layers {
 		if f := m.editable(s, layer); layer.IsConfig && f != nil {
