@@ -24,6 +24,8 @@ func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 		return old, "V2 does not read config.json"
 	case isWritten(old) && old.Layer.Doc.File.Real == "":
 		return old, "V2 does not apply this variable as V1 did; move its rules to a config"
+	case c.V2 == c.stage.asIs && losesItsAction(old):
+		return old, fmt.Sprintf("V2 does not take the key %q for %s", old.ActionNode.Written(), found.Action)
 	case isPath && strings.HasPrefix(old.ResourceNode.Written(), ".."):
 		return old, "V2 sees a path outside the project in full, not relative to the project"
 	case isPath && isWritten(now) && strings.HasPrefix(now.Scope.Resource.String(), "/"):
@@ -49,6 +51,12 @@ func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 
 func (c *carrier) isNewSkillID(id string) bool {
 	return c.V1.Skills.ByID(id) == nil && c.V2.Skills.ByID(id) != nil
+}
+
+// losesItsAction reports whether a rule is under a key such as "bash *", which V2 does not rename as it does "bash".
+func losesItsAction(rule *opencode.Rule) bool {
+	action, hasWildcard := strings.CutSuffix(rule.ActionNode.Written(), " *")
+	return hasWildcard && opencode.V2.Action(action) != action
 }
 
 func startsAtHome(rule *opencode.Rule) bool {

@@ -113,6 +113,8 @@ func readIsOff(agent *opencode.Agent) bool {
 // the generations never makes them.
 func (x *Crossing) Ignored() []*policy.Scope {
 	scopes := slices.Concat(opencode.V2.NeverAsked(), x.view.neverAsked())
+	// No action has a space, though a key such as "bash *" would match one that had.
+	scopes = append(scopes, x.scope("* ", "*"), x.scope("* ?*", "*"))
 	for _, action := range opencode.V1.Actions {
 		if !onV2(action) {
 			scopes = append(scopes, x.scope(action, "*"))
