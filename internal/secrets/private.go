@@ -19,7 +19,12 @@ var (
 	queryValue = lazyRegexp(`[?&][\w.-]+=([^&#\s"'\\]+)`)
 	userOnly   = lazyRegexp(`https?://([^/:@\s"']+)@`)
 	assignment = lazyRegexp(`(?:^|[\s=;(])[A-Z_][A-Z\d_]*=("[^"]*"|'[^']*'|[^\s;]+)`)
-	header     = lazyRegexp(`(?:-H|--headers?)[ =]\\?["']?[\w-]+: ?([^"'\\\n]+)`)
+	header     = lazyRegexp(`(?:\B-H ?|--headers?[ =])\\?["']?[\w-]+: ?([^"'\\\n]+)`)
+	// The name and the value of a header as two words, and a variable that is joined to its flag.
+	headerPair     = lazyRegexp(`--headers? [\w-]+ +\\?["']?([^\s"'\\-][^\s"'\\]*)`)
+	joinedVariable = lazyRegexp(`(?:^|[\s"'])(?:-e|--env=)\w+=([^\s"'\\]+)`)
+	// shellLine is a line that a command's template runs.
+	shellLine = lazyRegexp("!`([^`]+)`")
 )
 
 // FindPrivate is Find with the values of variables, headers and queries in the text of a config.
@@ -36,15 +41,27 @@ func FindPrivate(text string) []Match {
 		}
 	}
 	for _, words := range literalsAfter(text, `"command"`, listBody().FindString) {
-		flag := ""
+		var before []string
 		for _, word := range words {
-			for _, match := range inArgument(flag, text[word.Start:word.End]) {
-				matches = append(matches, Match{Start: word.Start + match.Start, End: word.Start + match.End})
-			}
-			flag = text[word.Start:word.End]
+			matches = append(matches, movedBy(word.Start, inArgument(before, text[word.Start:word.End]))...)
+			before = append(before, text[word.Start:word.End])
+		}
+	}
+	if strings.Contains(text, "!`") {
+		for _, line := range shellLine().FindAllStringSubmatchIndex(text, -1) {
+			matches = append(matches, movedBy(line[2], inLine(text[line[2]:line[3]]))...)
 		}
 	}
 	return disjoint(matches)
+}
+
+// movedBy turns the matches in a part of a text, which starts at an offset, into those of the whole.
+func movedBy(offset int, matches []Match) []Match {
+	for i := range matches {
+		matches[i].Start += offset
+		matches[i].End += offset
+	}
+	return matches
 }
 
 // literalsAfter returns, for each place where a key stands, the insides of the strings in its value.
@@ -83,22 +100,27 @@ func MaskWords(words []string) []string {
 	text := strings.Join(words, between)
 	matches := Find(text)
 	masked := make([]string, len(words))
-	start, flag := 0, ""
+	start := 0
 	for i, word := range words {
-		own := inArgument(flag, word)
+		own := inArgument(words[:i], word)
 		for _, match := range matches {
 			if match.End > start && match.Start < start+len(word) {
 				own = append(own, Match{Start: max(match.Start-start, 0), End: min(match.End-start, len(word))})
 			}
 		}
 		masked[i] = MaskRange(word, disjoint(own), 0, len(word))
-		start, flag = start+len(word)+len(between), word
+		start += len(word) + len(between)
 	}
 	return masked
 }
 
-// inArgument finds the private values in one argument, which follows a flag.
-func inArgument(flag, argument string) []Match {
+// inArgument finds the private values in one argument, which follows some others.
+func inArgument(before []string, argument string) []Match {
+	lastTwo := strings.Join(before[max(len(before)-2, 0):], " ")
+	if headerPair().MatchString(lastTwo+" x") && !strings.HasPrefix(argument, "-") && !isOnlyReference(argument) {
+		return []Match{{End: len(argument)}}
+	}
+	flag := lastTwo[strings.LastIndexByte(lastTwo, ' ')+1:]
 	matches := inLine(argument)
 	at := strings.IndexAny(argument, ":=")
 	name := argument[:max(at, 0)]
@@ -115,9 +137,11 @@ func inLine(line string) []Match {
 	matches := inAddresses(line)
 	if strings.Contains(line, "=") {
 		matches = append(matches, valuesOf(line, assignment().FindAllStringSubmatchIndex(line, -1))...)
+		matches = append(matches, valuesOf(line, joinedVariable().FindAllStringSubmatchIndex(line, -1))...)
 	}
 	if strings.Contains(line, "-H") || strings.Contains(line, "--header") {
 		matches = append(matches, valuesOf(line, header().FindAllStringSubmatchIndex(line, -1))...)
+		matches = append(matches, valuesOf(line, headerPair().FindAllStringSubmatchIndex(line, -1))...)
 	}
 	return matches
 }
@@ -134,9 +158,7 @@ func inAddresses(text string) []Match {
 		if address := text[start:at]; strings.ContainsAny(address, "?@") {
 			found := append(queryValue().FindAllStringSubmatchIndex(address, -1),
 				userOnly().FindAllStringSubmatchIndex(address, -1)...)
-			for _, match := range valuesOf(address, found) {
-				matches = append(matches, Match{Start: start + match.Start, End: start + match.End})
-			}
+			matches = append(matches, movedBy(start, valuesOf(address, found))...)
 		}
 	}
 }

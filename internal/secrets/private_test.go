@@ -45,3 +45,23 @@ func FuzzFindPrivate(f *testing.F) {
 		MaskLine(text)
 	})
 }
+
+func TestEveryWayToPassAValueIsMasked(t *testing.T) {
+	for _, line := range []string{
+		"proxy --headers X-Team hidden https://a.test", "server --pat hidden", "docker run -eTEAM=hidden image",
+		"docker run --env=team=hidden image", "curl -HX-Team:hidden https://a.test",
+	} {
+		words := strings.Fields(line)
+		config := `{"command": ["` + strings.Join(words, `", "`) + `"]}`
+		template := "Look at !`" + line + "`."
+		for _, shown := range []string{
+			MaskLine(line), strings.Join(MaskWords(words), " "),
+			MaskRange(config, FindPrivate(config), 0, len(config)),
+			MaskRange(template, FindPrivate(template), 0, len(template)),
+		} {
+			if strings.Contains(shown, "hidden") || !strings.Contains(shown, words[1][:2]) {
+				t.Errorf("%s is shown as %s", line, shown)
+			}
+		}
+	}
+}
