@@ -112,7 +112,7 @@ func (d digester) visitImports(file workspace.Entry, text string) {
 	for _, match := range importStatement().FindAllStringSubmatch(text, -1) {
 		name := match[1]
 		if !strings.HasPrefix(name, ".") {
-			d.write(d.declaredVersion(file, name))
+			d.visitPackage(file, name)
 			continue
 		}
 		for _, candidate := range moduleCandidates(name) {
@@ -133,9 +133,9 @@ func moduleCandidates(name string) []string {
 	return candidates
 }
 
-// declaredVersion returns the version of an imported package in the nearest
-// package.json, from which OpenCode installs it.
-func (d digester) declaredVersion(file workspace.Entry, imported string) string {
+// visitPackage reads the version of an imported package in the nearest package.json,
+// from which OpenCode installs it, and the .npmrc beside it, which says from where.
+func (d digester) visitPackage(file workspace.Entry, imported string) {
 	const farthestManifest = 4
 	parts := strings.Split(imported, "/")
 	name := parts[0]
@@ -143,13 +143,18 @@ func (d digester) declaredVersion(file workspace.Entry, imported string) string 
 		name += "/" + parts[1]
 	}
 	if strings.HasPrefix(name, "@opencode") { // OpenCode sets this version itself at each upgrade
-		return ""
+		return
 	}
 	for up := 1; up <= farthestManifest; up++ {
-		if manifest, err := d.tree.Read(d.tree.Find(file, strings.Repeat("../", up)+"package.json")); err == nil {
+		folder := strings.Repeat("../", up)
+		if manifest, err := d.tree.Read(d.tree.Find(file, folder+"package.json")); err == nil {
+			if registries := d.tree.Find(file, folder+".npmrc"); registries.Kind == workspace.File {
+				d.visit(registries)
+			}
 			root := source.ParseJSONC(manifest, source.Substitutions{}).Root
-			return root.Get("dependencies", name).Str() + root.Get("devDependencies", name).Str()
+			version := root.Get("dependencies", name).Str() + root.Get("devDependencies", name).Str()
+			d.sum.Write([]byte(version))
+			return
 		}
 	}
-	return ""
 }

@@ -61,6 +61,7 @@ func identityOf(e *Entry) identity {
 func Compare(before, after []*Entry) []Change {
 	old, current := inUse(before), inUse(after)
 	gone, come := without(old, current), without(current, old)
+	come = append(come, regained(old, current)...)
 	goneByName := map[name][]identified{}
 	for _, entry := range gone {
 		goneByName[entry.id.name] = append(goneByName[entry.id.name], entry)
@@ -112,6 +113,23 @@ func without(entries, others []identified) []identified {
 		known[other.id] = true
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(entry identified) bool { return known[entry.id] })
+}
+
+// regained returns the entries that stayed, but of which a part is no longer switched off.
+func regained(old, current []identified) []identified {
+	var entries []identified
+	for _, was := range old {
+		if len(was.leftOut) == 0 {
+			continue
+		}
+		for _, entry := range current {
+			isBack := func(part string) bool { return !slices.Contains(entry.leftOut, part) }
+			if entry.id == was.id && slices.ContainsFunc(was.leftOut, isBack) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
 }
 
 func (id identity) unlike(other identity) []Part {

@@ -29,6 +29,9 @@ type Download struct {
 	Name string
 	// Pinned is set if the name is given with a version that cannot move.
 	Pinned bool
+
+	// alias is the NAME@ under which something else is fetched, and aliased is what follows it.
+	alias, aliased string
 }
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -63,8 +66,9 @@ func npmPackage(spec string) Download {
 		name, version = spec[:at+1], spec[at+2:]
 	}
 	download := Download{Origin: NPM, Pinned: exactVersion().MatchString(version)}
-	if strings.HasPrefix(version, "npm:") || isGitSpec(version) {
+	if strings.ContainsAny(version, ":/") {
 		download = npmPackage(version)
+		download.alias, download.aliased = name+"@", version
 	}
 	download.Name = secrets.MaskLine(name)
 	return download

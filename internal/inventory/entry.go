@@ -4,6 +4,7 @@ package inventory
 
 import (
 	"fmt"
+	"strings"
 
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
@@ -63,6 +64,8 @@ type Entry struct {
 	target string
 	// environment is all else that the entry is given: variables, headers and options.
 	environment string
+	// leftOut names the parts of it that are switched off.
+	leftOut []string
 	// code returns a digest of the local files that it runs. It may be nil.
 	code func() string
 }
@@ -89,5 +92,12 @@ func (e *Entry) Floating() (Download, bool) {
 	return Download{}, false
 }
 
-// Matches reports whether a pattern matches the entry's value.
-func (e *Entry) Matches(pattern *policy.Pattern) bool { return pattern.Match(e.written) }
+// Matches reports whether a pattern matches the entry's value. A package that is fetched
+// under another's name is judged by what it fetches, unless the pattern spells all of it out.
+func (e *Entry) Matches(pattern *policy.Pattern) bool {
+	fetched := e.written
+	for _, download := range e.Downloads {
+		fetched = strings.ReplaceAll(fetched, download.alias+download.aliased, download.aliased)
+	}
+	return pattern.Match(fetched) || pattern.IsLiteral() && pattern.Match(e.written)
+}

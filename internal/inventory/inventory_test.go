@@ -10,6 +10,7 @@ import (
 	"ocvet/internal/hosttest"
 	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
@@ -96,7 +97,9 @@ func TestEveryKind(t *testing.T) {
 			"command fmt: bunx tidy (unpinned)",
 			"command log: git log",
 			"command log: @.env",
+			"formatter built-in: built-in",
 			"formatter md: mdfmt $FILE",
+			"lsp built-in: built-in",
 			"lsp own: own-lsp",
 			"provider lab: http://lab.test/v1",
 			"provider odd: https://odd.test",
@@ -190,6 +193,9 @@ func TestCompare(t *testing.T) {
 		{files{".opencode/lib/ring.ts": "two"}, "changed bell [code]"},
 		{files{".opencode/package.json": `{"dependencies": {"chime": "*"}}`}, "changed bell [code]"},
 		{files{".opencode/command/c.md": "!`a`\n!`c`\n!`d`"}, "changed c [value], added c []"},
+		{files{".opencode/.npmrc": "registry=https://a.test"}, "changed bell [code]"},
+		{files{".opencode/opencode.json": `{"formatter": true}`}, "added built-in []"},
+		{files{".opencode/opencode.json": `{"formatter": false}`}, ""},
 		{files{config: `{"autoshare": true}`}, "added share [], removed a []"},
 	} {
 		edited := maps.Clone(base)
@@ -201,6 +207,43 @@ func TestCompare(t *testing.T) {
 		}
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%q gives %q, want %q", c.edit, got, c.want)
+		}
+	}
+}
+
+func TestBuiltInToolsThatComeBackAreAdded(t *testing.T) {
+	all := files{"opencode.json": `{"formatter": true}`}.inventory(t, opencode.V1)
+	most := files{"opencode.json": `{"formatter": {"gofmt": {"disabled": true}}}`}.inventory(t, opencode.V1)
+	if changes := inventory.Compare(most, all); len(changes) != 1 || !changes[0].Widens() {
+		t.Errorf("switching one on gives %v", changes)
+	}
+	if changes := inventory.Compare(all, most); len(changes) != 0 {
+		t.Errorf("switching one off gives %v", changes)
+	}
+}
+
+func TestPluginsOfTheTerminalAndLoneSwitches(t *testing.T) {
+	files{
+		"opencode.json":      `{"mcp": {"on": {"enabled": true}, "off": {"enabled": false}}}`,
+		".opencode/tui.json": `{"plugin": ["look", "./own.js"]}`,
+		".opencode/own.js":   "export default {}",
+	}.expect(t, opencode.V1, "mcp on: enabled (unseen)", "plugin look: look (unpinned)", "plugin own: .opencode/own.js")
+}
+
+func TestAnAliasIsJudgedByWhatItFetches(t *testing.T) {
+	for _, c := range []struct {
+		spec, pattern string
+		want          bool
+	}{
+		{"@team/x@1.0.0", "@team/*", true},
+		{"@team/x@npm:other@1.0.0", "@team/*", false},
+		{"@team/x@git+https://a.test/r.git", "@team/x@*", false},
+		{"@team/x@npm:other@1.0.0", "npm:other@*", true},
+		{"@team/x@npm:other@1.0.0", "@team/x@npm:other@1.0.0", true},
+	} {
+		entry := files{"opencode.json": `{"plugin": ["` + c.spec + `"]}`}.inventory(t, opencode.V1)[0]
+		if entry.Matches(policy.Compile(c.pattern)) != c.want {
+			t.Errorf("%s matches %s: want %v", c.pattern, c.spec, c.want)
 		}
 	}
 }

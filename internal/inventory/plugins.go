@@ -23,6 +23,10 @@ func (l *lister) plugins() {
 			l.listedPlugin(plugin, packages)
 		}
 	}
+	inTerminal := map[string]*Entry{} // it loads its own, whatever versions the server does
+	for _, plugin := range l.TerminalPlugins() {
+		l.listedPlugin(plugin, inTerminal)
+	}
 	for _, file := range l.codeIn("plugin", "plugins") {
 		isListed := slices.ContainsFunc(l.entries, func(e *Entry) bool {
 			return e.Kind == Plugin && e.written == l.pathOf(file)

@@ -17,8 +17,17 @@ func (l *lister) servers() {
 		l.addUnseen(Server, merged{mcp})
 		l.addUnseen(Server, merged{mcp}.get("servers"))
 	}
+	declared := map[string]bool{}
 	for _, server := range l.MCPServers() {
 		l.server(server)
+		declared[server.Name] = true
+	}
+	// A switch alone turns on a server of a config that cannot be seen.
+	switches := l.setting("mcp").fields()
+	for _, name := range sortedKeys(switches) {
+		if enabled := switches[name].get("enabled").last(); enabled.IsTrue() && !declared[name] {
+			l.add(Server, name, "enabled", enabled.Span).Unseen = true
+		}
 	}
 }
 
@@ -56,10 +65,11 @@ func isSure(switches ...*source.Node) bool {
 	return !slices.ContainsFunc(switches, func(n *source.Node) bool { return n != nil && n.Unknown })
 }
 
-// editorTools lists the formatters or the language servers that a config changes
-// or adds. Those that OpenCode brings itself are not the config's doing.
+// editorTools lists the formatters or the language servers that a config switches on, changes or adds.
 func (l *lister) editorTools(kind Kind, key string) {
-	tools := l.named(kind, l.setting(key))
+	setting := l.setting(key)
+	tools := l.named(kind, setting)
+	l.builtInTools(kind, setting.last(), tools)
 	for _, name := range sortedKeys(tools) {
 		tool := tools[name]
 		var entry *Entry
@@ -72,10 +82,24 @@ func (l *lister) editorTools(kind Kind, key string) {
 			continue
 		}
 		entry.environment = tool.canonicalOf("environment", "env", "initialization")
-		if disabled := tool.get("disabled").last(); disabled.IsTrue() && isSure(disabled) {
+		if isDisabled(tool) {
 			entry.State = SwitchedOff
 		}
 	}
+}
+
+// builtInTools lists, as one entry, the tools that OpenCode brings. Both true and any object switch them all on.
+func (l *lister) builtInTools(kind Kind, setting *source.Node, tools map[string]merged) {
+	if !setting.IsTrue() && !setting.Is(source.Object) {
+		return
+	}
+	entry := l.add(kind, "built-in", "built-in", setting.Head())
+	entry.leftOut = slices.DeleteFunc(sortedKeys(tools), func(name string) bool { return !isDisabled(tools[name]) })
+}
+
+func isDisabled(tool merged) bool {
+	disabled := tool.get("disabled").last()
+	return disabled.IsTrue() && isSure(disabled)
 }
 
 // addProgram lists an entry whose value is a list of a program and its arguments.

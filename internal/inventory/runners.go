@@ -95,7 +95,7 @@ func downloadsWithin(words []string, depth int) []Download {
 				downloads = append(downloads, r.downloads(arguments)...)
 			}
 		}
-		if i > 0 && takesLine(words[i-1]) && strings.Contains(word, " ") && depth < deepestLine {
+		if strings.Contains(word, " ") && depth < deepestLine { // it may be a line, as after sh -c or --stdio
 			for _, command := range commandsOf(word) {
 				downloads = append(downloads, downloadsWithin(command, depth+1)...)
 			}
@@ -105,13 +105,7 @@ func downloadsWithin(words []string, depth int) []Download {
 }
 
 // downloadsOfLine is downloadsOf for a line that a shell reads.
-func downloadsOfLine(line string) []Download { return downloadsOf([]string{"-c", line}) }
-
-// takesLine reports whether a word is a shell's flag for a line to run, such as -c or -lc.
-func takesLine(flag string) bool {
-	isShortFlag := strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "c")
-	return isShortFlag || strings.EqualFold(flag, "/c") || strings.EqualFold(flag, "-command")
-}
+func downloadsOfLine(line string) []Download { return downloadsOf([]string{line}) }
 
 // commandsOf returns the words of each command of a shell line, without their quotes.
 func commandsOf(line string) [][]string {

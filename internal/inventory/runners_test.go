@@ -32,6 +32,7 @@ func TestDownloads(t *testing.T) {
 		"cmd /c npx.cmd docs":                         "docs",
 		"op run -- env A=b npx docs":                  "docs",
 		`bash -lc "cd x && npx 'docs@1.0.0' | cat"`:   "docs!",
+		`npx gateway@1.0.0 --stdio "npx -y docs"`:     "gateway! docs",
 		"deno run -A npm:docs":                        "docs",
 		"deno run -A main.ts":                         "",
 		"uvx docs":                                    "docs",

@@ -17,8 +17,25 @@ type ListedPlugin struct {
 
 // ListedPlugins returns the plugins that a config lists.
 func (s *Setup) ListedPlugins(l *Layer) []ListedPlugin {
+	return s.pluginsAmong(l.inEitherDialect("plugin"), l.Dir)
+}
+
+// TerminalPlugins returns the plugins that the terminal interface loads from its own configs.
+func (s *Setup) TerminalPlugins() []ListedPlugin {
 	var plugins []ListedPlugin
-	for _, item := range l.inEitherDialect("plugin") {
+	for _, config := range s.TerminalConfigs() {
+		root := config.Doc.Root
+		for _, list := range []*source.Node{root.Get("plugin"), root.Get("tui", "plugin"), root.Get("plugins")} {
+			plugins = append(plugins, s.pluginsAmong(list.Elements(), config.dir)...)
+		}
+	}
+	return plugins
+}
+
+// pluginsAmong reads the items of a plugin list in a folder's config.
+func (s *Setup) pluginsAmong(items []*source.Node, dir workspace.Entry) []ListedPlugin {
+	var plugins []ListedPlugin
+	for _, item := range items {
 		spec, options := pluginParts(item)
 		if spec == nil {
 			continue
@@ -27,7 +44,7 @@ func (s *Setup) ListedPlugins(l *Layer) []ListedPlugin {
 		path := strings.TrimPrefix(spec.Text, "file://")
 		isPath := strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") || strings.HasPrefix(path, "/")
 		if isPath && !spec.Unknown && !strings.Contains(path, "%") {
-			plugin.File = s.Tree().Find(l.Dir, path)
+			plugin.File = s.Tree().Find(dir, path)
 		}
 		plugins = append(plugins, plugin)
 	}

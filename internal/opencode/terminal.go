@@ -15,6 +15,8 @@ type TerminalConfig struct {
 	Doc  *source.Document
 	// Problems are the values and keys that do not fit.
 	Problems []schema.Problem
+
+	dir workspace.Entry
 }
 
 // TerminalConfigs returns the setup's terminal configs. While the generation is
@@ -63,7 +65,7 @@ func (l *Loader) readTerminalConfigs(key terminalKey) []*TerminalConfig {
 		if err != nil || file.Empty() { // then it decides nothing, and has nothing to lose
 			continue
 		}
-		config := &TerminalConfig{Name: name}
+		config := &TerminalConfig{Name: name, dir: key.dir}
 		config.Doc = source.ParseJSONC(file, source.Substitutions{Env: unseen, File: unseen})
 		if config.Doc.Err == nil {
 			problems := schema.Check(config.Doc.Root, key.generation.terminalShape()).Problems
