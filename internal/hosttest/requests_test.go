@@ -57,3 +57,39 @@ func requestsOf(setup *opencode.Setup, m Machine, call Call) []policy.Request {
 	typed := policy.Request{Action: action, Resource: m.Fill(call.Text("command") + call.Text("pattern"))}
 	return append(setup.Requests(typed), setup.OutsideRequests(path)...)
 }
+
+func TestRecordedEffects(t *testing.T) {
+	for _, name := range []string{"ways-around", "offered", "policy-keeps-tool"} {
+		Each(t, "../../testdata/cases/plays/"+name+"-*.json", func(t *testing.T, _ string, c *Case) {
+			m := c.LayOut(t)
+			setup := load(t, c, m)
+			for i, play := range c.Plays {
+				typed := policy.Request{
+					Action: setup.Generation.Action(play.Tool),
+					Resource: m.Fill(cmp.Or(play.Text("command"), play.Text("pattern"), play.Text("filePath"),
+						play.Text("path"), play.Text("agent"), play.Text("subagent_type"))),
+				}
+				got, want := setup.EffectOf(setup.Agent(play.Agent), typed), c.Says.Plays[i].effect()
+				if got != want {
+					t.Errorf("%s %s: model %s, host %s", play.Agent, typed, got, want)
+				}
+			}
+		})
+	}
+}
+
+// notOffered is the result of a call whose tool the agent was not given.
+const notOffered = "tool not offered"
+
+// effect says how OpenCode decided a play.
+func (p Played) effect() policy.Effect {
+	refusals := []string{notOffered, "prevents you from using", "permission.rejected", "Subagent denied"}
+	switch {
+	case len(p.Asked) > 0:
+		return policy.Ask
+	case slices.ContainsFunc(refusals, func(refusal string) bool { return strings.Contains(p.Result, refusal) }):
+		return policy.Deny
+	default:
+		return policy.Allow
+	}
+}

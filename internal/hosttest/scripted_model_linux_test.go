@@ -15,9 +15,6 @@ import (
 // callMark comes before the call in a prompt.
 const callMark = "CALL "
 
-// notOffered is the result of a call whose tool the agent was not given.
-const notOffered = "tool not offered"
-
 // scriptedModel is a chat model on loopback that makes the one call written in its prompt.
 type scriptedModel struct {
 	url string

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -109,18 +108,6 @@ func (s *stage) contents() map[string]string {
 func (s *stage) effect(agent string, call Call) policy.Effect {
 	s.t.Helper()
 	return s.play(Play{Agent: agent, Call: call, Answer: "reject"}).effect()
-}
-
-func (p Played) effect() policy.Effect {
-	refusals := []string{notOffered, "prevents you from using", "permission.rejected", "Subagent denied"}
-	switch {
-	case len(p.Asked) > 0:
-		return policy.Ask
-	case slices.ContainsFunc(refusals, func(refusal string) bool { return strings.Contains(p.Result, refusal) }):
-		return policy.Deny
-	default:
-		return policy.Allow
-	}
 }
 
 // call returns the use of a tool that makes a request, with the action named as either generation does.
