@@ -2,7 +2,6 @@ package prove
 
 import (
 	"slices"
-	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -18,18 +17,6 @@ type Assertion struct {
 	Effects          []policy.Effect
 	// Accept holds the kinds of route that do not break it.
 	Accept []routes.Kind
-}
-
-// UseActions returns what the assertion is about among the actions that
-// OpenCode itself asks as it starts. A pattern such as "*" is about agents.
-func (a Assertion) UseActions() []string {
-	var actions []string
-	for _, action := range opencode.UseActions {
-		if strings.Contains(a.Action, ".") && policy.Compile(a.Action).Match(action) {
-			actions = append(actions, action)
-		}
-	}
-	return actions
 }
 
 // BreachKind is the reason that an assertion does not hold.
@@ -110,7 +97,7 @@ const anyAgent = "*"
 // Failures returns each way in which an assertion fails in a setup.
 func (j Judge) Failures(setup *opencode.Setup, assertion Assertion) []Failure {
 	t := trial{Judge: j, setup: setup.Approved(), assertion: assertion, proven: map[*policy.List]Breach{}}
-	if actions := assertion.UseActions(); actions != nil {
+	if actions := assertion.useActions(); actions != nil {
 		return t.hostFailures(actions)
 	}
 	var failures []Failure
@@ -144,35 +131,6 @@ type trial struct {
 	assertion Assertion
 	// proven remembers the result for rules that several agents share.
 	proven map[*policy.List]Breach
-}
-
-// hostFailures judges what OpenCode may start, on which no agent's rules have a say.
-func (t *trial) hostFailures(actions []string) []Failure {
-	var breach Breach
-	for _, action := range actions {
-		if breach.Kind == 0 {
-			breach = t.prove(t.setup.Host(), policy.NewScope(action, t.assertion.Resource))
-		}
-	}
-	if breach.Kind == WrongEffect && breach.Rule == nil {
-		breach.Rule = t.lastPolicy(breach.Request)
-	}
-	breach = t.orUnseen(breach, anyAgent)
-	if breach.Kind == 0 {
-		return nil
-	}
-	return []Failure{{Breach: breach}}
-}
-
-// lastPolicy returns the policy that has the last word on one of OpenCode's own requests, or nil.
-func (t *trial) lastPolicy(request policy.Request) *opencode.Rule {
-	host := t.setup.Host()
-	for gate, policies := range host.Access.Gates {
-		if last := policies.Last(request); last != policy.NoRule {
-			return t.setup.Decider(host, policy.Decision{Gate: gate, Index: last})
-		}
-	}
-	return nil
 }
 
 // subjects returns the ids of the agents that the assertion is about.
@@ -238,78 +196,6 @@ func (t *trial) gapFor(id string) opencode.Fact {
 		}
 	}
 	return nil
-}
-
-// byRules judges the agent's own decisions. An agent that does not load makes none.
-func (t *trial) byRules(agent *opencode.Agent) Breach {
-	if agent == nil {
-		return Breach{}
-	}
-	breach, known := t.proven[agent.Access.Rules]
-	if !known {
-		breach = t.proveAsAsked(agent)
-		t.proven[agent.Access.Rules] = breach
-	}
-	return breach
-}
-
-// proveAsAsked follows OpenCode, which first asks about the folder of a path
-// outside the project. V1 then asks about the path in a relative form.
-func (t *trial) proveAsAsked(agent *opencode.Agent) Breach {
-	action := t.setup.Generation.Action(t.assertion.Action)
-	scope := t.setup.Scope(action, t.assertion.Resource)
-	forms, tail := opencode.RelativeForms(t.assertion.Resource, t.setup.SearchPath.Home)
-	if !opencode.IsFileAction(action) || forms == nil {
-		return t.prove(agent, scope)
-	}
-	if t.stopsFolder(agent) {
-		return Breach{}
-	}
-	if !t.setup.Generation.RelativePaths {
-		return t.prove(agent, scope)
-	}
-	for _, form := range forms {
-		if breach := t.prove(agent, policy.NewScope(action, form)); breach.Kind != 0 {
-			breach.PathTail = tail
-			return breach
-		}
-	}
-	return Breach{}
-}
-
-// stopsFolder reports whether the request for the folder of a full path meets the assertion.
-func (t *trial) stopsFolder(agent *opencode.Agent) bool {
-	if !slices.Contains(t.assertion.Effects, policy.Deny) {
-		return false
-	}
-	literal := opencode.LiteralStart(t.assertion.Resource)
-	folder := literal[:max(strings.LastIndex(literal, "/"), 0)]
-	return t.prove(agent, t.setup.Scope(opencode.OutsideAction, folder+"/*")).Kind == 0
-}
-
-// prove looks for a request of the scope that breaks the assertion.
-func (t *trial) prove(agent *opencode.Agent, scope *policy.Scope) Breach {
-	verdict := Violates(t.Prover, agent, scope, t.assertion.Effects)
-	switch {
-	case verdict.Violated == policy.No:
-		return Breach{}
-	case verdict.Violated == policy.Undecided:
-		return undecided(verdict)
-	}
-	decider := t.setup.Decider(agent, verdict.Violation.Decision)
-	return Breach{
-		Kind:    WrongEffect,
-		Request: opencode.Showable(verdict.Violation.Request, decider),
-		Effect:  verdict.Violation.Effect,
-		Rule:    written(decider),
-	}
-}
-
-func undecided(verdict Verdict) Breach {
-	if verdict.RestsOn != nil {
-		return Breach{Kind: RestsOnRule, Rule: verdict.RestsOn}
-	}
-	return Breach{Kind: TooTangled}
 }
 
 // written returns a rule if a file has it. Agents that differ only in built-in rules fail alike.

@@ -58,9 +58,10 @@ func (t *trial) probes(agent *opencode.Agent, helpers []*opencode.Agent) (reques
 		candidates := append(search.Examples(action, scope.Resource), search.Named(agent, action)...)
 		for _, helper := range helpers {
 			verdict := Violates(t.Prover, helper, scope, []policy.Effect{policy.Ask, policy.Deny})
-			if verdict.Violated == policy.Yes {
+			switch verdict.Violated {
+			case policy.Yes:
 				candidates = append(candidates, search.Typed(verdict.Violation.Request))
-			} else if verdict.Violated == policy.Undecided {
+			case policy.Undecided:
 				unsure = undecided(verdict)
 			}
 		}

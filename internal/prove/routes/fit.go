@@ -33,7 +33,8 @@ func (f *Finder) formsFor(head string, effect catalogue.Effect) []*catalogue.For
 	}
 	forms = append(forms, f.wrappedForms(head, effect)...)
 	plain := slices.DeleteFunc(slices.Clone(forms), isRare)
-	forms = append(plain, slices.DeleteFunc(forms, func(form *catalogue.Form) bool { return !isRare(form) })...)
+	rare := slices.DeleteFunc(forms, func(form *catalogue.Form) bool { return !isRare(form) })
+	forms = slices.Concat(plain, rare)
 	f.fitted[key] = forms
 	return forms
 }
