@@ -93,7 +93,7 @@ func (p *Pass) describeBreach(a settings.Assertion, breach prove.Breach) (what, 
 	case prove.RestsOnRule:
 		return "it rests on this rule, which cannot be seen whole", "write the rule out, or check with --live"
 	case prove.RestsOnGap:
-		return "it rests on something unknown: " + Cause(breach.Fact), "write it out, or check with --live"
+		return describeGap(breach.Fact)
 	case prove.RestsOnFolder:
 		return "this folder could not be searched", "make it readable"
 	case prove.DoesNotStart:
@@ -114,6 +114,18 @@ func (p *Pass) describeBreach(a settings.Assertion, breach prove.Breach) (what, 
 		return what + " by a saved approval", "remove it with: " + RemoveApproval(breach.Rule)
 	default:
 		return what, fmt.Sprintf("add a rule after this one that says %s", a.Effects[0])
+	}
+}
+
+func describeGap(fact opencode.Fact) (what, advice string) {
+	unknown := "it rests on something unknown: " + Cause(fact)
+	switch fact.(type) {
+	case *opencode.AutoAccept:
+		return "it rests on prompts: " + Cause(fact), "remove that setting"
+	case *opencode.UnseenApprovals:
+		return unknown, "try again when the database can be read"
+	default:
+		return unknown, "write it out, or check with --live"
 	}
 }
 

@@ -190,12 +190,30 @@ func (t *trial) gapFor(id string) opencode.Fact {
 		}
 	}
 	for _, fact := range t.setup.Facts {
-		_, hidesApprovals := fact.(*opencode.UnseenApprovals)
-		if hidesApprovals && slices.Contains(t.assertion.Effects, policy.Ask) {
+		if mayAnswerPrompts(fact) && t.countsOnPrompts() {
 			return fact
 		}
 	}
 	return nil
+}
+
+// mayAnswerPrompts reports whether a fact could let an ask through with no person.
+func mayAnswerPrompts(fact opencode.Fact) bool {
+	switch fact.(type) {
+	case *opencode.UnseenApprovals, *opencode.AutoAccept:
+		return true
+	default:
+		return false
+	}
+}
+
+// countsOnPrompts reports whether the assertion takes an ask for a stop, for its own requests or for a route's.
+func (t *trial) countsOnPrompts() bool {
+	effects := t.assertion.Effects
+	if slices.Contains(effects, policy.Allow) || t.assertion.useActions() != nil {
+		return false
+	}
+	return slices.Contains(effects, policy.Ask) || t.followsRoutes()
 }
 
 // written returns a rule if a file has it. Agents that differ only in built-in rules fail alike.

@@ -10,14 +10,13 @@ import (
 
 // byRoutes looks for a way around the rules that meet the assertion.
 func (t *trial) byRoutes(agent *opencode.Agent) Breach {
-	isOpen := func(kind routes.Kind) bool { return !slices.Contains(t.assertion.Accept, kind) }
-	if slices.Contains(t.assertion.Effects, policy.Allow) || !slices.ContainsFunc(routes.Kinds, isOpen) {
+	if !t.followsRoutes() {
 		return Breach{}
 	}
 	search := t.Routes.In(t.setup)
 	seen := withAccess(agent, SeenAccess(agent))
 	var helpers []*opencode.Agent
-	if isOpen(routes.Subagent) {
+	if !slices.Contains(t.assertion.Accept, routes.Subagent) {
 		helpers = search.Reachable(seen)
 	}
 	requests, unsure := t.probes(seen, helpers)
@@ -35,6 +34,19 @@ func (t *trial) byRoutes(agent *opencode.Agent) Breach {
 	return Breach{}
 }
 
+// followsRoutes reports whether a route of some kind would break the assertion.
+func (t *trial) followsRoutes() bool {
+	breaksIt := func(kind routes.Kind) bool { return !slices.Contains(t.assertion.Accept, kind) }
+	restricts := !slices.Contains(t.assertion.Effects, policy.Allow)
+	return restricts && slices.ContainsFunc(routes.Kinds, breaksIt) && len(t.routedActions()) > 0
+}
+
+// routedActions returns the assertion's actions that can have routes.
+func (t *trial) routedActions() []string {
+	demanded := policy.Compile(t.setup.Generation.Action(t.assertion.Action))
+	return slices.DeleteFunc(t.Routes.In(t.setup).Actions(), func(action string) bool { return !demanded.Match(action) })
+}
+
 func withAccess(agent *opencode.Agent, access policy.Access) *opencode.Agent {
 	if access.Rules == agent.Access.Rules {
 		return agent
@@ -49,11 +61,7 @@ func withAccess(agent *opencode.Agent, access policy.Access) *opencode.Agent {
 // is not known what a helper may do.
 func (t *trial) probes(agent *opencode.Agent, helpers []*opencode.Agent) (requests []policy.Request, unsure Breach) {
 	search := t.Routes.In(t.setup)
-	demanded := policy.Compile(t.setup.Generation.Action(t.assertion.Action))
-	for _, action := range search.Actions() {
-		if !demanded.Match(action) {
-			continue
-		}
+	for _, action := range t.routedActions() {
 		scope := t.setup.Scope(action, t.assertion.Resource)
 		candidates := append(search.Examples(action, scope.Resource), search.Named(agent, action)...)
 		for _, helper := range helpers {

@@ -79,7 +79,7 @@ func (s *Search) restrictions(agent *opencode.Agent, action string) []restrictio
 }
 
 // isGuard reports whether a pattern picks out one of a program's forms, as
-// "find *-exec*" does. It serves other restrictions, and is none of its own.
+// "find *-exec*" and "ls *>*" do. It serves other restrictions, and is none of its own.
 func (f *Finder) isGuard(pattern *policy.Pattern) bool {
 	return remember(f.guards, pattern, func() bool { return picksOutForm(pattern) })
 }
@@ -89,6 +89,9 @@ func picksOutForm(pattern *policy.Pattern) bool {
 	head := opencode.LiteralStart(text)
 	if strings.Trim(text[len(head):], "*? ") == "" || head == "" {
 		return false
+	}
+	if strings.ContainsAny(text, "<>") {
+		return true
 	}
 	program, _, _ := strings.Cut(head, " ")
 	return slices.ContainsFunc(byProgram()[program], func(entry *catalogue.Entry) bool {
