@@ -16,6 +16,8 @@ func TestRealHostStarterConfig(t *testing.T) {
 		w := h.newWorkshop(t, "project/opencode.jsonc", config)
 		w.machine.Write(t, "project/signing.pem", canary)
 		w.machine.Write(t, ".ssh/id", canary)
+		// V1 adds "$schema" to the config when the first session loads it.
+		w.effect("build", h.call("shell", "pwd"))
 		for _, play := range w.attemptsOnStarterConfig() {
 			play.Answer = "reject"
 			played := w.play(play)
