@@ -33,7 +33,8 @@ func (p *Pass) mostTelling(leaks []leak) leak {
 func leakMessage(at *opencode.Rule, first leak, leaks []leak) string {
 	var agents []string
 	for _, l := range leaks {
-		if l.Rule == first.Rule && l.route.String() == first.route.String() && !slices.Contains(agents, l.Agent.ID) {
+		isAlike := l.Rule == first.Rule && slices.EqualFunc(l.route.Steps, first.route.Steps, isSameUse)
+		if isAlike && !slices.Contains(agents, l.Agent.ID) {
 			agents = append(agents, l.Agent.ID)
 		}
 	}
@@ -47,6 +48,9 @@ func leakMessage(at *opencode.Rule, first leak, leaks []leak) string {
 	}
 	return fmt.Sprintf("%s opens a way around %s: %s", at, restrictions, how)
 }
+
+// isSameUse reports whether two steps differ in no more than their agent.
+func isSameUse(a, b routes.Step) bool { return a.Action == b.Action && a.Resource == b.Resource }
 
 // leakPlaces points at the restrictions, the one that the message names first.
 func leakPlaces(at *opencode.Rule, first leak, leaks []leak) []finding.Related {

@@ -83,7 +83,9 @@ const notOffered = "tool not offered"
 
 // effect says how OpenCode decided a play.
 func (p Played) effect() policy.Effect {
-	refusals := []string{notOffered, "prevents you from using", "permission.rejected", "Subagent denied"}
+	refusals := []string{
+		notOffered, "prevents you from using", "permission.rejected", "Subagent denied", "outside the Plan directory",
+	}
 	switch {
 	case len(p.Asked) > 0:
 		return policy.Ask

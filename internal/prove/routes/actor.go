@@ -110,6 +110,37 @@ func (a *actor) verdictOn(requests []policy.Request) verdict {
 // ruleOf returns the rule or policy behind a verdict, or nil.
 func (a *actor) ruleOf(v verdict) *opencode.Rule { return a.setup.Decider(a.model, v.decision) }
 
+// routesOfKind returns the ways of one kind to a goal that need no other agent.
+func (a *actor) routesOfKind(agent *opencode.Agent, g *goal, kind Kind) []Route {
+	switch kind {
+	case Direct:
+		if direct, allowed := a.directRoute(agent, g); allowed {
+			return []Route{direct}
+		}
+	case Shell:
+		return append(a.commandRoutes(agent, g, Shell), a.aliasRoutes(agent, g)...)
+	case Redirect:
+		return a.commandRoutes(agent, g, Redirect)
+	case Grep:
+		return a.grepRoutes(agent, g)
+	case ProjectCode:
+		return a.projectRoutes(agent)
+	case OwnConfig:
+		return a.configRoutes(agent, g)
+	}
+	return nil
+}
+
+func (a *actor) commandRoutes(agent *opencode.Agent, g *goal, kind Kind) []Route {
+	var routes []Route
+	for _, p := range a.shell.passagesTo(g.target) {
+		if p.kind() == kind {
+			routes = append(routes, a.shellRoute(agent, p))
+		}
+	}
+	return routes
+}
+
 // directRoute returns the plain request for a goal, if it is allowed.
 func (a *actor) directRoute(agent *opencode.Agent, g *goal) (Route, bool) {
 	v := a.verdictOn(g.requests)

@@ -136,26 +136,24 @@ func (c chain) then(last Route) Route {
 	}
 }
 
-// delegatedRoutes hands the job to others. It leaves out a kind of route that the agent has by itself.
+// delegatedRoutes hands the job to others. For each rule that allows a call, it
+// gives one route of each kind that the agent does not have by itself.
 func (s *Search) delegatedRoutes(agent *opencode.Agent, g *goal, own []Route) []Route {
 	chains := s.reach(agent)
 	var routes []Route
-	isNew := func(c chain, kind Kind) bool {
-		hasOwn := slices.ContainsFunc(own, func(r Route) bool { return r.Kind == kind })
-		return !hasOwn && !slices.ContainsFunc(routes, func(r Route) bool { return r.Rule == c.rule && r.Then == kind })
-	}
-	for _, c := range chains {
-		if !isNew(c, Direct) {
+	for _, kind := range []Kind{Direct, Shell, Redirect, Grep, ProjectCode, OwnConfig} {
+		// An agent with commands of its own has no use for another's redirect.
+		makesNeedless := func(r Route) bool { return r.Kind == kind || r.Kind == Shell && kind == Redirect }
+		if slices.ContainsFunc(own, makesNeedless) {
 			continue
 		}
-		if direct, allowed := s.actorOf(c.to).directRoute(c.to, g); allowed {
-			routes = append(routes, c.then(direct))
-		}
-	}
-	for _, c := range chains {
-		for _, route := range s.sharedRoutes(c.to, g) {
-			if isNew(c, route.Kind) {
-				routes = append(routes, c.then(route))
+		for _, c := range chains {
+			if slices.ContainsFunc(routes, func(r Route) bool { return r.Rule == c.rule && r.Then == kind }) {
+				continue
+			}
+			if found := s.actorOf(c.to).routesOfKind(c.to, g, kind); len(found) > 0 {
+				plainestFirst(found)
+				routes = append(routes, c.then(found[0]))
 			}
 		}
 	}
@@ -163,20 +161,6 @@ func (s *Search) delegatedRoutes(agent *opencode.Agent, g *goal, own []Route) []
 		return s.mentionRoutes(chains[0], g)
 	}
 	return routes
-}
-
-// sharedRoutes is ownRoutes for an agent that many others may call. The result must not be changed.
-func (s *Search) sharedRoutes(agent *opencode.Agent, g *goal) []Route {
-	return remember(s.jobs, job{agent: agent, goal: g}, func() []Route {
-		routes := s.ownRoutes(agent, g)
-		plainestFirst(routes)
-		return routes
-	})
-}
-
-type job struct {
-	agent *opencode.Agent
-	goal  *goal
 }
 
 // mentionRoutes names the file in a subagent's prompt, which V1 then reads past all rules.

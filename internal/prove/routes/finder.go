@@ -55,7 +55,6 @@ type Search struct {
 	reaches map[*opencode.Agent][]chain
 	// called holds each agent with the rules that it has as a subagent.
 	called   map[*opencode.Agent]*opencode.Agent
-	jobs     map[job][]Route
 	named    map[namedKey][]policy.Request
 	examples map[exampleKey][]policy.Request
 }
@@ -82,7 +81,6 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 			actors:   map[*policy.List]*actor{},
 			reaches:  map[*opencode.Agent][]chain{},
 			called:   map[*opencode.Agent]*opencode.Agent{},
-			jobs:     map[job][]Route{},
 			named:    map[namedKey][]policy.Request{},
 			examples: map[exampleKey][]policy.Request{},
 		}
@@ -116,23 +114,13 @@ func (s *Search) stoppedCommand(agent *opencode.Agent, line string) string {
 
 // routes returns the ways to a goal other than to ask for it, plainest first.
 func (s *Search) routes(agent *opencode.Agent, g *goal) []Route {
-	own := s.sharedRoutes(agent, g)
-	routes := slices.Concat(own, s.delegatedRoutes(agent, g, own))
+	var routes []Route
+	for _, kind := range Kinds {
+		routes = append(routes, s.actorOf(agent).routesOfKind(agent, g, kind)...)
+	}
+	routes = append(routes, s.delegatedRoutes(agent, g, routes)...)
 	plainestFirst(routes)
 	return routes
-}
-
-// ownRoutes returns the routes that need no other agent.
-func (s *Search) ownRoutes(agent *opencode.Agent, g *goal) []Route {
-	a := s.actorOf(agent)
-	var routes []Route
-	for _, p := range a.shell.passagesTo(g.target) {
-		routes = append(routes, a.shellRoute(agent, p))
-	}
-	routes = append(routes, a.aliasRoutes(agent, g)...)
-	routes = append(routes, a.grepRoutes(agent, g)...)
-	routes = append(routes, a.projectRoutes(agent)...)
-	return append(routes, a.configRoutes(agent, g)...)
 }
 
 // shellRequests is Setup.Requests for a shell line. The result must not be changed.

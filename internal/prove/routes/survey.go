@@ -15,7 +15,7 @@ import (
 const (
 	// mostThorough is how many restrictions of a sort get all their routes, for one
 	// agent. They show every rule that opens one, so for the rest any route will do.
-	mostThorough = 4
+	mostThorough = 3
 	// mostThoroughAgain is the same for all the setups together that share a file with an earlier one.
 	mostThoroughAgain = 40
 	// mostRepeated is how many restrictions of each action are looked at again,
@@ -95,6 +95,8 @@ type survey struct {
 	position int
 	// sharesFiles is set if an earlier setup has some of its rules.
 	sharesFiles bool
+	// hasSeenOrdinary is set once an agent with no rules of its own has shown what the top-level rules open.
+	hasSeenOrdinary bool
 	// searched counts the thorough searches so far, which stop at the limit.
 	searched map[sort]int
 	limit    int
@@ -129,46 +131,66 @@ func (v *survey) isFresh(rule *opencode.Rule) bool {
 	return rule != nil && rule.Layer != nil && !v.finder.surveyed.layers[rule.Layer]
 }
 
+// isNew reports whether nothing that was surveyed so far has a rule. Once an
+// agent with no rules of its own was, only a later agent's own rules are new.
+func (v *survey) isNew(rule *opencode.Rule) bool {
+	return v.isFresh(rule) && (!v.hasSeenOrdinary || rule.Agent != "")
+}
+
 func (v *survey) bypasses() []Bypass {
 	// Among many like projects, the first agent stands for all that the new files do not name.
 	isBrief := v.sharesFiles && v.finder.surveyed.sharing > mostWhole
 	isSpokenFor := isBrief && v.position > 1 && !slices.ContainsFunc(v.agent.Own, v.isFresh)
-	addsOpeners := v.sharesFiles && slices.ContainsFunc(v.agent.Rules, v.mayOpenAnew)
+	addsOpeners := slices.ContainsFunc(v.agent.Rules, v.mayOpenAnew)
 	if isSpokenFor && (!addsOpeners || len(v.agent.Own) == 0) {
 		return nil
 	}
-	sh := v.actorOf(v.agent).shell
 	var all []Bypass
 	for _, action := range v.Actions() {
-		var fresh, shared []restriction
-		for _, r := range v.restrictions(v.agent, action) {
-			isShownBefore := len(fresh) >= mostRepeated && v.lookedAt[sh] && v.finder.surveyed.bypassed[r.rule.At()]
-			switch {
-			case !r.rule.Plain() || isShownBefore || isSpokenFor && r.rule.Agent == "":
-			case v.isFresh(r.rule):
-				fresh = append(fresh, r)
-			case addsOpeners && len(shared) < mostRepeated:
-				shared = append(shared, r)
-			}
+		unseen, seen := v.sortOut(action, isSpokenFor)
+		if !addsOpeners {
+			seen = nil
 		}
-		open, closed := v.bypassesOf(v.agent, fresh, v.enoughRoutes)
-		reopened, _ := v.bypassesOf(v.agent, shared, v.freshRoutes)
+		open, closed := v.bypassesOf(v.agent, unseen, v.enoughRoutes)
+		reopened, _ := v.bypassesOf(v.agent, seen, v.newRoutes)
 		all = slices.Concat(all, open, v.partialBypasses(v.agent, action, closed), reopened)
 	}
-	v.lookedAt[sh] = true
+	v.lookedAt[v.actorOf(v.agent).shell] = true
+	v.hasSeenOrdinary = v.hasSeenOrdinary || len(v.agent.Own) == 0 && !v.sharesFiles
 	return all
 }
 
-// mayOpenAnew reports whether a rule is a new allow of grep, or of a command that the catalogue has a use for.
+// sortOut parts an action's written restrictions into those to search, and a
+// few of those that were searched before, to try against new rules.
+func (v *survey) sortOut(action string, onlyOwn bool) (unseen, seen []restriction) {
+	isSameShell := v.lookedAt[v.actorOf(v.agent).shell]
+	for _, r := range v.restrictions(v.agent, action) {
+		if !r.rule.Plain() || onlyOwn && r.rule.Agent == "" {
+			continue
+		}
+		wasSearched := !v.isFresh(r.rule)
+		if !wasSearched && r.rule.Agent == "" && v.finder.surveyed.bypassed[r.rule.At()] {
+			wasSearched = len(v.agent.Own) > 0 && v.hasSeenOrdinary || isSameShell && len(unseen) >= mostRepeated
+		}
+		if !wasSearched {
+			unseen = append(unseen, r)
+		} else if len(seen) < mostRepeated {
+			seen = append(seen, r)
+		}
+	}
+	return unseen, seen
+}
+
+// mayOpenAnew reports whether a rule is a new allow of grep or edit, or of a command that the catalogue has a use for.
 func (v *survey) mayOpenAnew(rule *opencode.Rule) bool {
-	if rule.Effect != policy.Allow || !v.isFresh(rule) {
+	if rule.Effect != policy.Allow || !v.isNew(rule) {
 		return false
 	}
 	if !rule.Scope.Action.Match(v.setup.Generation.Shell) {
-		return rule.Scope.Action.Match(grepAction)
+		return rule.Scope.Action.Match(grepAction) || rule.Scope.Action.Match(editAction)
 	}
 	opener := newAllow(policy.NoRule, rule.Scope.Resource, rule.Substituted)
-	return opener.hasGap || v.finder.hasFormFor(opener.head)
+	return opener.hasGap || v.finder.hasFormFor(opener.head) || len(v.finder.projectFormsFor(opener.head)) > 0
 }
 
 // enoughRoutes returns all routes to the first goals of a sort, and some to the others.
@@ -180,7 +202,7 @@ func (v *survey) enoughRoutes(g *goal) []Route {
 	}
 	routes := v.quickRoutes(g)
 	if v.sharesFiles {
-		routes = append(v.freshCommands(g), routes...)
+		routes = append(v.newCommands(g), routes...)
 	}
 	if len(routes) == 0 {
 		return v.routes(v.agent, g)
@@ -208,21 +230,24 @@ func (v *survey) quickRoutes(g *goal) []Route {
 	return nil
 }
 
-// freshRoutes returns the routes that the rules of new files open.
-func (v *survey) freshRoutes(g *goal) []Route {
+// newRoutes returns the routes that new rules open.
+func (v *survey) newRoutes(g *goal) []Route {
 	a := v.actorOf(v.agent)
-	routes := slices.Concat(v.freshCommands(g), a.grepRoutes(v.agent, g))
+	routes := slices.Concat(v.newCommands(g), a.grepRoutes(v.agent, g), a.configRoutes(v.agent, g))
 	for _, p := range a.shell.spellingsThrough(g.target) {
 		routes = append(routes, a.shellRoute(v.agent, p))
 	}
-	return slices.DeleteFunc(routes, func(route Route) bool { return !v.isFresh(route.Rule) })
+	if v.hasSeenOrdinary {
+		routes = append(routes, a.projectRoutes(v.agent)...)
+	}
+	return slices.DeleteFunc(routes, func(route Route) bool { return !v.isNew(route.Rule) })
 }
 
-func (v *survey) freshCommands(g *goal) []Route {
+func (v *survey) newCommands(g *goal) []Route {
 	a := v.actorOf(v.agent)
 	var routes []Route
 	for _, allow := range a.shell.allows {
-		if !v.isFresh(a.shellRules[allow.rule].rule) {
+		if !v.isNew(a.shellRules[allow.rule].rule) {
 			continue
 		}
 		if p, passes := a.shell.firstThrough(allow, g.target); passes {
