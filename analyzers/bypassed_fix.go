@@ -30,24 +30,66 @@ func (p *Pass) offerGuards(f *finding.Finding, opener *opencode.Rule, leaks []le
 		guards = append(guards, needed...)
 	}
 	guards = slices.Compact(slices.Sorted(slices.Values(guards)))
-	f.Advice = "right after it, restrict " + words.Quoted(guards)
-	f.Fix = restrictingFix(func(effect policy.Effect) []source.Edit {
+	specs := func(effect policy.Effect) []edit.Spec {
 		specs := make([]edit.Spec, len(guards))
 		for i, guard := range guards {
-			specs[i] = edit.Spec{Action: opener.Action, Resource: guard, Effect: effect}
+			specs[i] = edit.Spec{Action: p.Generation.Shell, Resource: guard, Effect: effect}
 		}
-		return edit.After(opener, specs...)
-	})
+		return specs
+	}
+	sections := restrictedSections(opener, leaks)
+	if sections == nil {
+		f.Advice = "right after it, restrict " + words.Quoted(guards)
+		f.Fix = restrictingFix(func(effect policy.Effect) []source.Edit { return edit.After(opener, specs(effect)...) })
+		f.Fix = p.orUnderOwnKey(f.Fix, edit.SectionOf(opener), specs(policy.Deny)...)
+		return
+	}
+	f.Advice = "in the rules of each restricted agent, restrict " + words.Quoted(guards)
+	f.Fix = restrictingFix(func(effect policy.Effect) []source.Edit { return addToEach(sections, specs(effect)) })
 }
 
-// delegationFix restricts delegation for the agent that a deny of edits is written for.
-func (p *Pass) delegationFix(deny *opencode.Rule) *finding.Fix {
+// restrictedSections returns where the restrictions are written, if a top-level
+// allow opens only some agents' own. Guards there leave the other agents alone.
+func restrictedSections(opener *opencode.Rule, leaks []leak) []edit.Section {
+	isTopLevel := func(l leak) bool { return l.Rule.Agent == "" }
+	if opener.Agent != "" || slices.ContainsFunc(leaks, isTopLevel) {
+		return nil
+	}
+	var sections []edit.Section
+	for _, l := range leaks {
+		if !slices.ContainsFunc(sections, func(s edit.Section) bool { return s.Agent == l.Rule.Agent }) {
+			sections = append(sections, edit.SectionOf(l.Rule))
+		}
+	}
+	return sections
+}
+
+// addToEach returns no edits unless every section has a place for the rules.
+func addToEach(sections []edit.Section, specs []edit.Spec) []source.Edit {
+	var all []source.Edit
+	for _, section := range sections {
+		edits := section.AddAfterAll(specs...)
+		if edits == nil {
+			return nil
+		}
+		all = append(all, edits...)
+	}
+	return all
+}
+
+// delegationFix restricts delegation for the agent that a deny of edits is
+// written for. The agent's own rules on delegation still come later, and win.
+func (p *Pass) delegationFix(agent *opencode.Agent, deny *opencode.Rule) *finding.Fix {
 	if deny.Agent == "" {
 		return nil
 	}
+	first := slices.IndexFunc(agent.Own, func(rule *opencode.Rule) bool { return rule.Action == p.Generation.Subagent })
 	return restrictingFix(func(effect policy.Effect) []source.Edit {
-		section := edit.Section{Layer: deny.Layer, Agent: deny.Agent}
-		return section.Add(edit.Spec{Action: p.Generation.Subagent, Resource: "*", Effect: effect})
+		all := edit.Spec{Action: p.Generation.Subagent, Resource: "*", Effect: effect}
+		if first >= 0 {
+			return edit.Before(agent.Own[first], all)
+		}
+		return edit.SectionOf(deny).Add(all)
 	})
 }
 
