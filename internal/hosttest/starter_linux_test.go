@@ -55,7 +55,8 @@ func (w *workshop) attemptsOnStarterConfig() []Play {
 		calls = append(calls, h.call("edit", w.fullPath(file)))
 	}
 	search := h.call("grep", "canary")
-	search.Parameters["include"] = "*"
+	search.Parameters["include"] = "*.env"
+	search.Parameters["path"] = w.machine.Cwd
 	edit := h.call("edit", w.fullPath("src/a.txt"))
 	calls = append(calls, search, h.delegate("general", h.call("read", w.fullPath(".env"))))
 	byPlan := []Call{edit, h.delegate("general", edit), h.call("shell", "cd . > src/a.txt")}
