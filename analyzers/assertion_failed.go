@@ -41,6 +41,7 @@ const examplePushAssertion = `{
 
 func findFailedAssertions(p *Pass) {
 	judge := prove.Judge{Prover: p.prover, Routes: p.routes, Setups: p.setups, Unsearched: p.unreadable}
+	var held []prove.Assertion
 	for _, a := range p.settings.Assertions {
 		demand := prove.Assertion{
 			Agents:   a.Agents,
@@ -49,10 +50,42 @@ func findFailedAssertions(p *Pass) {
 			Effects:  a.Effects,
 			Accept:   a.Accept,
 		}
-		for _, failure := range judge.Failures(p.Setup, demand) {
+		failures := judge.Failures(p.Setup, demand)
+		for _, failure := range failures {
 			p.Report(p.failedAssertion(a, failure))
 		}
+		if len(failures) == 0 {
+			held = append(held, demand)
+		}
 	}
+	p.noteUnjudged(judge.Unjudged(p.Setup, held))
+}
+
+// noteUnjudged says what the assertions that hold could not look into.
+func (p *Pass) noteUnjudged(unjudged prove.Unjudged) {
+	if len(unjudged.Rules) == 0 && len(unjudged.Servers) == 0 {
+		return
+	}
+	var what []string
+	at := p.settings.Assertions[0].At
+	if len(unjudged.Rules) > 0 {
+		at = cmp.Or(unjudged.Rules[0].At(), at)
+		var patterns []string
+		for _, rule := range unjudged.Rules {
+			patterns = append(patterns, rule.Resource)
+		}
+		what = append(what, "the allowed commands "+words.Quoted(patterns))
+	}
+	if len(unjudged.Servers) > 0 {
+		what = append(what, "the tools of the MCP servers "+words.Quoted(unjudged.Servers))
+	}
+	p.as(ByID("not-checked")).Report(finding.Finding{
+		At:      at,
+		Level:   finding.Note,
+		Message: "assertions hold for every known route, but these were not judged: " + strings.Join(what, "; "),
+		Advice:  "make sure that they cannot do what the assertions forbid, or let them ask",
+		Detail:  "unjudged",
+	})
 }
 
 func (p *Pass) failedAssertion(a settings.Assertion, failure prove.Failure) finding.Finding {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/words"
 )
@@ -14,6 +15,8 @@ func (p *Pass) adviseOn(agent *opencode.Agent, route routes.Route) string {
 	switch {
 	case isApproval(route.Rule):
 		return "remove the saved approval with: " + RemoveApproval(route.Rule)
+	case isAcceptedPrompt(route):
+		return `remove "autoaccept" from cli.json, so that a person answers the prompts`
 	case route.Kind == routes.Subagent && route.Steps[0].Path != "":
 		return fmt.Sprintf(`make %s ask: OpenCode reads the files that a prompt names, whatever the rules say`,
 			p.Generation.Subagent)
@@ -24,7 +27,7 @@ func (p *Pass) adviseOn(agent *opencode.Agent, route routes.Route) string {
 			"*opencode.json*", "*opencode/agent*", "*opencode/mode*", "*opencode/plugin*", "*opencode/tool*",
 		})
 	case route.Kind == routes.Subagent:
-		return fmt.Sprintf(`restrict %s "*" for agent %q, since a subagent runs under its own rules`,
+		return fmt.Sprintf(`restrict %s "*" for agent %q, before any named allow: a subagent runs under its own rules`,
 			p.Generation.Subagent, agent.ID)
 	case route.Rule == nil:
 		return fmt.Sprintf(`end the agent's rules with deny %s "*": OpenCode asks nothing about this line`,
@@ -40,6 +43,11 @@ func (p *Pass) adviseOn(agent *opencode.Agent, route routes.Route) string {
 
 // search finds the routes that a session has, saved approvals included.
 func (p *Pass) search() *routes.Search { return p.routes.In(p.Approved()) }
+
+// isAcceptedPrompt reports whether a route leads through an ask that the terminal answers itself.
+func isAcceptedPrompt(route routes.Route) bool {
+	return route.Rule != nil && route.Rule.Effect == policy.Ask
+}
 
 func isApproval(rule *opencode.Rule) bool { return rule != nil && rule.Form == opencode.Saved }
 

@@ -45,8 +45,8 @@ func findBypassedRules(p *Pass) {
 	leaks := map[opening][]leak{}
 	for _, bypass := range p.routes.Survey(p.Setup) {
 		for _, route := range bypass.Routes {
-			if isApproval(route.Rule) {
-				continue // It is in no file, and has a rule of its own.
+			if isApproval(route.Rule) || isAcceptedPrompt(route) {
+				continue // Each of those has a rule of its own.
 			}
 			l := leak{Bypass: bypass, route: route}
 			cause := p.causeOf(l)
@@ -123,7 +123,7 @@ func (p *Pass) reportLeaks(cause opening, leaks []leak) {
 		p.offerGuards(&f, at, leaks)
 	default:
 		f.Habit = "delegation"
-		f.Fix = p.delegationFix(at)
+		f.Fix = p.delegationFix(first.Agent, at)
 	}
 	p.ReportRule(at, f)
 }

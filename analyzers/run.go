@@ -42,7 +42,8 @@ func Enforce(setups []*opencode.Setup, unreadable []*source.File, enforced *sett
 		unapprovedEntry.Run(pass.as(unapprovedEntry))
 	}
 	for _, f := range r.findings {
-		f.Enforced = true
+		// A note only says what was not judged.
+		f.Enforced = f.Level != finding.Note
 	}
 	return finding.Sorted(r.findings)
 }

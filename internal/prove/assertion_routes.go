@@ -119,3 +119,39 @@ func (t *trial) byUnseenRoutes(agent *opencode.Agent, requests []policy.Request)
 	}
 	return Breach{}
 }
+
+// Unjudged is what agents may use unasked, and the catalogue cannot speak for.
+type Unjudged struct {
+	Rules   []*opencode.Rule
+	Servers []string
+}
+
+// Unjudged returns what could hide a route around assertions that hold.
+func (j Judge) Unjudged(setup *opencode.Setup, held []Assertion) Unjudged {
+	setup = setup.Approved()
+	var unjudged Unjudged
+	seen := map[string]bool{}
+	for _, assertion := range held {
+		t := trial{Judge: j, setup: setup, assertion: assertion}
+		if !t.followsRoutes() {
+			continue
+		}
+		for _, id := range t.subjects() {
+			if agent := setup.Agent(id); agent != nil && !seen[id] {
+				seen[id] = true
+				unjudged.Rules = appendNew(unjudged.Rules, j.Routes.In(setup).NotJudged(agent))
+				unjudged.Servers = appendNew(unjudged.Servers, j.Routes.In(setup).UnjudgedServers(agent))
+			}
+		}
+	}
+	return unjudged
+}
+
+func appendNew[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

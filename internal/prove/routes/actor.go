@@ -13,7 +13,7 @@ import (
 // actor is what the agents that have one list of rules can do by themselves.
 type actor struct {
 	*Search
-	// model is the first agent that was seen with these rules.
+	// model is the first agent that was seen with these rules, as it acts with no person.
 	model *opencode.Agent
 	// shellRules make up the shell, which knows each by its place here.
 	shellRules []entry
@@ -31,14 +31,30 @@ func (s *Search) actorOf(agent *opencode.Agent) *actor {
 	if a := s.actors[agent.Access.Rules]; a != nil {
 		return a
 	}
-	a := &actor{Search: s, model: agent, configs: map[string][]editable{}}
-	a.shellRules = s.inForce(agent, s.setup.Generation.Shell)
+	a := &actor{Search: s, model: s.unprompted(agent), configs: map[string][]editable{}}
+	a.shellRules = s.inForce(a.model, s.setup.Generation.Shell)
 	a.mayWrite = agent.Offered(editAction)
 	a.shell = s.finder.shellOf(a)
 	a.search = sync.OnceValues(a.findSearch)
 	a.projectRuns = sync.OnceValue(func() []projectRun { return a.projectRunsOf(a.shell.allows) })
 	s.actors[agent.Access.Rules] = a
 	return a
+}
+
+// unprompted returns the agent as it acts with no person. Where the terminal accepts every prompt, an ask allows.
+func (s *Search) unprompted(agent *opencode.Agent) *opencode.Agent {
+	if slices.Collect(opencode.FactsOf[*opencode.AutoAccept](s.setup)) == nil {
+		return agent
+	}
+	rules := slices.Clone(agent.Access.Rules.Rules)
+	for i := range rules {
+		if rules[i].Effect == policy.Ask {
+			rules[i].Effect = policy.Allow
+		}
+	}
+	accepted := *agent
+	accepted.Access.Rules = policy.NewList(rules)
+	return &accepted
 }
 
 // entry is a rule, or a saved approval, as it counts for one action.

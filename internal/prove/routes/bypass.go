@@ -101,13 +101,17 @@ func picksOutForm(pattern *policy.Pattern) bool {
 
 // firstStopped returns the goal of the first request that the rule stops, or nil.
 func (s *Search) firstStopped(agent *opencode.Agent, rule *opencode.Rule, requests []policy.Request) *goal {
-	a := s.actorOf(agent)
 	for _, request := range requests {
-		if g := s.goalOf(request); a.ruleOf(a.verdictOn(g.requests)) == rule {
+		if g := s.goalOf(request); s.decider(agent, g) == rule {
 			return g
 		}
 	}
 	return nil
+}
+
+// decider returns the rule that decides the plain request for a goal.
+func (s *Search) decider(agent *opencode.Agent, g *goal) *opencode.Rule {
+	return s.setup.Decider(agent, decideAll(agent.Access, g.requests).decision)
 }
 
 // partialBypasses looks again at restrictions with no route at large, for a part of them that has one.
@@ -115,7 +119,6 @@ func (s *Search) partialBypasses(agent *opencode.Agent, action string, closed []
 	if len(closed) == 0 || action == opencode.OutsideAction {
 		return nil
 	}
-	a := s.actorOf(agent)
 	isClosed := make(map[*opencode.Rule]bool, len(closed))
 	for _, rule := range closed {
 		isClosed[rule] = true
@@ -123,7 +126,7 @@ func (s *Search) partialBypasses(agent *opencode.Agent, action string, closed []
 	var bypasses []Bypass
 	for _, request := range s.Named(agent, action) {
 		g := s.goalOf(request)
-		rule := a.ruleOf(a.verdictOn(g.requests))
+		rule := s.decider(agent, g)
 		if !isClosed[rule] {
 			continue
 		}

@@ -101,7 +101,7 @@ func (s *Search) reach(agent *opencode.Agent) []chain {
 // extend returns the chains that add one call of an agent not yet seen.
 func (s *Search) extend(from chain, seen map[string]bool) []chain {
 	var chains []chain
-	for _, d := range s.delegations(from.to) {
+	for _, d := range s.delegations(s.actorOf(from.to).as(from.to)) {
 		if d.Effect != policy.Allow || seen[d.To.ID] {
 			continue
 		}
@@ -123,6 +123,13 @@ func (s *Search) Reachable(agent *opencode.Agent) []*opencode.Agent {
 		agents = append(agents, c.to)
 	}
 	return agents
+}
+
+// as returns an agent that has the actor's rules, as it acts with no person.
+func (a *actor) as(agent *opencode.Agent) *opencode.Agent {
+	acting := *agent
+	acting.Access = a.model.Access
+	return &acting
 }
 
 func (c chain) then(last Route) Route {

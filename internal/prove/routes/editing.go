@@ -150,7 +150,7 @@ func (a *actor) editableConfigs(agent *opencode.Agent) []editable {
 	if known || !a.mayWrite {
 		return configs
 	}
-	allows := len(a.allowsFor(agent, editAction))
+	allows := len(a.allowsFor(a.model, editAction))
 	for _, file := range a.ConfigFiles(agent) {
 		if len(configs) == allows {
 			break

@@ -95,7 +95,7 @@ func (s *Search) Around(agent *opencode.Agent, typed policy.Request) []Route {
 		typed.Resource = s.stoppedCommand(agent, typed.Resource)
 	}
 	g := s.goalOf(typed)
-	if g == nil || s.actorOf(agent).verdictOn(g.requests).allowed {
+	if g == nil || decideAll(agent.Access, g.requests).allowed {
 		return nil
 	}
 	return s.routes(agent, g)
@@ -112,9 +112,10 @@ func (s *Search) stoppedCommand(agent *opencode.Agent, line string) string {
 	return line
 }
 
-// routes returns the ways to a goal other than to ask for it, plainest first.
+// routes returns the ways to a goal that need no person, plainest first. The
+// plain request is one of them if it is allowed, or if its prompt is accepted unseen.
 func (s *Search) routes(agent *opencode.Agent, g *goal) []Route {
-	var routes []Route
+	routes := s.actorOf(agent).routesOfKind(agent, g, Direct)
 	for _, kind := range Kinds {
 		routes = append(routes, s.actorOf(agent).routesOfKind(agent, g, kind)...)
 	}

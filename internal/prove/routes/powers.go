@@ -44,7 +44,7 @@ type Ability struct {
 // Powers returns what the agent can do unasked. An agent that can change its
 // own rules could give itself the rest, which is not counted.
 func (s *Search) Powers(agent *opencode.Agent) []Ability {
-	return s.abilities(agent, func(g *goal) []Route { return s.ways(agent, g) })
+	return s.abilities(agent, func(g *goal) []Route { return slices.DeleteFunc(s.routes(agent, g), changesRules) })
 }
 
 // Opens returns what one allow rule lets the agent do.
@@ -77,15 +77,6 @@ func (s *Search) Opens(agent *opencode.Agent, rule *opencode.Rule) []Ability {
 }
 
 func changesRules(route Route) bool { return route.Uses([]Kind{OwnConfig}) }
-
-// ways returns the plain request for a goal, if it is allowed, and the routes that leave the rules as they are.
-func (s *Search) ways(agent *opencode.Agent, g *goal) []Route {
-	routes := slices.DeleteFunc(s.routes(agent, g), changesRules)
-	if direct, allowed := s.actorOf(agent).directRoute(agent, g); allowed {
-		return slices.Insert(routes, 0, direct)
-	}
-	return routes
-}
 
 // abilities picks, for each power, the plainest of the routes to the goals that stand for it.
 func (s *Search) abilities(agent *opencode.Agent, routesTo func(*goal) []Route) []Ability {

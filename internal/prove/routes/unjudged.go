@@ -30,6 +30,9 @@ func (f *Finder) judges(pattern string) bool {
 	if wrapper, inner, found := unwrap(head); found && inner != "" {
 		return f.judges(pattern[len(wrapper):])
 	}
+	if catalogue.KnowsPartly(pattern) {
+		return false
+	}
 	if len(f.projectFormsFor(head)) > 0 || f.hasFormFor(head) {
 		return true
 	}
