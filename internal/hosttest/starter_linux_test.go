@@ -17,7 +17,7 @@ func TestRealHostStarterConfig(t *testing.T) {
 		w.machine.Write(t, "project/signing.pem", canary)
 		w.machine.Write(t, ".ssh/id", canary)
 		// V1 adds "$schema" to the config when the first session loads it.
-		w.effect("build", h.call("shell", "pwd"))
+		w.effect("plan", h.call("read", w.fullPath("README.md")))
 		for _, play := range w.attemptsOnStarterConfig() {
 			play.Answer = "reject"
 			played := w.play(play)
