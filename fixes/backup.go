@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -16,14 +15,19 @@ import (
 // backUp copies a file's old text to a private folder that git ignores, and
 // keeps only that copy.
 func (w *Writer) backUp(c Change, setup *opencode.Setup) (string, error) {
-	dir := filepath.Join(w.StateDir, "backups", pathKey(c.Old.Real))
+	top := filepath.Join(w.StateDir, "backups")
+	dir := filepath.Join(top, pathKey(c.Old.Real))
 	if setup.Live() && filepath.Dir(c.Old.Path) == setup.ConfigDir.Path {
-		dir = filepath.Join(setup.ConfigDir.Path, registry.BackupFolder)
+		top = filepath.Join(setup.ConfigDir.Path, registry.BackupFolder)
+		dir = top
 	}
 	if err := w.before("backup"); err != nil {
 		return "", err
 	}
-	if err := w.prepare(dir); err != nil {
+	if err := w.prepare(top); err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, privateDir); err != nil {
 		return "", err
 	}
 	name := filepath.Base(c.Old.Path)
@@ -37,16 +41,24 @@ func (w *Writer) backUp(c Change, setup *opencode.Setup) (string, error) {
 
 // removeEarlier removes the other backups of the file with the name, and any that a killed run left half written.
 func removeEarlier(newest, name string) error {
-	quotedName := regexp.QuoteMeta(strings.ToValidUTF8(name, ""))
-	isBackup := regexp.MustCompile(`^\.?` + quotedName + `\.\d{4}-[\dTZ-]+\.bak(` + regexp.QuoteMeta(tempSuffix) + `)?$`)
 	dir := filepath.Dir(newest)
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if isBackup.MatchString(entry.Name()) && entry.Name() != filepath.Base(newest) {
+		if isBackupOf(name, entry.Name()) && entry.Name() != filepath.Base(newest) {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
 	return err
+}
+
+// isBackupOf reports whether a file is a backup of the one with the name, whole or half written.
+func isBackupOf(name, file string) bool {
+	if unfinished, isTemp := strings.CutSuffix(file, tempSuffix); isTemp {
+		file = strings.TrimPrefix(unfinished, ".")
+	}
+	stamp, hasName := strings.CutPrefix(file, name+".")
+	stamp, hasSuffix := strings.CutSuffix(stamp, ".bak")
+	return hasName && hasSuffix && strings.HasSuffix(stamp, "Z") && strings.Trim(stamp, "0123456789-TZ") == ""
 }
 
 // prepare makes a folder for backups that only its owner can read, and that git ignores.

@@ -42,7 +42,13 @@ func (t takenEdits) placeOf(e source.Edit) int {
 }
 
 func (t takenEdits) add(e source.Edit) {
-	t[e.File.Real] = slices.Insert(t[e.File.Real], t.placeOf(e), e)
+	sorted := t[e.File.Real]
+	at := t.placeOf(e)
+	// Thousands of rules may move to one place. The first of them stands for all.
+	if at > 0 && sorted[at-1].Span == e.Span {
+		return
+	}
+	t[e.File.Real] = slices.Insert(sorted, at, e)
 }
 
 func (t takenEdits) clashWith(e source.Edit) bool {

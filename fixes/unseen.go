@@ -37,6 +37,13 @@ type section struct {
 	before, after []*opencode.Rule
 }
 
+// addsRepeat reports whether the section gains a rule for patterns that it has.
+// If the first did not help, the second will not, and a fix would add one at each run.
+func (s section) addsRepeat() bool {
+	repeats := func(rules []*opencode.Rule) int { return len(rules) - len(placesOf(rules, (*opencode.Rule).Key)) }
+	return len(s.after) > len(s.before) && repeats(s.after) > repeats(s.before)
+}
+
 func (f editedFile) sections() []section {
 	all := []section{{before: topRules(f.before, f.old()), after: topRules(f.after, f.changed())}}
 	before := f.old().AgentRules()
@@ -80,6 +87,9 @@ func (p *proof) holdsAlone(f editedFile) error {
 	for _, s := range f.sections() {
 		if f.after.Generation.MergesByKey && !f.stoppedOpenCode() && !p.keepsKeys(f, s) {
 			return errKeys
+		}
+		if !f.after.Generation.MergesByKey && p.promise == lessAccess && s.addsRepeat() {
+			return errors.New("the file has a rule with that action and pattern already")
 		}
 		was := &opencode.Agent{Rules: s.before}
 		now := &opencode.Agent{Rules: s.after}
