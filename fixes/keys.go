@@ -47,7 +47,7 @@ func (c claim) keepsKeys(f editedFile, s section) bool {
 	after := asked(s.after, f.after.Generation)
 	switch {
 	case c.promise == ownRequests:
-		return !f.isGlobal() || !addsSharedAction(before, after)
+		return !f.isGlobal() || !addsSharedAction(before, after) && !weakensOwnKey(before, after, f.earlierGlobal(s))
 	case c.promise == sameAccess:
 		return slices.EqualFunc(before, after, sameOrStricter) && slices.EqualFunc(after, before, sameOrStricter)
 	case f.isGlobal():
@@ -75,13 +75,53 @@ func actionsOf(rules []*opencode.Rule) map[actionKey]int {
 	return placesOf(rules, func(r *opencode.Rule) actionKey { return keyOf(r).actionKey })
 }
 
-// addsSharedAction reports whether an action's key is new, and is one that other files may have.
+// addsSharedAction reports whether an action's key is new, and is one that a
+// project may have after its "*". It does no harm once this file has put "*" first.
 func addsSharedAction(before, after []*opencode.Rule) bool {
-	actions := actionsOf(before)
-	return slices.ContainsFunc(after, func(r *opencode.Rule) bool {
-		_, known := actions[keyOf(r).actionKey]
-		return !known && !edit.HasOwnKey(r)
-	})
+	known := map[string]bool{}
+	for _, r := range before {
+		if !edit.HasOwnKey(r) {
+			known[r.Action] = true
+		}
+	}
+	starIsFirst := false
+	for _, r := range after {
+		if !edit.HasOwnKey(r) && !known[r.Action] && !starIsFirst {
+			return true
+		}
+		starIsFirst = starIsFirst || r.Form == opencode.Keyed && keyOf(r).action == "*"
+	}
+	return false
+}
+
+// weakensOwnKey reports whether ocvet's own key gains an ask or an allow behind
+// a shared key for the same action. A project's rules under that key would lose to it.
+func weakensOwnKey(before, after, earlierFiles []*opencode.Rule) bool {
+	old := placesOf(before, keyOf)
+	for i, r := range after {
+		place, known := old[keyOf(r)]
+		if !edit.HasOwnKey(r) || r.Effect == policy.Deny || known && sameOrStricter(before[place], r) {
+			continue
+		}
+		isSharedForIt := func(other *opencode.Rule) bool {
+			return !edit.HasOwnKey(other) && other.Scope.MayOverlap(policy.NewScope(r.Action, "*"))
+		}
+		if slices.ContainsFunc(earlierFiles, isSharedForIt) || slices.ContainsFunc(after[:i], isSharedForIt) {
+			return true
+		}
+	}
+	return false
+}
+
+// earlierGlobal returns the rules that earlier global files have for the same section.
+func (f editedFile) earlierGlobal(s section) []*opencode.Rule {
+	var rules []*opencode.Rule
+	for _, layer := range f.after.Layers[:f.index] {
+		if f.after.IsGlobal(layer) {
+			rules = append(rules, edit.Section{Layer: layer, Agent: s.agent}.Rules()...)
+		}
+	}
+	return rules
 }
 
 // onlyAddsOwnDenies reports whether the keys are as they were, but for new denies

@@ -34,6 +34,7 @@ func (f editedFile) stoppedOpenCode() bool {
 // section is a run of rules that no other folder's can come between: a file's
 // top-level ones, or those that it has for one agent.
 type section struct {
+	agent         string
 	before, after []*opencode.Rule
 }
 
@@ -51,7 +52,7 @@ func (f editedFile) sections() []section {
 	ids := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
-		all = append(all, section{before: before[id], after: after[id]})
+		all = append(all, section{agent: id, before: before[id], after: after[id]})
 	}
 	return all
 }

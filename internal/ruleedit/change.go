@@ -55,15 +55,21 @@ func (s site) set(n newRule) (site, Outcome, error) {
 	case edit.IsOwned(s.setup(), old):
 		return s, Unchanged, ownedFailure(old)
 	case len(s.exceptionsTo(n)) > 0: // they were worked out for the old effect
-		next, err := s.unset(n)
-		if err == nil {
-			next, err = next.addAll(n)
-		}
+		next, err := s.replace(n)
 		return next, Changed, err
 	default:
 		next, err := s.change(old, n)
 		return next, Changed, err
 	}
+}
+
+// replace takes the rule out with its exceptions, and adds it anew.
+func (s site) replace(n newRule) (site, error) {
+	next, err := s.unset(n)
+	if err != nil {
+		return s, err
+	}
+	return next.addAll(n)
 }
 
 func ownedFailure(r *opencode.Rule) error {
@@ -92,7 +98,7 @@ func (s site) change(old *opencode.Rule, n newRule) (site, error) {
 	}
 	next, err := s.addAll(n)
 	if err != nil {
-		return s, err
+		return s.replace(n)
 	}
 	first := slices.IndexFunc(next.section().Rules(), func(r *opencode.Rule) bool { return r.Key() == old.Key() })
 	stale := next.section().Rules()[first]
@@ -107,13 +113,15 @@ func (s site) change(old *opencode.Rule, n newRule) (site, error) {
 func (s site) unset(n newRule) (site, error) {
 	for {
 		r := s.written(n)
-		// The last one goes first, which undoes the additions in their reverse order.
-		if exceptions := s.exceptionsTo(n); len(exceptions) > 0 {
-			r = slices.MaxFunc(exceptions, func(a, b *opencode.Rule) int { return a.Item.Start - b.Item.Start })
+		rules := s.exceptionsTo(n)
+		if r != nil {
+			rules = append(rules, r)
 		}
-		if r == nil {
+		if len(rules) == 0 {
 			return s, nil
 		}
+		// The last one goes first, which undoes the additions in their reverse order.
+		r = slices.MaxFunc(rules, func(a, b *opencode.Rule) int { return a.Item.Start - b.Item.Start })
 		if edit.IsOwned(s.setup(), r) {
 			return s, ownedFailure(r)
 		}

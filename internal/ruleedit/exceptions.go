@@ -20,6 +20,8 @@ type newRule struct {
 	edit.Spec
 	scope  *policy.Scope
 	prover *policy.Prover
+	// users are the rules that people wrote in the setup.
+	users []*opencode.Rule
 	// home is what ~ stands for.
 	home string
 }
@@ -63,11 +65,25 @@ func (n newRule) yieldsTo(r *opencode.Rule) bool {
 	case r.Form == opencode.BuiltIn:
 		isSame := func(env *opencode.Rule) bool { return env.Key() == r.Key() }
 		return n.keepsEnvPrompt() && slices.ContainsFunc(opencode.EnvRules(), isSame)
+	case edit.IsException(r) && !n.isWritten(r): // ocvet made it up, so it holds only against a weaker rule
+		return !n.isUnder(r) && n.Effect.Weaker(r.Effect)
 	case !r.Substituted && n.covers(r.Scope, n.scope): // also if a template may leave it out
 		return false
 	default:
 		return r.Effect == policy.Unknown || n.Effect.Weaker(r.Effect) || n.covers(n.scope, r.Reach())
 	}
+}
+
+// isWritten reports whether an exception is a plain copy of a rule that a person wrote.
+func (n newRule) isWritten(exception *opencode.Rule) bool {
+	return slices.ContainsFunc(n.users, func(r *opencode.Rule) bool {
+		return r.Key() == exception.Key() && r.Effect == exception.Effect && !edit.IsException(r)
+	})
+}
+
+// hasException reports whether a rule is marked as an exception to the new one.
+func (n newRule) hasException(r *opencode.Rule) bool {
+	return edit.IsException(r) && slices.Contains(edit.ExceptionsTo(r.Layer, n.Action, n.Resource), r)
 }
 
 // live returns the rules that may decide a request of the new one, in their order.

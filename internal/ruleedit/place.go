@@ -20,6 +20,8 @@ type site struct {
 	path string
 	// agent is the name that the agent is declared under, or "" for the top level.
 	agent string
+	// keyed asks for V1's dialect in a file that shows neither.
+	keyed bool
 }
 
 // in returns the same section in another draft.
@@ -35,7 +37,9 @@ func (s site) layer() *opencode.Layer {
 	return layers[slices.IndexFunc(layers, func(l *opencode.Layer) bool { return l.Doc.File.Real == s.path })]
 }
 
-func (s site) section() edit.Section { return edit.Section{Layer: s.layer(), Agent: s.agent} }
+func (s site) section() edit.Section {
+	return edit.Section{Layer: s.layer(), Agent: s.agent, Keyed: s.keyed}
+}
 
 // subject returns the agent that the section's rules are written for.
 func (s site) subject() *opencode.Agent {
@@ -101,7 +105,21 @@ func (s site) slots(n newRule) []slot {
 			}})
 		}
 	}
-	return append(slots, atEnd, afterAll)
+	return append(slots, atEnd, s.overTool(n), afterAll)
+}
+
+// overTool is the slot for an agent whose tools object has the action. A new key
+// of permission replaces that entry, so it starts with the entry's effect.
+func (s site) overTool(n newRule) slot {
+	return slot{write: func(specs ...edit.Spec) []source.Edit {
+		for _, r := range s.section().Rules() {
+			if s.agent != "" && r.Form == opencode.Switched && r.Action == n.Action && r.Plain() {
+				tool := edit.Spec{Action: r.Action, Resource: "*", Effect: r.Effect, Comment: n.note()}
+				return s.section().Add(append([]edit.Spec{tool}, specs...)...)
+			}
+		}
+		return nil
+	}}
 }
 
 // firstToStay returns the section's first rule that must beat the new one and
@@ -125,6 +143,9 @@ func (s site) hasWeakerToStay(n newRule) bool {
 	})
 }
 
+var errOwnKey = errors.New("on V1 it would have to come after a deny under ocvet's own key, " +
+	"and so after the denies of projects; unset that deny, add this rule, and deny again")
+
 var errNoPlace = errors.New("the file's layout has no place for the rule")
 
 // add writes a new rule in the first slot where it acts as it should.
@@ -138,6 +159,10 @@ func (s site) add(n newRule) (site, error) {
 		if !errors.Is(err, errNoPlace) {
 			reason = err
 		}
+	}
+	isInTheWay := func(r *opencode.Rule) bool { return edit.HasOwnKey(r) && n.Effect.Weaker(r.Effect) && !n.yieldsTo(r) }
+	if slices.ContainsFunc(n.live(s.section().Rules()), isInTheWay) {
+		return s, errOwnKey
 	}
 	return s, cmp.Or(reason, errNoPlace)
 }
@@ -207,8 +232,7 @@ func (s site) check(next site, n newRule) error {
 	before := s.subject()
 	after := next.subject()
 	for _, r := range n.live(next.reach()) {
-		isException := slices.Contains(edit.ExceptionsTo(next.layer(), n.Action, n.Resource), r)
-		if r.Effect != n.Effect && !isException && !n.yieldsTo(r) && n.finds(decidedBy(after, r)) {
+		if r.Effect != n.Effect && !n.hasException(r) && !n.yieldsTo(r) && n.finds(decidedBy(after, r)) {
 			return fmt.Errorf("%s would still beat it", r)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"ocvet/internal/access"
 	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
-	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/secrets"
@@ -102,6 +101,7 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 	r.After = e.draft.Setups[0]
 	var written []*opencode.Rule
 	for _, d := range e.done {
+		d.approvals = before.Approvals
 		if d.outcome != Removed {
 			d.site = d.site.in(e.draft)
 			written = append(written, d.site.written(d.newRule))
@@ -165,6 +165,11 @@ func (d done) winners(s *opencode.Setup, agent *opencode.Agent) []*opencode.Rule
 	winners := slices.DeleteFunc(d.live(agent.Rules), func(r *opencode.Rule) bool {
 		return r.Effect == d.Effect || !r.Unknown && !d.finds(decidedBy(agent, r))
 	})
+	for _, approval := range d.approvals {
+		if d.Effect == policy.Ask && d.overlaps(approval) {
+			winners = append(winners, approval)
+		}
+	}
 	for gate, list := range agent.Access.Gates {
 		for i, r := range s.Gates[gate] {
 			if r.Effect == policy.Deny && d.Effect != policy.Deny && d.finds(list.DecidedBy(i)) {
@@ -177,6 +182,9 @@ func (d done) winners(s *opencode.Setup, agent *opencode.Agent) []*opencode.Rule
 
 // name gives a rule in words, with its agent if the new rule is not that agent's too.
 func (d done) name(r *opencode.Rule) string {
+	if r.Form == opencode.Saved {
+		return "the saved approval to " + r.String()
+	}
 	if r.Agent == "" || r.Agent == d.site.agent {
 		return r.String()
 	}
@@ -186,12 +194,12 @@ func (d done) name(r *opencode.Rule) string {
 // expects reports whether a person who writes the new rule would expect another to beat it.
 func (d done) expects(r *opencode.Rule) bool {
 	switch r.Form {
-	case opencode.Policy:
+	case opencode.Policy, opencode.Saved:
 		return false
 	case opencode.BuiltIn:
 		return !d.isUnder(r)
 	default:
-		return d.yieldsTo(r) || slices.Contains(edit.ExceptionsTo(r.Layer, d.Action, d.Resource), r)
+		return d.yieldsTo(r) || d.hasException(r)
 	}
 }
 

@@ -85,6 +85,8 @@ type done struct {
 	// site is where. Its draft may be an earlier one.
 	site    site
 	outcome Outcome
+	// approvals are the saved ones, which a draft does not read again.
+	approvals []*opencode.Rule
 }
 
 func newEditor(setup *opencode.Setup, options Options) *editor {
@@ -97,7 +99,10 @@ func newEditor(setup *opencode.Setup, options Options) *editor {
 
 // doAll stops at the first request that is refused.
 func (e *editor) doAll(requests []Request) *envelope.Failure {
-	for _, request := range requests {
+	for i, request := range requests {
+		if slices.Contains(requests[:i], request) {
+			continue
+		}
 		err := e.do(request)
 		if failure, ok := errors.AsType[*envelope.Failure](err); ok {
 			return failure
@@ -129,6 +134,7 @@ func (e *editor) do(request Request) error {
 		Spec:   edit.Spec{Action: action, Resource: request.Pattern, Effect: request.Effect},
 		scope:  s.Scope(action, request.Pattern),
 		prover: e.prover,
+		users:  writtenRules(s),
 		home:   filepath.ToSlash(s.SearchPath.Home),
 	}
 	if request.Effect == policy.Unknown {
@@ -145,13 +151,31 @@ func (e *editor) do(request Request) error {
 	if err != nil {
 		return err
 	}
+	// With nothing else to tell the generation, V1's name for an action shows which one runs.
+	at.keyed = s.Guessed && s.Dialects.V2.Key == "" && action != request.Action
+	old := at.written(n)
 	at, outcome, err := at.set(n)
 	if err != nil {
 		return err
 	}
 	e.draft = at.draft
 	e.done = append(e.done, done{newRule: n, site: at, outcome: outcome})
-	return nil
+	if agent != "" {
+		return nil
+	}
+	if old != nil && old.Effect != n.Effect {
+		err = e.followWithCopies(n, old.Effect)
+	}
+	e.restrictAgents(n)
+	return err
+}
+
+func writtenRules(s *opencode.Setup) []*opencode.Rule {
+	var rules []*opencode.Rule
+	for _, layer := range s.Layers {
+		rules = append(rules, layer.Rules...)
+	}
+	return rules
 }
 
 // siteFor returns the target's last section with the very rule, or else its place for new ones.
@@ -165,6 +189,7 @@ func (e *editor) siteFor(agent string, n newRule) (site, error) {
 // faultIn says why a rule is not worth writing, or returns "".
 func faultIn(s *opencode.Setup, spec edit.Spec) string {
 	g := s.Generation
+	belowRoot, isFullPath := opencode.BelowRoot(spec.Resource, s.SearchPath.Home)
 	switch text := spec.Action + " " + spec.Resource; {
 	case spec.Action == "" || spec.Resource == "":
 		return `a rule needs an action and a pattern; use "*" for all`
@@ -172,6 +197,9 @@ func faultIn(s *opencode.Setup, spec edit.Spec) string {
 		return fmt.Sprintf("%q is no action; give one first, as in %s %q", spec.Action, g.Shell, opencode.Shown(spec.Action))
 	case source.ReplacePlaceholders(text, "") != text:
 		return "what a placeholder holds cannot be proven; write this rule by hand"
+	case g.RelativePaths && isFullPath && opencode.IsFileAction(spec.Action):
+		return fmt.Sprintf("OpenCode %s sees only relative paths, so this would match nothing; use %q and %q",
+			g, "*/"+belowRoot, belowRoot)
 	case slices.Contains(opencode.UseActions, spec.Action):
 		return fmt.Sprintf("%s is decided by policies, which ocvet never edits; write one by hand", spec.Action)
 	case slices.Contains(g.Actions, spec.Action) || slices.Contains(s.Tools, spec.Action):
@@ -210,7 +238,10 @@ func (e *editor) unset(request Request, n newRule) error {
 		e.draft = next.draft
 		e.done = append(e.done, done{newRule: removed, site: at, outcome: Removed})
 	}
-	return nil
+	if agent != "" {
+		return nil
+	}
+	return e.unsetInAgents(n, e.done[len(e.done)-1].Effect)
 }
 
 // notFound says where the rule is, if it is somewhere that the request did not mean.

@@ -33,6 +33,8 @@ type Section struct {
 	Layer *opencode.Layer
 	// Agent is "" for the top level.
 	Agent string
+	// Keyed picks V1's dialect, which both generations read, for a file that shows neither.
+	Keyed bool
 }
 
 // SectionOf returns the section that a rule is written in.
@@ -104,7 +106,7 @@ func (s Section) usesList() bool {
 	case d != nil:
 		return !d.Legacy
 	default:
-		return root.Get(listKey) != nil || root.Get(objectKey) == nil && root.Get(objectAgents) == nil
+		return root.Get(listKey) != nil || !s.Keyed && root.Get(objectKey) == nil && root.Get(objectAgents) == nil
 	}
 }
 
