@@ -90,13 +90,13 @@ func (m *migration) mendAgents(s *stage, now *opencode.Setup) {
 func (c *carrier) lackedBy(agent *opencode.Agent) ([]*outline.Entry, []*opencode.Rule) {
 	old := c.Counterpart(agent)
 	switch {
-	case old == nil && c.V1.Knows(agent.ID) && !c.stage.hasVariables():
+	case old == nil && c.V1.Knows(agent.ID):
 		return []*outline.Entry{outline.Literal("disabled", "true")}, nil
 	case old == nil, !c.concerns(old, agent), !c.mayDeclare(agent.ID):
 		return nil, nil
 	}
 	var settings []*outline.Entry
-	if old.Mode != agent.Mode && !c.stage.hasVariables() {
+	if old.Mode != agent.Mode {
 		settings = append(settings, outline.Text("mode", string(old.Mode)))
 	}
 	leaves := func(found change) bool { return !c.mayAdd(found.old, agent.ID) }

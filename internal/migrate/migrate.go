@@ -147,7 +147,7 @@ func (m *migration) prove(_, after []*opencode.Setup) error {
 		}
 		s.left = s.compare(after[i])
 		for _, found := range s.left {
-			if s.mendable() && !s.hasVariables() && found.breaksProof {
+			if s.mendable() && found.breaksProof {
 				found.advice = cmp.Or(found.advice, "no file that ocvet can edit has the last word here; "+
 					"move this rule to the config that decides, or remove it")
 				m.obstacles = append(m.obstacles, found)

@@ -28,9 +28,11 @@ var (
 // A fixture holds the files under a home, and below want/ what a migration makes of
 // them: the report, the report of --check, and each changed file. A line "live in
 // FOLDER" in its comment starts OpenCode there; without one, the home is a repository.
+// A line "with NAME=VALUE" sets a variable.
 type fixture struct {
 	archive *txtar.Archive
 	start   string
+	env     map[string]string
 	files   map[string]string
 	want    map[string]string
 }
@@ -48,6 +50,10 @@ func readFixture(t testing.TB, path string) fixture {
 	for line := range strings.Lines(string(archive.Comment)) {
 		if start, isLive := strings.CutPrefix(line, "live in "); isLive {
 			f.start = strings.TrimSpace(start)
+		}
+		if setting, isVariable := strings.CutPrefix(line, "with "); isVariable {
+			name, value, _ := strings.Cut(strings.TrimSpace(setting), "=")
+			f.env = map[string]string{name: value}
 		}
 	}
 	for _, file := range archive.Files {
@@ -75,7 +81,7 @@ type home struct {
 }
 
 func (f fixture) layOut(t testing.TB) home {
-	c := &hosttest.Case{Files: f.files, Cwd: "."}
+	c := &hosttest.Case{Files: f.files, Cwd: ".", Env: f.env}
 	if f.start != "" {
 		c.Cwd, c.Git = f.start, []string{"project"}
 	}

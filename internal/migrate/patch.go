@@ -62,10 +62,6 @@ func (p *patcher) faults(patches []patch) []change {
 	// What is left undecided here fails the proof later.
 	changes, _ := p.changes(p.target, patched, nil)
 	return slices.DeleteFunc(changes, func(found change) bool {
-		// The files also serve starts without the variables, where only a deny is sure to do no harm.
-		if p.stage.hasVariables() && found.old.Effect != policy.Deny {
-			return true
-		}
 		isPatch := found.After.Index >= len(p.current)
 		return p.leaves(found) || !found.Widens() && !isPatch && p.staysStricter(found)
 	})

@@ -56,13 +56,7 @@ func hasV2AgentKey(frontmatter *source.Node) bool {
 func (s *stage) isGlobal() bool { return len(s.v1.SearchPath.Projects) == 0 }
 
 // depth is greater for a stage than for those that it is stacked on.
-func (s *stage) depth() int {
-	depth := len(s.v1.SearchPath.Projects)
-	if s.hasVariables() {
-		depth++
-	}
-	return depth
-}
+func (s *stage) depth() int { return len(s.v1.SearchPath.Projects) }
 
 // ownFolders returns the config folders that no outer stage reads, earliest first.
 func (s *stage) ownFolders() []workspace.Entry {
@@ -82,8 +76,12 @@ func (s *stage) hasMigratedFolder() bool {
 }
 
 // mendable reports whether rules may be added for the stage. They may not for a
-// start in the home or the global folder, where they would reach every project.
+// start in the home or the global folder, where they would reach every project,
+// or for one shell's variables, which they would make permanent.
 func (s *stage) mendable() bool {
+	if s.hasVariables() {
+		return false
+	}
 	if s.isGlobal() || !s.v1.Live() {
 		return true
 	}
