@@ -9,6 +9,8 @@ import (
 	"ocvet/internal/policy"
 )
 
+const skillByFolder = "V2 knows a skill by its folder, not by its name"
+
 // cause returns the rule to look at for a change, and why it decides otherwise.
 func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 	old, now := found.old, found.now
@@ -35,7 +37,7 @@ func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 	case found.Action == opencode.V2.Shell && (startsAtHome(old) || startsAtHome(now)):
 		return old, "V1 expanded ~ in a command's pattern, and V2 does not"
 	case found.Action == opencode.SkillAction && c.isNewSkillID(found.Resource):
-		return old, "V2 knows a skill by its folder, not by its name"
+		return old, skillByFolder
 	case old.Agent != "" && cmp.Or(old.Layer.ID, old.Agent) != agentID:
 		return old, "V2 names an agent by its path, so this rule is another agent's there"
 	case !isWritten(old) && !isWritten(now):

@@ -7,7 +7,10 @@ import (
 	"ocvet/internal/workspace"
 )
 
-const oldConfigName = "config.json"
+const (
+	oldConfigName   = "config.json"
+	oldConfigIsLost = "V2 does not read config.json, so all its settings are lost"
+)
 
 // moveOldConfig brings the global config.json, which V2 does not read, into the
 // config that V1 read next, or gives it a name that V2 knows.
@@ -27,7 +30,7 @@ func (c *converter) moveOldConfig() {
 	}
 	c.remarks = append(c.remarks, remark{
 		kind: Looser, subject: "file", at: old.old.Start(), carried: true, request: settingRequest(oldConfigName),
-		message: "V2 does not read config.json, so all its settings are lost",
+		message: oldConfigIsLost,
 	})
 	if old.linked {
 		c.note(old.old.Start(), "config.json is a link, so it is left where it is, and its settings are copied here")

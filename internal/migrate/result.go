@@ -124,6 +124,9 @@ func (m *migration) resultAsIs(mode Mode) *Result {
 	for _, s := range m.reported() {
 		remarks = append(remarks, s.compare(s.asIs)...)
 	}
+	for _, s := range m.stages {
+		remarks = append(remarks, s.leftovers(s.asIs)...)
+	}
 	return m.result(mode, remarks, func(at source.Span) access.Place { return access.PlaceOf(m.stages[0].v1, at) })
 }
 
@@ -132,6 +135,9 @@ func (m *migration) resultOf(mode Mode, draft *fixes.Draft) *Result {
 	remarks := slices.DeleteFunc(slices.Clone(m.remarks), func(r remark) bool { return r.carried })
 	for _, s := range m.reported() {
 		remarks = append(remarks, s.left...)
+	}
+	for i, s := range m.stages {
+		remarks = append(remarks, s.leftovers(draft.Setups[i])...)
 	}
 	result := m.result(mode, remarks, m.placesAfter())
 	result.Changes = draft.Changes
@@ -147,7 +153,6 @@ func (m *migration) result(mode Mode, remarks []remark, placeOf func(source.Span
 	}
 	result := &Result{
 		SchemaVersion: 1, Mode: mode, Files: []File{}, Differences: []Difference{}, Notes: []Note{},
-		Migrated:  len(m.reported())+len(m.obstacles) == 0,
 		Obstacles: merged(m.obstacles, placeOf),
 	}
 	for _, found := range merged(remarks, placeOf) {
@@ -157,6 +162,7 @@ func (m *migration) result(mode Mode, remarks []remark, placeOf func(source.Span
 			result.Differences = append(result.Differences, found)
 		}
 	}
+	result.Migrated = len(m.reported()) == 0 && result.Settled()
 	return result
 }
 

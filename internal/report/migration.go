@@ -143,6 +143,8 @@ func migrationSummary(r *migrate.Result) string {
 		return fmt.Sprintf("As the files are, V2 has %s. ocvet migrate carries over all that it can.", count)
 	case r.Settled():
 		return "Proven for every agent and request: no rule is looser on V2, and no difference is left."
+	case len(r.Files) == 0:
+		return fmt.Sprintf("No file needs rewriting. Left: %s, listed above.", count)
 	default:
 		return fmt.Sprintf("Carried over all that V2's files can say. Left: %s, listed above.", count)
 	}
