@@ -59,7 +59,11 @@ func (c *converter) convertAgentFile() {
 // convertAgent converts what an agent has both in a config and in a frontmatter.
 func (c *converter) convertAgent(agent *outline.Entry) {
 	if ignored := agent.Get(opencode.V2.RulesKey); ignored != nil {
-		c.note(ignored.From, `V1 ignored "permissions" here, so it is now a comment`)
+		message := `V1 ignored "permissions" here, so it is now a comment`
+		if !c.layer.IsConfig {
+			message += ", and only its restrictions are kept"
+		}
+		c.note(ignored.From, message)
 		ignored.Retire(noEffect)
 	}
 	c.convertOptions(agent)

@@ -79,7 +79,12 @@ func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
 	changes, decided := c.changes(restated.Rules, now.Rules, now.Access.Gates)
 	var found []remark
 	for _, next := range changes {
-		found = append(found, c.ruleRemark(next, now))
+		difference := c.ruleRemark(next, now)
+		if rule := c.ignoredCause(next, old); rule != nil {
+			difference.at = rule.Layer.Doc.File.Start()
+			difference.message = listWasIgnored
+		}
+		found = append(found, difference)
 	}
 	found = plainest(append(found, c.compareFullPaths(old, now)...))
 	if !decided {

@@ -100,7 +100,8 @@ func (c *carrier) lackedBy(agent *opencode.Agent) ([]*outline.Entry, []*opencode
 		settings = append(settings, outline.Text("mode", string(old.Mode)))
 	}
 	leaves := func(found change) bool { return !c.mayAdd(found.old, agent.ID) }
-	return settings, c.missing(c.target(c.baseline(old)), agent.Rules, leaves)
+	target := c.tightened(c.target(c.baseline(old)), c.ignoredRules(old))
+	return settings, c.missing(target, agent.Rules, leaves)
 }
 
 // concerns reports whether an agent is the migration's business. OpenCode's own
@@ -129,6 +130,8 @@ func (c *carrier) reasonFor(rule *opencode.Rule) string {
 	switch {
 	case !isWritten(rule):
 		return "V1's default"
+	case rule.Form == opencode.Listed && !c.stage.isMigrated(rule.Layer):
+		return "V1 ignored this restriction"
 	case rule.ResourceNode != nil && c.Unchanged(rule).Key() != rule.Key():
 		return standsFor(rule)
 	case !c.stage.owns(rule.Layer):
