@@ -71,7 +71,8 @@ func (s *stage) fileRemarks() []remark {
 			read[layer.Entry.Real] = true
 		}
 		for _, layer := range one.Layers {
-			if layer.IsConfig && !read[layer.Entry.Real] && layer.Entry.Name != oldConfigName && !s.isGlobal() {
+			isListedApart := layer.Entry.Name == oldConfigName || layer.Entry.Path == permissionVariable
+			if layer.IsConfig && !read[layer.Entry.Real] && !isListedApart && !s.isGlobal() {
 				found = append(found, remark{
 					kind: kind, subject: "file", at: layer.Doc.File.Start(), request: settingRequest(layer.Entry.Name),
 					message: message, advice: "move its settings to where they are meant to apply",
