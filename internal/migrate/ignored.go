@@ -52,7 +52,7 @@ func (c *carrier) stricterWithin(rule *opencode.Rule, target []*opencode.Rule) [
 		part := c.narrowed(old, rule)
 		isExact := c.prover.Covers(rule.Scope, part.Scope) == policy.Yes
 		switch {
-		case rule.Effect.Weaker(old.Effect), isExact && old.Effect == rule.Effect:
+		case rule.Effect.Weaker(old.Effect):
 			rules = append(rules, part)
 		case isExact:
 			rules = append(rules, c.narrowed(rule, old))

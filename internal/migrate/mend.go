@@ -131,7 +131,7 @@ func (c *carrier) reasonFor(rule *opencode.Rule) string {
 	case !isWritten(rule):
 		return "V1's default"
 	case rule.Form == opencode.Listed && !c.stage.isMigrated(rule.Layer):
-		return "V1 ignored this restriction"
+		return "V1 ignored this rule"
 	case rule.ResourceNode != nil && c.Unchanged(rule).Key() != rule.Key():
 		return standsFor(rule)
 	case !c.stage.owns(rule.Layer):
