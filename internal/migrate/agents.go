@@ -59,11 +59,7 @@ func (c *converter) convertAgentFile() {
 // convertAgent converts what an agent has both in a config and in a frontmatter.
 func (c *converter) convertAgent(agent *outline.Entry) {
 	if ignored := agent.Get(opencode.V2.RulesKey); ignored != nil {
-		message := `V1 ignored "permissions" here, so it is now a comment`
-		if !c.layer.IsConfig {
-			message += ", and only its restrictions are kept"
-		}
-		c.note(ignored.From, message)
+		c.remarks = append(c.remarks, c.ignoredListRemark(ignored))
 		ignored.Retire(noEffect)
 	}
 	c.convertOptions(agent)

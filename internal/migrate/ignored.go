@@ -3,14 +3,39 @@ package migrate
 import (
 	"slices"
 
+	"ocvet/internal/migrate/outline"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 )
 
 // V1 ignores a list under "permissions" in an agent's file, and V2 applies it.
 // The migrated agent gets the stricter of the two for each request.
 
 const listWasIgnored = `V1 ignored "permissions" in an agent's file, and V2 applies it`
+
+// ignoredListRemark says what becomes of an agent's list, which turns into a comment.
+func (c *converter) ignoredListRemark(list *outline.Entry) remark {
+	found := remark{kind: note, at: list.From, message: `V1 ignored "permissions" here, so it is now a comment`}
+	mayLift := func(rule *source.Node) bool { return rule.Get("effect").Str() != string(policy.Deny) }
+	switch {
+	case c.layer.IsConfig:
+	case c.stage.lacksGlobalFolder() && slices.ContainsFunc(list.Node.Elements(), mayLift):
+		found.kind = Manual
+		found.subject = "agent"
+		found.request = agentRequest(c.layer.ID)
+		found.message = `V1 ignored "permissions" here. A migration keeps only its denies, ` +
+			"since an ask or an allow could lift a deny of the global config"
+		found.advice = "put back those that you want, or use ocvet migrate --live, which sees that config"
+	default:
+		found.message += ", and only its restrictions are kept"
+	}
+	return found
+}
+
+func (c *carrier) wasIgnored(rule *opencode.Rule) bool {
+	return rule.Form == opencode.Listed && !c.stage.isMigrated(rule.Layer)
+}
 
 // ignoredRules returns the rules that only V2 reads in the files of a V1 agent.
 func (c *carrier) ignoredRules(agent *opencode.Agent) []*opencode.Rule {
@@ -64,7 +89,7 @@ func (c *carrier) stricterWithin(rule *opencode.Rule, target []*opencode.Rule) [
 // ignoredCause returns the ignored rule that gives a changed request its new effect, or nil.
 func (c *carrier) ignoredCause(found change, agent *opencode.Agent) *opencode.Rule {
 	for _, rule := range slices.Backward(c.ignoredRules(agent)) {
-		if rule.Effect == found.After.Effect && rule.Scope.Contains(found.Request) {
+		if rule.Effect == found.After.Effect && rule.Contains(found.Request) {
 			return rule
 		}
 	}

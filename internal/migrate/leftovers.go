@@ -83,7 +83,7 @@ func (c *carrier) missedSkills() []remark {
 				continue
 			}
 			// A rule that only the id matches was written with V2 in mind.
-			if winner := c.V2.Decider(agent, now); winner != nil && !winner.Scope.Contains(byName) {
+			if winner := c.V2.Decider(agent, now); winner != nil && !winner.Contains(byName) {
 				continue
 			}
 			found = append(found, remark{

@@ -130,7 +130,7 @@ func (c *carrier) reasonFor(rule *opencode.Rule) string {
 	switch {
 	case !isWritten(rule):
 		return "V1's default"
-	case rule.Form == opencode.Listed && !c.stage.isMigrated(rule.Layer):
+	case c.wasIgnored(rule):
 		return "V1 ignored this rule"
 	case rule.ResourceNode != nil && c.Unchanged(rule).Key() != rule.Key():
 		return standsFor(rule)

@@ -27,12 +27,13 @@ func (c *carrier) mayDeclare(agentID string) bool {
 
 // mayAdd reports whether a rule may be added to an agent's list or, given "", to
 // the top-level one. An ask or an allow would beat an unseen deny, so it must be
-// one that the project has for that list anyway.
+// one that V1 applied from the project for that list anyway.
 func (c *carrier) mayAdd(rule *opencode.Rule, agentID string) bool {
 	if !c.stage.lacksGlobalFolder() {
 		return true
 	}
-	isSafe := rule.Effect == policy.Deny || isWritten(rule) && (rule.Agent == "") == (agentID == "")
+	isOwn := isWritten(rule) && !c.wasIgnored(rule) && (rule.Agent == "") == (agentID == "")
+	isSafe := rule.Effect == policy.Deny || isOwn
 	return isSafe && (agentID == "" || c.mayDeclare(agentID))
 }
 
