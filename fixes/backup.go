@@ -81,6 +81,7 @@ func (w *Writer) prepare(dir string) error {
 	return w.installPrivate(gitignore, ignoreAll)
 }
 
+// installPrivate does not wait for the disk: a crash leaves the file itself whole, old or new.
 func (w *Writer) installPrivate(path, text string) error {
-	return w.install(path, text, nil, func() error { return nil })
+	return w.install(path, text, func(*os.File) error { return nil }, func() error { return nil })
 }

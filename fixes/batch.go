@@ -69,6 +69,6 @@ func clash(a, b source.Edit) bool {
 }
 
 func firstLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	line, _, _ := strings.Cut(strings.TrimLeft(text, ", \t\r\n"), "\n")
 	return line
 }

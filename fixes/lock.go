@@ -15,7 +15,9 @@ import (
 
 const (
 	lockTimeout = 2 * time.Minute
-	lockRetry   = 5 * time.Millisecond
+	// Files share sixteen locks, so that an edit of hundreds opens only a few.
+	lockDigits = 1
+	lockRetry  = 5 * time.Millisecond
 )
 
 // locks are files of their own, since a rename would lose a lock on the config.
@@ -36,7 +38,7 @@ func pathKey(path string) string {
 func (l *locks) cover(changes []Change) error {
 	keys := slices.Clone(l.keys)
 	for _, c := range changes {
-		keys = append(keys, pathKey(c.Old.Real))
+		keys = append(keys, pathKey(c.Old.Real)[:lockDigits])
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)

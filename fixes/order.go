@@ -17,11 +17,11 @@ func (c claim) evident(before, after []*opencode.Rule) bool {
 	if slices.EqualFunc(before, after, prove.SameRule) {
 		return true
 	}
-	if c.promise != lessAccess || slices.ContainsFunc(slices.Concat(before, after), isUnknown) {
+	if c.promise != lessAccess || slices.ContainsFunc(before, isUnknown) || slices.ContainsFunc(after, isUnknown) {
 		return false
 	}
 	places := placesOf(after, (*opencode.Rule).Key)
-	var kept []movedRule
+	kept := make([]movedRule, 0, len(before))
 	for _, r := range before {
 		place, stays := places[r.Key()]
 		if !stays || after[place].Effect != r.Effect {

@@ -122,12 +122,17 @@ func (c claim) compare(prover *policy.Prover, was, now *opencode.Agent, generati
 
 // withoutRepeats returns the agent without each rule whose very patterns come again later.
 func withoutRepeats(agent *opencode.Agent) *opencode.Agent {
-	last := make(map[policy.Key]*opencode.Rule, len(agent.Rules))
-	for _, r := range agent.Rules {
+	last := make(map[policy.Key]int, len(agent.Rules))
+	for i, r := range agent.Rules {
 		if !r.Unknown {
-			last[r.Key()] = r
+			last[r.Key()] = i
 		}
 	}
-	isRepeated := func(r *opencode.Rule) bool { return !r.Unknown && last[r.Key()] != r }
-	return &opencode.Agent{Rules: slices.DeleteFunc(slices.Clone(agent.Rules), isRepeated), Access: agent.Access}
+	rules := make([]*opencode.Rule, 0, len(last))
+	for i, r := range agent.Rules {
+		if r.Unknown || last[r.Key()] == i {
+			rules = append(rules, r)
+		}
+	}
+	return &opencode.Agent{Rules: rules, Access: agent.Access}
 }

@@ -73,7 +73,17 @@ func (w *Writer) replace(path string, old, changed content) error {
 		return err
 	}
 	like, _ := os.Stat(path) // nil for a new file; holds reports any other error
-	return w.install(path, changed.text, like, isUnchanged)
+	settle := func(file *os.File) error { return cmp.Or(makeLike(file, like), file.Sync()) }
+	return w.install(path, changed.text, settle, isUnchanged)
+}
+
+// makeLike gives a file the owner and mode of another, if there is one.
+func makeLike(file *os.File, like fs.FileInfo) error {
+	if like == nil {
+		return nil
+	}
+	keepOwner(file, like)
+	return file.Chmod(like.Mode().Perm())
 }
 
 // checkReplaceable refuses a file that was made read-only, which a rename would
@@ -104,9 +114,8 @@ func checkFolder(dir string) error {
 	return nil
 }
 
-// install writes a temporary file, and renames it if a last check passes. It
-// takes its mode and owner from like, and is private if that is nil.
-func (w *Writer) install(path, text string, like fs.FileInfo, check func() error) error {
+// install writes a private temporary file, lets settle finish it, and renames it if a last check passes.
+func (w *Writer) install(path, text string, settle func(*os.File) error, check func() error) error {
 	// The name is fixed, so the next run clears what a killed one left.
 	temp := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+tempSuffix)
 	_ = os.Remove(temp) // if it stays, the exclusive open says why
@@ -114,29 +123,23 @@ func (w *Writer) install(path, text string, like fs.FileInfo, check func() error
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(temp) }() // gone already, unless a step fails
-	if err := cmp.Or(w.fill(file, text, like), file.Close()); err != nil {
-		return err
+	err = cmp.Or(w.fill(file, text), settle(file), file.Close())
+	if err == nil {
+		err = cmp.Or(w.before("rename"), check())
 	}
-	if err := cmp.Or(w.before("rename"), check()); err != nil {
-		return err
+	if err == nil {
+		err = os.Rename(temp, path)
 	}
-	return os.Rename(temp, path)
+	if err != nil {
+		_ = os.Remove(temp) // the first error is the one to tell
+	}
+	return err
 }
 
-// fill gives a new file its text, owner and mode.
-func (w *Writer) fill(file *os.File, text string, like fs.FileInfo) error {
+func (w *Writer) fill(file *os.File, text string) error {
 	if err := w.before("write"); err != nil {
 		return err
 	}
-	if _, err := file.WriteString(text); err != nil {
-		return err
-	}
-	if like != nil {
-		keepOwner(file, like)
-		if err := file.Chmod(like.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	return file.Sync()
+	_, err := file.WriteString(text)
+	return err
 }

@@ -114,6 +114,10 @@ func (d *Document) addLines(after *Node, lines func(lastComma string) string) []
 	if d.commaAfter(after) != noComma {
 		return []Edit{Insert(d.File, lineEnd, lines(","))}
 	}
+	// As one edit it can be made along with others of its kind, each of which brings its comma.
+	if after.End == lineEnd && strings.HasSuffix(lines(","), ",") {
+		return []Edit{Insert(d.File, lineEnd, ","+lines(""))}
+	}
 	return []Edit{Insert(d.File, after.End, ","), Insert(d.File, lineEnd, lines(""))}
 }
 
