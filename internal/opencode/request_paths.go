@@ -10,7 +10,7 @@ import (
 )
 
 // repoProject stands for the repository, wherever it is checked out.
-const repoProject = workspace.RepoHome + "/project"
+var repoProject = filepath.Join(workspace.RepoHome, "project")
 
 // Folders returns the project's top, which is "" outside git, and the folder that OpenCode starts in.
 func (s *Setup) Folders() (top, start string) {
@@ -48,7 +48,8 @@ func (s *Setup) Absolute(path string) string {
 
 // resolve returns the full path for one in which ~ is only a name.
 func (s *Setup) resolve(path string) string {
-	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") {
+	// On Windows, the folders that stand for the home and the repository have no drive.
+	if !filepath.IsAbs(path) && !strings.HasPrefix(filepath.ToSlash(path), "/") {
 		_, start := s.Folders()
 		return filepath.Join(start, path)
 	}
@@ -81,7 +82,7 @@ func (s *Setup) outside(path string, likelyFolder bool) []policy.Request {
 	if s.InProject(path) {
 		return nil
 	}
-	isFolder := likelyFolder || path == s.SearchPath.Home
+	isFolder := likelyFolder || path == filepath.Clean(s.SearchPath.Home)
 	if s.Live() {
 		kind := workspace.At(path).Kind
 		isFolder = kind == workspace.Dir || kind == workspace.Missing && isFolder
