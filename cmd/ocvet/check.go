@@ -51,7 +51,7 @@ func (r *checkRun) addFlags(c *cobra.Command) {
 	flags := c.Flags()
 	flags.BoolVar(&r.options.Live, "live", false, "check what OpenCode would load on this machine")
 	flags.BoolVar(&r.tracked, "tracked", false, "leave out the files that git does not track")
-	flags.StringVar(&r.options.Edited, "stdin-filename", "", "check standard input as the file at `PATH`")
+	flags.Func("stdin-filename", "check standard input as the file at `PATH`", r.setEdited)
 	addChoice(c, &r.failOn, "fail-on", "exit 1 at this `LEVEL`: error, warning, note or never", failLevels...)
 	flags.BoolVar(&r.notes, "notes", false, "show notes, not only their count")
 	flags.BoolVar(&r.allowEmpty, "allow-empty", false, "exit 0 if there is nothing to check")

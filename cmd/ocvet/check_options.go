@@ -13,6 +13,15 @@ import (
 	"ocvet/internal/workspace"
 )
 
+// setEdited refuses an empty name, which would leave the piped text unread.
+func (r *checkRun) setEdited(path string) error {
+	if path == "" {
+		return errors.New("the name is empty")
+	}
+	r.options.Edited = path
+	return nil
+}
+
 // refuseClashes returns an error for flags that cannot go together.
 func (r *checkRun) refuseClashes(paths []string) error {
 	switch {
