@@ -109,6 +109,10 @@ func meantKey(fact *opencode.UnrecognisedKey) string {
 	if fact.Problem.Meant == "permissions" && (fact.Layer.Generation() == opencode.V1 || hasLegacyForm) {
 		return "permission"
 	}
+	isListInAgentFile := n.Is(source.Array) && !fact.Layer.IsConfig && fact.Layer.Generation() == opencode.V2
+	if fact.Problem.Meant == "permission" && isListInAgentFile {
+		return "permissions"
+	}
 	return fact.Problem.Meant
 }
 
