@@ -134,3 +134,14 @@ func TestReopeningKeepsWhatWasRead(t *testing.T) {
 		t.Error("the skill was read again")
 	}
 }
+
+func TestALinkedGlobalFolderOfAnyNameIsGlobal(t *testing.T) {
+	m := (&hosttest.Case{
+		Git:   []string{"dotfiles"},
+		Files: map[string]string{"dotfiles/ai/agents/a.md": "Helps."},
+		Links: map[string]string{".config/opencode": "../dotfiles/ai"},
+	}).LayOut(t)
+	if s := openFor(t, openerOn(m), m.Path(".config/opencode/agents/a.md")); s.Setups[0].Agent("a") == nil {
+		t.Errorf("the agents are %q", s.Setups[0].AgentIDs())
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
 )
 
@@ -78,20 +79,27 @@ func addTarget(targets []Target, target Target) []Target {
 // TargetFor returns the target for a file that is being edited, which need not
 // exist yet. Its one file is that file's real path. A link into a repository
 // leads to the repository. A file that lies in one of this machine's global
-// folders, and in no repository, gets the live view.
+// folders gets the live view, unless it is in a repository that shows it to be one.
 func (o Opener) TargetFor(path string) (Target, error) {
 	resolved, err := o.FuturePath(path)
 	if err != nil {
 		return Target{}, err
 	}
-	if o.repositoryOf(filepath.Dir(resolved)) == nil {
-		if global, isGlobal := o.globalFolderFor(resolved); isGlobal {
+	if global, isGlobal := o.globalFolderFor(resolved); isGlobal {
+		repository := o.repositoryOf(filepath.Dir(resolved))
+		if repository == nil || workspace.Holds(global, resolved) && !showsAsGlobal(repository, global) {
 			return Target{Root: global, Live: true, Files: []string{resolved}}, nil
 		}
 	}
 	target := o.repoTarget(resolved)
 	target.Root = existingFolder(target.Root)
 	return target, nil
+}
+
+// showsAsGlobal reports whether a repository can tell that a folder is a global one, by its name or by the settings.
+func showsAsGlobal(repository *workspace.Repository, folder string) bool {
+	hasSettings := workspace.At(filepath.Join(repository.Top, settings.FileName)).Kind == workspace.File
+	return filepath.Base(folder) == "opencode" || folder == repository.Top || hasSettings
 }
 
 // globalFolderFor reports whether this machine's OpenCode reads a file wherever it is started. It
