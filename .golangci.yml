@@ -26,6 +26,9 @@ linters:
       enabled-checks: [initClause]
     lll:
       line-length: 120
+    misspell:
+      # It is the name of a program.
+      ignore-rules: [mosquitto]
     modernize:
       # It fires on loops of two or three turns, where += reads better.
       disable: [stringsbuilder]
