@@ -100,6 +100,9 @@ func (p *Pass) checkSpecName(skill *registry.Skill) {
 	}
 }
 
+// SkillFields are the keys of a skill's frontmatter. All but the first two are optional.
+var SkillFields = append([]string{"name", "description"}, optionalFields...)
+
 // optionalFields are those of the specification, and one more that OpenCode reads.
 var optionalFields = []string{"license", "compatibility", "metadata", "allowed-tools", "disable-model-invocation"}
 

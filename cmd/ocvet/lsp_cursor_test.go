@@ -56,6 +56,7 @@ func TestCompletion(t *testing.T) {
 		{"v2", other, "---\npermissions:\n  - { action: skill, resource: ‸\n---\n", "pdf", "", ""},
 		{"v2", other, "---\npermissions:\n  - action: sh‸\n---\n", "shell", "", ""},
 		{"v2", other, "---\nmode: all\n---\nmo‸", "", "mode", ""},
+		{"v2", editedSkill, "---\nname: pdf\nde‸\n---\n", "description", "name", ""},
 		{"v2", "project/.ocvet.jsonc", `{"rules": {"‸`, "shadowed-rule", "", ""},
 	} {
 		e := editors[c.host]
@@ -115,6 +116,16 @@ func TestHover(t *testing.T) {
 	}
 	if got := e.hover(e.typeAt(editedAgent, "---\nmo‸de: subagent\n---\n")); !strings.Contains(got, "Agent `review`") {
 		t.Errorf("in an agent's file it says %q", got)
+	}
+}
+
+func TestHoverNeverAnswersFromOldText(t *testing.T) {
+	e := editorWithNames(t, "v2")
+	const rule = `{"permissions": [{"action": "sh‸ell", "resource": "ls *", "effect": "deny"}]}`
+	e.hover(e.typeAt(editedConfig, rule))
+	e.write("project/.ocvet.jsonc", "{")
+	if got := e.hover(e.typeAt(editedConfig, strings.Replace(rule, "deny", "allow", 1))); strings.Contains(got, "deny") {
+		t.Errorf("it says %q", got)
 	}
 }
 

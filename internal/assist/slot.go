@@ -1,15 +1,21 @@
 package assist
 
 import (
+	"path/filepath"
+
 	"ocvet/analyzers"
 	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
+	"ocvet/registry"
 )
 
 // slotOf returns the setups that the cursor's file is about, and what may stand in a word's place.
 func (c *Cursor) slotOf(w word) ([]*opencode.Setup, opencode.Slot) {
 	if c.inSettings() {
 		return c.Session.Setups, slotInSettings(w)
+	}
+	if filepath.Base(c.Path) == registry.FileName && w.isKey && w.node.IsTopLevel() {
+		return nil, opencode.Slot{Keys: analyzers.SkillFields}
 	}
 	setups := c.setups()
 	if len(setups) == 0 {

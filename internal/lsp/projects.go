@@ -140,7 +140,7 @@ func (s *server) reopen(p *project) (*session.Session, error) {
 }
 
 // current returns an open document and its project, checked on the text as it is now.
-// The project is nil if the document is not open, or has no session.
+// The project is nil if the document is not open, or has no session that fits its text.
 func (s *server) current(id protocol.TextDocumentIdentifier) (*document, *project) {
 	doc := s.documents[id.URI]
 	if doc == nil {
@@ -148,7 +148,9 @@ func (s *server) current(id protocol.TextDocumentIdentifier) (*document, *projec
 	}
 	p := s.projects[doc.project]
 	s.bringUpToDate(p)
-	if p.session == nil {
+	// While the settings are wrong, the session knows only old text. It can still complete the settings.
+	isOutdated := p.trouble != "" || p.mistake != nil && filepath.Base(doc.path) != settings.FileName
+	if p.session == nil || isOutdated {
 		return nil, nil
 	}
 	return doc, p

@@ -30,10 +30,10 @@ func splitFrame(data []byte, _ bool) (int, []byte, error) {
 		const longestHeader = 1024
 		return max(len(data)-longestHeader, 0), nil, nil
 	}
-	length, err := strconv.Atoi(string(data[header[2]:header[3]]))
+	length, _ := strconv.Atoi(string(data[header[2]:header[3]])) // too many digits give the largest int
 	start := header[1]
 	switch {
-	case err != nil || length > longestMessage:
+	case length > longestMessage:
 		return start, []byte{}, nil
 	case start+length > len(data):
 		return header[0], nil, nil
@@ -58,8 +58,8 @@ func receive(in io.Reader) <-chan received {
 		frames.Buffer(nil, 2*longestMessage)
 		frames.Split(splitFrame)
 		for frames.Scan() {
-			// A decoded message points into its bytes, which the scanner would reuse.
-			message, err := jsonrpc2.DecodeMessage(bytes.Clone(frames.Bytes()))
+			// A decoded message points into its bytes, which the scanner would reuse, so it gets a copy.
+			message, err := jsonrpc2.DecodeMessage(bytes.ToValidUTF8(frames.Bytes(), []byte("\uFFFD")))
 			inbox <- received{message: message, err: err}
 		}
 	}()
