@@ -104,7 +104,7 @@ func weakensOwnKey(before, after, earlierFiles []*opencode.Rule) bool {
 			continue
 		}
 		isSharedForIt := func(other *opencode.Rule) bool {
-			return !edit.HasOwnKey(other) && other.Scope.MayOverlap(policy.NewScope(r.Action, "*"))
+			return !edit.HasOwnKey(other) && other.MayOverlap(policy.NewScope(r.Action, "*"))
 		}
 		if slices.ContainsFunc(earlierFiles, isSharedForIt) || slices.ContainsFunc(after[:i], isSharedForIt) {
 			return true
