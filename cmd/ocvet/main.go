@@ -37,10 +37,11 @@ func main() {
 
 // tuneCollector puts off the first collection until 16 MiB are in use, which a typical run never reaches.
 func tuneCollector() {
-	usualPace := debug.SetGCPercent(400)
+	debug.SetGCPercent(400)
 	// Nothing refers to the marker, so the first collection ends the delay.
 	marker := new([32]byte)
-	runtime.AddCleanup(marker, resumeCollecting, usualPace)
+	const frugalPace = 50 // collecting takes little of the time, so the heap is kept small
+	runtime.AddCleanup(marker, resumeCollecting, frugalPace)
 	// Past this the collector works harder, so that a huge input fits a small machine.
 	debug.SetMemoryLimit(200 << 20)
 }
