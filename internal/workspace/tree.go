@@ -187,6 +187,11 @@ func (t *Tree) Find(dir Entry, path string) Entry { return t.holding(dir.Real).f
 
 func (t *Tree) find(dir Entry, path string, hops int) Entry {
 	path = filepath.Clean(path)
+	if path == ".." && dir.Kind == File && dir.Path == dir.Real { // no link leads here, so none need be followed
+		folder := filepath.Dir(dir.Path)
+		dir.Name, dir.Path, dir.Real, dir.Kind = filepath.Base(folder), folder, folder, Dir
+		return dir
+	}
 	if t.Live() {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir.Path, path)
