@@ -87,11 +87,11 @@ func Between(opener session.Opener, old, current session.Side) (*Diff, error) {
 	return b.finish(), nil
 }
 
-// Compare finds what changed in each pair of setups.
-func Compare(pairs []session.Pair) *Diff {
+// ChangesIn finds the changes of access in each pair of setups, and leaves the inventory aside.
+func ChangesIn(pairs []session.Pair) []Change {
 	b := newDiffBuilder()
 	for _, pair := range pairs {
-		b.add(pair)
+		b.addAccess(pair)
 	}
-	return b.finish()
+	return b.finish().Changes
 }

@@ -76,6 +76,11 @@ func isNew[Key comparable](set map[Key]bool, key Key) bool {
 }
 
 func (b *diffBuilder) add(pair session.Pair) {
+	b.addAccess(pair)
+	b.inventory.add(pair)
+}
+
+func (b *diffBuilder) addAccess(pair session.Pair) {
 	comparison := b.comparer.Compare(pair.Before, pair.After)
 	if pair.Assumption == (session.Assumption{}) {
 		b.diff.Host = new(HostOf(pair.After))
@@ -91,7 +96,6 @@ func (b *diffBuilder) add(pair session.Pair) {
 	for _, doubt := range comparison.Doubts {
 		b.addDoubt(pair, doubt)
 	}
-	b.inventory.add(pair)
 }
 
 func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {

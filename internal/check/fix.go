@@ -75,16 +75,20 @@ func (c *checker) fix(setups []*opencode.Setup) (*Result, error) {
 	return result, nil
 }
 
+// mostDescribed is the most fixes whose effect is spelt out. The guard proves them all the same.
+const mostDescribed = 1000
+
 // describeIn adds the fixes to a result, and what the unsafe ones change for agents.
 func (r *repair) describeIn(result *Result) {
 	result.Fixed = r.Fixed
 	result.Changes = r.Changes
-	if !slices.ContainsFunc(r.Fixed, func(f *finding.Finding) bool { return !f.Fix.Safe }) {
+	isUnsafe := func(f *finding.Finding) bool { return !f.Fix.Safe }
+	if len(r.Fixed) > mostDescribed || !slices.ContainsFunc(r.Fixed, isUnsafe) {
 		return
 	}
 	pairs := make([]session.Pair, len(r.Setups))
 	for i, after := range r.Setups {
 		pairs[i] = session.Pair{Before: r.before.Setups[i], After: after}
 	}
-	result.Access = access.Compare(pairs).Changes
+	result.Access = access.ChangesIn(pairs)
 }

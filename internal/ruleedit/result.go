@@ -112,7 +112,7 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 		diff := withoutCommaChanges(envelope.Quoter{}.ChangedLines(change))
 		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: diff})
 	}
-	r.Changes = access.Compare([]session.Pair{{Before: before, After: r.After}}).Changes
+	r.Changes = access.ChangesIn([]session.Pair{{Before: before, After: r.After}})
 	finder := routes.NewFinder()
 	r.Routes = openedRoutes(finder, before, r.After)
 	r.warnOfLaterRules()
