@@ -57,6 +57,7 @@ type Search struct {
 	called   map[*opencode.Agent]*opencode.Agent
 	named    map[namedKey][]policy.Request
 	examples map[exampleKey][]policy.Request
+	standing map[powerKey][]policy.Request
 }
 
 const (
@@ -83,6 +84,7 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 			called:   map[*opencode.Agent]*opencode.Agent{},
 			named:    map[namedKey][]policy.Request{},
 			examples: map[exampleKey][]policy.Request{},
+			standing: map[powerKey][]policy.Request{},
 		}
 	}
 	return f.searches[setup]

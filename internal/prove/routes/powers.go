@@ -83,7 +83,7 @@ func (s *Search) abilities(agent *opencode.Agent, routesTo func(*goal) []Route) 
 	var abilities []Ability
 	for _, power := range Powers {
 		var routes []Route
-		for _, request := range s.allowedFirst(agent, s.standFor(agent, power)) {
+		for _, request := range s.standIns(agent, power) {
 			routes = append(routes, routesTo(s.goalOf(request))...)
 			if slices.ContainsFunc(routes, func(r Route) bool { return r.Plain }) {
 				break
@@ -95,6 +95,20 @@ func (s *Search) abilities(agent *opencode.Agent, routesTo func(*goal) []Route) 
 		}
 	}
 	return abilities
+}
+
+type powerKey struct {
+	agent *opencode.Agent
+	power Power
+}
+
+// standIns returns the requests that stand for a power. A diff asks again for each changed rule.
+func (s *Search) standIns(agent *opencode.Agent, power Power) []policy.Request {
+	key := powerKey{agent: agent, power: power}
+	if s.standing[key] == nil {
+		s.standing[key] = s.allowedFirst(agent, s.standFor(agent, power))
+	}
+	return s.standing[key]
 }
 
 // allowedFirst puts first the requests that need no route.
