@@ -28,7 +28,8 @@ type Route struct {
 // the setup did not have before. A new restriction has only new ones.
 func openedRoutes(finder *routes.Finder, before, after *opencode.Setup) []Route {
 	known := map[string]bool{}
-	for _, bypass := range finder.Survey(before) {
+	// One finder would look at the second setup in another way, and find routes that are not new.
+	for _, bypass := range routes.NewFinder().Survey(before) {
 		for _, route := range bypass.Routes {
 			known[identity(bypass, route)] = true
 		}
