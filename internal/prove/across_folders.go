@@ -57,6 +57,12 @@ func usualSkillSources(s *opencode.Setup) []skillSource {
 	return sources
 }
 
+// isInOwnProject reports whether a pattern is for a folder that needs no opening, as a reference's may be.
+// The home folder does not count as a project, since OpenCode's own folders are in it.
+func isInOwnProject(s *opencode.Setup, pattern string) bool {
+	return s.InProject(filepath.FromSlash(pattern)) && !s.InProject(s.SearchPath.Home)
+}
+
 func allIn(dir string) string { return filepath.ToSlash(dir) + "/*" }
 
 func holds(dir, path string) bool {

@@ -195,7 +195,7 @@ func (x *Crossing) builtIn(rule *opencode.Rule) []*opencode.Rule {
 	case action == externalAction && pattern == "*":
 		opened := &opencode.Rule{Rule: policy.Rule{Effect: policy.Allow}}
 		return append(x.Exactly(rule), x.withPatterns(opened, action, x.folders.sources)...)
-	case action == externalAction && x.folders.each[pattern]:
+	case action == externalAction && (x.folders.each[pattern] || isInOwnProject(x.V1, pattern)):
 		return nil
 	case strings.HasSuffix(pattern, "plans/*"), strings.HasSuffix(pattern, "plans/*.md"):
 		return x.withPatterns(rule, action, []string{opencode.V2.Expand(action, opencode.V2.PlanFiles, home)})
