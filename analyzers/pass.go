@@ -106,7 +106,7 @@ func (p *Pass) contextOf(r *opencode.Rule, action string) intent.Context {
 		InMarkdown: !r.Layer.IsConfig,
 	}
 	if project := p.SearchPath.Worktree; project != "" && r.Layer.Folder != p.ConfigDir.Path {
-		if _, inside := workspace.Relative(project, r.Layer.Folder); inside {
+		if workspace.Holds(project, r.Layer.Folder) {
 			c.Project = filepath.ToSlash(project)
 		}
 	}

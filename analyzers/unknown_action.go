@@ -96,7 +96,7 @@ func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 		return meaning(misnamedAction, renamed)
 	case action != r.Action && isKnownAction(p, policy.Compile(action)):
 		return meaning(misnamedAction, action)
-	case r.Form != opencode.Listed && slices.Contains(otherGeneration(g).Actions, action):
+	case r.Form != opencode.Listed && slices.Contains(g.Other().Actions, action):
 		return actionGuess{slip: otherGenerationsAction}
 	case slices.Contains(g.Retired, action):
 		return actionGuess{slip: retiredAction}
@@ -117,13 +117,6 @@ func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 }
 
 func unmangled(text string) string { return intent.Unmangle(text).Meant[0] }
-
-func otherGeneration(g *opencode.Generation) *opencode.Generation {
-	if g == opencode.V1 {
-		return opencode.V2
-	}
-	return opencode.V1
-}
 
 // meantServerTool reads an action as a tool of an MCP server, spelt in another way.
 func meantServerTool(action string, servers []string) string {
@@ -177,7 +170,7 @@ func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (messag
 	case retiredAction:
 		return message, "remove it"
 	case otherGenerationsAction:
-		return message, fmt.Sprintf("remove it, unless %s reads this file too", otherGeneration(p.Generation))
+		return message, fmt.Sprintf("remove it, unless %s reads this file too", p.Generation.Other())
 	case severalActions:
 		return message, "write a rule for each action"
 	case commandAsAction:

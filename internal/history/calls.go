@@ -96,7 +96,7 @@ func (s snapshot) sessionsIn(l layout, folder string) (map[string]string, error)
 	var id, started sql.NullString
 	err := s.each(`SELECT id, directory FROM `+l.sessions, nil, []any{&id, &started}, func() {
 		clean := filepath.Clean(started.String)
-		if _, inside := workspace.Relative(folder, clean); inside {
+		if workspace.Holds(folder, clean) {
 			folders[id.String] = clean
 		}
 	})

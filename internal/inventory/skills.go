@@ -81,10 +81,7 @@ func isInstalled(name string) bool {
 }
 
 // isAbove reports whether a link leads back up, which would make the search go round.
-func isAbove(linked, dir workspace.Entry) bool {
-	_, inside := workspace.Relative(linked.Real, dir.Real)
-	return inside
-}
+func isAbove(linked, dir workspace.Entry) bool { return workspace.Holds(linked.Real, dir.Real) }
 
 func (l *lister) isScript(dir, file workspace.Entry) bool {
 	if isScriptName(file.Name) {

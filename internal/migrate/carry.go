@@ -52,7 +52,7 @@ func (c *carrier) carry(rule *opencode.Rule) []*opencode.Rule {
 // knowsPlaceOf reports whether the folder that a rule's pattern starts from is
 // always the same: this machine's home, or the one project that loads the rule.
 func (c *carrier) knowsPlaceOf(rule *opencode.Rule) bool {
-	_, inProject := workspace.Relative(c.V1.SearchPath.Worktree, rule.Layer.Entry.Path)
+	inProject := workspace.Holds(c.V1.SearchPath.Worktree, rule.Layer.Entry.Path)
 	return c.V1.Live() && (!opencode.IsFileAction(rule.Action) || inProject && !c.stage.isGlobal())
 }
 

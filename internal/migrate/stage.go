@@ -86,8 +86,8 @@ func (s *stage) mendable() bool {
 		return true
 	}
 	search := s.v1.SearchPath
-	_, aboveHome := workspace.Relative(search.Dir, search.Home)
-	_, inGlobal := workspace.Relative(search.Globals[0].Real, search.Dir)
+	aboveHome := workspace.Holds(search.Dir, search.Home)
+	inGlobal := workspace.Holds(search.Globals[0].Real, search.Dir)
 	return !aboveHome && !inGlobal
 }
 

@@ -67,8 +67,7 @@ func (s *Setup) InProject(path string) bool {
 	if _, inside := plainlyBelow(project, path); inside {
 		return true
 	}
-	_, inside := workspace.Relative(project, path)
-	return inside
+	return workspace.Holds(project, path)
 }
 
 // OutsideRequests returns the request, if there is one, that a tool makes before it works on a path.

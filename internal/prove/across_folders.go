@@ -28,11 +28,11 @@ func skillFoldersOf(s *opencode.Setup) skillFolders {
 	top, start := s.Folders()
 	for _, dir := range s.Skills.Folders {
 		folders.each[allIn(dir)] = true
-		holder := slices.IndexFunc(sources, func(source skillSource) bool { return holds(source.read, dir) })
+		holder := slices.IndexFunc(sources, func(from skillSource) bool { return workspace.Holds(from.read, dir) })
 		switch {
 		case holder >= 0:
 			folders.sources = append(folders.sources, allIn(sources[holder].installed))
-		case s.Live() && !holds(cmp.Or(top, start), dir):
+		case s.Live() && !workspace.Holds(cmp.Or(top, start), dir):
 			folders.sources = append(folders.sources, allIn(dir))
 		}
 	}
@@ -64,8 +64,3 @@ func isInOwnProject(s *opencode.Setup, pattern string) bool {
 }
 
 func allIn(dir string) string { return filepath.ToSlash(dir) + "/*" }
-
-func holds(dir, path string) bool {
-	_, inside := workspace.Relative(dir, path)
-	return inside
-}
