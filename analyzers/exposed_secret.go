@@ -1,11 +1,10 @@
 package analyzers
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
@@ -62,7 +61,7 @@ func sureSecrets(text string) []secrets.Match {
 	return slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool { return !m.Sure })
 }
 
-var filledLogin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(refresh|access)"\s*:\s*"\w`) })
+var filledLogin = lazy.Regexp(`"(refresh|access)"\s*:\s*"\w`)
 
 func holdsCredentials(file opencode.PrivateFile) bool {
 	switch {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -99,11 +100,9 @@ var (
 		return regexp.MustCompile(`(?m)^\x{feff}?export (?:default (?:async|function)\b|async function\b` +
 			`|const \w+ *(?::[^=]*)?= *async\b|const \w+ *: *Plugin\b)`)
 	})
-	exportsDefault = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\x{feff}?export default\b|\bdefault *[,}]|\bmodule\.exports\b`)
-	})
-	hasV2Entry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:setup|effect)\b\s*[:(,}]`) })
-	hasV1Entry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bserver\b\s*[:(,}]`) })
+	exportsDefault = lazy.Regexp(`(?m)^\x{feff}?export default\b|\bdefault *[,}]|\bmodule\.exports\b`)
+	hasV2Entry     = lazy.Regexp(`\b(?:setup|effect)\b\s*[:(,}]`)
+	hasV1Entry     = lazy.Regexp(`\bserver\b\s*[:(,}]`)
 )
 
 // checkPluginForm finds a module that is plainly the other generation's. A helper module is neither's.

@@ -3,6 +3,8 @@ package intent
 import (
 	"strings"
 	"unicode"
+
+	"ocvet/internal/lazy"
 )
 
 // This file undoes what word processors, chat programs and web pages do to text.
@@ -76,7 +78,7 @@ func straightenQuotes(c Context, pattern string) []string {
 const dashes = "‐‑‒–—−"
 
 // longDash is a dash that starts a long option, or an em dash, which is what two hyphens become.
-var longDash = lazyRegexp(`(^|[ *])(?:—|[` + dashes + `]-?([a-z][a-z-]{3,}))`)
+var longDash = lazy.Regexp(`(^|[ *])(?:—|[` + dashes + `]-?([a-z][a-z-]{3,}))`)
 
 // replaceDashes keeps a dash in a path that stands beside a space or a digit, as in the titles of documents.
 func replaceDashes(c Context, pattern string) []string {

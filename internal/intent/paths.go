@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
 
 // ShellVariable matches $NAME, ${NAME} and ${env:NAME}. One of its groups is the name.
-var ShellVariable = lazyRegexp(`\$\{(?:env:)?([A-Za-z_]\w*)(?::-[^}]*)?\}|\$([A-Z][A-Z0-9_]{2,})\b`)
+var ShellVariable = lazy.Regexp(`\$\{(?:env:)?([A-Za-z_]\w*)(?::-[^}]*)?\}|\$([A-Z][A-Z0-9_]{2,})\b`)
 
 var (
-	homeVariable    = lazyRegexp(`^(\$\{(env:)?HOME\}|\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)`)
-	projectVariable = lazyRegexp(`^(\$\{(workspaceFolder|PWD)\}|\$PWD|\$\(pwd\))/`)
-	windowsVariable = lazyRegexp(`%([A-Z_]{3,})%`)
+	homeVariable    = lazy.Regexp(`^(\$\{(env:)?HOME\}|\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)`)
+	projectVariable = lazy.Regexp(`^(\$\{(workspaceFolder|PWD)\}|\$PWD|\$\(pwd\))/`)
+	windowsVariable = lazy.Regexp(`%([A-Z_]{3,})%`)
 )
 
 // replaceVariables leaves shell patterns alone, where $NAME matches a command as it is typed.
@@ -63,7 +64,7 @@ func trimRootAnchor(c Context, pattern string) []string {
 	return []string{rest}
 }
 
-var fileName = lazyRegexp(
+var fileName = lazy.Regexp(
 	`^(.+\.(\w\w\w?|json|toml|yaml)|\.\w+(rc|_history)|\.env|\.pgpass|\.git-credentials|id_.*|credentials)\*?$`,
 )
 

@@ -1,22 +1,17 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 )
 
 // This file reads the syntax of other tools: calls, regular expressions and globs.
 
-// lazyRegexp compiles an expression when it is first used.
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-var toolCall = lazyRegexp(`^([A-Z]\w+|bash|shell)\((.*)\)$`)
+var toolCall = lazy.Regexp(`^([A-Z]\w+|bash|shell)\((.*)\)$`)
 
 // SplitToolCall takes apart a rule in Claude Code's form, such as Bash(git push:*).
 func SplitToolCall(text string) (tool, pattern string, ok bool) {
@@ -72,14 +67,14 @@ func splitList(c Context, pattern string) []string {
 }
 
 var (
-	regexSign = lazyRegexp(strings.Join([]string{
+	regexSign = lazy.Regexp(strings.Join([]string{
 		`^\^`, `[\w*)]\$$`, // an anchor
 		`\\s[+*]`,
 		`\([\w -]+\|[\w |-]+\)`, // a choice
 		`^\.\*\\\.`,             // any name, then an escaped dot
 		`^(git|npm|docker|kubectl) \w+ ?\.\*$`,
 	}, "|"))
-	regexChoice = lazyRegexp(`@?\((?:\?:)?([^()]*\|[^()]*)\)`)
+	regexChoice = lazy.Regexp(`@?\((?:\?:)?([^()]*\|[^()]*)\)`)
 	regexParts  = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer(
 			`\s+`, " ", `\s*`, " ", `\s`, " ", `\b`, "", ".*", "*", ".+", "*", `\.`, ".", `\/`, "/", `\-`, "-",
@@ -137,7 +132,7 @@ func expand(pattern string, firstGroup func(string) group) []string {
 	return done
 }
 
-var braces = lazyRegexp(`(^|[^$%])\{([^{}:'"]*,[^{}:'"]*)\}`)
+var braces = lazy.Regexp(`(^|[^$%])\{([^{}:'"]*,[^{}:'"]*)\}`)
 
 func expandBraces(_ Context, pattern string) []string {
 	if !strings.Contains(pattern, "{") {
@@ -158,7 +153,7 @@ func firstBraces(text string) group {
 	return group{start: match[3], end: match[1], choices: choices}
 }
 
-var brackets = lazyRegexp(`\[([!^]?[\w-]+)\]`)
+var brackets = lazy.Regexp(`\[([!^]?[\w-]+)\]`)
 
 func expandBrackets(c Context, pattern string) []string {
 	if !strings.Contains(pattern, "[") {

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 )
 
-var address = lazyRegexp(`^(https?://|domain:)?((\*\.?)?[a-z0-9][a-z0-9.-]*\.[a-z]{2,})(/.*|\*)?$`)
+var address = lazy.Regexp(`^(https?://|domain:)?((\*\.?)?[a-z0-9][a-z0-9.-]*\.[a-z]{2,})(/.*|\*)?$`)
 
 // addScheme completes a host name to the whole URLs that webfetch asks about.
 func addScheme(c Context, pattern string) []string {

@@ -5,11 +5,10 @@ import (
 	"hash"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -103,9 +102,7 @@ func (d digester) visit(file workspace.Entry) {
 
 var (
 	moduleExtensions = []string{".ts", ".js", ".mjs", ".cjs", ".mts", ".cts", ".tsx", ".jsx"}
-	importStatement  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:from|import|require)\s*\(?\s*["']([^"'\s]+)["']`)
-	})
+	importStatement  = lazy.Regexp(`\b(?:from|import|require)\s*\(?\s*["']([^"'\s]+)["']`)
 )
 
 func (d digester) visitImports(file workspace.Entry, text string) {

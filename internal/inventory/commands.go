@@ -1,11 +1,10 @@
 package inventory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -14,10 +13,8 @@ import (
 // This file lists what slash commands run and read before any model sees them.
 
 var (
-	shellLine     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("!`([^`]+)`") })
-	fileReference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?:^|[^\\w`])(@\\.?[^\\s`,.]*(?:\\.+[^\\s`,.]+)*)")
-	})
+	shellLine     = lazy.Regexp("!`([^`]+)`")
+	fileReference = lazy.Regexp("(?:^|[^\\w`])(@\\.?[^\\s`,.]*(?:\\.+[^\\s`,.]+)*)")
 )
 
 func (l *lister) commands() {

@@ -1,11 +1,10 @@
 package inventory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/secrets"
 )
 
@@ -34,16 +33,12 @@ type Download struct {
 	alias, aliased string
 }
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	exactVersion  = lazyRegexp(`^[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?$`)
-	pythonVersion = lazyRegexp(`^(===?|@)\s*v?\d[\w.+!-]*$`)
-	imageDigest   = lazyRegexp(`@sha256:[0-9a-f]{64}$`)
+	exactVersion  = lazy.Regexp(`^[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?$`)
+	pythonVersion = lazy.Regexp(`^(===?|@)\s*v?\d[\w.+!-]*$`)
+	imageDigest   = lazy.Regexp(`@sha256:[0-9a-f]{64}$`)
 	// A tag or a branch can be moved, so only a commit pins a repository.
-	commit = lazyRegexp(`^[0-9a-f]{7,64}$`)
+	commit = lazy.Regexp(`^[0-9a-f]{7,64}$`)
 )
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

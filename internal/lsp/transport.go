@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
-	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"ocvet/internal/lazy"
 )
 
 // The library's stream does not look for the next message after a malformed header, and
@@ -19,9 +19,7 @@ import (
 // longestMessage holds the largest file that ocvet reads, with its escapes.
 const longestMessage = 64 << 20
 
-var frameHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)content-length:[ \t]*(\d{1,8})[ \t]*\r?\n(?:[\w-]+:[^\n]*\n)*\r?\n`)
-})
+var frameHeader = lazy.Regexp(`(?i)content-length:[ \t]*(\d{1,8})[ \t]*\r?\n(?:[\w-]+:[^\n]*\n)*\r?\n`)
 
 // splitFrame finds the body of the next message, past any bytes that are not one.
 func splitFrame(data []byte, _ bool) (int, []byte, error) {

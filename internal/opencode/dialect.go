@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -176,7 +177,7 @@ var (
 			`["']?\b(permissions?|policies|agents|providers|plugins?|small_model|autoupdate)["']?\s*:` +
 				`|["'](agent|provider|tools|commands)["']\s*:\s*\{`)
 	})
-	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\r)(\w+)\s*:`) })
+	yamlKey = lazy.Regexp(`(?m)(?:^|\r)(\w+)\s*:`)
 )
 
 // visibleKeys lists a file's top-level keys or, if it does not parse, what looks like them.

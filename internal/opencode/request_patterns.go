@@ -1,12 +1,12 @@
 package opencode
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"ocvet/internal/lazy"
 )
 
-var homeFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(~|\$HOME|/(home|Users)/[^/]+)/`) })
+var homeFolder = lazy.Regexp(`^(~|\$HOME|/(home|Users)/[^/]+)/`)
 
 // BelowRoot returns the part of a full path that V1 sees from a typical project:
 // what follows the home folder, or else the root. It reports false for a relative path.

@@ -1,9 +1,9 @@
 package opencode
 
 import (
-	"regexp"
 	"sync"
 
+	"ocvet/internal/lazy"
 	. "ocvet/internal/schema"
 	"ocvet/internal/source"
 )
@@ -119,7 +119,7 @@ func v2Server(n *source.Node) *Shape {
 	}
 }
 
-var percent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d?(\.\d+)?%$`) })
+var percent = lazy.Regexp(`^[1-9]\d?(\.\d+)?%$`)
 
 func v2Buffer() *Shape {
 	isShare := func(text string) bool { return percent().MatchString(text) }

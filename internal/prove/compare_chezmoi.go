@@ -3,10 +3,9 @@ package prove
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -48,9 +47,7 @@ func installInputs(s *opencode.Setup) map[string]*source.File {
 	return inputs
 }
 
-var includedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:template|include|includeTemplate)\s+"([^"]+)"`)
-})
+var includedName = lazy.Regexp(`\b(?:template|include|includeTemplate)\s+"([^"]+)"`)
 
 // inputNames returns the names of what a layer depends on, in any folder above it.
 func inputNames(s *opencode.Setup, layer *opencode.Layer) []string {

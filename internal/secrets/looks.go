@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // This file judges a value by how it looks, whatever its name.
@@ -21,7 +23,7 @@ var tokenPrefixes = []string{
 
 // tokenForm matches the tokens of Slack, Firecrawl and AWS, and a JWT.
 var (
-	tokenForm         = lazyRegexp(`^(xox[a-eprs]-|fc-[0-9a-f]{32}$|(AKIA|ASIA)[A-Z0-9]{16}$|eyJ[\w-]+\.eyJ)`)
+	tokenForm         = lazy.Regexp(`^(xox[a-eprs]-|fc-[0-9a-f]{32}$|(AKIA|ASIA)[A-Z0-9]{16}$|eyJ[\w-]+\.eyJ)`)
 	tokenFormPrefixes = []string{"xox", "fc-", "AKIA", "ASIA", "eyJ"}
 )
 
@@ -93,9 +95,9 @@ func isStub(value string) bool {
 }
 
 var (
-	variable = lazyRegexp(`^(\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%$)`)
+	variable = lazy.Regexp(`^(\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%$)`)
 	// location matches a file or a resource's name, which says where a secret is.
-	location = lazyRegexp(`^(arn:|[A-Za-z]:[\\/])|\.(json|pem|key|p12|pfx|crt|txt|ya?ml|env)$`)
+	location = lazy.Regexp(`^(arn:|[A-Za-z]:[\\/])|\.(json|pem|key|p12|pfx|crt|txt|ya?ml|env)$`)
 )
 
 // isReference reports whether a value only says where the secret is.

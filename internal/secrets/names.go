@@ -1,10 +1,10 @@
 package secrets
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"ocvet/internal/lazy"
 )
 
 // The endings of names, once case and separators are gone.
@@ -73,8 +73,4 @@ func isSecretVariable(name string) bool {
 	return secret
 }
 
-var passwordName = lazyRegexp(`(?i)passw|passphrase|(^|_)pass($|_)`)
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+var passwordName = lazy.Regexp(`(?i)passw|passphrase|(^|_)pass($|_)`)

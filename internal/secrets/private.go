@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // This file masks more than Find does: every value of a variable, a header or
@@ -11,20 +13,20 @@ import (
 const jsonString = `"(?:[^"\\\n]|\\.)*"`
 
 var (
-	stringLiteral = lazyRegexp(jsonString)
+	stringLiteral = lazy.Regexp(jsonString)
 	// These match from the end of a key to the end of its object or list.
-	objectBody = lazyRegexp(`^\s*:\s*\{(?:` + jsonString + `|[^"}])*`)
-	listBody   = lazyRegexp(`^\s*:\s*\[(?:` + jsonString + `|[^"\]])*`)
+	objectBody = lazy.Regexp(`^\s*:\s*\{(?:` + jsonString + `|[^"}])*`)
+	listBody   = lazy.Regexp(`^\s*:\s*\[(?:` + jsonString + `|[^"\]])*`)
 
-	queryValue = lazyRegexp(`[?&][\w.-]+=([^&#\s"'\\]+)`)
-	userOnly   = lazyRegexp(`https?://([^/:@\s"']+)@`)
-	assignment = lazyRegexp(`(?:^|[\s=;(])[A-Z_][A-Z\d_]*=("[^"]*"|'[^']*'|[^\s;]+)`)
-	header     = lazyRegexp(`(?:\B-H ?|--headers?[ =])\\?["']?[\w-]+: ?([^"'\\\n]+)`)
+	queryValue = lazy.Regexp(`[?&][\w.-]+=([^&#\s"'\\]+)`)
+	userOnly   = lazy.Regexp(`https?://([^/:@\s"']+)@`)
+	assignment = lazy.Regexp(`(?:^|[\s=;(])[A-Z_][A-Z\d_]*=("[^"]*"|'[^']*'|[^\s;]+)`)
+	header     = lazy.Regexp(`(?:\B-H ?|--headers?[ =])\\?["']?[\w-]+: ?([^"'\\\n]+)`)
 	// The name and the value of a header as two words, and a variable that is joined to its flag.
-	headerPair     = lazyRegexp(`--headers? [\w-]+ +\\?["']?([^\s"'\\-][^\s"'\\]*)`)
-	joinedVariable = lazyRegexp(`(?:^|[\s"'])(?:-e|--env=)\w+=([^\s"'\\]+)`)
+	headerPair     = lazy.Regexp(`--headers? [\w-]+ +\\?["']?([^\s"'\\-][^\s"'\\]*)`)
+	joinedVariable = lazy.Regexp(`(?:^|[\s"'])(?:-e|--env=)\w+=([^\s"'\\]+)`)
 	// shellLine is a line that a command's template runs.
-	shellLine = lazyRegexp("!`([^`]+)`")
+	shellLine = lazy.Regexp("!`([^`]+)`")
 )
 
 // FindPrivate is Find with the values of variables, headers and queries in the text of a config.
@@ -83,7 +85,7 @@ func literalsAfter(text, key string, body func(string) string) [][]Match {
 	}
 }
 
-var onlyReference = lazyRegexp(`^((Bearer|Basic|Token) )?(\$?\{[^{}]*\}|\{\{.*\}\}|\$\w+|%\w+%)?$`)
+var onlyReference = lazy.Regexp(`^((Bearer|Basic|Token) )?(\$?\{[^{}]*\}|\{\{.*\}\}|\$\w+|%\w+%)?$`)
 
 // isOnlyReference reports whether a value is a placeholder or a variable, and nothing of its own.
 func isOnlyReference(value string) bool { return onlyReference().MatchString(value) }

@@ -6,18 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/workspace"
 )
 
 const versionTimeout = 10 * time.Second
 
-var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+[\w.-]*`) })
+var versionNumber = lazy.Regexp(`\d+\.\d+\.\d+[\w.-]*`)
 
 // Installed is the OpenCode on the PATH.
 type Installed struct {

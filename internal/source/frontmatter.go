@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/spelling"
 )
 
@@ -189,7 +190,7 @@ func (p *parser) retryWithColonsRepaired(t *text) {
 	}
 }
 
-var topLevelEntry = lazyRegexp(`(?m)^[a-zA-Z_]\w*([ \t]*:[ \t]*)([^\s"'].*)`)
+var topLevelEntry = lazy.Regexp(`(?m)^[a-zA-Z_]\w*([ \t]*:[ \t]*)([^\s"'].*)`)
 
 // colonRepairs make a block of text of each top-level value with an unquoted colon in it.
 func colonRepairs(yaml string) []replacement {
@@ -211,7 +212,7 @@ func colonRepairs(yaml string) []replacement {
 }
 
 // A # starts a comment at the start of a line or after a blank, outside quotes.
-var yamlComment = lazyRegexp(`(?m)(?:^|[ \t\[{,])(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?:^|[ \t])(#[^\r\n]*)`)
+var yamlComment = lazy.Regexp(`(?m)(?:^|[ \t\[{,])(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?:^|[ \t])(#[^\r\n]*)`)
 
 func (p *parser) findYAMLComments() {
 	if !strings.Contains(p.text.s, "#") {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/spelling"
 )
 
@@ -94,7 +95,7 @@ func jsonSyntax(line string) syntaxTest {
 }
 
 // yamlEntry matches a line's indent, its list marker, and its key with the colon and the blank after it.
-var yamlEntry = lazyRegexp(`^[\pZ\t\p{Cf}]*(?:[-‐-―−•◦▪][\pZ\t]+)?` +
+var yamlEntry = lazy.Regexp(`^[\pZ\t\p{Cf}]*(?:[-‐-―−•◦▪][\pZ\t]+)?` +
 	`(?:(?:"[^"]*"|'[^']*'|[“”‘’][^“”‘’]*[“”‘’]|[\w*.\p{Cf}-]+)[:：](?:[\pZ\t\r\n]|$))?`)
 
 // yamlSyntax holds up to a line's value, but inside a quoted key.

@@ -1,9 +1,7 @@
 package source
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 const blank = " \t\r\n"
@@ -70,9 +68,4 @@ func (p *parser) nearDoubt(at Span) bool {
 	after := strings.TrimLeft(text[at.End:], blank)
 	around := Span{File: at.File, Start: len(before) - 1, End: len(text) - len(after) + 1}
 	return around.overlaps(p.doubts.conditional)
-}
-
-// lazyRegexp compiles a pattern when it is first needed, which most runs never reach.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -2,6 +2,8 @@ package source
 
 import (
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // State says what is known of a placeholder's value.
@@ -40,9 +42,9 @@ type Substitutions struct {
 }
 
 var (
-	envPlaceholder  = lazyRegexp(`\{env:[^}]+\}`)
-	filePlaceholder = lazyRegexp(`\{file:[^}]+\}`)
-	anyPlaceholder  = lazyRegexp(`\{\{.*?\}\}|\{(?:env|file):(?:\{env:[^}]+\}|[^}])+\}`)
+	envPlaceholder  = lazy.Regexp(`\{env:[^}]+\}`)
+	filePlaceholder = lazy.Regexp(`\{file:[^}]+\}`)
+	anyPlaceholder  = lazy.Regexp(`\{\{.*?\}\}|\{(?:env|file):(?:\{env:[^}]+\}|[^}])+\}`)
 )
 
 // ReplacePlaceholders puts other text in place of each placeholder and template action.

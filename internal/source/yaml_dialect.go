@@ -3,6 +3,8 @@ package source
 import (
 	"strings"
 	"unicode/utf8"
+
+	"ocvet/internal/lazy"
 )
 
 // This file closes the gaps between the YAML library and the parser in
@@ -71,7 +73,7 @@ func tabRepairs(s string) []replacement {
 	return repairs
 }
 
-var quotedOnly = lazyRegexp(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}` +
+var quotedOnly = lazy.Regexp(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}` +
 	`|[\x7f-\x9f]` +
 	`|: +(?:"[^"\n]*"|'[^'\n]*')#`)
 

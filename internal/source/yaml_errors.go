@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"ocvet/internal/lazy"
 )
 
 // bareStar finds a key or a value that starts with an unquoted star.
-var bareStar = lazyRegexp(`^[ \t]*(?:- +)?(?:(\*.*?):(?:[ \t]|$)|[\w-]+:[ \t]+(\*.*?)[ \t]*$)`)
+var bareStar = lazy.Regexp(`^[ \t]*(?:- +)?(?:(\*.*?):(?:[ \t]|$)|[\w-]+:[ \t]+(\*.*?)[ \t]*$)`)
 
 // starItem is an item of a list, marked as in Markdown.
-var starItem = lazyRegexp(`^ *\* +(\{|action:|resource:|effect:)`)
+var starItem = lazy.Regexp(`^ *\* +(\{|action:|resource:|effect:)`)
 
 // yamlFault is the library's error. Its message is the only word on what kind it is.
 type yamlFault struct{ *yaml.LoadError }

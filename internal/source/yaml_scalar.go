@@ -4,15 +4,17 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // The unquoted scalars that js-yaml 3 does not read as text.
 var (
-	yamlInteger = lazyRegexp(`^[-+]?(0|0b[01_]*[01]|0x[[:xdigit:]_]*[[:xdigit:]]|0[0-7_]*[0-7]|[1-9]([0-9_]*[0-9])?)$`)
-	yamlFloat   = lazyRegexp(`^([-+]?(0|[1-9][0-9_]*)(\.[0-9_]*)?([eE][-+]?[0-9]+)?|\.[0-9_]+([eE][-+]?[0-9]+)?` +
+	yamlInteger = lazy.Regexp(`^[-+]?(0|0b[01_]*[01]|0x[[:xdigit:]_]*[[:xdigit:]]|0[0-7_]*[0-7]|[1-9]([0-9_]*[0-9])?)$`)
+	yamlFloat   = lazy.Regexp(`^([-+]?(0|[1-9][0-9_]*)(\.[0-9_]*)?([eE][-+]?[0-9]+)?|\.[0-9_]+([eE][-+]?[0-9]+)?` +
 		`|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
-	yamlBase60 = lazyRegexp(`^[-+]?([1-9][0-9_]*(:[0-5]?[0-9])+|[0-9][0-9_]*(:[0-5]?[0-9])+\.[0-9_]*)$`)
-	yamlDate   = lazyRegexp(`^\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?` +
+	yamlBase60 = lazy.Regexp(`^[-+]?([1-9][0-9_]*(:[0-5]?[0-9])+|[0-9][0-9_]*(:[0-5]?[0-9])+\.[0-9_]*)$`)
+	yamlDate   = lazy.Regexp(`^\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?` +
 		`([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)$`)
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
+
+	"ocvet/internal/lazy"
 )
 
 // chezmoi's prefixes, in the only order that it accepts them.
@@ -94,9 +94,7 @@ func (as *installed) cutSuffixes() {
 const maxChezmoiHops = 3
 
 // chezmoiFolder matches the start of a link's target that names one of chezmoi's folders.
-var chezmoiFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\{\{-?\s*\.chezmoi\.(homeDir|sourceDir|workingTree)\s*-?\}\}/`)
-})
+var chezmoiFolder = lazy.Regexp(`^\{\{-?\s*\.chezmoi\.(homeDir|sourceDir|workingTree)\s*-?\}\}/`)
 
 // followChezmoiLink returns what a symlink_ file leads to, under the file's name.
 func (t *Tree) followChezmoiLink(dir, entry Entry, hops int) Entry {
