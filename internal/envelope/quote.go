@@ -13,14 +13,19 @@ import (
 // or headers, so it masks those. It holds where they are in each file.
 type Quoter map[*source.File][]secrets.Match
 
+// Mask returns the text of a span, with its secrets and private values masked.
+func (q Quoter) Mask(at source.Span) string {
+	private, known := q[at.File]
+	if !known {
+		private = secrets.FindPrivate(at.File.Text)
+		q[at.File] = private
+	}
+	return secrets.MaskRange(at.File.Text, private, at.Start, at.End)
+}
+
 // Quote returns some lines, without the line break after them.
 func (q Quoter) Quote(lines source.Span) string {
-	private, known := q[lines.File]
-	if !known {
-		private = secrets.FindPrivate(lines.File.Text)
-		q[lines.File] = private
-	}
-	return strings.Trim(secrets.MaskRange(lines.File.Text, private, lines.Start, lines.End), "\r\n"+source.BOM)
+	return strings.Trim(q.Mask(lines), "\r\n"+source.BOM)
 }
 
 // ChangedLines returns the lines of a file that go and come, each after its mark.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 )
 
@@ -59,10 +58,5 @@ func shownPart(line source.Span, offset int) source.Span {
 
 // quote returns part of a file with its secrets and private values masked, and its tabs as spaces.
 func (p *Printer) quote(file *source.File, start, end int) string {
-	private, known := p.private[file]
-	if !known {
-		private = secrets.FindPrivate(file.Text)
-		p.private[file] = private
-	}
-	return strings.ReplaceAll(secrets.MaskRange(file.Text, private, start, end), "\t", "    ")
+	return strings.ReplaceAll(p.private.Mask(source.Span{File: file, Start: start, End: end}), "\t", "    ")
 }

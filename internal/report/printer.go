@@ -7,9 +7,8 @@ import (
 	"io"
 	"strings"
 
+	"ocvet/internal/envelope"
 	"ocvet/internal/finding"
-	"ocvet/internal/secrets"
-	"ocvet/internal/source"
 )
 
 // Printer writes output. Its first error is kept for Flush.
@@ -18,7 +17,7 @@ type Printer struct {
 	colour bool
 	quoter finding.Quoter
 	// private holds what to mask in each file that has been quoted.
-	private map[*source.File][]secrets.Match
+	private envelope.Quoter
 }
 
 // New returns a printer.
@@ -27,7 +26,7 @@ func New(w io.Writer, colour bool) *Printer {
 		out:     bufio.NewWriterSize(w, 64<<10),
 		colour:  colour,
 		quoter:  finding.Quoter{},
-		private: map[*source.File][]secrets.Match{},
+		private: envelope.Quoter{},
 	}
 }
 
