@@ -32,17 +32,22 @@ func v1Agent() *Shape {
 	return legacyAgent(agentPermission(v1BareActions...)).With(Fields{"name": Text})
 }
 
+func v1NativeAgent() *Shape {
+	return nativeAgent().Hinting(Hints{"permission": "agent", "tools": "agent", "prompt": "system"})
+}
+
+func v1Provider() *Shape { return legacyProvider(nil) }
+
 func v1Config() *Shape {
 	onlyV2 := Unused(OnlyInV2)
-	agents := agentMap(v1Agent())
-	nativeHints := Hints{"permission": "agent", "tools": "agent", "prompt": "system"}
-	references := Map(reference()).Loose()
+	agents := agentMap(Lazy(v1Agent))
+	references := Map(Lazy(reference)).Loose()
 	return Object(Fields{
 		"$schema": Text, "shell": Text, "username": Text, "default_agent": Text, "subagent_depth": Count,
 		"model": Either(Text, nativeModel()), "small_model": Text,
 		"logLevel": Words("DEBUG", "INFO", "WARN", "ERROR"), "layout": Words("auto", "stretch"),
 		"share": shareMode(), "autoshare": Bool, "autoupdate": autoupdate(), "enterprise": enterprise(),
-		"snapshot": Bool, "snapshots": Bool.Forgiving(), "attachment": media(), "media": media().Forgiving(),
+		"snapshot": Bool, "snapshots": Bool.Forgiving(), "attachment": Lazy(media), "media": Lazy(media).Forgiving(),
 		"tool_output": toolOutput(), "instructions": Texts, "watcher": Object(Fields{"ignore": Texts}),
 
 		"permission":  topPermission(v1BareActions...),
@@ -50,22 +55,22 @@ func v1Config() *Shape {
 		"tools":       topTools(),
 		"agent":       agents,
 		"mode":        agents,
-		"agents":      agentMap(nativeAgent().Hinting(nativeHints)).Forgiving(),
+		"agents":      agentMap(Lazy(v1NativeAgent)).Forgiving(),
 
-		"command":    Map(legacyCommand()).Loose(),
-		"commands":   Map(nativeCommand()).Loose().Forgiving(),
+		"command":    Map(Lazy(legacyCommand)).Loose(),
+		"commands":   Map(Lazy(nativeCommand)).Loose().Forgiving(),
 		"reference":  references,
 		"references": references,
 		"skills":     Either(Object(Fields{"paths": Texts, "urls": Texts}), Texts),
 		"plugin":     List(Pick(legacyPlugin)).Loose(),
 		"mcp":        Map(Pick(v1Server)).Loose(),
-		"formatter":  Either(Bool, Map(formatter()).Loose()),
+		"formatter":  Either(Bool, Map(Lazy(formatter)).Loose()),
 		"lsp":        Either(Bool, Map(Pick(v1LanguageServer)).Loose()),
 		"server": Object(Fields{
 			"port": Positive, "hostname": Text, "mdns": Bool, "mdnsDomain": Text, "cors": Texts,
 		}),
 
-		"provider": Map(legacyProvider(nil)).Loose(), "enabled_providers": Texts, "disabled_providers": Texts,
+		"provider": Map(Lazy(v1Provider)).Loose(), "enabled_providers": Texts, "disabled_providers": Texts,
 		"compaction": Object(Fields{
 			"auto": Bool, "prune": Bool, "tail_turns": Count, "preserve_recent_tokens": Count, "reserved": Count,
 			"keep": Object(Fields{"tokens": Count}).Forgiving(), "buffer": Count.Forgiving(),

@@ -46,44 +46,42 @@ func v2LegacyAgent() *Shape {
 func v2Config() *Shape {
 	onlyV1 := Unused(OnlyInV1)
 	texts := Texts.Loose()
-	legacyAgents := agentMap(v2LegacyAgent())
-	references := Map(reference()).Loose()
-	policies := policyList("tool.use", "skill.use", "mcp.use", "plugin.use", "provider.use", "integration.use",
-		"integration.connect").As(roleHolder)
-	providerOptions := Fields{"chunkTimeout": Positive, "headers": Map(Text), "body": Map(Any)}
+	legacyAgents := agentMap(Lazy(v2LegacyAgent))
+	references := Map(Lazy(reference)).Loose()
+	policies := Lazy(v2Policies)
 	smallModel := modelID(func(text string) bool { return text == "" || isLegacyModelID(text) })
 	return Object(Fields{
 		"$schema": Text, "shell": Text, "username": Text, "default_agent": Text, "timezone": Text,
-		"model": nativeModel(), "small_model": smallModel,
+		"model": Lazy(nativeModel), "small_model": smallModel,
 		"update": Words("disable", "notify", "auto"), "autoupdate": autoupdate(),
 		"share": shareMode(), "autoshare": Bool, "enterprise": enterprise(),
-		"snapshots": Bool, "snapshot": Bool, "media": media(), "attachment": media(),
+		"snapshots": Bool, "snapshot": Bool, "media": Lazy(media), "attachment": Lazy(media),
 		"tool_output": toolOutput(), "instructions": texts, "watcher": Object(Fields{"ignore": texts}).Loose(),
 
 		"permissions": listedRules().Loose().As(roleHolder),
 		"permission":  topPermission(),
 		"tools":       topTools(),
 		"policies":    policies,
-		"agents":      agentMap(v2Agent()),
+		"agents":      agentMap(Lazy(v2Agent)),
 		"agent":       legacyAgents,
 		"mode":        legacyAgents,
 
-		"commands":   Map(nativeCommand()).Loose(),
-		"command":    Map(legacyCommand()).Loose(),
+		"commands":   Map(Lazy(nativeCommand)).Loose(),
+		"command":    Map(Lazy(legacyCommand)).Loose(),
 		"references": references,
 		"reference":  references,
 		"skills":     Either(texts, Object(Fields{"paths": texts, "urls": texts}).Loose()),
 		"plugins":    List(Either(Text, Object(Fields{"package": Text, "options": Map(Any)}, "package"))).Loose(),
 		"plugin":     List(Pick(legacyPlugin)).Loose(),
 		"mcp":        Map(Pick(v2Server)).Loose(),
-		"formatter":  Either(Bool, Map(formatter()).Loose()),
+		"formatter":  Either(Bool, Map(Lazy(formatter)).Loose()),
 		"lsp":        Either(Bool, Map(Pick(languageServer)).Loose()),
 		"websearch":  Either(False, Object(Fields{"provider": Text}, "provider")),
 		"worktree":   Object(Fields{"directory": Text}, "directory"),
 		"warming":    Either(Bool, Object(Fields{"prompt": Text, "interval": Text, "duration": Text})),
 
-		"providers":          Map(v2Provider()).Loose(),
-		"provider":           Map(legacyProvider(providerOptions)).Loose(),
+		"providers":          Map(Lazy(v2Provider)).Loose(),
+		"provider":           Map(Lazy(v2LegacyProvider)).Loose(),
 		"enabled_providers":  texts,
 		"disabled_providers": texts,
 
@@ -94,7 +92,7 @@ func v2Config() *Shape {
 		"experimental": Object(Fields{
 			"policies": policies, "mcp_timeout": Positive, "portable_shell_scanner": Bool, "todo": Bool,
 			"background_compaction": Bool, "media_blob": Bool, "schedules": Bool, "artifacts": Bool,
-			"image_generate": Either(Bool, Object(Fields{"model": nativeModel()})),
+			"image_generate": Either(Bool, Object(Fields{"model": Lazy(nativeModel)})),
 			"subagent_depth": Count, "location_idle_timeout": Either(Text, False),
 			"disable_paste_summary": onlyV1, "batch_tool": onlyV1, "openTelemetry": onlyV1, "primary_tools": onlyV1,
 			"continue_loop_on_deny": onlyV1,
@@ -102,6 +100,11 @@ func v2Config() *Shape {
 
 		"logLevel": onlyV1, "server": onlyV1, "layout": onlyV1, "subagent_depth": Unused(Experimental),
 	}).With(terminalSettings()).Loose().Hinting(topHints())
+}
+
+func v2Policies() *Shape {
+	return policyList("tool.use", "skill.use", "mcp.use", "plugin.use", "provider.use", "integration.use",
+		"integration.connect").As(roleHolder)
 }
 
 // v2Server is a value under mcp, where V2 also reads V1's servers.
@@ -128,6 +131,10 @@ func v2Buffer() *Shape {
 
 // v2Request holds what providers, models and variants add to a request.
 func v2Request() Fields { return Fields{"settings": Map(Any), "headers": Map(Text), "body": Map(Any)} }
+
+func v2LegacyProvider() *Shape {
+	return legacyProvider(Fields{"chunkTimeout": Positive, "headers": Map(Text), "body": Map(Any)})
+}
 
 func v2Provider() *Shape {
 	return Object(Fields{

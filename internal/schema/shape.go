@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"ocvet/internal/source"
 )
@@ -108,6 +109,12 @@ func Either(shapes ...*Shape) *Shape { return &Shape{alternatives: shapes, want:
 
 // Pick chooses the shape by looking at the value.
 func Pick(pick func(*source.Node) *Shape) *Shape { return &Shape{pick: pick} }
+
+// Lazy builds a shape only once a document has a value for it.
+func Lazy(build func() *Shape) *Shape {
+	shape := sync.OnceValue(build)
+	return Pick(func(*source.Node) *Shape { return shape() })
+}
 
 // Unused accepts anything, and reports that its key has no effect. The tag says why.
 func Unused(why Tag) *Shape { return &Shape{unused: true, want: Want{Tag: why}} }

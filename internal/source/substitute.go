@@ -49,6 +49,9 @@ var (
 
 // ReplacePlaceholders puts other text in place of each placeholder and template action.
 func ReplacePlaceholders(written, with string) string {
+	if !strings.Contains(written, "{") {
+		return written
+	}
 	return anyPlaceholder().ReplaceAllLiteralString(written, with)
 }
 
