@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/lazy"
+	"ocvet/internal/words"
 )
 
 // This file judges a value by how it looks, whatever its name.
@@ -31,12 +32,8 @@ func isKnownToken(word string) bool {
 	if len(word) < shortestToken {
 		return false
 	}
-	return hasAnyPrefix(word, tokenPrefixes...) ||
-		hasAnyPrefix(word, tokenFormPrefixes...) && tokenForm().MatchString(word)
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	return words.HasAnyPrefix(word, tokenPrefixes...) ||
+		words.HasAnyPrefix(word, tokenFormPrefixes...) && tokenForm().MatchString(word)
 }
 
 func isSeparator(c byte) bool { return c == '-' || c == '_' || c == '.' }
@@ -106,8 +103,12 @@ func isReference(value string) bool {
 	isPath := strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 && !strings.ContainsAny(value, "+=")
 	isFlag := strings.HasPrefix(value, "--") && !strings.HasPrefix(value, "---")
 	isFilledIn := strings.Contains(value, "{env:") || strings.Contains(value, "{file:") || strings.Contains(value, "{{")
-	return isPath || isFlag || isFilledIn ||
-		hasAnyPrefix(value, "{", "[", "~/", "./", "op://", "http://", "https://") || variable().MatchString(value)
+	return isPath || isFlag || isFilledIn || isVariable(value) ||
+		words.HasAnyPrefix(value, "{", "[", "~/", "./", "op://", "http://", "https://")
+}
+
+func isVariable(value string) bool {
+	return words.HasAnyPrefix(value, "$", "%") && variable().MatchString(value)
 }
 
 func isPrivateKey(value string) bool {

@@ -5,19 +5,13 @@ import (
 	"strings"
 
 	"ocvet/internal/lazy"
+	"ocvet/internal/source"
 )
 
 // This file masks more than Find does: every value of a variable, a header or
 // a URL's query, since any of them may be a secret that does not look like one.
 
-const jsonString = `"(?:[^"\\\n]|\\.)*"`
-
 var (
-	stringLiteral = lazy.Regexp(jsonString)
-	// These match from the end of a key to the end of its object or list.
-	objectBody = lazy.Regexp(`^\s*:\s*\{(?:` + jsonString + `|[^"}])*`)
-	listBody   = lazy.Regexp(`^\s*:\s*\[(?:` + jsonString + `|[^"\]])*`)
-
 	queryValue = lazy.Regexp(`[?&][\w.-]+=([^&#\s"'\\]+)`)
 	userOnly   = lazy.Regexp(`https?://([^/:@\s"']+)@`)
 	assignment = lazy.Regexp(`(?:^|[\s=;(])[A-Z_][A-Z\d_]*=("[^"]*"|'[^']*'|[^\s;]+)`)
@@ -25,15 +19,13 @@ var (
 	// The name and the value of a header as two words, and a variable that is joined to its flag.
 	headerPair     = lazy.Regexp(`--headers? [\w-]+ +\\?["']?([^\s"'\\-][^\s"'\\]*)`)
 	joinedVariable = lazy.Regexp(`(?:^|[\s"'])(?:-e|--env=)\w+=([^\s"'\\]+)`)
-	// shellLine is a line that a command's template runs.
-	shellLine = lazy.Regexp("!`([^`]+)`")
 )
 
 // FindPrivate is Find with the values of variables, headers and queries in the text of a config.
 func FindPrivate(text string) []Match {
 	matches := append(Find(text), inAddresses(text)...)
 	for _, key := range []string{`"environment"`, `"env"`, `"headers"`} {
-		for _, literals := range literalsAfter(text, key, objectBody().FindString) {
+		for _, literals := range literalsAfter(text, key, "{}") {
 			for _, literal := range literals {
 				isValue := strings.HasSuffix(strings.TrimSpace(text[:literal.Start-1]), ":")
 				if isValue && !isOnlyReference(text[literal.Start:literal.End]) {
@@ -42,17 +34,15 @@ func FindPrivate(text string) []Match {
 			}
 		}
 	}
-	for _, words := range literalsAfter(text, `"command"`, listBody().FindString) {
+	for _, words := range literalsAfter(text, `"command"`, "[]") {
 		var before []string
 		for _, word := range words {
 			matches = append(matches, movedBy(word.Start, inArgument(before, text[word.Start:word.End]))...)
 			before = append(before, text[word.Start:word.End])
 		}
 	}
-	if strings.Contains(text, "!`") {
-		for _, line := range shellLine().FindAllStringSubmatchIndex(text, -1) {
-			matches = append(matches, movedBy(line[2], inLine(text[line[2]:line[3]]))...)
-		}
+	for offset, line := range source.ShellLines(text) {
+		matches = append(matches, movedBy(offset, inLine(line))...)
 	}
 	return disjoint(matches)
 }
@@ -64,25 +54,6 @@ func movedBy(offset int, matches []Match) []Match {
 		matches[i].End += offset
 	}
 	return matches
-}
-
-// literalsAfter returns, for each place where a key stands, the insides of the strings in its value.
-func literalsAfter(text, key string, body func(string) string) [][]Match {
-	var all [][]Match
-	for at := 0; ; {
-		next := strings.Index(text[at:], key)
-		if next < 0 {
-			return all
-		}
-		at += next + len(key)
-		value := body(text[at:])
-		var literals []Match
-		for _, literal := range stringLiteral().FindAllStringIndex(value, -1) {
-			literals = append(literals, Match{Start: at + literal[0] + 1, End: at + literal[1] - 1})
-		}
-		all = append(all, literals)
-		at += len(value)
-	}
 }
 
 var onlyReference = lazy.Regexp(`^((Bearer|Basic|Token) )?(\$?\{[^{}]*\}|\{\{.*\}\}|\$\w+|%\w+%)?$`)
@@ -119,15 +90,16 @@ func MaskWords(words []string) []string {
 // inArgument finds the private values in one argument, which follows some others.
 func inArgument(before []string, argument string) []Match {
 	lastTwo := strings.Join(before[max(len(before)-2, 0):], " ")
-	if headerPair().MatchString(lastTwo+" x") && !strings.HasPrefix(argument, "-") && !isOnlyReference(argument) {
+	followsHeaderName := strings.Contains(lastTwo, "--header") && headerPair().MatchString(lastTwo+" x")
+	if followsHeaderName && !strings.HasPrefix(argument, "-") && !isOnlyReference(argument) {
 		return []Match{{End: len(argument)}}
 	}
 	flag := lastTwo[strings.LastIndexByte(lastTwo, ' ')+1:]
 	matches := inLine(argument)
 	at := strings.IndexAny(argument, ":=")
 	name := argument[:max(at, 0)]
-	isVariable := at > 0 && argument[at] == '=' && strings.ToUpper(name) == name && wordEnd(name, 0) == at
-	if isVariable || at > 0 && slices.Contains([]string{"-e", "--env", "-H", "--header", "--headers"}, flag) {
+	isAssignment := at > 0 && argument[at] == '=' && strings.ToUpper(name) == name && wordEnd(name, 0) == at
+	if isAssignment || at > 0 && slices.Contains([]string{"-e", "--env", "-H", "--header", "--headers"}, flag) {
 		if value := strings.TrimSpace(argument[at+1:]); !isOnlyReference(value) {
 			matches = append(matches, Match{Start: len(argument) - len(value), End: len(argument)})
 		}

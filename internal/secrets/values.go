@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"ocvet/internal/words"
 )
 
 // This file finds where a secret stands, once a name or a URL has announced one.
@@ -23,7 +25,7 @@ var (
 func valueAfter(text, name string, nameEnd int) (Match, bool) {
 	window := text[nameEnd:min(nameEnd+farthestValue, len(text))]
 	rest, assigned := afterAssignment(name, window)
-	if !assigned || hasAnyPrefix(rest, `""`, "''") {
+	if !assigned || words.HasAnyPrefix(rest, `""`, "''") {
 		return Match{}, false
 	}
 	stops := " \t\r\n\"'\\&,;}]"
@@ -63,7 +65,7 @@ func afterAssignment(name, afterName string) (string, bool) {
 	rest := strings.TrimLeft(afterQuote, " \t")
 	isFlag := strings.HasPrefix(name, "--")
 	switch {
-	case hasAnyPrefix(rest, ":", "=") || isFlag && strings.HasPrefix(rest, ","):
+	case words.HasAnyPrefix(rest, ":", "=") || isFlag && strings.HasPrefix(rest, ","):
 		rest = rest[1:]
 	case strings.HasPrefix(afterName, " ") && (isFlag || name == "Bearer"):
 	case afterQuote != afterName && strings.HasPrefix(rest, `"`): // the colon was forgotten
@@ -107,10 +109,10 @@ func urlPassword(text string, at int) (Match, bool) {
 		return Match{}, false
 	}
 	user, password := authority[:colon], authority[colon+1:atSign]
-	if strings.Contains(user+password, "{") || variable().MatchString(password) {
+	if strings.Contains(user+password, "{") || isVariable(password) {
 		return Match{}, false
 	}
-	isLocal := hasAnyPrefix(authority[atSign:], "@localhost", "@127.")
+	isLocal := words.HasAnyPrefix(authority[atSign:], "@localhost", "@127.")
 	isTrivial := len(password) < shortestPassword || password == user || password == "password" || isStub(password)
 	sure := !isTrivial && (!isLocal || looksRandom(password))
 	return Match{Start: at + colon + 1, End: at + atSign, Sure: sure}, true

@@ -1,0 +1,11 @@
+package words
+
+import (
+	"slices"
+	"strings"
+)
+
+// HasAnyPrefix reports whether a text starts with one of the prefixes.
+func HasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
