@@ -7,8 +7,16 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// load reads one skill file. folder is the name that gives V2 its id.
-func (s search) load(dir, e workspace.Entry, folder string, out *harvest) {
+// skillFile is a file that is read and not yet parsed.
+type skillFile struct {
+	entry workspace.Entry
+	// folder is the name that gives V2 its id.
+	folder string
+	text   *source.File
+}
+
+// read reads one skill file, unless its skill is known already.
+func (s search) read(dir, e workspace.Entry, folder string, out *harvest) {
 	if s.Convention == ByName {
 		out.Folders = append(out.Folders, dir.Path)
 	}
@@ -24,7 +32,22 @@ func (s search) load(dir, e workspace.Entry, folder string, out *harvest) {
 		out.note(unread(s.tree.Stub(e), folder, err))
 		return
 	}
-	doc := s.Reader().Frontmatter(file)
+	out.unparsed = append(out.unparsed, skillFile{entry: e, folder: folder, text: file})
+}
+
+// parse turns the files that were read into skills and problems.
+func (s search) parse(out *harvest) {
+	texts := make([]*source.File, len(out.unparsed))
+	for i, file := range out.unparsed {
+		texts[i] = file.text
+	}
+	for i, doc := range s.Reader().Frontmatters(texts) {
+		s.load(doc, out.unparsed[i].entry, out.unparsed[i].folder, out)
+	}
+	out.unparsed = nil
+}
+
+func (s search) load(doc *source.Document, e workspace.Entry, folder string, out *harvest) {
 	if len(doc.Comments) > 0 {
 		out.Commented = append(out.Commented, doc)
 	}

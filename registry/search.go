@@ -29,6 +29,7 @@ type harvest struct {
 	deeper []workspace.Entry
 	// linkedFiles are the real paths of the skill files that are links.
 	linkedFiles []string
+	unparsed    []skillFile
 }
 
 func (h *harvest) note(p Problem) { h.Problems = append(h.Problems, p) }
@@ -82,7 +83,7 @@ func (o openedLinks) add(dir workspace.Entry)      { o[[2]string{dir.Real, dir.N
 
 // visitAll shares out the folders of one level in batches, and keeps their order.
 func (s search) visitAll(dirs []workspace.Entry, depth int) []harvest {
-	const batchSize = 16
+	const batchSize = 32
 	batches := slices.Collect(slices.Chunk(dirs, batchSize))
 	waiting := make(chan int, len(batches))
 	for i := range batches {
@@ -98,6 +99,7 @@ func (s search) visitAll(dirs []workspace.Entry, depth int) []harvest {
 				for _, dir := range batches[i] {
 					s.visit(dir, depth, &found[i])
 				}
+				s.parse(&found[i])
 			}
 		})
 	}
@@ -113,7 +115,7 @@ func (s search) visit(dir workspace.Entry, depth int, out *harvest) {
 	// Nothing else in a skill's folder matters here, so it need not be listed.
 	if s.Convention == ByFolder && depth > 0 {
 		if file, found := s.tree.PlainFile(dir, FileName); found {
-			s.load(dir, file, dir.Name, out)
+			s.read(dir, file, dir.Name, out)
 			return
 		}
 	}
@@ -127,7 +129,7 @@ func (s search) visit(dir workspace.Entry, depth int, out *harvest) {
 		s.visitOthers(dir, entries, depth, out)
 		return
 	}
-	s.load(dir, entries[own], dir.Name, out)
+	s.read(dir, entries[own], dir.Name, out)
 	switch {
 	case s.Convention == ByName:
 		out.deeper = append(out.deeper, slices.DeleteFunc(entries, func(e workspace.Entry) bool {
@@ -156,7 +158,7 @@ func (s search) visitOthers(dir workspace.Entry, entries []workspace.Entry, dept
 				out.deeper = append(out.deeper, e)
 			}
 		case loose && s.Convention == ByFolder:
-			s.load(dir, e, stem, out)
+			s.read(dir, e, stem, out)
 		case strings.EqualFold(e.Name, FileName):
 			out.note(&WrongCase{Location{At: s.tree.Stub(e).Start(), Folder: dir.Name}})
 		case loose:

@@ -35,6 +35,8 @@ type Reader struct {
 	// KeepsBOM is set for V1, which leaves a BOM in the text. The frontmatter is
 	// still read, but a fault in it is never repaired.
 	KeepsBOM bool
+
+	streamed streamed
 }
 
 // Frontmatter reads a file's frontmatter as OpenCode does.
@@ -58,6 +60,7 @@ func (r Reader) parse(f *File) *Document {
 
 func (r Reader) read(p *parser, t *text) {
 	p.text = t
+	p.streamed = r.streamed
 	p.doubts.settle()
 	rest := t.s
 	if !r.KeepsBOM {

@@ -13,6 +13,7 @@ type parser struct {
 	doubts        doubts
 	text          *text
 	values        int
+	streamed      streamed
 }
 
 func (p *parser) span(start, end int) Span { return p.text.span(p.doc.File, start, end) }

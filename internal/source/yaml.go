@@ -14,6 +14,8 @@ import (
 type yamlTree struct {
 	*parser
 	lines []int
+	// linesBefore is how far down the library took the text to start.
+	linesBefore int
 	// The last place that was looked up, so that one long line is walked once.
 	line, column, offset int
 }
@@ -23,6 +25,11 @@ func (p *parser) yaml(t *text) {
 	p.values = 0
 	p.doc.Err = nil
 	y := &yamlTree{parser: p, lines: lineStarts(t.s)}
+	if p.streamed.root != nil && p.streamed.text == t.s {
+		y.linesBefore = p.streamed.linesBefore
+		y.convertRoot(p.streamed.root)
+		return
+	}
 	document, another, err := loadYAML(t.s)
 	switch {
 	case err == nil:
@@ -31,16 +38,21 @@ func (p *parser) yaml(t *text) {
 	case !errors.Is(err, io.EOF):
 		p.fail(y.explain(err))
 	case len(document.Content) > 0:
-		root := y.convert(document.Content[0], nil, 0)
-		if p.doc.Err == nil {
-			p.doc.Root = root
-		}
+		y.convertRoot(document.Content[0])
+	}
+}
+
+func (y *yamlTree) convertRoot(in *yaml.Node) {
+	root := y.convert(in, nil, 0)
+	if y.doc.Err == nil {
+		y.doc.Root = root
 	}
 }
 
 // loadYAML reads up to two documents. A text with fewer ends in io.EOF.
+// OpenCode's parser ends the last line too, which shows in a block of text.
 func loadYAML(text string) (first, second yaml.Node, err error) {
-	loader, err := yaml.NewLoader(strings.NewReader(text))
+	loader, err := yaml.NewLoader(strings.NewReader(text + "\n"))
 	if err == nil {
 		err = loader.Load(&first)
 	}
@@ -51,6 +63,7 @@ func loadYAML(text string) (first, second yaml.Node, err error) {
 }
 
 func (y *yamlTree) offsetOf(line, column int) int {
+	line -= y.linesBefore
 	if line < 1 || line > len(y.lines) {
 		return len(y.text.s)
 	}
@@ -91,6 +104,7 @@ func (y *yamlTree) convert(in *yaml.Node, parent *Node, depth int) *Node {
 		closeContainer(n, in)
 	case yaml.MappingNode:
 		n.Kind = Object
+		n.Items = make([]*Node, 0, len(in.Content)/2)
 		y.members(n, in, depth)
 		closeContainer(n, in)
 	default:
