@@ -15,7 +15,6 @@ type skillFile struct {
 	text   *source.File
 }
 
-// read reads one skill file, unless its skill is known already.
 func (s search) read(dir, e workspace.Entry, folder string, out *harvest) {
 	if s.Convention == ByName {
 		out.Folders = append(out.Folders, dir.Path)
@@ -23,16 +22,21 @@ func (s search) read(dir, e workspace.Entry, folder string, out *harvest) {
 	if !within(dir.Real, e.Real) {
 		out.linkedFiles = append(out.linkedFiles, e.Real)
 	}
-	if known := s.unchanged[e.Path]; known != nil && known.Entry == e {
-		out.Skills = append(out.Skills, known)
-		return
-	}
 	file, err := s.tree.ReadFrontmatter(e)
 	if err != nil {
 		out.note(unread(s.tree.Stub(e), folder, err))
 		return
 	}
-	out.unparsed = append(out.unparsed, skillFile{entry: e, folder: folder, text: file})
+	s.take(skillFile{entry: e, folder: folder, text: file}, out)
+}
+
+// take keeps a file to be parsed, unless its skill is known already.
+func (s search) take(file skillFile, out *harvest) {
+	if known := s.unchanged[file.entry.Path]; known != nil && known.Entry == file.entry {
+		out.Skills = append(out.Skills, known)
+	} else {
+		out.unparsed = append(out.unparsed, file)
+	}
 }
 
 // parse turns the files that were read into skills and problems.

@@ -114,8 +114,8 @@ func (s search) visit(dir workspace.Entry, depth int, out *harvest) {
 	}
 	// Nothing else in a skill's folder matters here, so it need not be listed.
 	if s.Convention == ByFolder && depth > 0 {
-		if file, found := s.tree.PlainFile(dir, FileName); found {
-			s.read(dir, file, dir.Name, out)
+		if file, text := s.tree.PlainFrontmatter(dir, FileName); text != nil {
+			s.take(skillFile{entry: file, folder: dir.Name, text: text}, out)
 			return
 		}
 	}

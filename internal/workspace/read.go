@@ -60,6 +60,28 @@ func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
 	return file, err
 }
 
+// PlainFrontmatter is ReadFrontmatter for an ordinary file of exactly that name. It does not list the folder, which
+// saves most of the system calls for a skill, and so reads no ignore file there. If it returns nil, List must say.
+func (t *Tree) PlainFrontmatter(dir Entry, name string) (Entry, *source.File) {
+	t = t.holding(dir.Real)
+	c := child{name: name, kind: File}
+	if !t.OnDisk() || dir.Kind != Dir {
+		return Entry{}, nil
+	}
+	entry := t.enter(dir, c, 0)
+	if _, isUnsaved := t.unsaved.texts[entry.Real]; isUnsaved || entry.Kind != File {
+		return Entry{}, nil
+	}
+	text := readPlainFrontmatter(entry.Real)
+	if text == "" || t.inheritedRules(dir.Real).leaveOut(dir.Real, c) {
+		return Entry{}, nil
+	}
+	file := t.Stub(entry)
+	file.Text = text
+	file.Partial = true
+	return entry, file
+}
+
 func (t *Tree) read(e Entry, limit int) (string, error) {
 	if text, ok := t.unsaved.texts[e.Real]; ok {
 		return text[:min(limit, len(text))], nil

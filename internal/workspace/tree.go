@@ -4,7 +4,6 @@ package workspace
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -156,23 +155,6 @@ func (t *Tree) installedAs(dir, wanted Entry, hops int) Entry {
 		}
 	}
 	return t.orExternal(dir, found)
-}
-
-// PlainFile finds a regular file of exactly that name without listing its folder, which halves
-// the system calls for a skill. The folder's own ignore files are not read. If it reports false, List must say.
-func (t *Tree) PlainFile(dir Entry, name string) (Entry, bool) {
-	t = t.holding(dir.Real)
-	// On other systems a name in another case would pass.
-	if runtime.GOOS != "linux" || !t.OnDisk() || dir.Kind != Dir {
-		return Entry{}, false
-	}
-	file := child{name: name, kind: File}
-	info, err := os.Lstat(join(dir.Real, name))
-	if err != nil || !info.Mode().IsRegular() || t.inheritedRules(dir.Real).leaveOut(dir.Real, file) {
-		return Entry{}, false
-	}
-	entry := t.enter(dir, file, 0)
-	return entry, entry.Kind == File
 }
 
 // At returns the entry at a path from the root, under the names that the repository has.
