@@ -1,25 +1,12 @@
 package opencode
 
 import (
-	"slices"
-	"strings"
-
 	"ocvet/internal/source"
 )
 
 func (v1) retriesEscaped() bool { return false }
 
 func (v1) skipsEmpty(kind FileKind) bool { return kind == ConfigFile }
-
-// keyedAction on V1 is the key. A closing " *" is optional, so "bash *" is bash under a key of its own.
-func (v1) keyedAction(key string) string {
-	action := strings.TrimSuffix(key, " *")
-	isServersTool := strings.Contains(action, "_") && !strings.Contains(action, " ")
-	if action == "*" || isServersTool || slices.Contains(V1.Actions, action) {
-		return action
-	}
-	return key
-}
 
 func (v1) refusesKey(l *Layer, value *source.Node) bool {
 	return l.IsConfig && value.Name() == "permissions"
