@@ -149,12 +149,7 @@ func (l *Layer) parse(file *source.File) *source.Document {
 	return l.generation.Skills.Reader().Frontmatter(file)
 }
 
-// visibleText is a document's text without comments, for one that does not parse.
+// visibleText is a document's text without comments, for one that does not parse. UTF-16 is mostly ASCII and zeros.
 func visibleText(doc *source.Document) string {
-	var cuts []source.Edit
-	for _, comment := range doc.Comments {
-		cuts = append(cuts, source.Edit{Span: comment})
-	}
-	text, _ := source.Apply(doc.File.Text, cuts) // comments never overlap
-	return strings.ReplaceAll(text, "\x00", "")  // UTF-16 is mostly ASCII and zeros
+	return strings.ReplaceAll(doc.WithoutComments(), "\x00", "")
 }

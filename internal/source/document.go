@@ -31,6 +31,18 @@ func (d *Document) LacksKeys() bool {
 	return d.Root != nil && d.Root.Kind != Object && d.Root.Kind != Null
 }
 
+// WithoutComments returns the text with blanks in place of its comments.
+func (d *Document) WithoutComments() string {
+	var blanks []Edit
+	for _, comment := range d.Comments {
+		blanks = append(blanks, Edit{Span: comment, New: strings.Repeat(" ", comment.End-comment.Start)})
+	}
+	if text, ok := Apply(d.File.Text, blanks); ok {
+		return text
+	}
+	return d.File.Text
+}
+
 // CommentsIn returns the comments that lie within the span.
 func (d *Document) CommentsIn(span Span) []Span {
 	first := sort.Search(len(d.Comments), func(i int) bool { return d.Comments[i].Start >= span.Start })

@@ -38,6 +38,8 @@ func (e *Error) Checked() bool { return e.Kind != Unreadable && e.Kind != Unknow
 // diagnosis is the cause of a fault, and what to do about it.
 type diagnosis struct{ cause, advice string }
 
+var escapedQuote = diagnosis{"a web page has turned a quote into &quot; here", `write " in its place`}
+
 func (d diagnosis) at(span Span) *Error {
 	return &Error{Kind: Malformed, At: span, Cause: d.cause, Advice: d.advice}
 }

@@ -4,53 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/spelling"
 )
-
-// Obstacle is what keeps OpenCode from taking settings for frontmatter.
-type Obstacle uint8
-
-// The obstacles.
-const (
-	// BlankBefore is blank space before the opening fence.
-	BlankBefore Obstacle = iota
-	// InvisibleBefore is a character that cannot be seen before the opening fence.
-	InvisibleBefore
-	// TextBefore is a heading, a comment or a code fence before the opening fence.
-	TextBefore
-	// WrongFence is a line that only looks like a fence, such as a long dash.
-	WrongFence
-	// NoFence is settings with no opening fence at all.
-	NoFence
-	// AfterFence is rules below the closing fence.
-	AfterFence
-	// BareCR is lines that end in a carriage return alone.
-	BareCR
-	// UTF16 is a file in that encoding.
-	UTF16
-)
-
-const (
-	onlyAtTheStart = "OpenCode sees frontmatter only if --- is the very first text in the file"
-	writeFences    = "write --- above and below the settings"
-)
-
-var obstacles = [...]diagnosis{
-	BlankBefore:     {onlyAtTheStart, "remove the blank space before it"},
-	InvisibleBefore: {onlyAtTheStart + ", and an invisible character stands before it", "delete that character"},
-	TextBefore:      {onlyAtTheStart, "remove the text before it, or move that below the frontmatter"},
-	WrongFence:      {"this line does not open frontmatter, as only three hyphens do", writeFences},
-	NoFence:         {"no line with --- opens them, so they are part of the text", writeFences},
-	AfterFence:      {"they stand below the closing ---, so they are part of the text", "move them above it"},
-	BareCR:          {"OpenCode does not take a carriage return alone for a line end", "save it with LF line ends"},
-	UTF16:           {"the file is saved as UTF-16, which OpenCode cannot read", "save it as UTF-8"},
-}
-
-// Cause says why the settings are not seen.
-func (o Obstacle) Cause() string { return obstacles[o].cause }
-
-// Advice says how to take the obstacle away.
-func (o Obstacle) Advice() string { return obstacles[o].advice }
 
 // hiddenSettings are lines that were meant as frontmatter and are not read as such.
 type hiddenSettings struct {
@@ -93,7 +49,10 @@ func (r *lineReader) next() (textLine, bool) {
 // settingKeys are keys that no prompt starts with by chance.
 var settingKeys = []string{
 	"name", "description", "mode", "model", "agent", "temperature", "permission", "permissions", "tools", "subtask",
+	"color", "hidden", "steps", "top_p", "variant", "disable", "disabled", "license", "allowed-tools", "argument-hint",
 }
+
+func isSetting(line string) bool { return slices.Contains(settingKeys, keyOf(line)) }
 
 // keyOf returns the key that a line of YAML or TOML starts with, or "".
 func keyOf(line string) string {
@@ -122,13 +81,18 @@ func looksLikeFence(line string) bool {
 func findHiddenSettings(text string) *hiddenSettings {
 	start := len(text) - len(strings.TrimPrefix(text, BOM))
 	rest := text[start:]
+	opening := textLine{text: fence, start: start}
 	switch {
-	case strings.HasPrefix(rest, fence+"\r") && !strings.Contains(rest, "\n"):
-		return &hiddenSettings{by: BareCR, opening: textLine{text: fence, start: start}, end: len(text)}
-	case strings.HasPrefix(rest, fence) && !strings.HasPrefix(rest, fence+"-"):
-		return rulesBelowFrontmatter(text)
-	default:
+	case !strings.HasPrefix(rest, fence) || strings.HasPrefix(rest, fence+"-"):
 		return settingsNearTheTop(&lineReader{text: text, offset: start})
+	case strings.Contains(rest, "\n"):
+		return rulesBelowFrontmatter(text)
+	case strings.HasPrefix(rest, fence+"\r"):
+		return &hiddenSettings{by: BareCR, opening: opening, end: len(text)}
+	case strings.Contains(rest, ":"):
+		return &hiddenSettings{by: OneLine, opening: opening, end: len(text)}
+	default:
+		return nil
 	}
 }
 
@@ -139,17 +103,23 @@ func rulesBelowFrontmatter(text string) *hiddenSettings {
 	}
 	lines := &lineReader{text: text, offset: len(inside) + len("\n"+fence)}
 	first, _ := lines.next()
-	if !slices.Contains([]string{"permission:", "permissions:", "tools:"}, first.text) {
+	if !isSetting(first.text) {
 		return nil
 	}
-	return settingsFrom(lines, hiddenSettings{by: AfterFence, opening: first, end: first.end()})
+	found := settingsFrom(lines, hiddenSettings{by: AfterFence, opening: first, end: first.end()})
+	if !rulesKey().MatchString(text[first.start:found.end]) {
+		return nil
+	}
+	return found
 }
 
-// settingsNearTheTop looks past a few lines for settings, after a fence or in place of one.
+var rulesKey = lazy.Regexp(`(?m)^(permissions?|tools):[ \t]*(\r?$|[{\[]|(ask|deny)\s*$)`)
+
+// settingsNearTheTop looks past a heading or a comment for settings, after a fence or in place of one.
 func settingsNearTheTop(lines *lineReader) *hiddenSettings {
-	const mostLinesBefore = 4
+	const longestComment = 40
 	var before []textLine
-	for len(before) <= mostLinesBefore {
+	for len(before) < longestComment && mayPrecedeSettings(before) {
 		line, ok := lines.next()
 		if !ok {
 			return nil
@@ -157,40 +127,48 @@ func settingsNearTheTop(lines *lineReader) *hiddenSettings {
 		if found, ok := obstacleBefore(line, before, lines.text); ok {
 			return settingsFrom(lines, found)
 		}
-		before = append(before, line)
+		isYAMLComment := len(before) == 1 && looksLikeFence(before[0].text) && strings.HasPrefix(line.text, "#")
+		if !isYAMLComment {
+			before = append(before, line)
+		}
 	}
 	return nil
 }
 
+// mayPrecedeSettings reports whether lines are few, or a comment such as a licence.
+// After more text than that, frontmatter is an example.
+func mayPrecedeSettings(lines []textLine) bool {
+	const mostLines = 4
+	if len(lines) <= mostLines {
+		return true
+	}
+	closing := slices.IndexFunc(lines, func(line textLine) bool { return strings.HasSuffix(line.text, "-->") })
+	return strings.HasPrefix(lines[0].text, "<!--") && (closing < 0 || len(lines)-closing <= mostLines)
+}
+
 // obstacleBefore reports whether a line is the first of some settings, and what hides them.
 func obstacleBefore(line textLine, before []textLine, text string) (hiddenSettings, bool) {
-	key := keyOf(line.text)
-	isSetting := slices.Contains(settingKeys, key)
 	if len(before) == 0 {
-		return hiddenSettings{by: NoFence, opening: line, end: line.end()}, isSetting
+		return hiddenSettings{by: NoFence, opening: line, end: line.end()}, isSetting(line.text)
 	}
 	found := hiddenSettings{opening: before[len(before)-1], end: line.end()}
-	lead, isFence := strings.CutSuffix(found.opening.text, fence)
-	isFence = isFence && strings.TrimSpace(spelling.Plain(lead)) == ""
-	if isFence {
-		found.opening = textLine{text: fence, start: found.opening.start + len(lead)}
-	}
-	switch {
-	case key == "":
-		return found, false
-	case isFence && len(before) > 1:
-		found.by = TextBefore
-		return found, isSetting
-	case isFence && strings.Trim(strings.TrimPrefix(text[:found.opening.start], BOM), blank) == "":
-		found.by = BlankBefore
-		return found, true
-	case isFence:
-		found.by = InvisibleBefore
-		return found, true
-	default:
+	lead, endsInFence := strings.CutSuffix(found.opening.text, fence)
+	if !endsInFence || strings.TrimSpace(spelling.Plain(lead)) != "" {
 		found.by = WrongFence
-		return found, isSetting && len(before) == 1 && looksLikeFence(found.opening.text)
+		hasStrayLetter := endsInFence && len(lead) <= len(fence)
+		return found, len(before) == 1 && isSetting(line.text) && (hasStrayLetter || looksLikeFence(found.opening.text))
 	}
+	found.opening = textLine{text: fence, start: found.opening.start + len(lead)}
+	switch {
+	case len(before) > 1:
+		found.by = TextBefore
+		return found, isSetting(line.text)
+	case strings.Trim(strings.TrimPrefix(text[:found.opening.start], BOM), blank) == "":
+		found.by = BlankBefore
+	default:
+		found.by = InvisibleBefore
+	}
+	return found, keyOf(line.text) != ""
 }
 
 // settingsFrom reads on to a line like a fence, or to the first that is no part of a setting.
@@ -213,43 +191,10 @@ func settingsFrom(lines *lineReader, found hiddenSettings) *hiddenSettings {
 }
 
 func (d *Document) noteHiddenSettings() {
-	if hidden := findHiddenSettings(d.File.Text); hidden != nil {
+	hidden := findHiddenSettings(d.File.Text)
+	// V2 reads past a second BOM, so that hides nothing.
+	if hidden != nil && (d.Root == nil || hidden.by == AfterFence) {
 		d.Hidden = hidden.opening.span(d.File)
 		d.HiddenBy = hidden.by
-	}
-}
-
-// Unhide returns the edits that make OpenCode see hidden settings, or nil if a person must decide.
-func (d *Document) Unhide() []Edit {
-	edits := unhide(d.File)
-	text, _ := Apply(d.File.Text, edits) // they are on different lines
-	// What is hidden may be no YAML at all.
-	if shown := (Reader{}).parse(&File{Text: text}); !shown.Root.Is(Object) {
-		return nil
-	}
-	return edits
-}
-
-func unhide(f *File) []Edit {
-	hidden := findHiddenSettings(f.Text)
-	switch {
-	case hidden == nil:
-		return nil
-	case hidden.by == BareCR:
-		return []Edit{{Span: f.Whole(), New: strings.ReplaceAll(f.Text, "\r", "\n")}}
-	case hidden.by == BlankBefore || hidden.by == InvisibleBefore:
-		return []Edit{Delete(f, f.LineAt(0).Start, hidden.opening.start)}
-	case hidden.closing == nil:
-		return nil
-	}
-	closing := Edit{Span: hidden.closing.span(f), New: fence}
-	top := func(end int) Span { return Span{File: f, Start: f.LineAt(0).Start, End: end} }
-	switch hidden.by {
-	case WrongFence:
-		return []Edit{{Span: top(hidden.opening.end()), New: fence}, closing}
-	case NoFence:
-		return []Edit{{Span: top(hidden.opening.start), New: fence + f.EOL()}, closing}
-	default:
-		return nil
 	}
 }

@@ -101,6 +101,10 @@ func (f jsonFault) diagnose() diagnosis {
 		return diagnosis{"this word is not JSON", "put it in double quotes"}
 	case strings.HasPrefix(f.rest, "```"):
 		return diagnosis{"this is Markdown's code fence, not JSON", "remove the lines with ```"}
+	case strings.HasPrefix(f.rest, `\rtf`):
+		return diagnosis{"the file is saved as rich text", "save it as plain text"}
+	case strings.HasPrefix(f.rest, "&quot;"):
+		return escapedQuote
 	case strings.HasPrefix(f.rest, "<<<<<<<"):
 		return diagnosis{"git has left a merge conflict here", "resolve it"}
 	case strings.HasPrefix(f.rest, "/*"):
@@ -109,6 +113,8 @@ func (f jsonFault) diagnose() diagnosis {
 		return diagnosis{"JSON has no such quotes", `write " instead`}
 	case f.next == '#':
 		return diagnosis{"# does not start a comment", "write // instead"}
+	case f.next == utf8.RuneError:
+		return diagnosis{"a curly quote or another character stands here, and not as UTF-8", "type it again"}
 	case f.next >= utf8.RuneSelf || f.next < ' ':
 		return diagnosis{fmt.Sprintf("the character %U is not allowed here", f.next), "remove it"}
 	case f.says("after top-level value"):

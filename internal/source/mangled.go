@@ -17,13 +17,15 @@ type Mangling struct {
 
 // Advice says how to put it right.
 func (m Mangling) Advice() string {
-	switch m.Plain {
+	switch m.New {
 	case "":
 		return "delete it"
 	case " ":
 		return "type a plain space in its place"
+	case ": ":
+		return "type a plain colon and a space in its place"
 	default:
-		return "type " + m.Plain + " in its place"
+		return "type " + m.New + " in its place"
 	}
 }
 
@@ -31,7 +33,7 @@ func (m Mangling) Advice() string {
 // parses. Those inside strings, comments and prose are text like any other.
 func (d *Document) Manglings() []Mangling {
 	var found []Mangling
-	text := d.withoutComments()
+	text := d.WithoutComments()
 	start := len(text) - len(strings.TrimPrefix(text, BOM))
 	for line := range strings.Lines(text[start:]) {
 		if _, mangled := spelling.FirstLookalike(line); mangled {
@@ -40,18 +42,6 @@ func (d *Document) Manglings() []Mangling {
 		start += len(line)
 	}
 	return found
-}
-
-// withoutComments returns the text with blanks in place of its comments.
-func (d *Document) withoutComments() string {
-	var blanks []Edit
-	for _, comment := range d.Comments {
-		blanks = append(blanks, Edit{Span: comment, New: strings.Repeat(" ", comment.End-comment.Start)})
-	}
-	if text, ok := Apply(d.File.Text, blanks); ok {
-		return text
-	}
-	return d.File.Text
 }
 
 func (d *Document) manglingsIn(line string, start int) []Mangling {
@@ -64,10 +54,19 @@ func (d *Document) manglingsIn(line string, start int) []Mangling {
 		lookalike, ok := spelling.LookalikeOf(r)
 		if ok && !unicode.IsLetter(r) && isSyntax(i, lookalike) {
 			at := Span{File: d.File, Start: start + i, End: start + i + len(string(r))}
-			found = append(found, Mangling{Edit: Edit{Span: at, New: lookalike.Plain}, Lookalike: lookalike})
+			found = append(found, Mangling{Edit: Edit{Span: at, New: d.plainFor(lookalike, at)}, Lookalike: lookalike})
 		}
 	}
 	return found
+}
+
+// plainFor returns what to write for a lookalike. A full-width colon is typed with no space after it, which YAML needs.
+func (d *Document) plainFor(lookalike spelling.Lookalike, at Span) string {
+	after := d.File.Text[at.End:]
+	if d.markdown && lookalike.Plain == ":" && after == strings.TrimLeft(after, blank) {
+		return ": "
+	}
+	return lookalike.Plain
 }
 
 // syntaxTest reports whether a lookalike at an offset of a line stands for a piece of syntax.
@@ -96,7 +95,7 @@ func jsonSyntax(line string) syntaxTest {
 
 // yamlEntry matches a line's indent, its list marker, and its key with the colon and the blank after it.
 var yamlEntry = lazy.Regexp(`^[\pZ\t\p{Cf}]*(?:[-‐-―−•◦▪][\pZ\t]+)?` +
-	`(?:(?:"[^"]*"|'[^']*'|[“”‘’][^“”‘’]*[“”‘’]|[\w*.\p{Cf}-]+)[:：](?:[\pZ\t\r\n]|$))?`)
+	`(?:(?:"[^"]*"|'[^']*'|[“”‘’][^“”‘’]*[“”‘’]|[\w*.\p{Cf}-]+)(?::(?:[\pZ\t\r\n]|$)|：))?`)
 
 // yamlSyntax holds up to a line's value, but inside a quoted key.
 func yamlSyntax(line string) syntaxTest {
@@ -126,7 +125,8 @@ func (d *Document) blameMangling(parse func(*File) *Document) {
 		if at < 0 {
 			return
 		}
-		culprit, repair = manglings[at], nil
+		culprit = manglings[at]
+		repair = nil
 	}
 	d.Err = malformed(culprit.Span, culprit.String()+" stands here", culprit.Advice())
 	d.Err.Repair = repair

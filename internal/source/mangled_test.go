@@ -1,6 +1,9 @@
 package source
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func repaired(t *testing.T, text string, edits []Edit) string {
 	t.Helper()
@@ -26,6 +29,9 @@ func TestLookalikesInJSONAreNamedAndPutRight(t *testing.T) {
 			t.Errorf("%q becomes %q", text, got)
 		}
 	}
+	wantError(t, ParseJSONC(&File{Text: "{\x93a\x94: 1}"}, Substitutions{}).Err, "1:2 a curly quote or another")
+	wantError(t, ParseJSONC(&File{Text: `{&quot;a&quot;: 1}`}, Substitutions{}).Err, "1:2 a web page")
+	wantError(t, ParseJSONC(&File{Text: `{\rtf1 \{\}}`}, Substitutions{}).Err, "1:2 the file is saved as rich text")
 	wantError(t, ParseJSONC(&File{Text: `{"edit": "deny”}`}, Substitutions{}).Err, "1:15 a curly quote")
 	wantError(t, ParseJSONC(&File{Text: `{"a": "“b”" "c": 1}`}, Substitutions{}).Err, "1:13 a comma is missing")
 }
@@ -36,6 +42,7 @@ func TestLookalikesInFrontmatterAreNamedAndPutRight(t *testing.T) {
 		"---\ndescription: A — “b”\nrules:\n  – a: b\n    c: d\n---\nText.":       "4:3 a long dash (U+2013)",
 		"---\ndescription: A — “b”\nrules:\n  - a: b\n \u00a0  c: d\n---\nText.":  "5:2 a no-break space",
 		"---\u200b\ndescription: A — “b”\nrules:\n  - a: b\n    c: d\n---\nText.": "1:1 an invisible character",
+		"---\ndescription: A — “b”\nrules:\n  - a: b\n    c：d\n---\nText.":        "5:6 a full-width character",
 		"---\ndescription: A — “b”\nrules:\n  - a: b\n    c: d\n—\nText.":         "6:1 this line does not close",
 		"---\ndescription: A — “b”\nrules:\n  - a: b\n    c: d\n* * *\nText.":     "6:1 this line does not close",
 	} {
@@ -61,6 +68,9 @@ func TestHiddenSettingsAreFoundAndShown(t *testing.T) {
 		"\u200b" + plain:                                          InvisibleBefore,
 		"—\n" + settings + "—\nText.\n":                           WrongFence,
 		"***\n" + settings + "***\nText.\n":                       WrongFence,
+		"x" + plain:                                               WrongFence,
+		"\ufe0f" + plain:                                          InvisibleBefore,
+		strings.ReplaceAll(plain, "\n", "\u2028"):                 OneLine,
 		"----\n" + settings + "---\nText.\n":                      WrongFence,
 		"```yaml\n" + settings + "```\nText.\n":                   WrongFence,
 		settings + "---\nText.\n":                                 NoFence,
@@ -75,10 +85,13 @@ func TestHiddenSettingsAreFoundAndShown(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]Obstacle{
-		"# Review\n\n" + plain:                           TextBefore,
-		"+++\nmode = \"all\"\n+++\nText.\n":              WrongFence,
-		settings + "\nText.\n":                           NoFence,
-		"---\nname: a\n---\npermission:\n  edit: deny\n": AfterFence,
+		"# Review\n\n" + plain:                                     TextBefore,
+		"+++\nmode = \"all\"\n+++\nText.\n":                        WrongFence,
+		"<!--\n" + strings.Repeat("Terms.\n", 9) + "-->\n" + plain: TextBefore,
+		"--- mode: all ---":                                        OneLine,
+		"---\nname: a\n---\n" + settings:                           AfterFence,
+		settings + "\nText.\n":                                     NoFence,
+		"---\nname: a\n---\npermission:\n  edit: deny\n":           AfterFence,
 	} {
 		if doc := head(text); doc.Hidden.File == nil || doc.HiddenBy != want || doc.Unhide() != nil {
 			t.Errorf("%q: hidden at %v by %d, want %d and no repair", text, doc.Hidden, doc.HiddenBy, want)
@@ -90,6 +103,9 @@ func TestProseIsNotTakenForSettings(t *testing.T) {
 	for _, text := range []string{
 		"Note: be brief.\n",
 		"# Title\n\n---\n\nRole: reviewer\n",
+		"<!-- a -->\n" + strings.Repeat("Text.\n", 9) + "---\nname: a\n---\n",
+		"---\nname: a\n---\nmode: be brief\ntools: whichever you like\n",
+		"\ufeff\ufeff---\nname: a\n---\n",
 		"***\nBe brief.\n***\n",
 		"Write frontmatter such as\n\n```yaml\nname: a\n```\n",
 		"---\nname: a\n---\nTools: use grep.\n",
@@ -97,5 +113,11 @@ func TestProseIsNotTakenForSettings(t *testing.T) {
 		if doc := head(text); doc.Hidden.File != nil || doc.Err != nil {
 			t.Errorf("%q: hidden at %v, error %v", text, doc.Hidden, doc.Err)
 		}
+	}
+}
+
+func TestSettingsAreFoundPastACommentAndARareKey(t *testing.T) {
+	if doc := head("***\n# Mine\ncolor: red\n***\nText.\n"); doc.Hidden.File == nil || doc.HiddenBy != WrongFence {
+		t.Errorf("hidden at %v by %d", doc.Hidden, doc.HiddenBy)
 	}
 }

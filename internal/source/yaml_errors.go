@@ -62,6 +62,8 @@ func (f yamlFault) diagnose(line string) diagnosis {
 	const quoteIt = "put the value in double quotes"
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	switch {
+	case strings.Contains(line, "&quot;"):
+		return escapedQuote
 	case f.says("alphabetic or numeric") || f.says("unknown anchor"):
 		return diagnosis{"YAML reads an unquoted * or & as an alias", quoteIt}
 	case strings.Contains(indent, "\t"):

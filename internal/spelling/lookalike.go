@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -24,34 +25,37 @@ const (
 
 // LookalikeOf reports whether a character stands for a plain one, or for none.
 func LookalikeOf(r rune) (Lookalike, bool) {
+	plain, name := plainFor(r)
+	return Lookalike{Rune: r, Plain: plain, name: name}, name != ""
+}
+
+// plainFor returns what a character stands for, and its name. The name is empty if it is no lookalike.
+func plainFor(r rune) (plain, name string) {
 	const fullWidthOffset = '！' - '!'
-	found := Lookalike{Rune: r}
 	switch {
 	case r <= unicode.MaxASCII:
-		return found, false
+		return "", ""
 	case strings.ContainsRune("“”„‟«»", r):
-		found.Plain, found.name = `"`, "a curly quote"
+		return `"`, "a curly quote"
 	case strings.ContainsRune("‘’‚‛", r):
-		found.Plain, found.name = "'", "a curly quote"
+		return "'", "a curly quote"
 	case r == '\u00a0':
-		found.Plain, found.name = " ", "a no-break space"
+		return " ", "a no-break space"
 	case unicode.Is(unicode.Z, r):
-		found.Plain, found.name = " ", "an unusual space"
-	case unicode.Is(unicode.Cf, r):
-		found.name = "an invisible character"
+		return " ", "an unusual space"
+	case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+		return "", "an invisible character"
 	case strings.ContainsRune("‐‑‒–—―−", r):
-		found.Plain, found.name = "-", "a long dash"
+		return "-", "a long dash"
 	case strings.ContainsRune("•◦▪", r):
-		found.Plain, found.name = "-", "a bullet"
+		return "-", "a bullet"
 	case '！' <= r && r <= '～':
-		found.Plain, found.name = string(r-fullWidthOffset), "a full-width character"
+		return string(r - fullWidthOffset), "a full-width character"
 	case strings.ContainsRune(foreignLetters, r):
-		before, _, _ := strings.Cut(foreignLetters, string(r))
-		found.Plain, found.name = string(latinLetters[len([]rune(before))]), "a letter of another script"
+		return string(latinLetters[slices.Index([]rune(foreignLetters), r)]), "a letter of another script"
 	default:
-		return found, false
+		return "", ""
 	}
-	return found, true
 }
 
 // FirstLookalike returns the first character of a text that stands for a plain one, or for none.

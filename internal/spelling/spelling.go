@@ -28,7 +28,8 @@ func Closest(word string, candidates []string) string {
 			score++
 		}
 		if edits <= allowedEdits(word) && score < bestScore {
-			best, bestScore = candidate, score
+			best = candidate
+			bestScore = score
 		}
 	}
 	return best
