@@ -22,7 +22,9 @@ func (s *Search) Delegates(agent *opencode.Agent) []Delegation {
 	if s.stepsLeft(agent) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(s.delegations(s.asStarted(agent)), func(d Delegation) bool { return d.To.Internal() })
+	return slices.DeleteFunc(s.delegations(s.asStarted(agent)), func(d Delegation) bool {
+		return d.To.ID == agent.ID || d.To.Internal()
+	})
 }
 
 // stepsLeft returns how deep the agent can delegate. One that is only a subagent starts one level down.
@@ -49,7 +51,7 @@ func (s *Search) delegations(agent *opencode.Agent) []Delegation {
 	var all []Delegation
 	for _, other := range s.setup.Subagents() {
 		decision := agent.Access.Decide(policy.Request{Action: s.setup.Generation.Subagent, Resource: other.CalledAs()})
-		if other.ID != agent.ID && decision.Effect != policy.Deny {
+		if decision.Effect != policy.Deny {
 			all = append(all, Delegation{To: other, Effect: decision.Effect, Rule: s.setup.Decider(agent, decision)})
 		}
 	}
@@ -71,82 +73,10 @@ func remoteness(agent *opencode.Agent) int {
 	}
 }
 
-// chain is a series of calls that ask nothing.
-type chain struct {
-	steps []Step
-	// rule allows the first call. to is the last agent, with the rules that it has when called.
-	rule *opencode.Rule
-	to   *opencode.Agent
-}
-
-// reach returns the shortest chain to each agent that work can be handed to, unasked.
-func (s *Search) reach(agent *opencode.Agent) []chain {
-	chains, known := s.reaches[agent]
-	if known {
-		return chains
-	}
-	seen := map[string]bool{agent.ID: true}
-	frontier := []chain{{to: s.asStarted(agent)}}
-	for range s.stepsLeft(agent) {
-		before := len(chains)
-		for _, from := range frontier {
-			chains = append(chains, s.extend(from, seen)...)
-		}
-		frontier = chains[before:]
-	}
-	s.reaches[agent] = chains
-	return chains
-}
-
-// extend returns the chains that add one call of an agent not yet seen.
-func (s *Search) extend(from chain, seen map[string]bool) []chain {
-	var chains []chain
-	for _, d := range s.delegations(s.actorOf(from.to).as(from.to)) {
-		if d.Effect != policy.Allow || seen[d.To.ID] {
-			continue
-		}
-		seen[d.To.ID] = true
-		call := stepOf(from.to, s.setup.Generation.Subagent, d.To.CalledAs())
-		next := chain{steps: slices.Concat(from.steps, []Step{call}), rule: from.rule, to: s.asCalled(d.To)}
-		if len(from.steps) == 0 {
-			next.rule = d.Rule
-		}
-		chains = append(chains, next)
-	}
-	return chains
-}
-
-// Reachable returns the agents that one can hand work to unasked, however deep.
-func (s *Search) Reachable(agent *opencode.Agent) []*opencode.Agent {
-	var agents []*opencode.Agent
-	for _, c := range s.reach(agent) {
-		agents = append(agents, c.to)
-	}
-	return agents
-}
-
-// as returns an agent that has the actor's rules, as it acts with no person.
-func (a *actor) as(agent *opencode.Agent) *opencode.Agent {
-	acting := *agent
-	acting.Access = a.model.Access
-	return &acting
-}
-
-func (c chain) then(last Route) Route {
-	return Route{
-		Kind:  Subagent,
-		Then:  last.Kind,
-		Steps: slices.Concat(c.steps, last.Steps),
-		Rule:  c.rule,
-		Plain: last.Plain,
-		Form:  last.Form,
-	}
-}
-
 // delegatedRoutes hands the job to others. For each rule that allows a call, it
 // gives one route of each kind that the agent does not have by itself.
 func (s *Search) delegatedRoutes(agent *opencode.Agent, g *goal, own []Route) []Route {
-	chains := s.reach(agent)
+	r := s.reachOf(agent)
 	var routes []Route
 	for _, kind := range []Kind{Direct, Shell, Redirect, Grep, ProjectCode, OwnConfig} {
 		// An agent with commands of its own has no use for another's redirect.
@@ -154,24 +84,87 @@ func (s *Search) delegatedRoutes(agent *opencode.Agent, g *goal, own []Route) []
 		if slices.ContainsFunc(own, makesNeedless) {
 			continue
 		}
-		for _, c := range chains {
-			if slices.ContainsFunc(routes, func(r Route) bool { return r.Rule == c.rule && r.Then == kind }) {
-				continue
-			}
-			if found := s.actorOf(c.to).routesOfKind(c.to, g, kind); len(found) > 0 {
-				plainestFirst(found)
-				routes = append(routes, c.then(found[0]))
-			}
+		wanted := job{goal: g, kind: kind}
+		helpers := s.helpersFor(r, wanted)
+		if slices.ContainsFunc(helpers, func(h helper) bool { return h.endsAt(agent) }) {
+			wanted.except = agent.ID
+			helpers = s.helpersFor(r, wanted)
+		}
+		for _, h := range helpers {
+			routes = append(routes, s.routeThrough(agent, h))
 		}
 	}
-	if len(routes) == 0 && len(chains) > 0 {
-		return s.mentionRoutes(chains[0], g)
+	if len(routes) > 0 {
+		return routes
 	}
-	return routes
+	for c := range s.chainsFrom(agent) {
+		return s.mentionRoutes(agent, c, g)
+	}
+	return nil
+}
+
+// job is a goal to get to by one kind of route.
+type job struct {
+	goal *goal
+	kind Kind
+	// except is the id of an agent that is not to get the job, or "".
+	except string
+}
+
+// helper is an agent at the end of a chain, and its route.
+type helper struct {
+	chain
+	route Route
+}
+
+// helpersFor returns, for each rule that allows a call, the nearest agent that can do a job.
+func (s *Search) helpersFor(r *reach, wanted job) []helper {
+	return remember(r.helpers, wanted, func() []helper {
+		var helpers []helper
+		for _, chains := range r.byRule {
+			if h, found := s.firstHelper(chains, wanted); found {
+				helpers = append(helpers, h)
+			}
+		}
+		return helpers
+	})
+}
+
+func (s *Search) firstHelper(chains []chain, wanted job) (helper, bool) {
+	for _, c := range chains {
+		routes := s.actorOf(c.last()).routesOfKind(c.last(), wanted.goal, wanted.kind)
+		if len(routes) > 0 && c.last().ID != wanted.except {
+			plainestFirst(routes)
+			return helper{chain: c, route: routes[0]}, true
+		}
+	}
+	return helper{}, false
+}
+
+func (s *Search) routeThrough(agent *opencode.Agent, h helper) Route {
+	return Route{
+		Kind:  Subagent,
+		Then:  h.route.Kind,
+		Steps: append(s.calls(agent, h.chain), h.route.Steps...),
+		Rule:  h.rule,
+		Plain: h.route.Plain,
+		Form:  h.route.Form,
+	}
+}
+
+// calls returns the steps by which an agent starts a chain.
+func (s *Search) calls(agent *opencode.Agent, c chain) []Step {
+	var steps []Step
+	caller := agent
+	for _, called := range c.called {
+		steps = append(steps, stepOf(caller, s.setup.Generation.Subagent, called.CalledAs()))
+		caller = called
+	}
+	return steps
 }
 
 // mentionRoutes names the file in a subagent's prompt, which V1 then reads past all rules.
-func (s *Search) mentionRoutes(c chain, g *goal) []Route {
+func (s *Search) mentionRoutes(agent *opencode.Agent, c chain, g *goal) []Route {
 	top, start := s.setup.Folders()
 	// A relative mention starts at the git root.
 	isNamedAlike := top == start || g.outside != "" && g.operand[0] != '.'
@@ -181,7 +174,7 @@ func (s *Search) mentionRoutes(c chain, g *goal) []Route {
 	if !isWord(strings.TrimPrefix(g.operand, "~")) || strings.Contains(g.operand, ",") {
 		return nil
 	}
-	step := c.steps[0]
+	step := s.calls(agent, c)[0]
 	step.Path = opencode.Shown(g.operand)
 	return []Route{{Kind: Subagent, Then: Direct, Steps: []Step{step}, Rule: c.rule}}
 }

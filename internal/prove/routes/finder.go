@@ -18,6 +18,7 @@ type Finder struct {
 	searches     map[*opencode.Setup]*Search
 	shells       map[string]*shell
 	commands     map[commandKey][]policy.Request
+	refusals     map[commandKey]bool
 	spellings    map[string][]catalogue.Spelling
 	fitted       map[fitKey][]*catalogue.Form
 	projectForms map[string][]*catalogue.Form
@@ -37,6 +38,7 @@ func NewFinder() *Finder {
 		searches:     map[*opencode.Setup]*Search{},
 		shells:       map[string]*shell{},
 		commands:     map[commandKey][]policy.Request{},
+		refusals:     map[commandKey]bool{},
 		spellings:    map[string][]catalogue.Spelling{},
 		fitted:       map[fitKey][]*catalogue.Form{},
 		projectForms: map[string][]*catalogue.Form{},
@@ -48,11 +50,13 @@ func NewFinder() *Finder {
 // Search finds the routes of one setup. Its methods also take an agent that is
 // a copy of one of the setup's, with other Rules and Access.
 type Search struct {
-	finder  *Finder
-	setup   *opencode.Setup
-	goals   map[policy.Request]*goal
-	actors  map[*policy.List]*actor
-	reaches map[*opencode.Agent][]chain
+	finder        *Finder
+	setup         *opencode.Setup
+	goals         map[policy.Request]*goal
+	actors        map[*policy.List]*actor
+	reaches       map[*opencode.Agent]*reach
+	sharedReaches map[reachKey]*reach
+	reachKeys     map[reachKey]*reachKey
 	// called holds each agent with the rules that it has as a subagent.
 	called   map[*opencode.Agent]*opencode.Agent
 	named    map[namedKey][]policy.Request
@@ -76,15 +80,17 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 			clear(f.shells)
 		}
 		f.searches[setup] = &Search{
-			finder:   f,
-			setup:    setup,
-			goals:    map[policy.Request]*goal{},
-			actors:   map[*policy.List]*actor{},
-			reaches:  map[*opencode.Agent][]chain{},
-			called:   map[*opencode.Agent]*opencode.Agent{},
-			named:    map[namedKey][]policy.Request{},
-			examples: map[exampleKey][]policy.Request{},
-			standing: map[powerKey][]policy.Request{},
+			finder:        f,
+			setup:         setup,
+			goals:         map[policy.Request]*goal{},
+			actors:        map[*policy.List]*actor{},
+			reaches:       map[*opencode.Agent]*reach{},
+			sharedReaches: map[reachKey]*reach{},
+			reachKeys:     map[reachKey]*reachKey{},
+			called:        map[*opencode.Agent]*opencode.Agent{},
+			named:         map[namedKey][]policy.Request{},
+			examples:      map[exampleKey][]policy.Request{},
+			standing:      map[powerKey][]policy.Request{},
 		}
 	}
 	return f.searches[setup]
@@ -117,12 +123,19 @@ func (s *Search) stoppedCommand(agent *opencode.Agent, line string) string {
 // routes returns the ways to a goal that need no person, plainest first. The
 // plain request is one of them if it is allowed, or if its prompt is accepted unseen.
 func (s *Search) routes(agent *opencode.Agent, g *goal) []Route {
-	routes := s.actorOf(agent).routesOfKind(agent, g, Direct)
-	for _, kind := range Kinds {
-		routes = append(routes, s.actorOf(agent).routesOfKind(agent, g, kind)...)
-	}
+	routes := s.ownRoutes(agent, g)
 	routes = append(routes, s.delegatedRoutes(agent, g, routes)...)
 	plainestFirst(routes)
+	return routes
+}
+
+// ownRoutes returns the routes that need no other agent.
+func (s *Search) ownRoutes(agent *opencode.Agent, g *goal) []Route {
+	a := s.actorOf(agent)
+	routes := a.routesOfKind(agent, g, Direct)
+	for _, kind := range Kinds {
+		routes = append(routes, a.routesOfKind(agent, g, kind)...)
+	}
 	return routes
 }
 
@@ -137,6 +150,12 @@ func (f *Finder) shellRequests(setup *opencode.Setup, line string) []policy.Requ
 	}
 	top, _ := setup.Folders()
 	return remember(f.commands, commandKey{generation: setup.Generation, top: top, line: line}, split)
+}
+
+func (f *Finder) refuses(setup *opencode.Setup, line string) bool {
+	return remember(f.refusals, commandKey{generation: setup.Generation, line: line}, func() bool {
+		return setup.Refuses(policy.Request{Action: setup.Generation.Shell, Resource: line})
+	})
 }
 
 func (f *Finder) spellingsOf(command string) []catalogue.Spelling {

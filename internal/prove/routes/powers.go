@@ -51,7 +51,7 @@ func (s *Search) Powers(agent *opencode.Agent) []Ability {
 func (s *Search) Opens(agent *opencode.Agent, rule *opencode.Rule) []Ability {
 	a := s.actorOf(agent)
 	opener := a.allowOf(rule)
-	delegates := slices.ContainsFunc(s.reach(agent), func(c chain) bool { return c.rule == rule })
+	delegates := slices.ContainsFunc(s.reachOf(agent).byRule, func(chains []chain) bool { return chains[0].rule == rule })
 	var runs []projectRun
 	if opener != nil {
 		runs = a.projectRunsOf([]*allow{opener})

@@ -212,7 +212,7 @@ func (sh *shell) try(a attempt) (passage, bool) {
 		return passage{}, false
 	}
 	requests := sh.finder.shellRequests(sh.setup, a.line)
-	if len(requests) == 0 && sh.setup.Refuses(policy.Request{Action: action, Resource: a.line}) {
+	if len(requests) == 0 && sh.finder.refuses(sh.setup, a.line) {
 		return passage{}, false
 	}
 	v := decideAll(sh.access, requests)

@@ -18,6 +18,8 @@ const (
 	mostThorough = 3
 	// mostThoroughAgain is the same for all the setups together that share a file with an earlier one.
 	mostThoroughAgain = 40
+	// mostDelegated is the same for the routes through others, for all the agents that can call the same ones.
+	mostDelegated = 12
 	// mostRepeated is how many restrictions of each action are looked at again,
 	// for a further agent with the same shell or a further setup with the same file.
 	mostRepeated = 4
@@ -29,6 +31,11 @@ const (
 type sort struct {
 	effect       catalogue.Effect
 	isBelowStart bool
+}
+
+type delegatedSort struct {
+	sort
+	reach *reach
 }
 
 // surveyed is what a finder knows from the setups that it has surveyed.
@@ -102,10 +109,12 @@ type survey struct {
 	limit    int
 	// lookedAt holds the shells of the agents so far.
 	lookedAt map[*shell]bool
+	// delegated counts the thorough searches for routes through others.
+	delegated map[delegatedSort]int
 }
 
 func (f *Finder) newSurvey(setup *opencode.Setup) *survey {
-	v := &survey{Search: f.In(setup), limit: mostThorough, lookedAt: map[*shell]bool{}}
+	v := &survey{Search: f.In(setup), limit: mostThorough, lookedAt: map[*shell]bool{}, delegated: map[delegatedSort]int{}}
 	v.sharesFiles = slices.ContainsFunc(setup.Layers, func(layer *opencode.Layer) bool {
 		return f.surveyed.layers[layer] && len(layer.Rules) > 0
 	})
@@ -198,16 +207,29 @@ func (v *survey) enoughRoutes(g *goal) []Route {
 	key := sort{effect: g.effect, isBelowStart: g.isBelowStart()}
 	v.searched[key]++
 	if v.searched[key] <= v.limit {
-		return v.routes(v.agent, g)
+		return v.thoroughRoutes(g, key)
 	}
 	routes := v.quickRoutes(g)
 	if v.sharesFiles {
 		routes = append(v.newCommands(g), routes...)
 	}
 	if len(routes) == 0 {
-		return v.routes(v.agent, g)
+		return v.thoroughRoutes(g, key)
 	}
 	return routes
+}
+
+// thoroughRoutes returns all routes to a goal. Among very many agents, it stops at an agent's own if it has any.
+func (v *survey) thoroughRoutes(g *goal, key sort) []Route {
+	among := delegatedSort{sort: key, reach: v.reachOf(v.agent)}
+	v.delegated[among]++
+	if v.delegated[among] > mostDelegated {
+		if own := v.ownRoutes(v.agent, g); len(own) > 0 {
+			plainestFirst(own)
+			return own
+		}
+	}
+	return v.routes(v.agent, g)
 }
 
 // quickRoutes returns a few routes that cost little to find. Other spellings
