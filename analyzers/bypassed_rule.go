@@ -7,7 +7,7 @@ import (
 	"ocvet/internal/prove/routes"
 )
 
-var _ = register(&Analyzer{
+var bypassedRule = register(&Analyzer{
 	Rule: finding.Rule{
 		ID:       "bypassed-rule",
 		Level:    finding.Warning,
@@ -43,7 +43,7 @@ type opening struct {
 func findBypassedRules(p *Pass) {
 	var order []opening
 	leaks := map[opening][]leak{}
-	for _, bypass := range p.routes.Survey(p.Setup) {
+	for _, bypass := range p.bypasses {
 		for _, route := range bypass.Routes {
 			if isApproval(route.Rule) || isAcceptedPrompt(route) {
 				continue // Each of those has a rule of its own.

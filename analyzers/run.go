@@ -3,6 +3,7 @@ package analyzers
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -55,7 +56,9 @@ type run struct {
 	unreadable []*source.File
 	prover     *policy.Prover
 	routes     *routes.Finder
-	findings   []*finding.Finding
+	// bypasses are what the survey found in the setup that is being checked.
+	bypasses []routes.Bypass
+	findings []*finding.Finding
 
 	files           map[*opencode.Layer]*sharedFile
 	segmentsByKey   map[segmentKey]*segment
@@ -92,14 +95,28 @@ func (r *run) passOver(setup *opencode.Setup) Pass {
 func (r *run) check(setup *opencode.Setup) {
 	pass := r.passOver(setup)
 	earlier := len(r.findings)
-	for _, a := range registered {
-		if a.Run != nil && !r.settings.IsOff(a.ID) {
-			a.Run(pass.as(a))
-		}
+	// The survey takes longer than all the other rules together, so it runs beside them.
+	var survey sync.WaitGroup
+	if !r.settings.IsOff(bypassedRule.ID) {
+		survey.Go(func() { r.bypasses = r.routes.Survey(setup) })
 	}
+	needFinder := []*Analyzer{assertionFailed, bypassedRule}
+	pass.runEach(slices.DeleteFunc(slices.Clone(registered), func(a *Analyzer) bool {
+		return slices.Contains(needFinder, a)
+	}))
+	survey.Wait()
+	pass.runEach(needFinder)
 	r.findings = append(r.findings[:earlier], mostSpecific(r.findings[earlier:])...)
 	if r.prover.Exhausted() {
 		reportExhausted(pass.as(undecided))
+	}
+}
+
+func (p Pass) runEach(analyzers []*Analyzer) {
+	for _, a := range analyzers {
+		if a.Run != nil && !p.settings.IsOff(a.ID) {
+			a.Run(p.as(a))
+		}
 	}
 }
 

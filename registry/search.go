@@ -83,8 +83,8 @@ func (o openedLinks) add(dir workspace.Entry)      { o[[2]string{dir.Real, dir.N
 
 // visitAll shares out the folders of one level in batches, and keeps their order.
 func (s search) visitAll(dirs []workspace.Entry, depth int) []harvest {
-	const batchSize = 32
-	batches := slices.Collect(slices.Chunk(dirs, batchSize))
+	const largestBatch = 32
+	batches := slices.Collect(slices.Chunk(dirs, min(len(dirs)/workspace.Workers()+1, largestBatch)))
 	waiting := make(chan int, len(batches))
 	for i := range batches {
 		waiting <- i

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ocvet/internal/catalogue"
 	"ocvet/internal/report"
 	"ocvet/internal/session"
 )
@@ -32,6 +33,7 @@ const exitCodes = "Exit codes: 0 clean, 1 findings or a refusal, 2 wrong usage o
 
 func main() {
 	tuneCollector()
+	catalogue.Preload()
 	os.Exit(run(os.Args[1:]))
 }
 

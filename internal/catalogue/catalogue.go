@@ -29,6 +29,7 @@ type Entry struct {
 type catalogue struct {
 	entries   []*Entry
 	byCommand map[string]*Entry
+	byProgram map[string][]*Entry
 	// hasSubcommands holds each command that a longer one starts with.
 	hasSubcommands map[string]bool
 	byEffect       map[Effect][]*Form
@@ -46,11 +47,14 @@ func index(entries []*Entry) *catalogue {
 	c := &catalogue{
 		entries:        entries,
 		byCommand:      make(map[string]*Entry, len(entries)),
+		byProgram:      map[string][]*Entry{},
 		hasSubcommands: map[string]bool{},
 		byEffect:       map[Effect][]*Form{},
 	}
 	for _, entry := range entries {
 		c.byCommand[entry.Command] = entry
+		program, _, _ := strings.Cut(entry.Command, " ")
+		c.byProgram[program] = append(c.byProgram[program], entry)
 		space := strings.LastIndexByte(entry.Command, ' ')
 		if space >= 0 && isSubcommand(entry.Command[space+1:]) {
 			c.hasSubcommands[entry.Command[:space]] = true
@@ -67,6 +71,12 @@ func index(entries []*Entry) *catalogue {
 	}
 	return c
 }
+
+// Preload starts to read the catalogue, for a caller that has other work to do first.
+func Preload() { go load() }
+
+// EntriesOf returns the entries of a program and its subcommands. Callers must not change them.
+func EntriesOf(program string) []*Entry { return load().byProgram[program] }
 
 // Entries returns every entry. Callers must not change them.
 func Entries() []*Entry { return load().entries }

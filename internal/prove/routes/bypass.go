@@ -94,7 +94,7 @@ func picksOutForm(pattern *policy.Pattern) bool {
 		return true
 	}
 	program, _, _ := strings.Cut(head, " ")
-	return slices.ContainsFunc(byProgram()[program], func(entry *catalogue.Entry) bool {
+	return slices.ContainsFunc(catalogue.EntriesOf(program), func(entry *catalogue.Entry) bool {
 		return slices.ContainsFunc(entry.Forms, func(form catalogue.Form) bool { return pattern.Match(form.Line) })
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"ocvet/internal/catalogue"
 )
@@ -39,16 +38,6 @@ func (f *Finder) formsFor(head string, effect catalogue.Effect) []*catalogue.For
 	return forms
 }
 
-// byProgram indexes the catalogue's forms by their first word.
-var byProgram = sync.OnceValue(func() map[string][]*catalogue.Entry {
-	index := map[string][]*catalogue.Entry{}
-	for _, entry := range catalogue.Entries() {
-		program, _, _ := strings.Cut(entry.Command, " ")
-		index[program] = append(index[program], entry)
-	}
-	return index
-})
-
 // candidates returns the forms with an effect of the programs that a head admits.
 func candidates(head string, effect catalogue.Effect) []*catalogue.Form {
 	program, rest, whole := strings.Cut(head, " ")
@@ -56,7 +45,7 @@ func candidates(head string, effect catalogue.Effect) []*catalogue.Form {
 		return catalogue.Forms(effect)
 	}
 	var forms []*catalogue.Form
-	for _, entry := range byProgram()[program] {
+	for _, entry := range catalogue.EntriesOf(program) {
 		subcommand := strings.TrimPrefix(entry.Command[len(program):], " ")
 		if !strings.HasPrefix(rest, subcommand) && !strings.HasPrefix(subcommand, rest) {
 			continue
