@@ -128,7 +128,7 @@ func (e *excerpt) hiders(changes []Change) []int {
 	for _, change := range changes {
 		request := change.normalized()
 		for place, rule := range e.whole.Rules.Rules[e.tailStart:] {
-			if rule.Effect != Unknown && rule.contains(request) {
+			if rule.Effect != Unknown && rule.contains(request, nil) {
 				places = append(places, place)
 			}
 		}

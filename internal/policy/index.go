@@ -1,105 +1,89 @@
 package policy
 
 import (
-	"maps"
-	"slices"
-	"strings"
+	"iter"
 	"sync"
 )
 
-// bucket indexes the rules that can match one action by the literal prefix of
-// their resource, so a decision looks only at rules that start like the request.
-type bucket struct {
-	// byPrefix holds indexes into the list, and prefixLengths the lengths of its keys. All ascend.
-	byPrefix      map[string][]int
-	prefixLengths []int
-	// sortedPrefixes returns the keys. Only Overlapping needs them.
-	sortedPrefixes func() []string
+// index sorts the rules of a list onto shelves, one for each way to write an action.
+type index struct {
+	byAction map[string]*shelf
+	// unnamed are the shelves whose action has a wildcard, and that of the joint rules.
+	unnamed []*shelf
 }
 
-func (l *List) bucket(action string, m *meter) *bucket {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if b := l.buckets[action]; b != nil {
-		return b
-	}
-	b := &bucket{byPrefix: map[string][]int{}}
-	b.sortedPrefixes = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(b.byPrefix)) })
-	for i, rule := range l.Rules {
-		switch {
-		case rule.Effect == Unknown:
-		case rule.isJoint():
-			b.add("", i)
-		case !m.spend(rule.Action.matchCost(action)):
-			return b
-		case rule.Action.match(action):
-			b.add(rule.Resource.prefix, i)
+// shelf is the rules that have one action. Its lookups are built on first use.
+type shelf struct {
+	// action is nil for joint rules.
+	action *Pattern
+	// indexes are those of the rules in their list, ascending.
+	indexes []int
+	pieces  func() *pieceTrie
+	// ends has one lookup for each of the Effects.
+	ends func() []*endIndex
+}
+
+func newIndex(rules []Rule) *index {
+	x := &index{byAction: map[string]*shelf{}}
+	for i, rule := range rules {
+		if rule.Effect == Unknown {
+			continue
 		}
-	}
-	b.dropRepeats(l.Rules)
-	if l.buckets == nil {
-		l.buckets = map[string]*bucket{}
-	}
-	l.buckets[action] = b
-	return b
-}
-
-func (b *bucket) add(prefix string, rule int) {
-	b.byPrefix[prefix] = append(b.byPrefix[prefix], rule)
-	at, found := slices.BinarySearch(b.prefixLengths, len(prefix))
-	if !found {
-		b.prefixLengths = slices.Insert(b.prefixLengths, at, len(prefix))
-	}
-}
-
-// dropRepeats takes out each rule with no prefix whose pattern comes again later.
-// Those are the rules that every request is tried against.
-func (b *bucket) dropRepeats(rules []Rule) {
-	unprefixed := b.byPrefix[""]
-	if len(unprefixed) < 2 {
-		return
-	}
-	latest := map[Key]int{}
-	for _, i := range unprefixed {
-		latest[rules[i].Key()] = i
-	}
-	b.byPrefix[""] = slices.DeleteFunc(unprefixed, func(i int) bool { return latest[rules[i].Key()] != i })
-}
-
-// Overlapping returns the ascending indexes of the rules that may decide a
-// request of the scope. For one action it takes no scan of the list.
-func (l *List) Overlapping(scope *Scope) []int {
-	var candidates []int
-	if scope.isJoint() || !scope.Action.IsLiteral() {
-		for i, rule := range l.Rules {
-			if rule.Effect != Unknown {
-				candidates = append(candidates, i)
+		key := jointKey
+		if !rule.isJoint() {
+			key = rule.Action.text
+		}
+		s := x.byAction[key]
+		if s == nil {
+			s = newShelf(rules, rule.Action)
+			x.byAction[key] = s
+			if !s.isNamed() {
+				x.unnamed = append(x.unnamed, s)
 			}
 		}
-	} else {
-		candidates = l.bucket(scope.Action.text, nil).compatibleWith(scope.Resource.prefix)
+		s.indexes = append(s.indexes, i)
 	}
-	candidates = slices.DeleteFunc(candidates, func(i int) bool { return !l.Rules[i].MayOverlap(scope) })
-	slices.Sort(candidates)
-	return candidates
+	return x
 }
 
-// compatibleWith returns the rules whose prefix starts the given one, or starts with it.
-func (b *bucket) compatibleWith(prefix string) []int {
-	var rules []int
-	for _, length := range b.prefixLengths {
-		if length >= len(prefix) {
-			break
+// jointKey is the text of no action, since patterns are normalized.
+const jointKey = `\`
+
+func (s *shelf) isNamed() bool { return s.action != nil && s.action.IsLiteral() }
+
+func newShelf(rules []Rule, action *Pattern) *shelf {
+	s := &shelf{action: action}
+	s.pieces = sync.OnceValue(func() *pieceTrie { return newPieceTrie(rules, s.indexes) })
+	s.ends = sync.OnceValue(func() []*endIndex { return newEndIndexes(rules, s.indexes) })
+	return s
+}
+
+// shelvesFor yields the shelves whose rules can match a request of the action.
+func (x *index) shelvesFor(action string, m *meter) iter.Seq[*shelf] {
+	return func(yield func(*shelf) bool) {
+		if s := x.byAction[action]; s != nil && s.isNamed() && !yield(s) {
+			return
 		}
-		rules = append(rules, b.byPrefix[prefix[:length]]...)
-	}
-	sorted := b.sortedPrefixes()
-	first, _ := slices.BinarySearch(sorted, prefix)
-	for _, longer := range sorted[first:] {
-		if !strings.HasPrefix(longer, prefix) {
-			break
+		for _, s := range x.unnamed {
+			fits := s.action == nil || s.action.matchWithin(action, m)
+			if fits && !yield(s) {
+				return
+			}
 		}
-		rules = append(rules, b.byPrefix[longer]...)
 	}
-	return rules
+}
+
+// shelvesOverlapping yields, in no order, the shelves whose rules may share an action with the scope.
+func (x *index) shelvesOverlapping(scope *Scope) iter.Seq[*shelf] {
+	if !scope.isJoint() && scope.Action.IsLiteral() {
+		return x.shelvesFor(scope.Action.text, nil)
+	}
+	return func(yield func(*shelf) bool) {
+		for _, s := range x.byAction {
+			mayShare := s.action == nil || scope.isJoint() || s.action.mayOverlap(scope.Action)
+			if mayShare && !yield(s) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -8,8 +9,9 @@ import (
 
 func TestOverlappingHoldsEveryRuleThatDecides(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
-	for round := range 1000 {
-		l, scope := randomList(rng, 12), randomScope(rng)
+	for round := range 400 {
+		l := randomList(rng, []int{12, 12, 12, 600}[round%4])
+		scope := randomScope(rng)
 		got := l.Overlapping(scope)
 		isApart := func(i int) bool { return !l.Rules[i].MayOverlap(scope) }
 		if !slices.IsSorted(got) || slices.ContainsFunc(got, isApart) {
@@ -22,6 +24,50 @@ func TestOverlappingHoldsEveryRuleThatDecides(t *testing.T) {
 			if i := bruteLast(l, r); i != NoRule && !slices.Contains(got, i) {
 				t.Fatalf("round %d: rule %d decides %s, but is not in %v", round, i, r, got)
 			}
+		}
+	}
+}
+
+func TestLastAgreesWithAScan(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(6, 6))
+	for round := range 1000 {
+		rules := make([]Rule, rng.IntN(80))
+		for i := range rules {
+			pattern := randomText(rng, "aaabbbé  ***?", 9)
+			rules[i] = Rule{Scope: NewScope(randomScope(rng).Action.String(), pattern), Effect: Deny}
+			if rng.IntN(10) == 0 {
+				rules[i].Scope = NewJointScope("a:" + pattern)
+			}
+		}
+		start := rng.IntN(len(rules) + 1)
+		middle := NewList(rules[start : start+rng.IntN(len(rules)-start+1)])
+		for _, l := range []*List{NewList(rules), NewList(rules).Sharing(middle)} {
+			for range 30 {
+				r := Request{Action: randomText(rng, "aab", 2), Resource: randomText(rng, "aabbé ", 12)}
+				after := rng.IntN(len(rules)/2+1) - 1
+				want := bruteLast(l, r)
+				if want <= after {
+					want = NoRule
+				}
+				if got := l.last(r, after, nil); got != want {
+					t.Fatalf("round %d: %s gets rule %d, not %d", round, r, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestADecisionDoesNotTryEveryRule(t *testing.T) {
+	for _, shape := range []string{"git sub%d *", "**/dir%d/*", "*.ext%d", "* --flag%d *", "git * --flag%d *"} {
+		var rules []string
+		for n := range 5000 {
+			rules = append(rules, "deny "+fmt.Sprintf(shape, n))
+		}
+		l := shellList(rules...)
+		const allowance = 300
+		if got := l.last(l.Rules[7].Sample(), NoRule, &meter{left: allowance}); got != 7 {
+			t.Errorf("%q: got rule %d", shape, got)
 		}
 	}
 }

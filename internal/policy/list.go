@@ -21,9 +21,11 @@ type List struct {
 	Rules []Rule
 	// ignoresCase is set if any rule does. Then all of them must, or be in lower case.
 	ignoresCase bool
+	// parts, if there are any, are lists that make up this one, and decide for it.
+	parts []*List
 
-	mu      sync.Mutex
-	buckets map[string]*bucket // by action, built on first use
+	indexOnce sync.Once
+	index     *index
 }
 
 // NewList returns the list of the rules.
@@ -32,52 +34,111 @@ func NewList(rules []Rule) *List {
 	return &List{Rules: rules, ignoresCase: ignoresCase}
 }
 
+// shortList is how many rules are tried faster one by one than through an index.
+const shortList = 12
+
+// Sharing returns the same list. If it holds all of another's rules in one stretch,
+// it uses the other's index for them, so that many lists need only one.
+func (l *List) Sharing(shared *List) *List {
+	if len(shared.Rules) <= shortList {
+		return l
+	}
+	start := slices.Index(l.Rules, shared.Rules[0])
+	end := start + len(shared.Rules)
+	if start < 0 || end > len(l.Rules) || !slices.Equal(l.Rules[start:end], shared.Rules) {
+		return l
+	}
+	parts := []*List{NewList(l.Rules[:start]), shared, NewList(l.Rules[end:])}
+	return &List{Rules: l.Rules, ignoresCase: l.ignoresCase, parts: parts}
+}
+
+func (l *List) indexed() *index {
+	l.indexOnce.Do(func() { l.index = newIndex(l.Rules) })
+	return l.index
+}
+
 // Last returns the index of the last rule that matches, or NoRule.
 func (l *List) Last(r Request) int { return l.last(r.normalized(), NoRule, nil) }
 
-// last returns the last matching rule past index after, or NoRule. It gives up
-// when the meter, if there is one, runs out.
+// last returns the last matching rule past index after, or NoRule. Once the
+// meter, if there is one, has run out, the answer means nothing.
 func (l *List) last(normalized Request, after int, m *meter) int {
-	if after >= len(l.Rules)-1 {
-		return NoRule
-	}
 	if l.ignoresCase {
 		normalized = Request{Action: strings.ToLower(normalized.Action), Resource: strings.ToLower(normalized.Resource)}
 	}
-	b := l.bucket(normalized.Action, m)
-	letters := lettersOf(normalized.Resource, false)
-	best := after
-	for _, length := range b.prefixLengths {
-		if length > len(normalized.Resource) {
-			break
-		}
-		for _, i := range slices.Backward(b.byPrefix[normalized.Resource[:length]]) {
-			if i <= best {
-				break
-			}
-			rule := l.Rules[i]
-			lacksLetters := !rule.isJoint() && rule.Resource.letters&^letters != 0
-			if lacksLetters && m.spend(1) {
-				continue
-			}
-			if !m.spend(rule.Resource.matchCost(normalized.Resource)) {
-				return NoRule
-			}
-			if rule.holdsResource(normalized) {
-				best = i
-			}
-		}
+	switch {
+	case len(l.Rules)-1-after <= shortList:
+		return l.lastByScan(normalized, after, m)
+	case l.parts != nil:
+		return l.lastInParts(normalized, after, m)
+	default:
+		return l.lastByIndex(normalized, after, m)
 	}
-	if best == after {
-		return NoRule
-	}
-	return best
 }
 
-// holdsResource is contains for a request whose action is known to fit.
-func (s *Scope) holdsResource(normalized Request) bool {
-	if s.isJoint() {
-		return s.contains(normalized)
+func (l *List) lastByScan(normalized Request, after int, m *meter) int {
+	for i := len(l.Rules) - 1; i > after; i-- {
+		rule := l.Rules[i]
+		if rule.Effect != Unknown && rule.contains(normalized, m) {
+			return i
+		}
 	}
-	return s.Resource.match(normalized.Resource)
+	return NoRule
+}
+
+func (l *List) lastInParts(normalized Request, after int, m *meter) int {
+	start := len(l.Rules)
+	for _, part := range slices.Backward(l.parts) {
+		start -= len(part.Rules)
+		if i := part.last(normalized, max(after-start, NoRule), m); i != NoRule {
+			return start + i
+		}
+	}
+	return NoRule
+}
+
+func (l *List) lastByIndex(normalized Request, after int, m *meter) int {
+	search := lookup{rules: l.Rules, meter: m, best: after}
+	for s := range l.indexed().shelvesFor(normalized.Action, m) {
+		search.text = normalized.Resource
+		if s.action == nil {
+			search.text = normalized.joint()
+		}
+		search.among(s.pieces())
+	}
+	if search.best == after {
+		return NoRule
+	}
+	return search.best
+}
+
+// Overlapping returns the ascending indexes of the rules that may decide a
+// request of the scope. For one action it takes no scan of the list.
+func (l *List) Overlapping(scope *Scope) []int {
+	var found []int
+	for _, run := range l.candidates(scope) {
+		for _, i := range run {
+			if l.Rules[i].MayOverlap(scope) {
+				found = append(found, i)
+			}
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// candidates returns runs of indexes, which hold every rule that may decide a request of
+// the scope. Each run ascends, and its rules have one effect.
+func (l *List) candidates(scope *Scope) [][]int {
+	var runs [][]int
+	for s := range l.indexed().shelvesOverlapping(scope) {
+		resource := scope.Resource
+		if s.action == nil || scope.isJoint() {
+			resource = Everything.Resource
+		}
+		for _, ends := range s.ends() {
+			runs = append(runs, ends.candidates(resource)...)
+		}
+	}
+	return runs
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 	"unicode/utf16"
@@ -27,38 +28,46 @@ type Pattern struct {
 	ignoresCase    bool
 	prefix, suffix string // what every match starts and ends with
 	wildcards      int
-	// letters has a bit for each byte that a match must hold, so most texts fail at once.
-	letters uint64
-	globs   atomic.Pointer[[]*glob.Pattern]
+	hasMark        bool // whether a wildcard is `?`
+	globs          atomic.Pointer[[]*glob.Pattern]
 }
 
 // Compile reads a pattern. Every text is a valid one.
 func Compile(text string) *Pattern {
-	text = normalize(text)
-	p := &Pattern{text: text, cased: text, prefix: text, suffix: text}
-	if first := strings.IndexAny(text, wildcards); first >= 0 {
-		p.wildcards = strings.Count(text, "*") + strings.Count(text, "?")
-		p.prefix = text[:min(first, len(strings.TrimSuffix(text, optionalTail)))]
-		p.letters = lettersOf(strings.TrimSuffix(text, optionalTail), true)
-		p.suffix = text[strings.LastIndexAny(text, wildcards)+1:]
-	}
+	p := &Pattern{}
+	p.read(text)
 	return p
 }
+
+func (p *Pattern) read(text string) {
+	text = normalize(text)
+	p.text = text
+	p.cased = text
+	p.prefix = text
+	p.suffix = text
+	for i := range len(text) {
+		if !isWildcard(text[i]) {
+			continue
+		}
+		if p.wildcards == 0 {
+			p.prefix = text[:min(i, len(p.shortForm()))]
+		}
+		p.wildcards++
+		p.hasMark = p.hasMark || text[i] == '?'
+		p.suffix = text[i+1:]
+	}
+}
+
+func isWildcard(c byte) bool { return c == '*' || c == '?' }
+
+// shortForm is the pattern without its optional tail, if it has one.
+func (p *Pattern) shortForm() string { return strings.TrimSuffix(p.text, optionalTail) }
 
 func (p *Pattern) ignoringCase() *Pattern {
 	lower := Compile(strings.ToLower(p.String()))
 	lower.cased = p.cased
 	lower.ignoresCase = true
 	return lower
-}
-
-func lettersOf(text string, isPattern bool) (bits uint64) {
-	for i := range len(text) {
-		if c := text[i]; !isPattern || c != '*' && c != '?' {
-			bits |= 1 << (c % 64)
-		}
-	}
-	return bits
 }
 
 // String returns the pattern's text, with a slash for each backslash.
@@ -123,17 +132,42 @@ func (p *Pattern) match(normalized string) bool {
 		return true
 	case !strings.HasPrefix(normalized, p.prefix) || !strings.HasSuffix(normalized, p.suffix):
 		return false
+	case p.hasMark:
+		return slices.ContainsFunc(p.compiled(), func(g *glob.Pattern) bool { return g.Match(normalized) })
+	default:
+		short, hasTail := strings.CutSuffix(p.text, optionalTail)
+		return matchStars(p.text, normalized) || hasTail && matchStars(short, normalized)
 	}
-	for _, g := range p.compiled() {
-		if g.Match(normalized) {
-			return true
+}
+
+// matchStars matches a pattern that has no `?`. Nearly all are such, and they need no compiling.
+func matchStars(pattern, text string) bool {
+	piece, pattern, hasStar := strings.Cut(pattern, "*")
+	if !hasStar {
+		return text == piece
+	}
+	text, found := strings.CutPrefix(text, piece)
+	for found {
+		piece, pattern, hasStar = strings.Cut(pattern, "*")
+		if !hasStar {
+			return strings.HasSuffix(text, piece)
 		}
+		// The earliest place for a piece leaves the most for the others.
+		_, text, found = strings.Cut(text, piece)
 	}
 	return false
 }
 
+// matchWithin is match at the meter's cost. Once that has run out, the answer is no.
+func (p *Pattern) matchWithin(normalized string, m *meter) bool {
+	return (m == nil || m.spend(p.matchCost(normalized))) && p.match(normalized)
+}
+
 // matchCost estimates the work of one match, in the units of a Prover's budget.
 func (p *Pattern) matchCost(text string) int {
+	if !p.hasMark {
+		return 1 + p.wildcards + len(text)/16
+	}
 	return 1 + len(text)*max(p.wildcards-1, 0)/4*max(p.wildcards/8, 1)/2
 }
 
@@ -165,7 +199,7 @@ func (p *Pattern) plainlyCovers(q *Pattern) bool {
 	if p.text == q.text {
 		return true
 	}
-	return !strings.Contains(p.text, "?") && p.match(q.text) && p.match(strings.TrimSuffix(q.text, optionalTail))
+	return !p.hasMark && p.match(q.text) && p.match(q.shortForm())
 }
 
 // mayOverlap is a quick test: false means that no text matches both.

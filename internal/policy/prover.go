@@ -81,7 +81,7 @@ func (p *Prover) Decide(a Access, r Request) Decision {
 
 // Contains is Scope.Contains within the budget. Past it, the answer is no.
 func (p *Prover) Contains(s *Scope, r Request) bool {
-	return p.run.spend(s.Resource.matchCost(r.Resource)) && s.Contains(r)
+	return s.contains(r.normalized(), &p.run)
 }
 
 // Find reports whether the region holds a request, and returns a readable one.
@@ -160,7 +160,7 @@ type trial struct {
 func (t *trial) try(r Request) bool {
 	r = r.normalized()
 	for _, scope := range t.region.in {
-		if !t.meter.spend(scope.Resource.matchCost(r.Resource)) || !scope.contains(r) {
+		if !scope.contains(r, t.meter) {
 			return false
 		}
 	}

@@ -14,7 +14,15 @@ var Everything = NewScope("*", "*")
 
 // NewScope returns the requests whose action and resource match the patterns.
 func NewScope(action, resource string) *Scope {
-	return &Scope{Action: Compile(action), Resource: Compile(resource)}
+	// One allocation holds all three.
+	parts := new(struct {
+		scope            Scope
+		action, resource Pattern
+	})
+	parts.action.read(action)
+	parts.resource.read(resource)
+	parts.scope = Scope{Action: &parts.action, Resource: &parts.resource}
+	return &parts.scope
 }
 
 // NewJointScope returns the requests for which "ACTION:RESOURCE" matches the
@@ -32,7 +40,7 @@ func (s *Scope) IgnoringCase() *Scope {
 func (s *Scope) isJoint() bool { return s.Action == nil }
 
 // Contains reports whether the request is in the scope.
-func (s *Scope) Contains(r Request) bool { return s.contains(r.normalized()) }
+func (s *Scope) Contains(r Request) bool { return s.contains(r.normalized(), nil) }
 
 // Sample returns a request that is likely to be in the scope. It is certain to
 // be, unless the scope is joint. It is for decisions; Example is for people.
@@ -74,13 +82,17 @@ func (s *Scope) plainlyCovers(other *Scope) bool {
 	return s.Action.plainlyCovers(other.Action) && s.Resource.plainlyCovers(other.Resource)
 }
 
-func (s *Scope) contains(normalized Request) bool {
+// contains is Contains at the meter's cost. Once that has run out, the answer is no.
+func (s *Scope) contains(normalized Request, m *meter) bool {
 	if s.isJoint() {
-		return s.Resource.match(normalized.Action + ":" + normalized.Resource)
+		return s.Resource.matchWithin(normalized.joint(), m)
 	}
-	return s.Action.match(normalized.Action) && s.Resource.match(normalized.Resource)
+	return s.Action.matchWithin(normalized.Action, m) && s.Resource.matchWithin(normalized.Resource, m)
 }
 
 func (r Request) normalized() Request {
 	return Request{Action: normalize(r.Action), Resource: normalize(r.Resource)}
 }
+
+// joint is the text that a joint scope matches.
+func (r Request) joint() string { return r.Action + ":" + r.Resource }
