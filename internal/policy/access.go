@@ -27,6 +27,9 @@ type Decision struct {
 	Index  int
 }
 
+// isRule reports whether a rule made the decision, so that Index is its place.
+func (d Decision) isRule() bool { return d.Gate == NoGate && d.Index != NoRule }
+
 // Decide answers one request.
 func (a Access) Decide(r Request) Decision { return a.decide(r.normalized(), nil) }
 

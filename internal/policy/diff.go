@@ -43,12 +43,13 @@ func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool
 	if edited > largestSmallEdit {
 		options.Overridden = 0
 	}
+	twinned := p.alignScopes(before.Rules.Rules, after.Rules.Rules)
 	d := &diffRun{
 		Prover:  p,
 		options: options,
 		actions: p.actionClasses(options.Actions, before.Rules, after.Rules),
-		before:  p.newSide(before, aligned.keptBefore, gatesKept),
-		after:   p.newSide(after, aligned.keptAfter, gatesKept),
+		before:  p.newSide(before, aligned.keptBefore, twinned.keptBefore, gatesKept),
+		after:   p.newSide(after, aligned.keptAfter, twinned.keptAfter, gatesKept),
 		seen:    map[transition]bool{},
 		decided: true,
 	}
@@ -58,7 +59,7 @@ func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool
 	// Two entries that both sides hold in the same order cannot each win the
 	// same request, so every change involves an entry that was not kept.
 	d.compareChangedEntries(d.after, d.before)
-	d.after.rivalRules = d.after.onlyKept()
+	d.after.dropChangedRivals()
 	d.compareChangedEntries(d.before, d.after)
 	return d.changes, d.decided && !p.Exhausted()
 }
@@ -68,7 +69,7 @@ type diffRun struct {
 	*Prover
 	options       DiffOptions
 	before, after *side
-	actions       []actionClass
+	actions       actionClasses
 	// made are the requests that are not ignored.
 	made Region
 
@@ -94,13 +95,10 @@ func (d *diffRun) compareChangedEntries(this, other *side) {
 		if this.kept(entry.Decision) || d.Exhausted() {
 			continue
 		}
-		for _, class := range d.actions {
-			if !class.mayHold(entry.scope) {
-				continue
-			}
-			region := entry.region().And(class.region).And(d.made)
-			search := entrySearch{diffRun: d, this: this, other: other, entry: entry, class: class, region: region}
-			search.run()
+		window := this.windowOn(other, entry.Decision)
+		for _, class := range d.actions.holding(entry.scope) {
+			search := entrySearch{diffRun: d, this: this, other: other, entry: entry, class: class, window: window}
+			search.reportChanges()
 		}
 	}
 }

@@ -12,35 +12,45 @@ type actionClass struct {
 	region Region
 }
 
-// mayHold is a quick test: false means that no request of the scope is in the class.
-func (c actionClass) mayHold(scope *Scope) bool {
-	if c.name == "" && scope.Action != nil && scope.Action.IsLiteral() {
-		return false
-	}
-	return scope.MayOverlap(c.scope)
+// actionClasses has a class for each known action, for each that a rule spells out, and one for the rest.
+type actionClasses struct {
+	all []actionClass
+	// places holds the index of each named one.
+	places map[string]int
 }
 
-// actionClasses has a class for each known action, and for each that a rule spells out.
-func (p *Prover) actionClasses(known []string, lists ...*List) []actionClass {
-	names := slices.Clone(known)
+func (p *Prover) actionClasses(known []string, lists ...*List) actionClasses {
+	classes := actionClasses{places: map[string]int{}}
+	var named []*Scope
+	add := func(name string) {
+		if _, seen := classes.places[name]; seen {
+			return
+		}
+		scope := p.ActionScope(restore(name))
+		named = append(named, scope)
+		classes.places[name] = len(classes.all)
+		classes.all = append(classes.all, actionClass{name: ":" + name, scope: scope, region: Within(scope)})
+	}
+	for _, name := range known {
+		add(name)
+	}
 	for _, list := range lists {
 		for _, rule := range list.Rules {
 			if rule.Action.IsLiteral() {
-				names = append(names, rule.Action.text)
+				add(rule.Action.text)
 			}
 		}
 	}
-	var classes []actionClass
-	var named []*Scope
-	seen := map[string]bool{}
-	for _, name := range names {
-		if seen[name] {
-			continue
+	classes.all = append(classes.all, actionClass{scope: Everything, region: Outside(named...)})
+	return classes
+}
+
+// holding returns the classes that may have a request of the scope.
+func (c actionClasses) holding(scope *Scope) []actionClass {
+	if !scope.isJoint() {
+		if at, isNamed := c.places[scope.Action.text]; isNamed && scope.Action.IsLiteral() {
+			return c.all[at : at+1]
 		}
-		seen[name] = true
-		scope := p.ActionScope(restore(name))
-		named = append(named, scope)
-		classes = append(classes, actionClass{name: ":" + name, scope: scope, region: Within(scope)})
 	}
-	return append(classes, actionClass{scope: Everything, region: Outside(named...)})
+	return slices.DeleteFunc(slices.Clone(c.all), func(class actionClass) bool { return !scope.MayOverlap(class.scope) })
 }

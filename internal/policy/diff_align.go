@@ -1,73 +1,6 @@
 package policy
 
-import (
-	"slices"
-)
-
-// side is one access of a diff, and which of its entries the other has too.
-type side struct {
-	Access
-	outcomes []outcome
-	// byRule holds the outcomes of each rule, and byNoRule those of policies and of no match.
-	byRule   [][]*outcome
-	byNoRule []*outcome
-	// rivalRules are the rules that the other side's changed entries are set against.
-	rivalRules *List
-	keptRules  []bool
-	keptGates  bool
-	// ranks holds, for each rule, how many kept ones come before it.
-	ranks []int
-}
-
-func (p *Prover) newSide(a Access, keptRules []bool, keptGates bool) *side {
-	ranks := make([]int, len(keptRules)+1)
-	for i, kept := range keptRules {
-		ranks[i+1] = ranks[i]
-		if kept {
-			ranks[i+1]++
-		}
-	}
-	s := &side{Access: a, outcomes: a.outcomes(&p.run), keptRules: keptRules, keptGates: keptGates, ranks: ranks}
-	s.rivalRules = a.Rules
-	s.byRule = make([][]*outcome, len(keptRules))
-	for i := range s.outcomes {
-		o := &s.outcomes[i]
-		if o.Gate == NoGate && o.Index != NoRule {
-			s.byRule[o.Index] = append(s.byRule[o.Index], o)
-		} else {
-			s.byNoRule = append(s.byNoRule, o)
-		}
-	}
-	return s
-}
-
-// onlyKept returns the rules as a list in which no changed one matches.
-func (s *side) onlyKept() *List {
-	rules := slices.Clone(s.Rules.Rules)
-	for i, kept := range s.keptRules {
-		if !kept {
-			rules[i].Effect = Unknown
-		}
-	}
-	return NewList(rules)
-}
-
-// outcomesWithin returns the outcomes that a request of the scope may have.
-func (s *side) outcomesWithin(scope *Scope) []*outcome {
-	within := slices.DeleteFunc(slices.Clone(s.byNoRule), func(o *outcome) bool { return !o.scope.MayOverlap(scope) })
-	for _, i := range s.rivalRules.Overlapping(scope) {
-		within = append(within, s.byRule[i]...)
-	}
-	return within
-}
-
-// kept reports whether both sides have the entry that made a decision.
-func (s *side) kept(d Decision) bool {
-	if d.Gate != NoGate {
-		return s.keptGates
-	}
-	return d.Index != NoRule && s.keptRules[d.Index]
-}
+import "slices"
 
 func sameList(a, b *List) bool { return slices.EqualFunc(a.Rules, b.Rules, sameRule) }
 
@@ -116,6 +49,21 @@ type match struct {
 	previous *match
 }
 
+// alignScopes aligns two lists by their scopes, whatever the effects are.
+func (p *Prover) alignScopes(before, after []Rule) alignment {
+	return p.align(withOneEffect(before), withOneEffect(after))
+}
+
+func withOneEffect(rules []Rule) []Rule {
+	rules = slices.Clone(rules)
+	for i := range rules {
+		if rules[i].Effect != Unknown {
+			rules[i].Effect = Allow
+		}
+	}
+	return rules
+}
+
 func (p *Prover) align(before, after []Rule) alignment {
 	a := alignment{
 		before:     before,
@@ -146,17 +94,20 @@ func (p *Prover) align(before, after []Rule) alignment {
 // matches pairs the equal rules of two lists, the first with the first and so
 // on. They come in the order of the second list.
 func (p *Prover) matches(before, after []Rule) []match {
-	places := map[int][]int{}
-	for i, rule := range before {
+	// Equal rules of the first list form a chain. Both hold an index plus one, so zero ends it.
+	first := make(map[int]int, len(before))
+	next := make([]int, len(before))
+	for i, rule := range slices.Backward(before) {
 		number := p.ruleNumber(rule)
-		places[number] = append(places[number], i)
+		next[i] = first[number]
+		first[number] = i + 1
 	}
-	var matches []match
+	matches := make([]match, 0, min(len(before), len(after)))
 	for j, rule := range after {
 		number := p.ruleNumber(rule)
-		if left := places[number]; len(left) > 0 {
-			matches = append(matches, match{before: left[0], after: j})
-			places[number] = left[1:]
+		if i := first[number] - 1; i >= 0 {
+			matches = append(matches, match{before: i, after: j})
+			first[number] = next[i]
 		}
 	}
 	return matches

@@ -155,7 +155,7 @@ func renumbered(changes []Change, was, now *excerpt) []Change {
 }
 
 func (e *excerpt) renumber(d *Decision) {
-	if d.Gate == NoGate && d.Index != NoRule {
+	if d.isRule() {
 		d.Index = e.indexes[d.Index]
 	}
 }
