@@ -33,7 +33,7 @@ func (b *Baseline) acceptedByVersion1(findings []*finding.Finding, top string) m
 		left[entry.Fingerprint] += entry.Count
 		spare[ruleInFile{rule: entry.Rule, file: entry.File}] += entry.Count
 	}
-	quoter := finding.Quoter{}
+	quoter := &finding.Quoter{}
 	accepted := map[*finding.Finding]bool{}
 	unmatched := map[ruleInFile][]*finding.Finding{}
 	for _, f := range findings {
@@ -59,7 +59,7 @@ func (b *Baseline) acceptedByVersion1(findings []*finding.Finding, top string) m
 
 // formerFingerprints returns those that version 1 may have given the finding,
 // at its level or a worse one.
-func formerFingerprints(f *finding.Finding, file string, quoter finding.Quoter) []string {
+func formerFingerprints(f *finding.Finding, file string, quoter *finding.Quoter) []string {
 	texts := slices.Compact([]string{quoter.Essence(f.At) + quoter.Essence(f.Evidence...), quoter.Essence(f.At)})
 	var fingerprints []string
 	for _, detail := range formerDetails(f) {

@@ -11,20 +11,36 @@ import (
 )
 
 // Quoter quotes checked files, with their secrets masked.
-type Quoter map[*source.File][]secrets.Match
+type Quoter struct {
+	// Private also masks the values of keys, variables and headers. Fingerprints are made without it.
+	Private bool
+
+	masked map[*source.File][]secrets.Match
+}
 
 // Quote returns the text of a span.
-func (q Quoter) Quote(at source.Span) string {
-	matches, known := q[at.File]
-	if !known {
-		matches = secrets.Find(at.File.Text)
-		q[at.File] = matches
+func (q *Quoter) Quote(at source.Span) string {
+	return secrets.MaskRange(at.File.Text, q.maskedIn(at.File), at.Start, at.End)
+}
+
+// maskedIn searches each file only once.
+func (q *Quoter) maskedIn(file *source.File) []secrets.Match {
+	if matches, known := q.masked[file]; known {
+		return matches
 	}
-	return secrets.MaskRange(at.File.Text, matches, at.Start, at.End)
+	if q.masked == nil {
+		q.masked = map[*source.File][]secrets.Match{}
+	}
+	find := secrets.Find
+	if q.Private {
+		find = secrets.FindPrivate
+	}
+	q.masked[file] = find(file.Text)
+	return q.masked[file]
 }
 
 // Essence returns the text of some spans without what a formatter may change.
-func (q Quoter) Essence(spans ...source.Span) string {
+func (q *Quoter) Essence(spans ...source.Span) string {
 	var essence strings.Builder
 	for _, at := range spans {
 		for _, r := range q.Quote(at) {
@@ -39,7 +55,7 @@ func (q Quoter) Essence(spans ...source.Span) string {
 // Fingerprint is the identity of a finding in the file with the path. It comes
 // from the rule, the path, the Detail and the text that the finding points at.
 // So it survives moved lines, a formatter, new wording and another generation.
-func (q Quoter) Fingerprint(f *Finding, path string) string {
+func (q *Quoter) Fingerprint(f *Finding, path string) string {
 	return Digest(f.Rule, path, f.Detail, q.Essence(f.At)+q.Essence(f.Evidence...))
 }
 
