@@ -16,8 +16,12 @@ type Root struct {
 	Message, Advice string
 }
 
-// mostAlike is how many findings of one habit are still shown one by one.
-const mostAlike = 3
+const (
+	// mostAlike is how many findings of one habit are still shown one by one.
+	mostAlike = 3
+	// mostNotes is how many notes are still shown before each rule gets just one.
+	mostNotes = 5
+)
 
 // group is what the findings that can be merged have in common.
 type group struct {
@@ -35,8 +39,16 @@ func groupOf(f *Finding) (group, bool) {
 }
 
 // Merged returns sorted findings with one in place of all that share a root,
-// and one in place of a habit that is repeated many times.
+// one in place of a habit that is repeated many times, and few notes.
 func Merged(findings []*Finding) []*Finding {
+	merged := mergeGroups(findings)
+	if Count(merged, Note) > mostNotes {
+		merged = oneNoteForEachRule(merged)
+	}
+	return merged
+}
+
+func mergeGroups(findings []*Finding) []*Finding {
 	var merged []*Finding
 	groups := map[group][]*Finding{}
 	for _, f := range findings {
@@ -58,6 +70,28 @@ func Merged(findings []*Finding) []*Finding {
 	}
 	slices.SortStableFunc(merged, compare)
 	return merged
+}
+
+// oneNoteForEachRule leaves the first note of each rule, with the others as its related places.
+func oneNoteForEachRule(findings []*Finding) []*Finding {
+	var kept []*Finding
+	notes := map[string][]*Finding{}
+	for _, f := range findings {
+		if f.Level == Note {
+			notes[f.Rule] = append(notes[f.Rule], f)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	for _, ofRule := range notes {
+		if len(ofRule) == 1 {
+			kept = append(kept, ofRule[0])
+		} else {
+			kept = append(kept, atFirst(Sorted(Unmerged(ofRule))))
+		}
+	}
+	slices.SortStableFunc(kept, compare)
+	return kept
 }
 
 // atRoot speaks of the worst member, and lists it first.

@@ -45,3 +45,23 @@ func TestOnlyAFrequentHabitMerges(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAFloodOfNotesLeavesOneForEachRule(t *testing.T) {
+	var notes []*Finding
+	for i := range mostNotes {
+		notes = append(notes, &Finding{Rule: "many", At: at(i), Level: Note})
+	}
+	if got := Merged(notes); !slices.Equal(got, notes) {
+		t.Errorf("a handful were merged into %+v", got)
+	}
+	warning := &Finding{Rule: "many", At: at(7), Level: Warning}
+	single := &Finding{Rule: "one", At: at(8), Level: Note}
+	all := append(notes, warning, single)
+	got := Merged(all)
+	if len(got) != 3 || got[1] != warning || got[2] != single || len(got[0].Related) != mostNotes-1 {
+		t.Errorf("got %+v", got)
+	}
+	if !slices.Equal(Unmerged(got), all) {
+		t.Errorf("unmerged into %+v", Unmerged(got))
+	}
+}
