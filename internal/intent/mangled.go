@@ -1,10 +1,12 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"ocvet/internal/lazy"
+	"ocvet/internal/spelling"
 )
 
 // This file undoes what word processors, chat programs and web pages do to text.
@@ -23,12 +25,18 @@ func ifChanged(pattern, corrected string) []string {
 	return []string{corrected}
 }
 
-// dropInvisible keeps the joiners of emoji and of some scripts, where they stand between such letters.
+// standsFor reports whether a character is one that editors put in place of some plain text.
+func standsFor(r rune, plain ...string) bool {
+	lookalike, found := spelling.LookalikeOf(r)
+	return found && slices.Contains(plain, lookalike.Plain)
+}
+
+// dropInvisible keeps the joiners and selectors of emoji and of some scripts, where they follow such letters.
 func dropInvisible(_ Context, pattern string) []string {
 	previous := ' '
 	return ifChanged(pattern, strings.Map(func(r rune) rune {
-		joins := (r == '\u200c' || r == '\u200d') && previous > unicode.MaxLatin1
-		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !joins {
+		shapesLetters := unicode.In(r, unicode.Join_Control, unicode.Variation_Selector)
+		if standsFor(r, "") && (!shapesLetters || previous <= unicode.MaxLatin1) {
 			return -1
 		}
 		previous = r
@@ -39,22 +47,17 @@ func dropInvisible(_ Context, pattern string) []string {
 // replaceOddSpaces knows that the names of files may hold other spaces than the no-break one.
 func replaceOddSpaces(c Context, pattern string) []string {
 	return ifChanged(pattern, strings.Map(func(r rune) rune {
-		if r == '\u00a0' || r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) && !c.isPath() {
+		if r == '\u00a0' || standsFor(r, " ") && !c.isPath() {
 			return ' '
 		}
 		return r
 	}, pattern))
 }
 
-const (
-	curlyDoubles = "“”„«»"
-	curlySingles = "‘’‚"
-)
-
 // straightenQuotes takes off those around the pattern, which were meant for
 // YAML. Inside a path they may be part of a name.
 func straightenQuotes(c Context, pattern string) []string {
-	isCurly := func(r rune) bool { return r > unicode.MaxASCII && strings.ContainsRune(curlyDoubles+curlySingles, r) }
+	isCurly := func(r rune) bool { return standsFor(r, `"`, "'") }
 	isQuote := func(r rune) bool { return isCurly(r) || r == '"' || r == '\'' }
 	if !strings.ContainsFunc(pattern, isCurly) {
 		return nil
@@ -67,7 +70,7 @@ func straightenQuotes(c Context, pattern string) []string {
 		switch {
 		case c.isPath() || !isCurly(r):
 			return r
-		case strings.ContainsRune(curlyDoubles, r):
+		case standsFor(r, `"`):
 			return '"'
 		default:
 			return '\''
@@ -75,14 +78,14 @@ func straightenQuotes(c Context, pattern string) []string {
 	}, inner))
 }
 
-const dashes = "‐‑‒–—−"
+func isDash(r rune) bool { return standsFor(r, "-") }
 
 // longDash is a dash that starts a long option, or an em dash, which is what two hyphens become.
-var longDash = lazy.Regexp(`(^|[ *])(?:—|[` + dashes + `]-?([a-z][a-z-]{3,}))`)
+var longDash = lazy.Regexp(`(^|[ *])(?:—|[‐-―−]-?([a-z][a-z-]{3,}))`)
 
 // replaceDashes keeps a dash in a path that stands beside a space or a digit, as in the titles of documents.
 func replaceDashes(c Context, pattern string) []string {
-	if !strings.ContainsAny(pattern, dashes) || c.isPath() && strings.ContainsAny(pattern, " 0123456789") {
+	if !strings.ContainsFunc(pattern, isDash) || c.isPath() && strings.ContainsAny(pattern, " 0123456789") {
 		return nil
 	}
 	meant := pattern
@@ -90,7 +93,7 @@ func replaceDashes(c Context, pattern string) []string {
 		meant = longDash().ReplaceAllString(pattern, "$1--$2")
 	}
 	return []string{strings.Map(func(r rune) rune {
-		if strings.ContainsRune(dashes, r) {
+		if isDash(r) {
 			return '-'
 		}
 		return r
