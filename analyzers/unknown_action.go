@@ -18,8 +18,8 @@ var _ = register(&Analyzer{
 		ID: "unknown-action", Level: finding.Warning, Security: true,
 		Summary: "A rule for an action that no request has.",
 		Doc: "It finds a typo, the wrong case, the other generation's name (`bash` and `task` are V1's, `shell` and " +
-			"`subagent` V2's), `write` for `edit`, an MCP server's name without `_*`, and a command written where " +
-			"the action belongs.\n\n" +
+			"`subagent` V2's), `write` for `edit`, an MCP server's name without `_*` or after `mcp__`, and a " +
+			"command written where the action belongs.\n\n" +
 			"It names the cause where an editor mangled the text. It is a note if other rules already give the " +
 			"effect, or if the action may be a plugin's tool.",
 	},
@@ -62,7 +62,7 @@ const (
 	retiredAction
 	// otherGenerationsAction is one of a tool that only the other generation has.
 	otherGenerationsAction
-	// misnamedAction is surely meant for another: it has the other generation's name, the wrong case or mangled text.
+	// misnamedAction is surely meant for another: it has another program's name for it, the wrong case or mangled text.
 	misnamedAction
 	misspeltAction
 	// severalActions is a list such as "edit|write".
@@ -101,19 +101,39 @@ func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 	case slices.Contains(g.Retired, action):
 		return actionGuess{slip: retiredAction}
 	}
-	slip, first := misspeltAction, action
+	if tool, isBorrowed := strings.CutPrefix(action, "mcp__"); isBorrowed && tool != "*" {
+		server, name, _ := strings.Cut(tool, "__")
+		return meaning(misnamedAction, opencode.ToolPrefix(server)+cmp.Or(name, "*"))
+	}
+	slip := misspeltAction
+	first := action
 	if at := strings.IndexAny(action, "|,"); at >= 0 {
 		slip = severalActions
 		first = action[:at]
 	}
 	borrowed := otherToolsActions[strings.ToLower(first)]
-	if meant := cmp.Or(meantServerTool(action, p.servers), g.Meant(first), g.Action(borrowed)); meant != "" {
+	if meant := cmp.Or(meantServerTool(action, p.servers), misspeltFor(g, first), g.Action(borrowed)); meant != "" {
 		return meaning(slip, meant)
 	}
 	if strings.Contains(action, " ") {
 		return actionGuess{slip: commandAsAction, meant: g.Shell, scope: p.Scope(g.Shell, action)}
 	}
 	return actionGuess{slip: unheardOf}
+}
+
+// toolWords are one letter from an action, and likelier to be the names of custom tools.
+var toolWords = []string{"lint", "exit", "hash", "blob"}
+
+// misspeltFor returns the action that a name is a slip for, or "".
+func misspeltFor(g *opencode.Generation, name string) string {
+	meant := g.Meant(name)
+	// A name such as mem_search has the form of a server's tool, so only web_search is a slip for websearch.
+	server, _, isServers := strings.Cut(strings.ToLower(name), "_")
+	isOthersTool := isServers && !strings.Contains(meant, "_") && !strings.HasPrefix(meant, server)
+	if isOthersTool || slices.Contains(toolWords, name) {
+		return ""
+	}
+	return meant
 }
 
 func unmangled(text string) string { return intent.Unmangle(text).Meant[0] }
