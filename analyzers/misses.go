@@ -13,6 +13,15 @@ import (
 
 // This file works out whether a rule really misses a request that it was meant for.
 
+// matchesNoRealRequest reports whether a rule's pattern is of a kind that OpenCode never asks about.
+// Such a rule neither opens nor restricts anything, and unmatchable-pattern says so.
+func (p *Pass) matchesNoRealRequest(r *opencode.Rule) bool {
+	_, isFullPath := opencode.BelowRoot(r.Resource, p.SearchPath.Home)
+	isUnseenPath := isFullPath && p.Generation.RelativePaths &&
+		(opencode.IsFileAction(r.Action) || !r.Scope.Action.IsLiteral())
+	return isUnseenPath || isForFilesUnderGrep(r, r.Resource) || isNotOneCommand(p, r, r.Resource)
+}
+
 // fallsShort reports whether an effect is weaker than a meant restriction, or stops what was meant to be allowed.
 func fallsShort(effect, meant policy.Effect) bool {
 	return effect.Weaker(meant) || meant == policy.Allow && effect.Restricts()

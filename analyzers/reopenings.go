@@ -19,6 +19,9 @@ type reopening struct {
 
 // isReal reports whether some request is reopened, and no policy denies it anyway.
 func (o reopening) isReal(p *Pass) bool {
+	if p.matchesNoRealRequest(o.restriction) || p.matchesNoRealRequest(o.opener) {
+		return false
+	}
 	witness, answer := p.prover.FindAny(o.requests())
 	return answer == policy.Yes && !p.isGated(witness)
 }

@@ -21,7 +21,8 @@ var _ = register(&Analyzer{
 			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
 			"by default where it is safe, so such a rule can often just go.\n\n" +
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
-			"own. `--unsafe-fixes` removes the rule, or writes the safeguards back.",
+			"own. So is the lost prompt for `.env` in a config that allows the whole shell and restricts nothing. " +
+			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
 	Good:     rules("ask shell *"),
@@ -64,7 +65,7 @@ func findUnlockedDefaults(p *Pass) {
 }
 
 func mayUnlock(p *Pass, r *opencode.Rule) bool {
-	return p.isFresh(r) && r.Plain() && r.Effect != policy.Deny && !isNeverSeen(p, r)
+	return p.isFresh(r) && r.Plain() && r.Effect != policy.Deny && !p.matchesNoRealRequest(r)
 }
 
 func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking) {
@@ -99,15 +100,6 @@ func isNeedless(p *Pass, r *opencode.Rule) bool {
 	}
 	earlier, complete := p.before(r)
 	return complete && undisturbed(r, earlier)
-}
-
-// isNeverSeen reports whether a rule is for full paths, on a generation that sees none.
-func isNeverSeen(p *Pass, r *opencode.Rule) bool {
-	if !p.Generation.RelativePaths {
-		return false
-	}
-	_, isFull := opencode.BelowRoot(r.Resource, p.SearchPath.Home)
-	return isFull
 }
 
 func coversAnyFile(p *Pass, r *opencode.Rule, action string) bool {
@@ -164,12 +156,21 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 		if r.Agent != "" { // listing an agent's tools is a common idiom
 			u.result += fmt.Sprintf(" for agent %q", r.Agent)
 		} else if coversAnyFile(p, r, "read") {
-			u.level = finding.Warning
 			u.fix = restoreEnvPrompt(r)
+			if !wantsNoPrompts(p) {
+				u.level = finding.Warning
+			}
 		}
 		return []unlocking{u}
 	}
 	return nil
+}
+
+// wantsNoPrompts reports whether the top-level rules restrict nothing, and go so far as to allow the whole shell.
+func wantsNoPrompts(p *Pass) bool {
+	restricts := func(r *opencode.Rule) bool { return r.Effect != policy.Allow }
+	opensShell := func(r *opencode.Rule) bool { return isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell) }
+	return !slices.ContainsFunc(p.Top, restricts) && slices.ContainsFunc(p.Top, opensShell)
 }
 
 // asksByDefault reports whether OpenCode's own prompt is what other agents get.
