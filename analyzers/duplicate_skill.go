@@ -12,7 +12,8 @@ var _ = register(&Analyzer{
 		ID: "duplicate-skill", Level: finding.Warning,
 		Summary: "Two skills with one id, of which only one loads.",
 		Doc: "In V2 the later source wins: `.claude`, `.agents`, the global folder, `.opencode`, then the `skills` " +
-			"key. In V1 the winner varies from run to run. It is a note if the two have the same text.",
+			"key. In V1 the winner varies from run to run. It is a note if the two have the same text, or if " +
+			"one is the same skill's copy for another tool, in `.claude` or `.agents`.",
 	},
 	Bad: Example{}.withSkill("pdf").
 		with(".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Fills in forms.\n---"),
@@ -38,10 +39,22 @@ func findDuplicateSkills(p *Pass) {
 			Related: finding.Link(twin.Winner.At(), other),
 			Habit:   "twin",
 		}
-		if twin.SameText {
+		switch {
+		case twin.SameText:
 			f.Level = finding.Note
 			f.Message += "; their text is the same"
+		case isCopyForAnotherTool(twin):
+			f.Level = finding.Note
+			f.Message += "; one looks like a copy for another tool"
 		}
 		p.Report(f)
 	}
+}
+
+// isCopyForAnotherTool reports whether one skill was installed once for each tool, as skills' installers do.
+func isCopyForAnotherTool(twin registry.Twin) bool {
+	loser := twin.Loser
+	winner := twin.Winner
+	return (loser.Shared || winner.Shared) && loser.Project == winner.Project && loser.Folder == winner.Folder &&
+		loser.Description == winner.Description
 }

@@ -33,6 +33,10 @@ func findStrayFiles(p *Pass) {
 	for fact := range opencode.FactsOf[*opencode.UnreadConfig](p.Setup) {
 		f := unreadConfig(fact)
 		f.Message += p.loss(fact.Details())
+		// Beside servers that do load, it is there for another tool.
+		if strings.HasSuffix(fact.Name, "mcp.json") && len(p.servers) > 0 && fact.Lost.Count == 0 {
+			f.Level = finding.Note
+		}
 		p.Report(f)
 	}
 	for fact := range opencode.FactsOf[*opencode.RivalAgentFile](p.Setup) {
