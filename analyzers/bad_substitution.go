@@ -22,7 +22,8 @@ var _ = register(&Analyzer{
 		Doc: "OpenCode fills in only `{env:NAME}` and `{file:PATH}`, and only in a JSON config. It passes `$NAME` " +
 			"and `${NAME}` on as text. V2 reads a missing file as empty, and V1 refuses to start.\n\n" +
 			"The paths of instructions, skills and plugins are checked too. Those of instructions and skills " +
-			"start from the project, even in the global config.\n\n" +
+			"start from the project, even in the global config. An entry of `instructions` is always a path, and " +
+			"never the text itself.\n\n" +
 			"In the repo view a missing file is only a note, since it may be there once installed. So is a usual " +
 			"project file, such as `CONTRIBUTING.md`, among the global instructions.",
 	},
@@ -115,6 +116,7 @@ func (p *Pass) checkShellVariable(n *source.Node) {
 		At:      at,
 		Message: fmt.Sprintf("OpenCode does not expand %s, and passes it on as text", at.Source()),
 		Advice:  "write " + placeholder,
+		Habit:   "shell variable",
 	}
 	if strings.HasPrefix(at.Source(), "${env:") {
 		f.Message = "OpenCode fills in the placeholder but keeps the $ before it"

@@ -27,6 +27,7 @@ func (p *Pass) notThere(n *source.Node, what string) finding.Finding {
 		At:      n.Span,
 		Message: fmt.Sprintf("the %s %q is not there, and OpenCode skips it without a word", what, n.Written()),
 		Advice:  "create it or correct the path",
+		Habit:   "not there",
 	}
 	if !p.Live() {
 		f.Level = finding.Note
@@ -45,13 +46,38 @@ func besideGlobalConfig(n *source.Node) finding.Finding {
 		At:      n.Span,
 		Message: fmt.Sprintf("OpenCode looks for %q in each project, not beside this config", n.Written()),
 		Advice:  fmt.Sprintf("write %q", "~/.config/opencode/"+strings.TrimPrefix(n.Written(), "./")),
+		Habit:   "beside",
 	}
 }
 
 func (p *Pass) checkInstructions(layer *opencode.Layer, n *source.Node) {
-	if !p.canFollow(n) {
-		return
+	switch {
+	case !isPlain(n) || opencode.IsURL(n.Text):
+	case isSentence(n.Text) && p.Instructions(n.Text).Kind == workspace.Missing:
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Message: "OpenCode takes this sentence for the path of a file, so the model never sees it",
+			Advice:  "move it to AGENTS.md",
+			Habit:   "sentence",
+		})
+	case p.Generation == opencode.V1 && opencode.IsAnchored(n.Text) && strings.Contains(filepath.Dir(n.Text), "*"):
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Message: "in a full path OpenCode V1 takes a wildcard only in the file's name, so this matches nothing",
+			Advice:  "write an entry for each folder",
+		})
+	case p.canFollow(n):
+		p.checkInstructionsFile(layer, n)
 	}
+}
+
+// isSentence reports whether a text has too many words to be a path.
+func isSentence(text string) bool {
+	const fewestWords = 4
+	return len(strings.Fields(text)) >= fewestWords && !slices.Contains([]string{".md", ".txt"}, filepath.Ext(text))
+}
+
+func (p *Pass) checkInstructionsFile(layer *opencode.Layer, n *source.Node) {
 	path := n.Text
 	found := p.Instructions(path).Kind
 	forProjects := p.isForProjects(layer, path)
@@ -63,7 +89,7 @@ func (p *Pass) checkInstructions(layer *opencode.Layer, n *source.Node) {
 			Advice:  fmt.Sprintf("write %q", strings.TrimSuffix(n.Written(), "/")+"/*.md"),
 		})
 	case found != workspace.Missing:
-	case forProjects && p.InGlobalFolder(path):
+	case forProjects && p.InGlobalFolder(path) && !isAboutItsRepository(path):
 		if filepath.Clean(path) != "AGENTS.md" { // which OpenCode reads there in any case
 			p.Report(besideGlobalConfig(n))
 		}
@@ -74,6 +100,11 @@ func (p *Pass) checkInstructions(layer *opencode.Layer, n *source.Node) {
 		}
 		p.Report(f)
 	}
+}
+
+// isAboutItsRepository reports whether a file is one that the repository of a global folder may have for itself.
+func isAboutItsRepository(path string) bool {
+	return slices.Contains([]string{"CONTRIBUTING.md", "README.md"}, filepath.Clean(path))
 }
 
 // isUsualProjectFile reports whether a name is like CONTRIBUTING.md or .cursorrules, which some projects have.
