@@ -192,6 +192,7 @@ func hiddenFrontmatter(fact *opencode.HiddenFrontmatter) finding.Finding {
 		Message: fmt.Sprintf("%s %q loads with none of these settings: %s", what, fact.Layer.ID, doc.HiddenBy.Cause()),
 		Advice:  doc.HiddenBy.Advice(),
 		Fix:     repair(doc.HiddenBy.Advice(), doc.Unhide()),
+		Habit:   what + doc.HiddenBy.Advice(),
 	}
 }
 

@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,16 @@ var harmlessKeyAdvice = map[schema.Tag]string{
 	opencode.Experimental:    "move it under experimental",
 }
 
+// adviceForBorrowedKey says how OpenCode does what other coding agents have a key for.
+var adviceForBorrowedKey = map[string]string{
+	"hooks":          "write a plugin instead",
+	"ignorePatterns": "write rules that deny read for these paths",
+	"temperature":    "set it for an agent",
+	"apiKey":         "set it in the options of its provider",
+	"alwaysAllow":    "write an allow rule for each tool",
+	"autoApprove":    "write an allow rule for each tool",
+}
+
 func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	f := ignoredKey(&fact.Misfit)
 	n := fact.Problem.Node
@@ -64,7 +75,7 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	switch {
 	case f.Advice != "":
 	case meant == "":
-		f.Advice = "remove it, or move it to where it belongs"
+		f.Advice = cmp.Or(adviceForBorrowedKey[n.Name()], "remove it, or move it to where it belongs")
 		if isBookkeeping(fact) {
 			f.Level = finding.Note
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
@@ -74,11 +75,17 @@ func checkChain(p *Pass, r *opencode.Rule) {
 	case intent.IsShell(tail):
 		advice += fmt.Sprintf(", such as %q", tail)
 	}
-	p.ReportRule(r, finding.Finding{
+	f := finding.Finding{
 		Message: missMessage(r, cause, exampleLine(p, r, effect), effect),
 		Advice:  advice,
 		Habit:   "chain",
-	})
+	}
+	// A fork bomb is the usual one. It has no command that a rule could name instead.
+	if !strings.ContainsFunc(r.Resource, unicode.IsLetter) {
+		f.Level = finding.Note
+		f.Advice = "remove it"
+	}
+	p.ReportRule(r, f)
 }
 
 // lineEffect is the strictest that the rule's agent gets for a command of the line.

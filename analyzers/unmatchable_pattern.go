@@ -184,7 +184,7 @@ func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect)
 	case reading.Slips[0] == intent.Globstar:
 		return r.Effect == policy.Allow || intent.IsKeptAtHome(r.Resource)
 	case reading.Slips[0] == intent.TopLevelOnly:
-		return effect == policy.Ask || r.Action == "edit"
+		return effect == policy.Ask || r.Action == "edit" || !intent.IsSecretAnywhere(r.Resource)
 	default:
 		return false
 	}

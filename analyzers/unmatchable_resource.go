@@ -50,10 +50,14 @@ func isForToolArguments(p *Pass, r *opencode.Rule) bool {
 }
 
 func checkToolArguments(p *Pass, r *opencode.Rule) {
-	checkWholeTool(p, r, "a rule never sees the arguments of an MCP tool", finding.Finding{
+	f := finding.Finding{
 		Advice: `no rule tells its calls apart, so give the tool one rule with the pattern "*"`,
 		Habit:  "arguments",
-	})
+	}
+	if r.Scope.Action.Match(r.Resource) {
+		f.Advice = fmt.Sprintf("a tool's name is the action, so write a rule of its own for %q", r.Resource)
+	}
+	checkWholeTool(p, r, "a rule never sees the arguments of an MCP tool", f)
 }
 
 // checkWholeTool completes and reports a finding if any other request of the rule's action falls short.

@@ -61,6 +61,8 @@ var (
 		"grep", "rg", "sed", "awk", "cat", "echo", "which", "mkdir", "touch", "cp", "mv", "rm", "curl", "wget", "git",
 		"gh", "npm", "npx", "pnpm", "cargo", "go", "docker", "kubectl", "terraform", "git add", "git grep", "git blame",
 	}
+	// endWithVerb take what to do as their last word, as in service nginx stop.
+	endWithVerb = []string{"service", "rc-service"}
 	// printers show the environment or the history when they are bare.
 	printers = []string{"env", "printenv", "set", "export", "declare", "history"}
 )
@@ -77,6 +79,8 @@ func addArguments(c Context, pattern string) []string {
 	case c.Effect == policy.Allow && !slices.Contains(uselessAlone, pattern):
 		return nil // an allow of one exact command is a common and careful choice
 	case len(words) == 0, IsShell(pattern), slices.Contains(printers, pattern):
+		return nil
+	case len(words) > 2 && slices.Contains(endWithVerb, words[0]):
 		return nil
 	case strings.HasSuffix(pattern, "="):
 		return []string{pattern + "*"}

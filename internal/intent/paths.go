@@ -16,7 +16,9 @@ var ShellVariable = lazy.Regexp(`\$\{(?:env:)?([A-Za-z_]\w*)(?::-[^}]*)?\}|\$([A
 var (
 	homeVariable    = lazy.Regexp(`^(\$\{(env:)?HOME\}|\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)`)
 	projectVariable = lazy.Regexp(`^(\$\{(workspaceFolder|PWD)\}|\$PWD|\$\(pwd\))/`)
-	windowsVariable = lazy.Regexp(`%([A-Z_]{3,})%`)
+	// labelledVariable is a placeholder that has lost its braces.
+	labelledVariable = lazy.Regexp(`^env:\$`)
+	windowsVariable  = lazy.Regexp(`%([A-Z_]{3,})%`)
 )
 
 // replaceVariables leaves shell patterns alone, where $NAME matches a command as it is typed.
@@ -26,6 +28,7 @@ func replaceVariables(c Context, pattern string) []string {
 		return nil
 	}
 	meant := homeVariable().ReplaceAllString(pattern, "~")
+	meant = labelledVariable().ReplaceAllLiteralString(meant, "$")
 	meant = projectVariable().ReplaceAllString(meant, "")
 	meant = ShellVariable().ReplaceAllString(meant, "{env:$1$2}")
 	meant = windowsVariable().ReplaceAllString(meant, "{env:$1}")
@@ -152,11 +155,17 @@ var secretNames = []string{".env", "id_rsa", "id_ed25519", ".ssh/", ".aws/", ".g
 
 // addOtherFolders corrects gitignore's way to name a file wherever it is.
 func addOtherFolders(c Context, pattern string) []string {
-	isSecret := slices.ContainsFunc(secretNames, func(name string) bool { return strings.HasPrefix(pattern, name) })
-	if !c.isFile() || !c.Effect.Restricts() || !isSecret {
+	isFileName := !strings.ContainsAny(pattern, "/*~{") && path.Ext(pattern) != ""
+	isMeantAnywhere := IsSecretAnywhere(pattern) || isFileName && c.Action == "read"
+	if !c.isFile() || !c.Effect.Restricts() || !isMeantAnywhere {
 		return nil
 	}
 	return []string{pattern, "*/" + pattern}
+}
+
+// IsSecretAnywhere reports whether a pattern starts with the name of a secret that can be in any folder.
+func IsSecretAnywhere(pattern string) bool {
+	return slices.ContainsFunc(secretNames, func(name string) bool { return strings.HasPrefix(pattern, name) })
 }
 
 func addTopLevel(c Context, pattern string) []string {
