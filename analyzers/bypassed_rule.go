@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
@@ -18,7 +19,8 @@ var bypassedRule = register(&Analyzer{
 			"through. If only OpenCode's defaults open it, the finding is at the restriction.\n\n" +
 			"It is a warning where a listed command plainly does what a rule restricts, or where an agent that is " +
 			"denied both edits and the shell can delegate by default. Other routes are notes: a shell that is open " +
-			"altogether, redirects, grep, rare flags, project code, the agent's own config and named subagents.\n\n" +
+			"altogether, redirects, grep, rare flags, project code, the agent's own config, named subagents, and " +
+			"delegation by an agent whose name or description says that this is its job.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -69,7 +71,7 @@ func (p *Pass) causeOf(l leak) opening {
 	opener := l.route.Rule
 	isWritten := opener != nil && opener.Plain()
 	switch {
-	case !isWritten && p.delegatesPastLock(l):
+	case !isWritten && p.delegatesPastLock(l) && !p.isMeantToDelegate(l.Agent):
 		return opening{rule: l.Rule, level: finding.Warning}
 	// Beside an open shell, no other route matters.
 	case !isWritten || p.search().OpenShell(l.Agent) != nil:
@@ -99,6 +101,24 @@ func (p *Pass) isTrusted(restriction *opencode.Rule, stopped policy.Request) boo
 func (p *Pass) delegatesPastLock(l leak) bool {
 	isLocked := l.Rule.Effect == policy.Deny && l.Rule.Resource == "*" && !l.Agent.Offered(p.Generation.Shell)
 	return isLocked && l.Request.Action == "edit" && l.route.Kind == routes.Subagent && l.route.Plain
+}
+
+var (
+	speaksOfDelegating  = lazy.Regexp(`(?i)orchestrat|delegat|coordinat|dispatch`)
+	deniesThatDelegates = lazy.Regexp(`(?i)(\bno|not|n't|never|without) (\w+ )?delegat`)
+)
+
+// isMeantToDelegate reports whether an agent's name or description says that it hands work to others.
+func (p *Pass) isMeantToDelegate(agent *opencode.Agent) bool {
+	about := agent.ID
+	for _, layer := range p.Layers {
+		for _, declaration := range layer.Declarations {
+			if declaration.ID == agent.ID {
+				about += "\n" + declaration.Entry.Get("description").Str()
+			}
+		}
+	}
+	return speaksOfDelegating().MatchString(about) && !deniesThatDelegates().MatchString(about)
 }
 
 func (p *Pass) reportLeaks(cause opening, leaks []leak) {
