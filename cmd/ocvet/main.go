@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -35,26 +34,6 @@ func main() {
 	tuneCollector()
 	catalogue.Preload()
 	os.Exit(run(os.Args[1:]))
-}
-
-// tuneCollector puts off the first collection until 16 MiB are in use, which a typical run never reaches.
-func tuneCollector() {
-	debug.SetGCPercent(400)
-	// Nothing refers to the marker, so the first collection ends the delay.
-	marker := new([32]byte)
-	const frugalPace = 50 // collecting takes little of the time, so the heap is kept small
-	runtime.AddCleanup(marker, resumeCollecting, frugalPace)
-	// Past this the collector works harder, so that a huge input fits a small machine.
-	debug.SetMemoryLimit(200 << 20)
-}
-
-// headroom is never used. The collector counts it as live, and so runs less often on a heap of middling size.
-var headroom []byte
-
-func resumeCollecting(pace int) {
-	headroom = make([]byte, 8<<20)
-	runtime.KeepAlive(headroom)
-	debug.SetGCPercent(pace)
 }
 
 // app holds the flags that all commands share, and the exit code.

@@ -109,7 +109,11 @@ func (y *yamlTree) convert(in *yaml.Node, parent *Node, depth int) *Node {
 		closeContainer(n, in)
 	default:
 		n.Kind, n.Text = scalarOf(in)
-		n.Span = y.span(start, start+scalarLength(y.text.s[start:], in))
+		written := y.text.s[start : start+scalarLength(y.text.s[start:], in)]
+		n.Span = y.span(start, start+len(written))
+		if written == n.Text {
+			n.Text = written // so that the library's copy need not be kept
+		}
 	}
 	y.doubts.mark(n)
 	if n.Unknown && n.Substituted && in.Style == 0 {
