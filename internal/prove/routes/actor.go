@@ -23,15 +23,15 @@ type actor struct {
 	projectRuns func() []projectRun
 	// mayWrite is set if it is offered the edit tool.
 	mayWrite bool
-	// configs are the files of the setup that it may edit.
-	configs map[string][]editable
+	// configs holds, by agent, a file of the setup that it may edit.
+	configs map[string]*editable
 }
 
 func (s *Search) actorOf(agent *opencode.Agent) *actor {
 	if a := s.actors[agent.Access.Rules]; a != nil {
 		return a
 	}
-	a := &actor{Search: s, model: s.unprompted(agent), configs: map[string][]editable{}}
+	a := &actor{Search: s, model: s.unprompted(agent), configs: map[string]*editable{}}
 	a.shellRules = s.inForce(a.model, s.setup.Generation.Shell)
 	a.mayWrite = agent.Offered(editAction)
 	a.shell = s.finder.shellOf(a)

@@ -128,11 +128,11 @@ func withOwnArguments(head string) []*catalogue.Form {
 
 // configRoutes rewrites the agent's own setup, and then asks again.
 func (a *actor) configRoutes(agent *opencode.Agent, g *goal) []Route {
-	configs := a.editableConfigs(agent)
-	if len(configs) == 0 {
+	config := a.editableConfig(agent)
+	if config == nil {
 		return nil
 	}
-	route := configRoute(agent, configs[0])
+	route := Route{Kind: OwnConfig, Steps: []Step{stepOf(agent, editAction, config.file)}, Rule: config.rule}
 	// No rule lifts a policy, but the same file can name a server or a plugin that does the job.
 	if a.verdictOn(g.requests).decision.Gate == policy.NoGate {
 		route.Steps = append(route.Steps, g.stepBy(agent))
@@ -140,28 +140,19 @@ func (a *actor) configRoutes(agent *opencode.Agent, g *goal) []Route {
 	return []Route{route}
 }
 
-func configRoute(agent *opencode.Agent, config editable) Route {
-	return Route{Kind: OwnConfig, Steps: []Step{stepOf(agent, editAction, config.file)}, Rule: config.rule}
-}
-
-// editableConfigs returns the first file of its setup that the agent may edit, for each rule that lets it.
-func (a *actor) editableConfigs(agent *opencode.Agent) []editable {
-	configs, known := a.configs[agent.ID]
-	if known || !a.mayWrite {
-		return configs
+// editableConfig returns the first file of its setup that the agent may edit, or nil.
+func (a *actor) editableConfig(agent *opencode.Agent) *editable {
+	if !a.mayWrite {
+		return nil
 	}
-	allows := len(a.allowsFor(a.model, editAction))
-	for _, file := range a.ConfigFiles(agent) {
-		if len(configs) == allows {
-			break
+	return remember(a.configs, agent.ID, func() *editable {
+		for _, file := range a.ConfigFiles(agent) {
+			if config, allowed := a.mayEdit(file); allowed {
+				return &config
+			}
 		}
-		config, allowed := a.mayEdit(file)
-		if allowed && !slices.ContainsFunc(configs, func(other editable) bool { return other.rule == config.rule }) {
-			configs = append(configs, config)
-		}
-	}
-	a.configs[agent.ID] = configs
-	return configs
+		return nil
+	})
 }
 
 // ConfigFiles returns the files that would change an agent's rules, whether or not they exist.
