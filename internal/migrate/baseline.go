@@ -29,7 +29,7 @@ func (c *carrier) baseline(agent *opencode.Agent) []*opencode.Rule {
 }
 
 func isToolOutputRule(rule *opencode.Rule) bool {
-	return rule.Form == opencode.BuiltIn && rule.Action == externalAction
+	return rule.Form == opencode.BuiltIn && rule.Action == opencode.OutsideAction
 }
 
 // mergeByKey lays V1 rules over the listed ones of migrated files, as V1 would

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"slices"
+	"sync"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -19,15 +20,20 @@ type carrier struct {
 	widened map[*source.Node]bool
 	// firstShellAllow is where the shell was first found to reach outside the project unasked.
 	firstShellAllow source.Span
+	answers         *answers
+	topics          func() []topic
 }
 
 func newCarrier(s *stage, v2 *opencode.Setup) *carrier {
-	return &carrier{
+	c := &carrier{
 		Crossing: prove.Across(s.v1, v2),
 		stage:    s,
 		prover:   policy.NewProver(),
 		widened:  map[*source.Node]bool{},
+		answers:  s.answers,
 	}
+	c.topics = sync.OnceValue(c.newTopics)
+	return c
 }
 
 // carry returns the rules to write for a V1 rule. Where no form is exact for
@@ -92,30 +98,4 @@ func (c *carrier) narrowed(rule, other *opencode.Rule) *opencode.Rule {
 
 func (c *carrier) covers(outer, inner string) bool {
 	return outer == "*" || c.prover.Covers(policy.NewScope("x", outer), policy.NewScope("x", inner)) == policy.Yes
-}
-
-// change is a request that V2 decides otherwise than a restated V1 list does.
-type change struct {
-	policy.Change
-	// old and now are the rules that decide it. Policies count as rules.
-	old, now *opencode.Rule
-}
-
-// changes compares a restated list with V2's rules and policies. It leaves out
-// where V2's own defaults are the stricter, and reports false if it is not sure
-// to have found everything.
-func (c *carrier) changes(old, now []*opencode.Rule, gates []*policy.List) ([]change, bool) {
-	after := prove.AccessOf(now)
-	after.Gates = gates
-	options := policy.DiffOptions{Actions: opencode.V2.Actions, Ignore: c.Ignored()}
-	found, decided := c.prover.Diff(prove.AccessOf(old), after, options)
-	var changes []change
-	for _, difference := range found {
-		next := change{Change: difference, old: old[difference.Before.Index]}
-		next.now = c.V2.Decider(&opencode.Agent{Rules: now}, difference.After)
-		if difference.Widens() || next.old.Form != opencode.BuiltIn || next.now.Form != opencode.BuiltIn {
-			changes = append(changes, next)
-		}
-	}
-	return changes, decided
 }

@@ -42,7 +42,7 @@ func (c *carrier) cause(found change, agentID string) (*opencode.Rule, string) {
 		return old, "V2 names an agent by its path, so this rule is another agent's there"
 	case !isWritten(old) && !isWritten(now):
 		return nil, defaultOf(found.Action)
-	case !isWritten(old) && found.Action == externalAction && old.Effect == policy.Allow:
+	case !isWritten(old) && found.Action == opencode.OutsideAction && old.Effect == policy.Allow:
 		return now, "V1 kept a folder of its own open, whatever this rule says"
 	case isWritten(now):
 		return now, "V1 merged rules by key, so that this one lost. V2 applies them one after the other"
@@ -68,7 +68,7 @@ func startsAtHome(rule *opencode.Rule) bool {
 
 func defaultOf(action string) string {
 	switch action {
-	case externalAction:
+	case opencode.OutsideAction:
 		return "V1 asks before it leaves the project, and V2 does not"
 	case opencode.V2.Subagent:
 		return "V1 keeps plan from handing work to general, and V2 does not"

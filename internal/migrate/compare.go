@@ -32,6 +32,7 @@ func (s *stage) compare(v2 *opencode.Setup) []remark {
 			found = append(found, c.agentRemark(Stricter, old, "V2 does not load the agent %q"))
 		}
 	}
+	found = joined(found, func(at source.Span) source.Span { return at })
 	return slices.Concat(found, c.compareProviders(), c.doubts())
 }
 

@@ -47,7 +47,7 @@ func (m *migration) convertStage(s *stage) {
 	}
 	c.moveOldConfig()
 	if s.pending {
-		m.remarks = append(m.remarks, s.surroundings(c.Crossing)...)
+		m.remarks = append(m.remarks, c.surroundings()...)
 	}
 }
 

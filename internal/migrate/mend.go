@@ -8,8 +8,6 @@ import (
 	"ocvet/internal/policy"
 )
 
-const externalAction = "external_directory"
-
 // addDefaults opens the first global config with V1's prompt for paths outside the
 // project, so that every written rule still beats it.
 func (m *migration) addDefaults(s *stage, now *opencode.Setup) {
@@ -22,7 +20,7 @@ func (m *migration) addDefaults(s *stage, now *opencode.Setup) {
 	for _, rule := range top[:indexOrEnd(top, isWritten)] {
 		isCovered := func(later *opencode.Rule) bool { return c.prover.Covers(later.Scope, rule.Scope) == policy.Yes }
 		isAdded := func(added *opencode.Rule) bool { return added.Key() == rule.Key() }
-		if rule.Action == externalAction && !slices.ContainsFunc(now.Top, isCovered) &&
+		if rule.Action == opencode.OutsideAction && !slices.ContainsFunc(now.Top, isCovered) &&
 			!slices.ContainsFunc(defaults, isAdded) {
 			defaults = append(defaults, rule)
 		}
@@ -146,7 +144,7 @@ func (c *carrier) reasonFor(rule *opencode.Rule) string {
 func (m *migration) addRules(c *carrier, f *file, agentID string, rules []*opencode.Rule) {
 	f.ruleList(agentID).Append(c.addedRows(f, rules)...)
 	mayLift := func(rule *opencode.Rule) bool {
-		return rule.Effect != policy.Deny && (isWritten(rule) || rule.Action != externalAction)
+		return rule.Effect != policy.Deny && (isWritten(rule) || rule.Action != opencode.OutsideAction)
 	}
 	if !c.stage.isGlobal() && !c.stage.lacksGlobalFolder() && slices.ContainsFunc(rules, mayLift) {
 		m.note(f.doc.File.Start(), "some added rules repeat how V1 merged this project with your global config. "+

@@ -48,6 +48,9 @@ type migration struct {
 	converted map[string]*file
 	remarks   []remark
 	obstacles []remark
+	// surveyedSkills and surveyedLayers have had their remarks.
+	surveyedSkills map[skillSets]bool
+	surveyedLayers map[*opencode.Layer]bool
 }
 
 // Run migrates the setups of a session, which must have been opened as V1's.
@@ -73,13 +76,16 @@ func Run(opened *session.Session, mode Mode) (*Result, error) {
 
 func newMigration(opened *session.Session, setups []*opencode.Setup) *migration {
 	m := &migration{
-		tree:      setups[0].Tree(),
-		start:     fixes.Start(setups...),
-		files:     map[string]*file{},
-		converted: map[string]*file{},
+		tree:           setups[0].Tree(),
+		start:          fixes.Start(setups...),
+		files:          map[string]*file{},
+		converted:      map[string]*file{},
+		surveyedSkills: map[skillSets]bool{},
+		surveyedLayers: map[*opencode.Layer]bool{},
 	}
+	shared := newAnswers()
 	for i, asIs := range m.start.Preview(nil, onV2).Setups {
-		m.stages = append(m.stages, newStage(setups[i], asIs))
+		m.stages = append(m.stages, newStage(setups[i], asIs, shared))
 	}
 	if opened.Settings.Host == opencode.V1 {
 		m.note(m.stages[0].anyPlace(), `the settings in `+settings.FileName+` say "host": "v1"; change that to "v2"`)
@@ -117,24 +123,34 @@ func (m *migration) mendStages() {
 		}
 	}
 	for _, depth := range slices.Sorted(maps.Keys(byDepth)) {
-		for _, step := range []mendStep{m.addDefaults, m.mendTop, m.mendAgents, m.markAsV2} {
-			m.take(step, byDepth[depth])
-		}
+		m.mend(byDepth[depth])
 	}
 }
 
 // mendStep adds to a stage's files. now is the plan so far, as V2 reads it.
 type mendStep func(s *stage, now *opencode.Setup)
 
-func (m *migration) take(step mendStep, stages []*stage) {
+// mend takes each step in all the stages. It reads the plan again only after a step that changed it.
+func (m *migration) mend(stages []*stage) {
 	setups := make([]*opencode.Setup, len(stages))
 	for i, s := range stages {
 		setups[i] = s.v1
 	}
-	for i, now := range fixes.Start(setups...).Preview(m.changes(), onV2).Setups {
-		step(stages[i], now)
+	var preview *fixes.Draft
+	var previewed []fixes.Change
+	for _, step := range []mendStep{m.addDefaults, m.mendTop, m.mendAgents, m.markAsV2} {
+		changes := m.changes()
+		if preview == nil || !slices.EqualFunc(changes, previewed, isSameChange) {
+			preview = fixes.Start(setups...).Preview(changes, onV2)
+			previewed = changes
+		}
+		for i, now := range preview.Setups {
+			step(stages[i], now)
+		}
 	}
 }
+
+func isSameChange(a, b fixes.Change) bool { return a.Old.Real == b.Old.Real && a.New == b.New }
 
 // prove is the ground on which the guard lets the files be rewritten: in no
 // stage does any agent get a weaker effect for any request. What comes of a

@@ -153,9 +153,9 @@ func (m *migration) result(mode Mode, remarks []remark, placeOf func(source.Span
 	}
 	result := &Result{
 		SchemaVersion: 1, Mode: mode, Files: []File{}, Differences: []Difference{}, Notes: []Note{},
-		Obstacles: merged(m.obstacles, placeOf),
+		Obstacles: differencesOf(m.obstacles, placeOf),
 	}
-	for _, found := range merged(remarks, placeOf) {
+	for _, found := range differencesOf(remarks, placeOf) {
 		if found.Kind == note {
 			result.Notes = append(result.Notes, Note{Place: found.Place, Message: found.Message})
 		} else {
@@ -166,31 +166,39 @@ func (m *migration) result(mode Mode, remarks []remark, placeOf func(source.Span
 	return result
 }
 
-// merged returns remarks as differences, losses first. Those that differ only in their agents become one.
-func merged(remarks []remark, placeOf func(source.Span) access.Place) []Difference {
+// joined makes one of the remarks that differ only in their agents. placeOf says which spans are one place.
+func joined[Place comparable](remarks []remark, placeOf func(source.Span) Place) []remark {
 	type identity struct {
-		place, message string
-		request        policy.Request
-		before, after  policy.Effect
+		place         Place
+		message       string
+		request       policy.Request
+		before, after policy.Effect
 	}
-	differences := []Difference{}
+	var kept []remark
 	known := map[identity]int{}
 	for _, r := range remarks {
-		place := placeOf(r.at)
-		r.message = secrets.Mask(r.message)
-		id := identity{place: place.String(), message: r.message, request: r.request, before: r.before, after: r.after}
-		if _, seen := known[id]; !seen {
-			known[id] = len(differences)
-			differences = append(differences, Difference{
-				Kind: r.kind, Subject: r.subject, Place: place, Agents: []string{}, Request: r.request,
-				Before: r.before, After: r.after, Message: r.message, Advice: r.advice,
-			})
+		id := identity{place: placeOf(r.at), message: r.message, request: r.request, before: r.before, after: r.after}
+		at, seen := known[id]
+		if !seen {
+			known[id] = len(kept)
+			kept = append(kept, r)
+			continue
 		}
-		agents := &differences[known[id]].Agents
-		*agents = append(*agents, r.agents...)
+		kept[at].agents = append(kept[at].agents, r.agents...)
+		kept[at].breaksProof = kept[at].breaksProof || r.breaksProof
 	}
-	for i := range differences {
-		differences[i].Agents = append([]string{}, slices.Compact(slices.Sorted(slices.Values(differences[i].Agents)))...)
+	return kept
+}
+
+// differencesOf returns remarks as differences, losses first.
+func differencesOf(remarks []remark, placeOf func(source.Span) access.Place) []Difference {
+	differences := []Difference{}
+	for _, r := range joined(remarks, func(at source.Span) string { return placeOf(at).String() }) {
+		agents := slices.Compact(slices.Sorted(slices.Values(r.agents)))
+		differences = append(differences, Difference{
+			Kind: r.kind, Subject: r.subject, Place: placeOf(r.at), Agents: append([]string{}, agents...),
+			Request: r.request, Before: r.before, After: r.after, Message: secrets.Mask(r.message), Advice: r.advice,
+		})
 	}
 	slices.SortStableFunc(differences, func(a, b Difference) int {
 		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), a.Compare(b.Place))
@@ -200,21 +208,24 @@ func merged(remarks []remark, placeOf func(source.Span) access.Place) []Differen
 
 // placesAfter returns where the text of the old files is in the new ones.
 func (m *migration) placesAfter() func(source.Span) access.Place {
+	// written holds the new text that each changed file ends up in.
 	written := map[*file]outline.Written{}
+	for _, f := range m.converted {
+		if f.changed() {
+			written[f] = f.destination().outline.Write()
+		}
+	}
 	return func(at source.Span) access.Place {
 		place := access.PlaceOf(m.stages[0].v1, at)
 		if at.File == nil {
 			return place
 		}
 		f := m.converted[at.File.Real]
-		if f == nil || at.File != f.doc.File || !f.changed() {
+		text, changed := written[f]
+		if !changed || at.File != f.doc.File {
 			return place
 		}
-		f = f.destination()
-		if _, done := written[f]; !done {
-			written[f] = f.outline.Write()
-		}
-		return access.Place{File: new(m.tree.Shown(f.path)), Line: new(written[f].LineOf(at))}
+		return access.Place{File: new(m.tree.Shown(f.destination().path)), Line: new(text.LineOf(at))}
 	}
 }
 

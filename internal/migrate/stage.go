@@ -21,10 +21,12 @@ type stage struct {
 	pending bool
 	// left is what still differs in its rules and agents once the plan is made.
 	left []remark
+	// answers are shared by all stages.
+	answers *answers
 }
 
-func newStage(v1, asIs *opencode.Setup) *stage {
-	s := &stage{v1: v1, asIs: asIs, migrated: map[string]bool{}}
+func newStage(v1, asIs *opencode.Setup, shared *answers) *stage {
+	s := &stage{v1: v1, asIs: asIs, migrated: map[string]bool{}, answers: shared}
 	for _, layer := range v1.Layers {
 		if layer.IsConfig && hasRuleList(layer.Doc.Root) {
 			s.migrated[layer.Folder] = true

@@ -12,20 +12,35 @@ import (
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
+	"ocvet/registry"
 )
 
 // surroundings returns what differs beside rules and agents, and that no rewriting changes.
-func (s *stage) surroundings(crossing *prove.Crossing) []remark {
-	found := slices.Concat(s.skillRemarks(crossing), s.fileRemarks(), s.codeRemarks())
+// It leaves out the skills and the files that an earlier stage had too.
+func (c *converter) surroundings() []remark {
+	s := c.stage
+	found := slices.Concat(s.fileRemarks(), s.codeRemarks())
+	skills := skillSets{v1: s.v1.Skills, v2: s.asIs.Skills, mixed: s.mixed()}
+	if !c.surveyedSkills[skills] {
+		c.surveyedSkills[skills] = true
+		found = append(found, s.skillRemarks(c.Crossing)...)
+	}
 	for _, layer := range s.v1.Layers {
-		if !s.isMigrated(layer) {
-			found = slices.Concat(found, pluginRemarks(layer), referenceRemarks(layer), commandRemarks(layer))
+		if !s.isMigrated(layer) && !c.surveyedLayers[layer] {
+			c.surveyedLayers[layer] = true
+			found = append(found, slices.Concat(pluginRemarks(layer), referenceRemarks(layer), commandRemarks(layer))...)
 		}
 	}
 	for _, dir := range s.ownFolders() {
 		found = append(found, s.instructionRemarks(dir)...)
 	}
 	return found
+}
+
+// skillSets is all that the remarks about a stage's skills depend on.
+type skillSets struct {
+	v1, v2 *registry.Registry
+	mixed  bool
 }
 
 func (s *stage) skillRemarks(crossing *prove.Crossing) []remark {

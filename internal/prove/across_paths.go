@@ -36,25 +36,31 @@ func (v pathView) steps() []string {
 	return strings.FieldsFunc(strings.TrimPrefix(v.start, v.top), func(r rune) bool { return r == '/' })
 }
 
-// neverAsked returns the relative paths that V2 does not make: those that leave
-// the project, and those that go up only to come down the same way.
+// neverAsked returns the paths that V2 does not make.
 func (v pathView) neverAsked() []*policy.Scope {
-	patterns := []string{parent + "*"}
-	if v.top != "" {
-		steps := v.steps()
-		patterns = []string{strings.Repeat(parent, len(steps)+1) + "*"}
-		for i, name := range steps {
-			patterns = append(patterns, strings.Repeat(parent, len(steps)-i)+name+"/*")
-		}
-	}
+	// No pattern can name a path that starts like the home folder but is not it.
+	likeHome := []string{"~", "~/*", "$HOME", "$HOME/*"}
 	var scopes []*policy.Scope
 	for _, action := range opencode.PathActions {
-		// No pattern can name a path that starts like the home folder but is not it.
-		for _, pattern := range append(patterns, "~", "~/*", "$HOME", "$HOME/*") {
+		relative := []string{parent + "*"}
+		if v.top != "" && opencode.IsFileAction(action) {
+			relative = v.detours()
+		}
+		for _, pattern := range slices.Concat(relative, likeHome) {
 			scopes = append(scopes, policy.NewScope(action, pattern))
 		}
 	}
 	return scopes
+}
+
+// detours returns the relative paths that leave the project, and those that go up only to come down the same way.
+func (v pathView) detours() []string {
+	steps := v.steps()
+	patterns := []string{strings.Repeat(parent, len(steps)+1) + "*"}
+	for i, name := range steps {
+		patterns = append(patterns, strings.Repeat(parent, len(steps)-i)+name+"/*")
+	}
+	return patterns
 }
 
 func fitOfPath(pattern string) Fit {

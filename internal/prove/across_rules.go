@@ -9,8 +9,6 @@ import (
 	"ocvet/internal/policy"
 )
 
-const externalAction = "external_directory"
-
 // Fit says how well V2 can express a V1 rule.
 type Fit uint8
 
@@ -39,7 +37,7 @@ func (x *Crossing) FitOf(rule *opencode.Rule) Fit {
 		return Retired
 	case opencode.IsFileAction(action):
 		return fitOfPath(pattern)
-	case action == externalAction && pattern != x.readByV2(rule, action):
+	case action == opencode.OutsideAction && pattern != x.readByV2(rule, action):
 		return DeadPath
 	case action == opencode.V1.Shell && pattern != x.readByV2(rule, action):
 		return Placebound
@@ -192,10 +190,10 @@ func (x *Crossing) builtIn(rule *opencode.Rule) []*opencode.Rule {
 	action, pattern := actionOf(rule), rule.Scope.Resource.String()
 	home := x.V1.SearchPath.Home
 	switch {
-	case action == externalAction && pattern == "*":
+	case action == opencode.OutsideAction && pattern == "*":
 		opened := &opencode.Rule{Rule: policy.Rule{Effect: policy.Allow}}
 		return append(x.Exactly(rule), x.withPatterns(opened, action, x.folders.sources)...)
-	case action == externalAction && (x.folders.each[pattern] || isInOwnProject(x.V1, pattern)):
+	case action == opencode.OutsideAction && (x.folders.each[pattern] || isInOwnProject(x.V1, pattern)):
 		return nil
 	case strings.HasSuffix(pattern, "plans/*"), strings.HasSuffix(pattern, "plans/*.md"):
 		return x.withPatterns(rule, action, []string{opencode.V2.Expand(action, opencode.V2.PlanFiles, home)})

@@ -23,7 +23,7 @@ func (x *Crossing) ShellOutside(pair AgentPair) (policy.Change, bool) {
 		return policy.Change{}, false
 	}
 	for _, file := range restrictedFiles(pair.V1) {
-		before := pair.V1.Access.Decide(policy.Request{Action: externalAction, Resource: path.Dir(file) + "/*"})
+		before := pair.V1.Access.Decide(policy.Request{Action: opencode.OutsideAction, Resource: path.Dir(file) + "/*"})
 		for _, command := range fileCommands {
 			request := policy.Request{Action: opencode.V2.Shell, Resource: command + " " + opencode.Shown(file)}
 			if after := pair.V2.Access.Decide(request); after.Effect.Weaker(before.Effect) {
@@ -38,7 +38,7 @@ func (x *Crossing) ShellOutside(pair AgentPair) (policy.Change, bool) {
 func restrictedFiles(agent *opencode.Agent) []string {
 	files := []string{"/etc/passwd"}
 	for _, rule := range agent.Rules {
-		if rule.Action == externalAction && rule.Effect.Restricts() && !rule.Substituted {
+		if rule.Action == opencode.OutsideAction && rule.Effect.Restricts() && !rule.Substituted {
 			files = append(files, "/"+strings.TrimPrefix(rule.Scope.Resource.Sample(), "/"))
 		}
 	}
