@@ -99,7 +99,10 @@ func (c *converter) convertOptions(agent *outline.Entry) {
 	}
 }
 
-const notAModelID = "Not a provider/model:"
+const (
+	notAModelID   = "Not a provider/model:"
+	variantAdvice = "write it after the model, as provider/model#variant"
+)
 
 // isModelID reports whether V2 reads a text as a model, with or without a variant.
 func isModelID(text string) bool {
@@ -129,7 +132,11 @@ func (c *converter) convertModel(holder *outline.Entry) {
 	switch {
 	case variant == nil:
 	case model == nil || !model.Node.Substituted && !isModelID(model.Node.Text+"#"+variant.Node.Text):
-		c.retire(variant, Manual, "write it after the model, as provider/model#variant")
+		c.remarks = append(c.remarks, remark{
+			kind: Manual, subject: "setting", at: variant.From, request: settingRequest(variant.Node.Path()),
+			message: "V2 takes a variant only together with a model", advice: variantAdvice,
+		})
+		variant.Retire(notOnV2)
 	default:
 		start := strings.TrimSuffix(outline.JSON(model.Node), `"`)
 		model.Become(outline.Literal("", start+"#"+outline.JSON(variant.Node)[1:]))

@@ -55,10 +55,11 @@ func (c *carrier) isNewSkillID(id string) bool {
 	return c.V1.Skills.ByID(id) == nil && c.V2.Skills.ByID(id) != nil
 }
 
-// losesItsAction reports whether a rule is under a key such as "bash *", which V2 does not rename as it does "bash".
+// losesItsAction reports whether a restated rule is under a key such as "bash *", which V2 does not
+// rename as it does "bash".
 func losesItsAction(rule *opencode.Rule) bool {
-	action, hasWildcard := strings.CutSuffix(rule.ActionNode.Written(), " *")
-	return hasWildcard && opencode.V2.Action(action) != action
+	action, key := opencode.V1.Action(rule.Action), rule.ActionNode.Written()
+	return action != rule.Action && (key == opencode.GlobalKey(action) || key == opencode.ProjectKey(action))
 }
 
 func startsAtHome(rule *opencode.Rule) bool {

@@ -15,7 +15,7 @@ func (s *stage) caveats() []remark {
 	add := func(at source.Span, message string) {
 		found = append(found, remark{kind: note, at: at, message: message})
 	}
-	if s.isGlobal() {
+	if s.isGlobal() && len(s.v1.Layers) > 0 {
 		add(s.anyPlace(), "V1 merged a project's rules with these by key. V2 applies them last, where they can lift "+
 			"a deny from here, so run ocvet migrate --live in every project that has a config of its own")
 	} else if s.lacksGlobalFolder() {

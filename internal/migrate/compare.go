@@ -169,11 +169,13 @@ func (c *carrier) ruleRemark(found change, agent *opencode.Agent) remark {
 func (c *carrier) shellRemark(found policy.Change, now *opencode.Agent) remark {
 	// It is one difference, however many rules allow such commands.
 	c.firstShellAllow = cmp.Or(c.firstShellAllow, c.V2.Decider(now, found.After).At(), c.stage.anyPlace())
+	program, _, _ := strings.Cut(found.Resource, " ")
 	return remark{
 		kind: Looser, subject: "rule", at: c.firstShellAllow, agents: []string{now.ID},
 		request: found.Request, before: found.Before.Effect, after: found.After.Effect,
 		message: "V2 does not apply external_directory to the arguments of cat, rm, cp, mv, mkdir, touch, chmod and chown",
-		advice:  `no rule can make it; to be asked again, ask about those commands, as in: ocvet ask shell "cat *"`,
+		advice: fmt.Sprintf("V2 has no rule for that. Accept it, or restrict each such command whatever its paths, "+
+			`as in: ocvet %s shell "%s *"`, found.Before.Effect, program),
 	}
 }
 

@@ -22,6 +22,14 @@ type change struct {
 	old, now *opencode.Rule
 }
 
+// isOfNoTool reports whether the request is for an action such as "basx", which only
+// ocvet's own key for another action happens to match.
+func (found change) isOfNoTool() bool {
+	key := found.now.ActionNode.Written()
+	isItsKey := func(action string) bool { return key == opencode.ProjectKey(action) }
+	return slices.ContainsFunc(opencode.V1.Actions, isItsKey) && !slices.Contains(opencode.V2.Actions, found.Action)
+}
+
 // changes compares a restated list with V2's rules and policies. It leaves out
 // where V2's own defaults are the stricter, and reports false if it is not sure
 // to have found everything.
@@ -41,7 +49,8 @@ func (c *carrier) changes(old, now []*opencode.Rule, gates []*policy.List) ([]ch
 			difference.After = after.inWhole(difference.After)
 			next := change{Change: difference, old: old[difference.Before.Index]}
 			next.now = c.V2.Decider(&opencode.Agent{Rules: now}, difference.After)
-			if difference.Widens() || isWritten(next.old) || isWritten(next.now) {
+			isStricterDefault := !difference.Widens() && !isWritten(next.old) && !isWritten(next.now)
+			if !isStricterDefault && !next.isOfNoTool() {
 				changes = append(changes, next)
 			}
 		}

@@ -1,11 +1,13 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
@@ -118,13 +120,17 @@ func pluginRemarks(layer *opencode.Layer) []remark {
 	return found
 }
 
+// referenceRemarks is about git references. The folder of a local one is known, and gets a rule.
 func referenceRemarks(layer *opencode.Layer) []remark {
 	var found []remark
-	for _, reference := range slices.Concat(layer.Setting("reference").Entries(), layer.Setting("references").Entries()) {
-		found = append(found, remark{
-			kind: note, at: reference.Parent.Head(),
-			message: "V1 opened the folders of these references to agents; allow external_directory for those that ask",
-		})
+	for _, reference := range cmp.Or(layer.Setting("references"), layer.Setting("reference")).Entries() {
+		if inventory.RepositoryOf(reference) != nil {
+			found = append(found, remark{
+				kind: note, at: reference.Head(),
+				message: "V1 let agents read its clone of this repository unasked, and V2 treats it as any folder " +
+					"outside the project; if that prompts, allow external_directory for the clone",
+			})
+		}
 	}
 	return found
 }
@@ -149,7 +155,7 @@ func commandRemarks(layer *opencode.Layer) []remark {
 		add(model, "V2 drops a command whose model is not provider/model", "mend the model, or remove it")
 	}
 	if variant := root.Get("variant"); variant != nil {
-		add(variant, "V2 ignores a command's variant", "write it after the model, as provider/model#variant")
+		add(variant, "V2 ignores a command's variant", variantAdvice)
 	}
 	return found
 }
