@@ -33,9 +33,13 @@ func (l *lister) pathOf(file workspace.Entry) string {
 	return filepath.ToSlash(file.Path)
 }
 
-var homeVariables = strings.NewReplacer("{env:HOME}/", "~/", "$HOME/", "~/", "${HOME}/", "~/")
-
-func (l *lister) locate(name string) workspace.Entry { return l.Find(homeVariables.Replace(name)) }
+// locate finds a file whose name may start with a variable for the home folder.
+func (l *lister) locate(name string) workspace.Entry {
+	for _, home := range []string{"{env:HOME}/", "$HOME/", "${HOME}/"} {
+		name = strings.ReplaceAll(name, home, "~/")
+	}
+	return l.Find(name)
+}
 
 // codeNamedIn returns a digest of the local programs and scripts among the words of a command.
 func (l *lister) codeNamedIn(words []string) string {

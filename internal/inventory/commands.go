@@ -12,15 +12,12 @@ import (
 
 // This file lists what slash commands run and read before any model sees them.
 
-var (
-	shellLine     = lazy.Regexp("!`([^`]+)`")
-	fileReference = lazy.Regexp("(?:^|[^\\w`])(@\\.?[^\\s`,.]*(?:\\.+[^\\s`,.]+)*)")
-)
+var fileReference = lazy.Regexp("(?:^|[^\\w`])(@\\.?[^\\s`,.]*(?:\\.+[^\\s`,.]+)*)")
 
 func (l *lister) commands() {
 	for _, command := range l.Commands() {
 		if !command.Layer.IsConfig {
-			l.templateInFile(command.Name, command.Layer.Entry)
+			l.templateInFile(command.Name, command.Layer.Entry, l.templateUses)
 		} else if template := command.Entry.Get("template"); template != nil {
 			l.templateInConfig(command.Name, template)
 		}
@@ -58,7 +55,8 @@ func (l *lister) templateInConfig(name string, template *source.Node) {
 	}
 }
 
-func (l *lister) templateInFile(name string, file workspace.Entry) {
+// templateInFile lists what usesIn finds in the body of a Markdown file.
+func (l *lister) templateInFile(name string, file workspace.Entry, usesIn func(string) []templateUse) {
 	whole, err := l.Tree().Read(file)
 	if err != nil {
 		l.addFile(Command, name, file).Unseen = true
@@ -68,7 +66,7 @@ func (l *lister) templateInFile(name string, file workspace.Entry) {
 	if end, complete := source.FrontmatterEnd(whole.Text); complete && strings.Contains(whole.Text[:end], "\n---") {
 		body = end
 	}
-	for _, use := range l.templateUses(whole.Text[body:]) {
+	for _, use := range usesIn(whole.Text[body:]) {
 		start := body + use.offset
 		l.addUse(name, use.text, source.Span{File: whole, Start: start, End: start + len(use.text)})
 	}
@@ -81,15 +79,22 @@ type templateUse struct {
 }
 
 func (l *lister) templateUses(template string) []templateUse {
+	return append(shellLinesIn(template), l.filesNamedIn(template)...)
+}
+
+func shellLinesIn(template string) []templateUse {
 	var uses []templateUse
-	if strings.Contains(template, "!`") {
-		for _, match := range shellLine().FindAllStringSubmatchIndex(template, -1) {
-			uses = append(uses, templateUse{text: template[match[2]:match[3]], offset: match[2]})
-		}
+	for offset, line := range source.ShellLines(template) {
+		uses = append(uses, templateUse{text: line, offset: offset})
 	}
+	return uses
+}
+
+func (l *lister) filesNamedIn(template string) []templateUse {
 	if !strings.Contains(template, "@") {
-		return uses
+		return nil
 	}
+	var uses []templateUse
 	for _, match := range fileReference().FindAllStringSubmatchIndex(template, -1) {
 		if reference := template[match[2]:match[3]]; l.mayNameFile(reference[1:]) {
 			uses = append(uses, templateUse{text: reference, offset: match[2]})

@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/lazy"
 	"ocvet/internal/secrets"
+	"ocvet/internal/words"
 )
 
 // Origin is where a download comes from, which decides how it is pinned.
@@ -34,20 +35,31 @@ type Download struct {
 }
 
 var (
-	exactVersion  = lazy.Regexp(`^[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?$`)
 	pythonVersion = lazy.Regexp(`^(===?|@)\s*v?\d[\w.+!-]*$`)
 	imageDigest   = lazy.Regexp(`@sha256:[0-9a-f]{64}$`)
 	// A tag or a branch can be moved, so only a commit pins a repository.
 	commit = lazy.Regexp(`^[0-9a-f]{7,64}$`)
 )
 
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+// isExactVersion reports whether a version is like 1.2.3, v1.2.3 or 1.2.3-beta. Most
+// setups come here, so it compiles no pattern.
+func isExactVersion(version string) bool {
+	if words.HasAnyPrefix(version, "=", "v") {
+		version = version[1:]
+	}
+	release := version
+	if at := strings.IndexAny(version, "-+"); at >= 0 && at < len(version)-1 {
+		release = version[:at]
+	}
+	numbers := strings.Split(release, ".")
+	isNoNumber := func(text string) bool { return text == "" || strings.Trim(text, "0123456789") != "" }
+	isRange := strings.ContainsAny(version, " \t\r\n|<>=^~*")
+	return len(numbers) == 3 && !slices.ContainsFunc(numbers, isNoNumber) && !isRange
 }
 
 func isGitSpec(spec string) bool {
 	isShorthand := !strings.HasPrefix(spec, "@") && strings.Contains(strings.Split(spec, "@")[0], "/")
-	return isShorthand || hasAnyPrefix(spec, "git+", "git:", "git@", "github:", "gitlab:", "bitbucket:")
+	return isShorthand || words.HasAnyPrefix(spec, "git+", "git:", "git@", "github:", "gitlab:", "bitbucket:")
 }
 
 // npmPackage reads NAME, NAME@VERSION, NAME@npm:OTHER or a git URL.
@@ -60,7 +72,7 @@ func npmPackage(spec string) Download {
 	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 {
 		name, version = spec[:at+1], spec[at+2:]
 	}
-	download := Download{Origin: NPM, Pinned: exactVersion().MatchString(version)}
+	download := Download{Origin: NPM, Pinned: isExactVersion(version)}
 	if strings.ContainsAny(version, ":/") {
 		download = npmPackage(version)
 		download.alias, download.aliased = name+"@", version
@@ -107,6 +119,6 @@ func image(spec string) Download {
 // goModule reads PATH@VERSION. Without a version, the project's go.mod has one.
 func goModule(spec string) Download {
 	name, version, versioned := strings.Cut(spec, "@")
-	pinned := !versioned || exactVersion().MatchString(version) || commit().MatchString(version)
+	pinned := !versioned || isExactVersion(version) || commit().MatchString(version)
 	return Download{Origin: GoModule, Name: secrets.MaskLine(name), Pinned: pinned}
 }

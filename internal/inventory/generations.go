@@ -1,5 +1,7 @@
 package inventory
 
+import "ocvet/internal/opencode"
+
 // loading is how one generation reads what it runs. An entry that only one of
 // them starts, such as a custom tool, is listed for both: files outlive a release.
 type loading struct {
@@ -11,12 +13,9 @@ type loading struct {
 	runsSkillsAsCommands bool
 }
 
-var loadings = map[string]loading{
-	"v1": {
-		keepsLastPlugin:      true,
-		runsSkillsAsCommands: true,
-	},
-	"v2": {
-		loadsPluginFolders: true,
-	},
+func loadingOf(generation *opencode.Generation) loading {
+	if generation == opencode.V1 {
+		return loading{keepsLastPlugin: true, runsSkillsAsCommands: true}
+	}
+	return loading{loadsPluginFolders: true}
 }

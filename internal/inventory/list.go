@@ -65,7 +65,7 @@ type lister struct {
 }
 
 func newLister(setup *opencode.Setup) *lister {
-	return &lister{Setup: setup, loading: loadings[setup.Generation.Name]}
+	return &lister{Setup: setup, loading: loadingOf(setup.Generation)}
 }
 
 // add lists an entry whose value is one piece of text. The caller may add to it.

@@ -8,6 +8,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
@@ -64,7 +65,7 @@ func (l *lister) listedPlugin(plugin opencode.ListedPlugin, packages map[string]
 }
 
 func isPath(spec string) bool {
-	return filepath.IsAbs(spec) || hasAnyPrefix(spec, "./", "../", "/", "~/", "file:", "{env:HOME}/")
+	return filepath.IsAbs(spec) || words.HasAnyPrefix(spec, "./", "../", "/", "~/", "file:", "{env:HOME}/")
 }
 
 func (l *lister) pluginAtPath(plugin opencode.ListedPlugin) *Entry {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // This file lists where a config sends code, and where it takes instructions from.
@@ -73,9 +74,11 @@ func (l *lister) providerPackage(id string, value *source.Node) {
 }
 
 var (
-	bundledSDKs = strings.Fields(`alibaba amazon-bedrock amazon-bedrock/mantle anthropic azure cerebras cohere deepinfra
-		gateway github-copilot google google-vertex google-vertex/anthropic groq mistral openai openai-compatible
-		perplexity togetherai vercel xai`)
+	bundledSDKs = []string{
+		"alibaba", "amazon-bedrock", "amazon-bedrock/mantle", "anthropic", "azure", "cerebras", "cohere", "deepinfra",
+		"gateway", "github-copilot", "google", "google-vertex", "google-vertex/anthropic", "groq", "mistral", "openai",
+		"openai-compatible", "perplexity", "togetherai", "vercel", "xai",
+	}
 	otherBundled = []string{"@openrouter/ai-sdk-provider", "gitlab-ai-provider", "venice-ai-sdk-provider"}
 )
 
@@ -83,7 +86,7 @@ var (
 func isBundled(spec string) bool {
 	sdk, isSDK := strings.CutPrefix(spec, "@ai-sdk/")
 	return isSDK && slices.Contains(bundledSDKs, sdk) || slices.Contains(otherBundled, spec) ||
-		hasAnyPrefix(spec, "@opencode/ai/", "@opencode-ai/ai/")
+		words.HasAnyPrefix(spec, "@opencode/ai/", "@opencode-ai/ai/")
 }
 
 func (l *lister) remoteSources() {
@@ -92,7 +95,7 @@ func (l *lister) remoteSources() {
 		for value := range list.All() {
 			text := written(value)
 			// A placeholder at the start may turn out to be an address.
-			mayBeAddress := hasAnyPrefix(text, "http://", "https://") || value.Is(source.Opaque) ||
+			mayBeAddress := words.HasAnyPrefix(text, "http://", "https://") || value.Is(source.Opaque) ||
 				value.Substituted && strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{env:HOME}")
 			if mayBeAddress && !seen[list.Name()+text] {
 				seen[list.Name()+text] = true
@@ -112,7 +115,7 @@ func RepositoryOf(reference *source.Node) *source.Node {
 	if reference.Is(source.Object) {
 		repository = reference.Get("repository")
 	}
-	if repository == nil || hasAnyPrefix(written(repository), ".", "/", "~") {
+	if repository == nil || words.HasAnyPrefix(written(repository), ".", "/", "~") {
 		return nil
 	}
 	return repository

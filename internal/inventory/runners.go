@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ocvet/internal/words"
 )
 
 // runner is a program that fetches code by name and runs it.
@@ -40,7 +42,7 @@ var runners = []runner{
 		commands:   []string{"deno run", "deno x"},
 		read:       npmPackage,
 		otherFlags: "-c --config --import-map --cert",
-		fetches:    func(operand string) bool { return hasAnyPrefix(operand, "npm:", "jsr:", "https://", "http://") },
+		fetches:    func(operand string) bool { return words.HasAnyPrefix(operand, "npm:", "jsr:", "https://", "http://") },
 	},
 	{
 		commands:     []string{"uvx", "uv tool run"},

@@ -14,8 +14,10 @@ import (
 // deepestScript is how far below a skill's folder scripts are looked for.
 const deepestScript = 8
 
-var scriptExtensions = strings.Fields(`.sh .bash .zsh .fish .nu .ps1 .bat .cmd .py .rb .pl .php .lua .r .js .mjs .cjs
-	.ts .mts .cts .go .swift .applescript .exe .jar`)
+var scriptExtensions = []string{
+	".sh", ".bash", ".zsh", ".fish", ".nu", ".ps1", ".bat", ".cmd", ".py", ".rb", ".pl", ".php", ".lua", ".r", ".js",
+	".mjs", ".cjs", ".ts", ".mts", ".cts", ".go", ".swift", ".applescript", ".exe", ".jar",
+}
 
 func isScriptName(name string) bool {
 	return slices.Contains(scriptExtensions, strings.ToLower(path.Ext(name)))
@@ -26,13 +28,9 @@ func (l *lister) skill(skill *registry.Skill) {
 	if skill.File == nil {
 		return
 	}
-	first := len(l.entries)
 	if l.loading.runsSkillsAsCommands {
-		l.templateInFile(skill.ID, skill.Entry)
 		// A skill's prose is full of @names, and few are meant as files.
-		isMention := func(e *Entry) bool { return strings.HasPrefix(e.written, "@") }
-		shellLines := slices.DeleteFunc(l.entries[first:], isMention)
-		l.entries = l.entries[:first+len(shellLines)]
+		l.templateInFile(skill.ID, skill.Entry, shellLinesIn)
 	}
 	scripts := len(l.entries)
 	if skill.Entry.Name == registry.FileName { // a loose file has no folder of its own

@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/words"
 )
 
 const skillByFolder = "V2 knows a skill by its folder, not by its name"
@@ -63,8 +64,7 @@ func losesItsAction(rule *opencode.Rule) bool {
 }
 
 func startsAtHome(rule *opencode.Rule) bool {
-	pattern := rule.ResourceNode.Written()
-	return strings.HasPrefix(pattern, "~") || strings.HasPrefix(pattern, "$HOME")
+	return words.HasAnyPrefix(rule.ResourceNode.Written(), "~", "$HOME")
 }
 
 func defaultOf(action string) string {

@@ -2,10 +2,10 @@ package migrate
 
 import (
 	"slices"
-	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/registry"
 )
 
@@ -39,10 +39,7 @@ func (s *stage) caveats() []remark {
 
 // isAnchoredPath reports whether a rule names a path from the top of the project.
 func isAnchoredPath(rule *opencode.Rule) bool {
-	startsElsewhere := slices.ContainsFunc([]string{"*", "/", "~", ".."}, func(start string) bool {
-		return strings.HasPrefix(rule.Resource, start)
-	})
-	return opencode.IsFileAction(rule.Action) && !startsElsewhere
+	return opencode.IsFileAction(rule.Action) && !words.HasAnyPrefix(rule.Resource, "*", "/", "~", "..")
 }
 
 // mayMissSkill reports whether a rule restricts skills by a name that none of the stage's has.

@@ -4,19 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocvet/internal/migrate/outline"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // compatiblePackage is the one whose unknown options V2 sends in the body.
 const compatiblePackage = "@ai-sdk/openai-compatible"
 
-// mergedProviders are those that V2 folds into others, with settings of its own making.
-var mergedProviders = map[string]string{"azure-cognitive-services": "azure", "google-vertex-anthropic": "google-vertex"}
+// mergedInto returns the provider that V2 folds another into, with settings of its own making, or "".
+func mergedInto(provider string) string {
+	switch provider {
+	case "azure-cognitive-services":
+		return "azure"
+	case "google-vertex-anthropic":
+		return "google-vertex"
+	default:
+		return ""
+	}
+}
 
 // compatibleSettings are the options that do not go in the body.
 var compatibleSettings = []string{
@@ -54,7 +63,7 @@ func providerPolicies(list *outline.Entry, effect policy.Effect) []*outline.Entr
 			continue
 		}
 		id := outline.JSON(item.Node)
-		if merged := mergedProviders[item.Node.Text]; merged != "" {
+		if merged := mergedInto(item.Node.Text); merged != "" {
 			id = source.Quote(merged)
 		}
 		item.Become(policyRow(opencode.UseProvider, id, effect))
@@ -69,7 +78,7 @@ func policyRow(action, resource string, effect policy.Effect) *outline.Entry {
 
 func (c *converter) convertProviders(entry *outline.Entry) {
 	for n := range entry.Node.All() {
-		isMerged := n.Parent == entry.Node && mergedProviders[n.Name()] != ""
+		isMerged := n.Parent == entry.Node && mergedInto(n.Name()) != ""
 		if isMerged || n.Name() == "blockBinding" || n.Is(source.Opaque) {
 			c.leave(entry)
 			return
@@ -104,7 +113,7 @@ func convertPackage(npm *outline.Entry) {
 	if npm == nil {
 		return
 	}
-	if !strings.HasPrefix(npm.Node.Text, "aisdk:") && !strings.HasPrefix(npm.Node.Text, "@opencode/ai/") {
+	if !words.HasAnyPrefix(npm.Node.Text, "aisdk:", "@opencode/ai/") {
 		npm.Become(outline.Literal("", `"aisdk:`+outline.JSON(npm.Node)[1:]))
 	}
 	npm.Rename("package")
