@@ -113,7 +113,7 @@ func (d digester) visitImports(file workspace.Entry, text string) {
 	for _, match := range importStatement().FindAllStringSubmatch(text, -1) {
 		name := match[1]
 		if !strings.HasPrefix(name, ".") {
-			d.visitPackage(file, name)
+			d.visitManifestOf(file)
 			continue
 		}
 		for _, candidate := range moduleCandidates(name) {
@@ -132,30 +132,4 @@ func moduleCandidates(name string) []string {
 		candidates = append(candidates, strings.TrimSuffix(name, ".js")+extension, name+"/index"+extension)
 	}
 	return candidates
-}
-
-// visitPackage reads the version of an imported package in the nearest package.json,
-// from which OpenCode installs it, and the .npmrc beside it, which says from where.
-func (d digester) visitPackage(file workspace.Entry, imported string) {
-	const farthestManifest = 4
-	parts := strings.Split(imported, "/")
-	name := parts[0]
-	if strings.HasPrefix(name, "@") && len(parts) > 1 {
-		name += "/" + parts[1]
-	}
-	if strings.HasPrefix(name, "@opencode") { // OpenCode sets this version itself at each upgrade
-		return
-	}
-	for up := 1; up <= farthestManifest; up++ {
-		folder := strings.Repeat("../", up)
-		if manifest, err := d.tree.Read(d.tree.Find(file, folder+"package.json")); err == nil {
-			if registries := d.tree.Find(file, folder+".npmrc"); registries.Kind == workspace.File {
-				d.visit(registries)
-			}
-			root := source.ParseJSONC(manifest, source.Substitutions{}).Root
-			version := root.Get("dependencies", name).Str() + root.Get("devDependencies", name).Str()
-			d.sum.Write([]byte(version))
-			return
-		}
-	}
 }

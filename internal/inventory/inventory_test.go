@@ -175,6 +175,9 @@ func TestCompare(t *testing.T) {
 		".opencode/package.json": `{"dependencies": {"chime": "1.0.0"}}`,
 		".opencode/command/c.md": "!`a`\n!`b`\n",
 	}
+	manifest := func(dependencies string) files {
+		return files{".opencode/package.json": `{"dependencies": {` + dependencies + `}}`}
+	}
 	swapped := func(from, to string) files { return files{config: strings.Replace(server, from, to, 1)} }
 	for _, c := range []struct {
 		edit files
@@ -192,6 +195,10 @@ func TestCompare(t *testing.T) {
 		{files{"a.js": "two"}, "changed a [code]"},
 		{files{".opencode/lib/ring.ts": "two"}, "changed bell [code]"},
 		{files{".opencode/package.json": `{"dependencies": {"chime": "*"}}`}, "changed bell [code]"},
+		{manifest(`"chime": "1.0.0", "@opencode-ai/plugin": "1.19.5"`), ""},
+		{manifest(`"chime": "1.0.0", "@opencode-ai/plugin": "npm:other@1.0.0"`), "changed bell [code]"},
+		{manifest(`"chime": "1.0.0", "unused": "1.0.0"`), "changed bell [code]"},
+		{manifest(`"chime": "1.0.0"}, "overrides": {"clapper": "2.0.0"`), "changed bell [code]"},
 		{files{".opencode/command/c.md": "!`a`\n!`c`\n!`d`"}, "changed c [value], added c []"},
 		{files{".opencode/.npmrc": "registry=https://a.test"}, "changed bell [code]"},
 		{files{".opencode/opencode.json": `{"formatter": true}`}, "added built-in []"},
@@ -209,6 +216,14 @@ func TestCompare(t *testing.T) {
 			t.Errorf("%q gives %q, want %q", c.edit, got, c.want)
 		}
 	}
+}
+
+func TestGitDependenciesAreListed(t *testing.T) {
+	files{
+		".opencode/package.json": `{"devDependencies": {"a": "team/a", "b": "git+https://a.test/b.git#0123abc",
+			"c": "^1.0.0", "d": "file:../d", "e": "npm:@team/e@1", "f": "https://a.test/f.tgz"}}`,
+		"package.json": `{"dependencies": {"own": "team/own"}}`,
+	}.expect(t, opencode.V1, "plugin a: team/a (unpinned)", "plugin b: git+https://a.test/b.git#0123abc")
 }
 
 func TestBuiltInToolsThatComeBackAreAdded(t *testing.T) {

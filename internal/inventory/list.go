@@ -22,6 +22,7 @@ func Configured(setup *opencode.Setup) []*Entry {
 	l := newLister(setup)
 	l.servers()
 	l.plugins()
+	l.gitDependencies()
 	l.customTools()
 	l.commands()
 	l.editorTools(Formatter, "formatter")
