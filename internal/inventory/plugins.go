@@ -98,10 +98,13 @@ func (l *lister) customTools() {
 func (l *lister) codeIn(subfolders ...string) []workspace.Entry {
 	var found []workspace.Entry
 	for _, folder := range l.ConfigFolders {
+		if folder.Dir.Kind != workspace.Dir { // one that cannot be seen is a gap of its own
+			continue
+		}
 		for _, name := range subfolders {
 			dir := l.Tree().Child(folder.Dir, name)
 			files, err := l.Tree().List(dir)
-			if err != nil || dir.Kind == workspace.Unknown && folder.Dir.Kind == workspace.Dir {
+			if err != nil || dir.Kind == workspace.Unknown {
 				dir.Kind = workspace.Unknown
 				files = []workspace.Entry{dir}
 			}
