@@ -65,7 +65,7 @@ type Generation struct {
 	behaviour
 }
 
-// behaviour is what a generation does in its own way, from finding files to assembling agents.
+// behaviour is what a generation does in its own way, from finding files to making requests.
 type behaviour interface {
 	// search lists the files that it reads, earliest first, and the folders that it searches.
 	search(f finder) ([]file, []ConfigFolder)
@@ -110,6 +110,13 @@ type behaviour interface {
 	primaryTools(layers []*Layer) *source.Node
 	// mergeServer combines what two files say of one MCP server.
 	mergeServer(earlier, later Server) Server
+
+	// splitLine takes a shell line apart.
+	splitLine(line string) shellParts
+	// openedPath returns the full path that a file tool opens, given the one that was typed.
+	openedPath(s *Setup, typed string) string
+	// fileResource returns how read and edit rules see a full path.
+	fileResource(s *Setup, path string) string
 }
 
 // Named returns the generation with the name, or nil.

@@ -72,7 +72,7 @@ func (s *Setup) InProject(path string) bool {
 
 // OutsideRequests returns the request, if there is one, that a tool makes before it works on a path.
 func (s *Setup) OutsideRequests(typed string) []policy.Request {
-	return s.outside(s.asker().file(s, typed), looksLikeFolder(typed))
+	return s.outside(s.Generation.openedPath(s, typed), looksLikeFolder(typed))
 }
 
 // outside returns the request for the folder of a full path outside the project.

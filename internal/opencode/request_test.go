@@ -16,18 +16,18 @@ func FuzzSplitShellLine(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, generation := range []asker{v1Asker{}, v2Asker{}} {
-			parts := generation.split(line)
+		for _, generation := range []*Generation{V1, V2} {
+			parts := generation.splitLine(line)
 			if parts.refused && len(parts.commands) > 0 {
-				t.Errorf("%T refuses %q, and asks about %v", generation, line, parts.commands)
+				t.Errorf("%s refuses %q, and asks about %v", generation, line, parts.commands)
 			}
 			isAsItIs := slices.Equal(parts.commands, []commandText{{text: line}}) && parts.paths == nil
 			if isPlainCommand(line) && !isAsItIs {
-				t.Errorf("%T finds %+v in the plain command %q", generation, parts, line)
+				t.Errorf("%s finds %+v in the plain command %q", generation, parts, line)
 			}
 			for _, command := range parts.commands {
 				if !strings.Contains(line[command.start:], command.text) {
-					t.Errorf("%T finds %q in %q", generation, command.text, line)
+					t.Errorf("%s finds %q in %q", generation, command.text, line)
 				}
 			}
 		}
@@ -36,14 +36,14 @@ func FuzzSplitShellLine(f *testing.F) {
 
 func TestHugeShellLines(t *testing.T) {
 	deep := strings.Repeat("$(", longestLine/4) + "a" + strings.Repeat(")", longestLine/4)
-	if parts := (v1Asker{}).split(deep); len(parts.commands) == 0 {
+	if parts := V1.splitLine(deep); len(parts.commands) == 0 {
 		t.Error("V1 asks nothing about a deep line")
 	}
 	long := strings.Repeat("a", longestLine+1)
-	if parts := (v1Asker{}).split(long); len(parts.commands) != 1 {
+	if parts := V1.splitLine(long); len(parts.commands) != 1 {
 		t.Errorf("V1 makes %d requests of one long command", len(parts.commands))
 	}
-	if !(v2Asker{}).split(long).refused {
+	if !V2.splitLine(long).refused {
 		t.Error("V2 does not refuse a line past its limit")
 	}
 }

@@ -9,23 +9,6 @@ import (
 // OutsideAction is the action of a request to use a folder outside the project.
 const OutsideAction = "external_directory"
 
-// asker is one generation's way to turn a tool call into requests.
-type asker interface {
-	// split takes a shell line apart.
-	split(line string) shellParts
-	// file returns the full path that a file tool opens, given the one that was typed.
-	file(s *Setup, typed string) string
-	// resource returns how read and edit rules see a full path.
-	resource(s *Setup, path string) string
-}
-
-func (s *Setup) asker() asker {
-	if s.Generation == V1 {
-		return v1Asker{}
-	}
-	return v2Asker{}
-}
-
 // Requests returns what OpenCode really asks when an agent does what was typed:
 // it splits a shell line into commands, and rewrites a path. Some shell lines
 // make no request at all, so use EffectOf to learn what happens.
@@ -34,10 +17,10 @@ func (s *Setup) Requests(typed policy.Request) []policy.Request {
 	case typed.Action == s.Generation.Shell && isPlainCommand(typed.Resource):
 		return []policy.Request{typed}
 	case typed.Action == s.Generation.Shell:
-		return s.shellRequests(s.asker().split(typed.Resource))
+		return s.shellRequests(s.Generation.splitLine(typed.Resource))
 	case IsFileAction(typed.Action):
-		path := s.asker().file(s, typed.Resource)
-		request := policy.Request{Action: typed.Action, Resource: s.asker().resource(s, path)}
+		path := s.Generation.openedPath(s, typed.Resource)
+		request := policy.Request{Action: typed.Action, Resource: s.Generation.fileResource(s, path)}
 		return append(s.outside(path, looksLikeFolder(typed.Resource)), request)
 	case typed.Action == OutsideAction:
 		return []policy.Request{folderRequest(s.Absolute(typed.Resource))}
@@ -72,7 +55,7 @@ func withoutRepeats(requests []policy.Request) []policy.Request {
 
 // Refuses reports whether OpenCode rejects a shell line unasked, because it cannot take it apart.
 func (s *Setup) Refuses(typed policy.Request) bool {
-	return typed.Action == s.Generation.Shell && s.asker().split(typed.Resource).refused
+	return typed.Action == s.Generation.Shell && s.Generation.splitLine(typed.Resource).refused
 }
 
 // EffectOf returns what happens when the agent does what was typed: the

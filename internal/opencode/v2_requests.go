@@ -8,20 +8,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// v2Asker makes requests as V2 does.
-type v2Asker struct{}
+func (v2) openedPath(s *Setup, typed string) string { return s.Absolute(typed) }
 
-func (v2Asker) file(s *Setup, typed string) string { return s.Absolute(typed) }
-
-// resource is the path from the start folder inside the project, and the full path outside.
-func (v2Asker) resource(s *Setup, path string) string {
+// fileResource on V2 is the path from the start folder inside the project, and the full path outside.
+func (v2) fileResource(s *Setup, path string) string {
 	if !s.InProject(path) {
 		return filepath.ToSlash(path)
 	}
 	return s.ShellName(path)
 }
 
-func (v2Asker) split(text string) shellParts {
+func (v2) splitLine(text string) shellParts {
 	line, err := parseShellLine(text)
 	if err != nil || v2CannotRead(line) {
 		return shellParts{refused: true}

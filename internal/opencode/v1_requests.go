@@ -10,14 +10,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// v1Asker makes requests as V1 does.
-type v1Asker struct{}
+// openedPath leaves ~ alone: to V1's file tools it is a folder of the project.
+func (v1) openedPath(s *Setup, typed string) string { return s.resolve(typed) }
 
-// file leaves ~ alone: to V1's file tools it is a folder of the project.
-func (v1Asker) file(s *Setup, typed string) string { return s.resolve(typed) }
-
-// resource is the path from the git root, or from / outside git.
-func (v1Asker) resource(s *Setup, path string) string {
+// fileResource on V1 is the path from the git root, or from / outside git.
+func (v1) fileResource(s *Setup, path string) string {
 	top, _ := s.Folders()
 	relative := relativeTo(cmp.Or(top, string(filepath.Separator)), path)
 	if relative == "." {
@@ -26,7 +23,7 @@ func (v1Asker) resource(s *Setup, path string) string {
 	return relative
 }
 
-func (v1Asker) split(text string) shellParts {
+func (v1) splitLine(text string) shellParts {
 	line, err := parseShellLine(text)
 	// V1 makes what it can of a line that the shell will reject.
 	if mistake, found := errors.AsType[syntax.ParseError](err); found {
