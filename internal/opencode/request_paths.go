@@ -72,28 +72,47 @@ func (s *Setup) InProject(path string) bool {
 
 // OutsideRequests returns the request, if there is one, that a tool makes before it works on a path.
 func (s *Setup) OutsideRequests(typed string) []policy.Request {
-	return s.outside(s.Generation.openedPath(s, typed), looksLikeFolder(typed))
+	return s.outside(s.Generation.openedPath(s, typed), kindOf(typed))
 }
 
-// outside returns the request for the folder of a full path outside the project.
-// Only the live view can see whether the path is itself a folder.
-func (s *Setup) outside(path string, likelyFolder bool) []policy.Request {
-	if s.InProject(path) {
+// pathKind says how sure it is that a path is a folder.
+type pathKind uint8
+
+const (
+	likelyFile pathKind = iota
+	likelyFolder
+	// surelyFolder is a path that OpenCode takes for a folder without looking.
+	surelyFolder
+)
+
+// kindOf goes by how a path is written.
+func kindOf(typed string) pathKind {
+	if strings.HasSuffix(typed, "/") || filepath.Base(typed) == ".." {
+		return likelyFolder
+	}
+	return likelyFile
+}
+
+// outside returns the request for the folder of a full path, if it lies outside the project.
+func (s *Setup) outside(path string, kind pathKind) []policy.Request {
+	switch {
+	case s.InProject(path):
 		return nil
+	case s.isFolder(path, kind):
+		return []policy.Request{folderRequest(path)}
+	default:
+		return []policy.Request{folderRequest(filepath.Dir(path))}
 	}
-	isFolder := likelyFolder || path == filepath.Clean(s.SearchPath.Home)
-	if s.Live() {
-		kind := workspace.At(path).Kind
-		isFolder = kind == workspace.Dir || kind == workspace.Missing && isFolder
-	}
-	if !isFolder {
-		path = filepath.Dir(path)
-	}
-	return []policy.Request{folderRequest(path)}
 }
 
-func looksLikeFolder(typed string) bool {
-	return strings.HasSuffix(typed, "/") || filepath.Base(typed) == ".."
+// isFolder looks at the path in the live view, and else goes by what is likely.
+func (s *Setup) isFolder(path string, kind pathKind) bool {
+	if s.Live() && kind != surelyFolder {
+		if found := workspace.At(path).Kind; found != workspace.Missing {
+			return found == workspace.Dir
+		}
+	}
+	return kind != likelyFile || path == filepath.Clean(s.SearchPath.Home)
 }
 
 func folderRequest(folder string) policy.Request {

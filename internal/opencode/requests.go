@@ -21,7 +21,7 @@ func (s *Setup) Requests(typed policy.Request) []policy.Request {
 	case IsFileAction(typed.Action):
 		path := s.Generation.openedPath(s, typed.Resource)
 		request := policy.Request{Action: typed.Action, Resource: s.Generation.fileResource(s, path)}
-		return append(s.outside(path, looksLikeFolder(typed.Resource)), request)
+		return append(s.outside(path, kindOf(typed.Resource)), request)
 	case typed.Action == OutsideAction:
 		return []policy.Request{folderRequest(s.Absolute(typed.Resource))}
 	default:
@@ -32,7 +32,7 @@ func (s *Setup) Requests(typed policy.Request) []policy.Request {
 func (s *Setup) shellRequests(parts shellParts) []policy.Request {
 	var requests []policy.Request
 	for _, operand := range parts.paths {
-		requests = append(requests, s.outside(s.Absolute(operand.path), operand.isFolder)...)
+		requests = append(requests, s.outside(s.Absolute(operand.path), operand.kind)...)
 	}
 	slices.SortStableFunc(parts.commands, func(a, b commandText) int { return a.start - b.start })
 	for _, command := range parts.commands {

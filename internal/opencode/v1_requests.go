@@ -23,7 +23,7 @@ func (v1) fileResource(s *Setup, path string) string {
 	return relative
 }
 
-func (v1) splitLine(text string) shellParts {
+func (v v1) splitLine(text string) shellParts {
 	line, err := parseShellLine(text)
 	// V1 makes what it can of a line that the shell will reject.
 	if mistake, found := errors.AsType[syntax.ParseError](err); found {
@@ -38,6 +38,9 @@ func (v1) splitLine(text string) shellParts {
 		if v1AsksAbout(s) {
 			parts.commands = append(parts.commands, line.between(s.start, v1End(line, s)))
 		}
+	}
+	for _, inner := range line.backquoted {
+		parts.include(v.splitLine(inner.text), inner.start)
 	}
 	return parts
 }
@@ -62,7 +65,11 @@ func v1AsksAbout(s statement) bool {
 // the redirects that follow the command's name for those of the whole chain.
 func v1End(line shellLine, s statement) int {
 	if !s.chained && !s.Negated {
-		return line.endWithDocuments(s)
+		end, unclosed := line.endWithDocuments(s)
+		if unclosed != nil {
+			return offset(unclosed.Pos())
+		}
+		return end
 	}
 	name := s.start
 	if words := s.words(); len(words) > 0 {
@@ -83,6 +90,10 @@ func v1Paths(line shellLine, s statement) []pathOperand {
 	if s.timed || !changesFolder && !v1ChecksPathsOf(s.name()) {
 		return nil
 	}
+	likely := likelyFile
+	if changesFolder {
+		likely = likelyFolder
+	}
 	end := v1End(line, s)
 	var paths []pathOperand
 	for _, word := range s.words()[1:] {
@@ -91,14 +102,17 @@ func v1Paths(line shellLine, s statement) []pathOperand {
 		path := withoutOuterQuotes(text)
 		path = path[:strings.IndexAny(path+"*", "*?[")]
 		if !isFlag && path != "" && !strings.ContainsAny(path, "$`") && offset(word.Pos()) < end {
-			paths = append(paths, pathOperand{path: path, isFolder: changesFolder || looksLikeFolder(path)})
+			paths = append(paths, pathOperand{path: path, kind: max(kindOf(path), likely)})
 		}
 	}
 	return paths
 }
 
 func v1ChecksPathsOf(program string) bool {
-	return slices.Contains([]string{"rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat"}, program)
+	return slices.Contains([]string{
+		"rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat",
+		"get-content", "set-content", "add-content", "copy-item", "move-item", "remove-item", "new-item", "rename-item",
+	}, program)
 }
 
 func withoutOuterQuotes(word string) string {

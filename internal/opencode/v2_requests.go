@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -15,10 +16,10 @@ func (v2) fileResource(s *Setup, path string) string {
 	if !s.InProject(path) {
 		return filepath.ToSlash(path)
 	}
-	return s.ShellName(path)
+	return strings.ReplaceAll(s.ShellName(path), `\`, "/")
 }
 
-func (v2) splitLine(text string) shellParts {
+func (v v2) splitLine(text string) shellParts {
 	line, err := parseShellLine(text)
 	if err != nil || v2CannotRead(line) {
 		return shellParts{refused: true}
@@ -36,7 +37,19 @@ func (v2) splitLine(text string) shellParts {
 			parts.commands = append(parts.commands, v2Redirects(line, s)...)
 		}
 	}
+	for _, quoted := range line.backquoted {
+		inner := v.splitLine(unescapeBackquoted(quoted.text))
+		if inner.refused {
+			return inner
+		}
+		parts.include(inner, quoted.start)
+	}
 	return parts
+}
+
+// unescapeBackquoted returns the line that the shell runs for a text between backquotes.
+func unescapeBackquoted(text string) string {
+	return strings.NewReplacer("\\`", "`", `\$`, "$", `\\`, `\`).Replace(text)
 }
 
 // v2CannotRead reports whether a line that the shell accepts could hide a command from V2.
@@ -44,7 +57,18 @@ func v2CannotRead(line shellLine) bool {
 	return slices.ContainsFunc(line.statements, func(s statement) bool {
 		command := line.between(s.start, s.end())
 		definesAlias := s.name() == "alias" && strings.Contains(command.text, "=")
-		return definesAlias || strings.HasPrefix(line.text[command.start+len(command.text):], "\r")
+		endsInCR := strings.HasPrefix(line.text[command.start+len(command.text):], "\r")
+		_, unclosed := line.endWithDocuments(s)
+		return definesAlias || endsInCR || unclosed != nil || slices.ContainsFunc(s.words(), hasOddSpace)
+	})
+}
+
+// hasOddSpace reports whether a word has a blank outside quotes that the shell takes for a letter.
+func hasOddSpace(word *syntax.Word) bool {
+	isOdd := func(r rune) bool { return unicode.IsSpace(r) && !strings.ContainsRune(" \t\n", r) }
+	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		literal, isLiteral := part.(*syntax.Lit)
+		return isLiteral && strings.ContainsFunc(literal.Value, isOdd)
 	})
 }
 
@@ -53,7 +77,8 @@ func v2CannotRead(line shellLine) bool {
 func v2End(line shellLine, s statement) int {
 	rest := line.text[min(s.end(), len(line.text)):]
 	if strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n") {
-		return line.endWithDocuments(s)
+		end, _ := line.endWithDocuments(s) // V2 has refused one that is not closed
+		return end
 	}
 	return s.end()
 }
@@ -90,7 +115,7 @@ func v2Folders(line shellLine, s statement) (folders []pathOperand, allKnown boo
 		}
 		operands++
 		if v2KnowsFolder(text) {
-			folders = append(folders, pathOperand{path: withoutQuotes(text), isFolder: true})
+			folders = append(folders, pathOperand{path: withoutQuotes(text), kind: surelyFolder})
 		}
 	}
 	return folders, operands > 0 && len(folders) == operands
