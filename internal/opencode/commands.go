@@ -16,16 +16,8 @@ type Command struct {
 // Commands returns the commands that the files declare. A later one replaces an earlier one of its name.
 func (s *Setup) Commands() []Command {
 	var commands []Command
-	places := map[string]int{}
-	for _, layer := range s.Layers {
-		for _, command := range layer.Commands() {
-			if at, known := places[command.Name]; known {
-				commands[at] = command
-				continue
-			}
-			places[command.Name] = len(commands)
-			commands = append(commands, command)
-		}
+	for _, declared := range byName(s.Layers, (*Layer).Commands, func(c Command) string { return c.Name }) {
+		commands = append(commands, declared[len(declared)-1])
 	}
 	return commands
 }

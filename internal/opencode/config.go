@@ -73,7 +73,7 @@ func (l *Layer) readSettings() {
 }
 
 func (l *Layer) noteAgentName(name *source.Node) {
-	if isPlainText(name) {
+	if name.IsPlainText() {
 		l.AgentNames = append(l.AgentNames, name)
 	}
 }

@@ -108,8 +108,8 @@ type behaviour interface {
 	subagentDepth(layers []*Layer) *source.Node
 	// primaryTools returns the list of actions that subagents are denied, or nil.
 	primaryTools(layers []*Layer) *source.Node
-	// mergeServer combines what two files say of one MCP server.
-	mergeServer(earlier, later Server) Server
+	// countedEntries picks what counts of all that the files say of one MCP server.
+	countedEntries(server Entries) Entries
 
 	// splitLine takes a shell line apart.
 	splitLine(line string) shellParts

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"ocvet/internal/source"
 )
 
 //go:embed names/providers.txt
@@ -18,8 +16,7 @@ var CatalogueProviders = sync.OnceValue(func() []string { return strings.Fields(
 // Provider is what the files say of one provider.
 type Provider struct {
 	ID string
-	// Entries are its settings in each file, earliest first.
-	Entries []*source.Node
+	Entries
 }
 
 // Models returns the ids of the models that the files list for it.
@@ -36,16 +33,8 @@ func (p Provider) Models() []string {
 // Providers returns the providers that the files declare or adjust.
 func (s *Setup) Providers() []Provider {
 	var providers []Provider
-	places := map[string]int{}
-	for _, layer := range s.Layers {
-		for _, entry := range layer.inEitherDialect("provider") {
-			if _, known := places[entry.Name()]; !known {
-				places[entry.Name()] = len(providers)
-				providers = append(providers, Provider{ID: entry.Name()})
-			}
-			provider := &providers[places[entry.Name()]]
-			provider.Entries = append(provider.Entries, entry)
-		}
+	for _, entries := range s.entriesUnder("provider") {
+		providers = append(providers, Provider{ID: entries[0].Name(), Entries: entries})
 	}
 	return providers
 }
@@ -53,13 +42,4 @@ func (s *Setup) Providers() []Provider {
 // KnowsModelsOf reports whether OpenCode has a provider's models though no file lists them.
 func (g *Generation) KnowsModelsOf(provider string) bool {
 	return slices.Contains(CatalogueProviders(), provider) || slices.Contains(g.localProviders, provider)
-}
-
-// inEitherDialect returns what a key of V1's holds, and then what its plural does if this generation reads that.
-func (l *Layer) inEitherDialect(key string) []*source.Node {
-	items := l.KeptIn(l.Setting(key))
-	if l.generation.configShape().Uses(key + "s") {
-		items = append(items, l.KeptIn(l.Setting(key+"s"))...)
-	}
-	return items
 }

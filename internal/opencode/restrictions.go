@@ -109,7 +109,7 @@ func looksLikeRulesKey(key string) bool {
 func listedRequests(effect *source.Node) (action, resource string) {
 	actionNode := effect.Parent.Get("action")
 	resourceNode := effect.Parent.Get("resource")
-	if actionNode == effect || !isPlainText(actionNode) || !isPlainText(resourceNode) {
+	if actionNode == effect || !actionNode.IsPlainText() || !resourceNode.IsPlainText() {
 		return "", ""
 	}
 	if strings.HasSuffix(actionNode.Text, ".use") { // a policy
@@ -117,8 +117,6 @@ func listedRequests(effect *source.Node) (action, resource string) {
 	}
 	return actionNode.Text, resourceNode.Text
 }
-
-func isPlainText(n *source.Node) bool { return n.Is(source.String) && !n.Substituted }
 
 var restrictionText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)[:=]\s*["']?(deny|ask)\b` +

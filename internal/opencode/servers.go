@@ -11,23 +11,13 @@ import (
 // Server is an MCP server.
 type Server struct {
 	Name string
-	// Entries are what the files say of it that counts, earliest first.
-	Entries []*source.Node
-}
-
-// Setting returns one of the server's settings, or nil.
-func (s Server) Setting(key string) *source.Node {
-	for _, entry := range slices.Backward(s.Entries) {
-		if value := entry.Get(key); value != nil {
-			return value
-		}
-	}
-	return nil
+	// Entries are only those that count.
+	Entries
 }
 
 // Off reports whether the server is switched off.
 func (s Server) Off() bool {
-	if len(s.Entries) > 0 && s.Entries[len(s.Entries)-1].Parent.Name() == "servers" {
+	if s.Last().Parent.Name() == "servers" {
 		return s.Setting("disabled").IsTrue()
 	}
 	enabled := s.Setting("enabled")
@@ -37,20 +27,12 @@ func (s Server) Off() bool {
 // MCPServers returns the servers that the files declare, with those that are switched off.
 func (s *Setup) MCPServers() []Server {
 	var servers []Server
-	places := map[string]int{}
-	for _, layer := range s.Layers {
-		for _, entry := range layer.serverEntries() {
-			if _, known := places[entry.Name()]; !known {
-				places[entry.Name()] = len(servers)
-				servers = append(servers, Server{})
-			}
-			at := places[entry.Name()]
-			later := Server{Name: entry.Name(), Entries: []*source.Node{entry}}
-			servers[at] = s.Generation.mergeServer(servers[at], later)
+	for _, entries := range byName(s.Layers, (*Layer).serverEntries, (*source.Node).Name) {
+		if slices.ContainsFunc(entries, isServer) { // and not only switches
+			servers = append(servers, Server{Name: entries[0].Name(), Entries: s.Generation.countedEntries(entries)})
 		}
 	}
-	isOnlyASwitch := func(server Server) bool { return !slices.ContainsFunc(server.Entries, isServer) }
-	return slices.DeleteFunc(servers, isOnlyASwitch)
+	return servers
 }
 
 // serverEntries returns the entries for servers in a config, those in V1's dialect first.
@@ -71,4 +53,10 @@ func ToolPrefix(server string) string {
 		}
 		return '_'
 	}, server) + "_"
+}
+
+// isServer reports whether a value under mcp is one server, whatever its key.
+func isServer(n *source.Node) bool {
+	kind := n.Get("type").Str()
+	return kind == "local" || kind == "remote"
 }

@@ -5,12 +5,6 @@ import (
 	"ocvet/internal/source"
 )
 
-// isServer reports whether a value under mcp is one server, whatever its key.
-func isServer(n *source.Node) bool {
-	kind := n.Get("type").Str()
-	return kind == "local" || kind == "remote"
-}
-
 func port() *Shape { return Range("a port from 1 to 65535", 1, 65535) }
 
 func serverTimeouts() *Shape {

@@ -66,7 +66,5 @@ func (v v1) readAgentFile(l *Layer) *Declaration {
 	return d
 }
 
-// mergeServer on V1 goes key by key, so a later file can switch a server with "enabled" alone.
-func (v1) mergeServer(earlier, later Server) Server {
-	return Server{Name: later.Name, Entries: append(earlier.Entries, later.Entries...)}
-}
+// countedEntries on V1 are all, merged key by key, so a later file can switch a server with "enabled" alone.
+func (v1) countedEntries(server Entries) Entries { return server }

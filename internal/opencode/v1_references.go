@@ -12,19 +12,20 @@ import (
 // referenceFolders returns the folders of the local references, which V1 opens to every agent.
 func (v1) referenceFolders(layers []*Layer, s *Setup) []string {
 	var folders []string
-	places := map[string]int{}
-	for _, layer := range layers {
-		for _, reference := range layer.keptEntries(cmp.Or(layer.Setting("references"), layer.Setting("reference"))) {
-			name := reference.Name()
-			path := localReference(reference)
-			if path == "" || name == "" || strings.ContainsAny(name, "/ \t`,") {
-				continue
-			}
-			if _, known := places[name]; !known {
-				places[name] = len(folders)
-				folders = append(folders, "")
-			}
-			folders[places[name]] = s.installedPath(layer, path)
+	for _, named := range byName(layers, s.localReferences, func(r referenceFolder) string { return r.name }) {
+		folders = append(folders, named[len(named)-1].path)
+	}
+	return folders
+}
+
+type referenceFolder struct{ name, path string }
+
+func (s *Setup) localReferences(l *Layer) []referenceFolder {
+	var folders []referenceFolder
+	for _, reference := range l.keptEntries(cmp.Or(l.Setting("references"), l.Setting("reference"))) {
+		name := reference.Name()
+		if path := localReference(reference); path != "" && name != "" && !strings.ContainsAny(name, "/ \t`,") {
+			folders = append(folders, referenceFolder{name: name, path: s.installedPath(l, path)})
 		}
 	}
 	return folders
@@ -32,10 +33,10 @@ func (v1) referenceFolders(layers []*Layer, s *Setup) []string {
 
 // localReference returns the path that a reference names, or "" for a git repository.
 func localReference(reference *source.Node) string {
-	if path := reference.Get("path"); isPlainText(path) {
+	if path := reference.Get("path"); path.IsPlainText() {
 		return path.Text
 	}
-	if isPlainText(reference) && strings.IndexAny(reference.Text, "./~") == 0 {
+	if reference.IsPlainText() && strings.IndexAny(reference.Text, "./~") == 0 {
 		return reference.Text
 	}
 	return ""

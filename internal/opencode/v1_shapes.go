@@ -113,16 +113,9 @@ func v1Server(n *source.Node) *Shape {
 	}
 }
 
-var v1LanguageServers = []string{
-	"deno", "typescript", "vue", "eslint", "oxlint", "biome", "gopls", "ruby-lsp", "ty", "pyright", "elixir-ls", "zls",
-	"csharp", "razor", "fsharp", "sourcekit-lsp", "rust", "clangd", "svelte", "astro", "jdtls", "kotlin-ls", "yaml-ls",
-	"lua-ls", "php intelephense", "prisma", "dart", "ocaml-lsp", "bash", "terraform", "texlab", "dockerfile", "gleam",
-	"clojure-lsp", "nixd", "tinymist", "haskell-language-server", "julials",
-}
-
 // v1LanguageServer needs extensions, unless V1 knows the server.
 func v1LanguageServer(n *source.Node) *Shape {
-	isCustom := n.Get("command").Is(source.Array) && !slices.Contains(v1LanguageServers, n.Name())
+	isCustom := n.Get("command").Is(source.Array) && !slices.Contains(builtInLanguageServers, n.Name())
 	if isCustom && n.Get("extensions") == nil && !n.Get("disabled").IsTrue() {
 		return Object(Fields{}, "extensions").Rest(Any).Forgiving()
 	}

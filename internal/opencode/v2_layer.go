@@ -125,10 +125,12 @@ func ruleParts(item *source.Node, form Form, agent string) (parts Rule, whole bo
 	return parts, parts.ActionNode != nil && parts.ResourceNode != nil && parts.EffectNode != nil
 }
 
-// mergeServer on V2 takes the later server whole. An entry that is only a switch does nothing.
-func (v2) mergeServer(earlier, later Server) Server {
-	if !isServer(later.Entries[0]) {
-		return earlier
+// countedEntries on V2 is the last whole server. An entry that is only a switch does nothing.
+func (v2) countedEntries(server Entries) Entries {
+	for _, entry := range slices.Backward(server) {
+		if isServer(entry) {
+			return Entries{entry}
+		}
 	}
-	return later
+	return nil
 }

@@ -60,6 +60,9 @@ func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 // IsTrue reports whether the node is the boolean true.
 func (n *Node) IsTrue() bool { return n.Is(Bool) && n.Text == "true" }
 
+// IsPlainText reports whether the node is a string that is written out, with no placeholder.
+func (n *Node) IsPlainText() bool { return n.Is(String) && !n.Substituted }
+
 // Str returns the value of a string node, or "".
 func (n *Node) Str() string {
 	if n.Is(String) {
