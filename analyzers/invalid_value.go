@@ -2,9 +2,11 @@ package analyzers
 
 import (
 	"fmt"
+	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/source"
 )
 
 var _ = register(&Analyzer{
@@ -13,11 +15,14 @@ var _ = register(&Analyzer{
 		Summary: "A value that OpenCode rejects, or that loads and fails when it is used.",
 		Doc: "It is an error if OpenCode rejects the value: V2 ignores the entry that holds it, and V1 refuses to " +
 			"start. One bad value in `tui.json` or `cli.json` costs that whole file.\n\n" +
-			"It is a warning if the value loads and fails when it is used: a model without its provider, such as " +
-			"`inherit`, or of a provider that is switched off; a provider of your own with no models; a default " +
-			"agent that is a subagent; a whole command line as one word; an address with no scheme; a timeout in " +
-			"seconds; a file extension with no dot, or with two. Where a plugin could supply what is missing, it " +
-			"is a note.",
+			"It is a warning if the value loads and fails when it is used:\n\n" +
+			"- A model without its provider, such as `inherit`, or one that is switched off or not listed\n" +
+			"- A provider with a mistyped name, or one of your own with no models, no address or a wrong one\n" +
+			"- A default agent that is a subagent, a temperature out of range, or `{{args}}` in a command\n" +
+			"- A command that needs a shell: a whole line as one word, `~`, `&&` or `NAME=value`\n" +
+			"- An address with no scheme, or a timeout in seconds\n" +
+			"- A formatter with no command or no extensions, or an extension with no dot or with two\n\n" +
+			"It is a note if a plugin could supply what is missing, or if the entry is switched off.",
 	},
 	Bad:  config(`{ "mcp": { "docs": { "type": "local", "command": "docs-server --stdio" } } }`),
 	Good: config(`{ "mcp": { "docs": { "type": "local", "command": ["docs-server", "--stdio"] } } }`),
@@ -25,16 +30,41 @@ var _ = register(&Analyzer{
 })
 
 func findInvalidValues(p *Pass) {
-	reportEach(p, rejectedValue)
+	p.reportRejectedValues()
 	reportEach(p, brokenCommandFile)
 	reportEach(p, ignoredModel)
 	p.checkTerminalValues()
 	p.checkDefaultAgent()
 	p.checkModels()
+	p.checkProviders()
 	p.checkServers()
+	p.checkFileTools()
 	for _, layer := range p.freshLayers {
-		p.checkFileTools(layer)
+		p.checkSampling(layer)
+		p.checkTemplates(layer)
 	}
+}
+
+func (p *Pass) reportRejectedValues() {
+	for fact := range opencode.FactsOf[*opencode.RejectedValue](p.Setup) {
+		unit := fact.Problem.Unit
+		f := rejectedValue(fact)
+		if isPastedServer(unit) {
+			if fact.Problem.Node.Name() != "command" { // one finding says all that must change
+				continue
+			}
+			f.Advice = `write "type": "local", and one "command" list with the program and its arguments`
+		}
+		if unit.Get("enabled").IsFalse() || unit.Get("disabled").IsTrue() {
+			f.Level = finding.Note
+		}
+		p.reportDropped(fact.Details(), f)
+	}
+}
+
+// isPastedServer reports whether an entry is an MCP server in the form of other tools.
+func isPastedServer(entry *source.Node) bool {
+	return entry.Get("command").Is(source.String) && slices.Index(entry.Keys(), "mcp") == 0
 }
 
 func (p *Pass) checkTerminalValues() {

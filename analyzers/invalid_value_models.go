@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,7 @@ import (
 	"ocvet/internal/spelling"
 )
 
-// This file is the part of invalid-value about models and providers that cannot be used.
+// This file is the part of invalid-value about models that cannot be used.
 
 // checkModels looks at every model that a file names, in the smallest setup that has the file.
 func (p *Pass) checkModels() {
@@ -35,11 +34,6 @@ func (p *Pass) checkModels() {
 	for _, model := range models {
 		if isPlain(model) && model.Text != "" && !strings.ContainsAny(model.Text, "{$") && !ignored[model.Span] {
 			p.checkModel(model, providers)
-		}
-	}
-	for _, provider := range providers {
-		if !p.isShared(provider.Entries[len(provider.Entries)-1].Span) {
-			p.checkProvider(provider)
 		}
 	}
 }
@@ -67,11 +61,21 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 			Related: finding.Link(blocker.At(), "this switches it off"),
 			Habit:   "provider switched off",
 		})
+	case at >= 0 && providers[at].Hiding(model) != nil:
+		list := providers[at].Hiding(model)
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Level:   finding.Warning,
+			Message: fmt.Sprintf("this model cannot be used, since the %s of its provider hides it", list.Name()),
+			Advice:  fmt.Sprintf("choose another model, or change that list, in which its name is %q", model),
+			Related: finding.Link(list.Head(), "the list"),
+			Habit:   "hidden model",
+		})
 	case p.Generation.KnowsModelsOf(providerID):
 	case at >= 0:
 		p.checkListedModel(n, model, providers[at])
 	default:
-		p.checkProviderName(n, providerID, providers)
+		p.checkProviderName(n, providerID, "this model cannot be used")
 	}
 }
 
@@ -92,16 +96,6 @@ func (p *Pass) unlessPluginsCould(f finding.Finding) finding.Finding {
 	return f
 }
 
-// declaresWhole reports whether the files in view say how to reach a provider, and are not additions to others.
-func declaresWhole(provider opencode.Provider) bool {
-	isIncomplete := func(entry *source.Node) bool {
-		models := entry.Get("models")
-		return entry.Unknown || models != nil && (models.Incomplete || models.Unknown)
-	}
-	namesPackage := func(entry *source.Node) bool { return entry.Get("npm") != nil || entry.Get("package") != nil }
-	return slices.ContainsFunc(provider.Entries, namesPackage) && !slices.ContainsFunc(provider.Entries, isIncomplete)
-}
-
 func (p *Pass) checkListedModel(n *source.Node, model string, provider opencode.Provider) {
 	listed := provider.Models()
 	if len(listed) == 0 || slices.Contains(listed, model) || !declaresWhole(provider) {
@@ -118,50 +112,4 @@ func (p *Pass) checkListedModel(n *source.Node, model string, provider opencode.
 		f.Advice += fmt.Sprintf(", or write %q", provider.ID+"/"+meant)
 	}
 	p.Report(p.unlessPluginsCould(f))
-}
-
-// providerNicknames are what people call the providers whose ids are other words.
-var providerNicknames = map[string]string{
-	"claude": "anthropic", "gemini": "google", "copilot": "github-copilot", "bedrock": "amazon-bedrock",
-	"vertex": "google-vertex", "grok": "xai", "zen": "opencode", "chatgpt": "openai", "together": "togetherai",
-	"fireworks": "fireworks-ai", "moonshot": "moonshotai",
-}
-
-// checkProviderName speaks only of a name that is close to a known one, as the catalogue grows daily.
-func (p *Pass) checkProviderName(n *source.Node, id string, providers []opencode.Provider) {
-	known := slices.Clone(opencode.CatalogueProviders())
-	for _, provider := range providers {
-		known = append(known, provider.ID)
-	}
-	meant := cmp.Or(providerNicknames[id], spelling.Closest(id, known))
-	if meant == "" {
-		return
-	}
-	p.Report(p.unlessPluginsCould(finding.Finding{
-		At:      n.Span,
-		Message: fmt.Sprintf("OpenCode knows no provider %q, so this model cannot be used", id),
-		Advice:  fmt.Sprintf("write %q", meant+strings.TrimPrefix(n.Text, id)),
-		Habit:   "unknown provider",
-	}))
-}
-
-func (p *Pass) checkProvider(provider opencode.Provider) {
-	for _, entry := range provider.Entries {
-		options := cmp.Or(entry.Get("options"), entry.Get("settings"))
-		p.checkAddress(options.Get("baseURL"))
-		p.checkMilliseconds(options.Get("timeout"))
-	}
-	if len(provider.Models()) > 0 || !declaresWhole(provider) || p.Generation.KnowsModelsOf(provider.ID) {
-		return
-	}
-	// V2 takes the models of another provider that it is told this one stands for.
-	if slices.ContainsFunc(provider.Entries, func(entry *source.Node) bool { return entry.Get("canonical") != nil }) {
-		return
-	}
-	p.Report(p.unlessPluginsCould(finding.Finding{
-		At: provider.Entries[0].Head(),
-		Message: fmt.Sprintf("provider %q is not in OpenCode's catalogue and lists no models, so it has none",
-			provider.ID),
-		Advice: `add them, as in "models": {"ID": {}}`,
-	}))
 }

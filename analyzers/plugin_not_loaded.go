@@ -3,15 +3,14 @@ package analyzers
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
@@ -22,7 +21,7 @@ var _ = register(&Analyzer{
 		Doc: "A V1 plugin exports functions, and a V2 plugin a default object with an `id` and a `setup`. Neither " +
 			"generation loads the other's form, and it says so only in its log. V2 also skips a listed plugin " +
 			"whose path is a file, and all of a `tools` folder. Both load only `.js` and `.ts` files from a " +
-			"`plugins` folder.\n\n" +
+			"`plugins` folder, and take a listed file for a package unless its path starts with `.` or `/`.\n\n" +
 			"The form is checked only if the generation is named, or the config has V2's keys.",
 	},
 	Bad:  config(`{ "plugins": [] }`).with("plugins/bell.js", "export const Bell = async () => ({})"),
@@ -62,10 +61,9 @@ func findPluginsNotLoaded(p *Pass) {
 // isSureOfGeneration reports whether it was named, or the files are V2's. V2 also runs files that are V1's.
 func (p *Pass) isSureOfGeneration() bool { return !p.Guessed || p.Dialects.V2.Key != "" }
 
-func isModule(file workspace.Entry) bool {
-	extension := path.Ext(file.Name)
-	return file.Kind == workspace.File && (extension == ".js" || extension == ".ts")
-}
+func isModule(file workspace.Entry) bool { return file.Kind == workspace.File && hasModuleExtension(file.Name) }
+
+func hasModuleExtension(name string) bool { return path.Ext(name) == ".js" || path.Ext(name) == ".ts" }
 
 func (p *Pass) isListedPlugin(file workspace.Entry) bool {
 	isIt := func(plugin opencode.ListedPlugin) bool { return plugin.File.Real == file.Real }
@@ -74,7 +72,25 @@ func (p *Pass) isListedPlugin(file workspace.Entry) bool {
 	})
 }
 
+// checkPathAsPackage finds a path that OpenCode takes for the name of a package.
+func (p *Pass) checkPathAsPackage(spec *source.Node) {
+	text := spec.Str()
+	f := finding.Finding{At: spec.Span, Message: "OpenCode takes this path for the name of a package"}
+	switch {
+	case !isPlain(spec) || !hasModuleExtension(text): // a folder after ~/ is installed as a package
+		return
+	case strings.HasPrefix(text, "~/"):
+		f.Advice = "write {env:HOME} in place of ~"
+	case words.HasAnyPrefix(text, "plugin/", "plugins/", "src/", "dist/"):
+		f.Advice = "start it with ./"
+	default:
+		return
+	}
+	p.Report(f)
+}
+
 func (p *Pass) checkListedPlugin(plugin opencode.ListedPlugin) {
+	p.checkPathAsPackage(plugin.Spec)
 	if plugin.File.Kind != workspace.File || !p.isSureOfGeneration() {
 		return
 	}
@@ -96,10 +112,8 @@ func (p *Pass) checkListedPlugin(plugin opencode.ListedPlugin) {
 
 // The ways that a module's exports look. They are read as text, since ocvet runs nothing.
 var (
-	exportsFunction = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\x{feff}?export (?:default (?:async|function)\b|async function\b` +
-			`|const \w+ *(?::[^=]*)?= *async\b|const \w+ *: *Plugin\b)`)
-	})
+	exportsFunction = lazy.Regexp(`(?m)^\x{feff}?export (?:default (?:async|function)\b|async function\b` +
+		`|const \w+ *(?::[^=]*)?= *async\b|const \w+ *: *Plugin\b)`)
 	exportsDefault = lazy.Regexp(`(?m)^\x{feff}?export default\b|\bdefault *[,}]|\bmodule\.exports\b`)
 	hasV2Entry     = lazy.Regexp(`\b(?:setup|effect)\b\s*[:(,}]`)
 	hasV1Entry     = lazy.Regexp(`\bserver\b\s*[:(,}]`)

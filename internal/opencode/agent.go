@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
@@ -122,11 +121,8 @@ func (s *Setup) PrimaryTools() []string {
 // depthOf reads a subagent_depth, which may be absent.
 func depthOf(setting *source.Node) int {
 	const usual = 1
-	if setting == nil {
-		return usual
-	}
-	depth, err := strconv.ParseFloat(setting.Text, 64)
-	if err != nil { // a placeholder
+	depth, isKnown := setting.Float()
+	if !isKnown {
 		return usual
 	}
 	return int(min(depth, MaxAgents))

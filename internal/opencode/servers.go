@@ -20,8 +20,7 @@ func (s Server) Off() bool {
 	if s.Last().Parent.Name() == "servers" {
 		return s.Setting("disabled").IsTrue()
 	}
-	enabled := s.Setting("enabled")
-	return enabled.Is(source.Bool) && !enabled.IsTrue()
+	return s.Setting("enabled").IsFalse()
 }
 
 // MCPServers returns the servers that the files declare, with those that are switched off.

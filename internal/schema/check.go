@@ -117,10 +117,17 @@ func checkAlternatives(n *source.Node, shape *Shape, in context) []Problem {
 			best = problems
 		}
 	}
+	if candidates == 1 && len(best) == 1 && shape.takesOnlyScalars() {
+		best[0].Want.Name = shape.want.Name // "false" in quotes was hardly meant as the one word that is allowed
+	}
 	if candidates == 1 || candidates > 1 && (misfit(best) == 0 || n.Kind == source.Object) {
 		return best
 	}
 	return []Problem{in.problem(Invalid, n, shape.want, "")}
+}
+
+func (s *Shape) takesOnlyScalars() bool {
+	return !slices.ContainsFunc(s.alternatives, func(one *Shape) bool { return one.items != nil || one.fields != nil })
 }
 
 // misfit counts what is wrong with a value under an alternative.

@@ -60,6 +60,18 @@ func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 // IsTrue reports whether the node is the boolean true.
 func (n *Node) IsTrue() bool { return n.Is(Bool) && n.Text == "true" }
 
+// IsFalse reports whether the node is the boolean false.
+func (n *Node) IsFalse() bool { return n.Is(Bool) && !n.IsTrue() }
+
+// Float returns the value of a number node.
+func (n *Node) Float() (value float64, ok bool) {
+	if !n.Is(Number) {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(n.Text, 64)
+	return value, err == nil
+}
+
 // IsPlainText reports whether the node is a string that is written out, with no placeholder.
 func (n *Node) IsPlainText() bool { return n.Is(String) && !n.Substituted }
 

@@ -1,0 +1,146 @@
+package analyzers
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/internal/spelling"
+)
+
+// This file is the part of invalid-value about servers and formatters that do not start, or never run.
+
+func (p *Pass) checkServers() {
+	for _, server := range p.MCPServers() {
+		if server.Off() {
+			continue
+		}
+		p.checkProgram(server.Setting("command"))
+		p.checkAddress(server.Setting("url"))
+		p.checkMilliseconds(server.Setting("timeout"))
+	}
+}
+
+// checkProgram looks at a command, which OpenCode starts with no shell to split or expand it.
+func (p *Pass) checkProgram(command *source.Node) {
+	if !command.Is(source.Array) {
+		return
+	}
+	if len(command.Items) == 0 {
+		p.failsLater(command, "this command is empty, so nothing starts", "list the program and its arguments")
+		return
+	}
+	program := command.Items[0]
+	firstWord, _, hasSpace := strings.Cut(program.Str(), " ")
+	variable, _, assigns := strings.Cut(firstWord, "=")
+	switch {
+	case !isPlain(program):
+	case assigns && !strings.ContainsAny(variable, `/\`):
+		p.failsLater(program, "OpenCode takes this for the name of a program, and sets no variable",
+			"move it to the environment of this entry")
+	case hasSpace && !strings.ContainsAny(firstWord, `/\`):
+		p.failsLater(program, "OpenCode takes all of this for the name of one program, which it does not find",
+			splitIntoItems)
+	case strings.HasPrefix(program.Text, "~/"):
+		p.failsLater(program, noTilde+", so it does not find this program", writeHome)
+	case slices.Contains(plainLaunchers, program.Text):
+		p.checkArguments(command.Items[1:])
+	}
+}
+
+const (
+	splitIntoItems = "make each word an item of the list"
+	noTilde        = "OpenCode does not expand ~ here"
+	writeHome      = "write {env:HOME} in its place"
+)
+
+// plainLaunchers are known to hand their arguments to no shell.
+var plainLaunchers = []string{"npx", "bunx", "uvx", "node", "bun", "deno", "python", "python3", "uv", "cd", "source"}
+
+func (p *Pass) checkArguments(arguments []*source.Node) {
+	isOperator := func(n *source.Node) bool { return slices.Contains([]string{"&&", "||", "|", ";", ">"}, n.Text) }
+	if at := slices.IndexFunc(arguments, isOperator); at >= 0 {
+		p.failsLater(arguments[at], "OpenCode starts no shell, so this is only an argument of the first program",
+			`write ["sh", "-c", "THE WHOLE LINE"]`)
+		return
+	}
+	if len(arguments) == 0 || !isPlain(arguments[0]) {
+		return
+	}
+	first := arguments[0]
+	flag, _, hasSpace := strings.Cut(first.Text, " ")
+	switch {
+	case hasSpace && strings.HasPrefix(flag, "-") && !strings.Contains(flag, "="):
+		p.failsLater(first, "OpenCode passes all of this as one argument", splitIntoItems)
+	case strings.HasPrefix(first.Text, "~/"):
+		p.failsLater(first, noTilde+", so the program does not find this file", writeHome)
+	}
+}
+
+func (p *Pass) checkFileTools() {
+	for _, formatter := range p.Formatters() {
+		if p.checkFileTool(formatter) {
+			p.checkFormatter(formatter)
+		}
+	}
+	for _, server := range p.LanguageServers() {
+		p.checkFileTool(server)
+	}
+}
+
+// checkFileTool looks at a formatter or a language server, and reports whether there is more to look at.
+func (p *Pass) checkFileTool(tool opencode.FileTool) bool {
+	if p.isShared(tool.Last().Span) || tool.Last().Incomplete && tool.Setting("command") == nil {
+		return false
+	}
+	meant := spelling.Closest(tool.Name, tool.BuiltIns)
+	if meant != "" && !tool.IsBuiltIn() && tool.Setting("command") == nil {
+		p.failsLater(tool.Last().Key, fmt.Sprintf("OpenCode has no %q built in, so this changes nothing", tool.Name),
+			fmt.Sprintf("write %q", meant))
+		return false
+	}
+	if tool.Setting("disabled").IsTrue() {
+		return false
+	}
+	p.checkProgram(tool.Setting("command"))
+	for _, extension := range tool.Setting("extensions").Elements() {
+		p.checkExtension(extension)
+	}
+	return true
+}
+
+// foreignFileMarks stand for the file in the commands of editors and other tools.
+var foreignFileMarks = []string{"{file}", "${file}", "${FILE}", "$file", "$FILENAME", "$FILE_PATH", "%f", "{}"}
+
+func (p *Pass) checkFormatter(formatter opencode.FileTool) {
+	for _, argument := range formatter.Setting("command").Elements() {
+		if slices.Contains(foreignFileMarks, argument.Text) {
+			p.failsLater(argument, "OpenCode puts the file's path only in place of $FILE", `write "$FILE"`)
+		}
+	}
+	for _, key := range []string{"command", "extensions"} {
+		if !formatter.IsBuiltIn() && formatter.Setting(key) == nil {
+			p.failsLater(formatter.Last().Key,
+				fmt.Sprintf("formatter %q is not built in and has no %q, so it never runs", formatter.Name, key), "add it")
+			return
+		}
+	}
+}
+
+// checkExtension knows that OpenCode compares it with a file's name from the last dot on.
+func (p *Pass) checkExtension(n *source.Node) {
+	text := n.Str()
+	isFileName := text != strings.ToLower(text) // such as Dockerfile, which OpenCode's own lists have too
+	if !isPlain(n) || text == "" || isFileName || text == path.Ext(text) {
+		return
+	}
+	meant := path.Ext("." + text)
+	if slices.ContainsFunc(n.Parent.Items, func(other *source.Node) bool { return other.Text == meant }) {
+		return
+	}
+	p.failsLater(n, fmt.Sprintf("%q matches no file: OpenCode compares a file's name from its last dot on", text),
+		fmt.Sprintf("write %q", meant))
+}
