@@ -56,7 +56,8 @@ func isSetting(line string) bool { return slices.Contains(settingKeys, keyOf(lin
 
 // keyOf returns the key that a line of YAML or TOML starts with, or "".
 func keyOf(line string) string {
-	end := strings.IndexAny(line, ":=")
+	const longestStart = 32 // so that a long line of prose costs nothing
+	end := strings.IndexAny(line[:min(len(line), longestStart)], ":=")
 	if end < 0 {
 		return ""
 	}
