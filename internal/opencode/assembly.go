@@ -39,9 +39,11 @@ type assembly struct {
 	facts      []Fact
 	// plainRules are those of an agent that has none of its own, built in or written.
 	plainRules []*Rule
-	gates      []*policy.List
-	ordinary   *Agent
-	host       *Agent
+	// topList lends its index of the top-level rules to the lists of all agents.
+	topList  *policy.List
+	gates    []*policy.List
+	ordinary *Agent
+	host     *Agent
 }
 
 // assembledSettings are the settings that go into an assembly, beside rules and agents.
@@ -119,17 +121,23 @@ func (a *Agent) takeSettings(d *Declaration) {
 	}
 	switch {
 	case d.AsMode:
-		a.Mode, a.ModeAt = Primary, d.at
+		a.setMode(Primary, d.at)
 	case d.mode != nil && d.mode.Unknown: // it may be any, and this is the widest
-		a.Mode, a.ModeAt = AllModes, d.mode.Extent()
+		a.setMode(AllModes, d.mode.Extent())
 	case d.mode != nil:
-		a.Mode, a.ModeAt = Mode(d.mode.Text), d.mode.Extent()
+		a.setMode(Mode(d.mode.Text), d.mode.Extent())
 	}
+}
+
+func (a *Agent) setMode(mode Mode, at source.Span) {
+	a.Mode = mode
+	a.ModeAt = at
 }
 
 // giveAccess makes the lists that decide. Agents with the same rules share one.
 func (a *assembly) giveAccess() {
 	none := policy.NewList(nil)
+	a.topList = ListOf(a.Top)
 	a.gates = []*policy.List{toolGate: ListOf(a.Gates[toolGate]), skillGate: ListOf(a.Gates[skillGate]), useGate: none}
 	a.host = &Agent{Rules: []*Rule{}, Access: policy.Access{
 		Rules:     none,
@@ -140,7 +148,8 @@ func (a *assembly) giveAccess() {
 	for _, agent := range a.Agents {
 		twin := slices.IndexFunc(plain, func(other *Agent) bool { return slices.Equal(other.Rules, agent.Rules) })
 		if twin >= 0 {
-			agent.Rules, agent.Access = plain[twin].Rules, plain[twin].Access
+			agent.Rules = plain[twin].Rules
+			agent.Access = plain[twin].Access
 			continue
 		}
 		agent.Access = a.accessOf(agent.Rules)
@@ -155,5 +164,5 @@ func (a *assembly) giveAccess() {
 }
 
 func (a *assembly) accessOf(rules []*Rule) policy.Access {
-	return policy.Access{Rules: ListOf(rules), Gates: a.gates, Unmatched: policy.Ask}
+	return policy.Access{Rules: ListOf(rules).Sharing(a.topList), Gates: a.gates, Unmatched: policy.Ask}
 }

@@ -21,10 +21,9 @@ func (s *Setup) AsCalled(agent *Agent) *Agent {
 	called := *agent
 	called.Rules = slices.Clone(agent.Rules)
 	for _, action := range withheld {
-		deny := policy.Rule{Scope: policy.NewScope(action, "*"), Effect: policy.Deny}
-		called.Rules = append(called.Rules, &Rule{Rule: deny, Action: action, Resource: "*"})
+		called.Rules = append(called.Rules, builtInRule(policy.Deny, action, "*"))
 	}
-	called.Access.Rules = ListOf(called.Rules)
+	called.Access.Rules = ListOf(called.Rules).Sharing(s.topList)
 	return &called
 }
 
