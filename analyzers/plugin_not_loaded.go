@@ -61,7 +61,9 @@ func findPluginsNotLoaded(p *Pass) {
 // isSureOfGeneration reports whether it was named, or the files are V2's. V2 also runs files that are V1's.
 func (p *Pass) isSureOfGeneration() bool { return !p.Guessed || p.Dialects.V2.Key != "" }
 
-func isModule(file workspace.Entry) bool { return file.Kind == workspace.File && hasModuleExtension(file.Name) }
+func isModule(file workspace.Entry) bool {
+	return file.Kind == workspace.File && hasModuleExtension(file.Name)
+}
 
 func hasModuleExtension(name string) bool { return path.Ext(name) == ".js" || path.Ext(name) == ".ts" }
 
