@@ -41,8 +41,11 @@ func (p Provider) Option(key string) *source.Node {
 // Package returns the name of the code that talks to it, in either dialect, or nil.
 func (p Provider) Package() *source.Node { return cmp.Or(p.Setting("package"), p.Setting("npm")) }
 
-// Hiding returns the whitelist or the blacklist that hides a model, or nil.
-func (p Provider) Hiding(model string) *source.Node {
+// Hiding returns the whitelist or the blacklist that hides a provider's model, or nil. Only V1 has those.
+func (g *Generation) Hiding(p Provider, model string) *source.Node {
+	if g != V1 {
+		return nil
+	}
 	isIt := func(item *source.Node) bool { return item.Text == model }
 	if denied := p.Setting("blacklist"); slices.ContainsFunc(denied.Elements(), isIt) {
 		return denied
