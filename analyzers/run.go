@@ -21,13 +21,18 @@ func Run(
 ) []*finding.Finding {
 	r := newRun(setups, chosen, unreadable)
 	r.routes = finder
-	bySize := func(a, b *opencode.Setup) int { return len(a.Layers) - len(b.Layers) }
-	for _, setup := range slices.SortedStableFunc(slices.Values(setups), bySize) {
-		r.check(setup)
+	madeIn := map[*finding.Finding]*opencode.Setup{}
+	for _, setup := range inCheckingOrder(setups) {
+		for _, f := range r.check(setup) {
+			madeIn[f] = setup
+		}
 	}
 	applySuppressions(&Pass{run: r, analyzer: unusedSuppression})
 	for _, f := range r.findings {
 		f.Level = cmp.Or(chosen.LevelAt(f.Rule, f.At.File.Path), f.Level)
+		if setup := madeIn[f]; setup != nil && setup.SearchPath.Sample != "" {
+			quieten(f, setup.SearchPath.Sample)
+		}
 	}
 	isOff := func(f *finding.Finding) bool { return f.Level == finding.Off }
 	return finding.Sorted(slices.DeleteFunc(r.findings, isOff))
@@ -91,8 +96,8 @@ func (r *run) passOver(setup *opencode.Setup) Pass {
 	return Pass{Setup: setup, digest: r.newDigest(setup), run: r}
 }
 
-// check runs each analyzer that is switched on over one setup.
-func (r *run) check(setup *opencode.Setup) {
+// check runs each analyzer that is switched on over one setup, and returns the findings that it added.
+func (r *run) check(setup *opencode.Setup) []*finding.Finding {
 	pass := r.passOver(setup)
 	earlier := len(r.findings)
 	// The survey takes longer than all the other rules together, so it runs beside them.
@@ -110,6 +115,7 @@ func (r *run) check(setup *opencode.Setup) {
 	if r.prover.Exhausted() {
 		reportExhausted(pass.as(undecided))
 	}
+	return r.findings[earlier:]
 }
 
 func (p Pass) runEach(analyzers []*Analyzer) {

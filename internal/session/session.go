@@ -46,6 +46,9 @@ func (o Opener) Open(target Target) (*Session, error) {
 		return nil, err
 	}
 	s.Target = target
+	if target.Files != nil {
+		s.discovery.TakeSamplesAsReal()
+	}
 	s.loadAll()
 	return s, chosen.CheckTools(s.Setups)
 }

@@ -51,18 +51,32 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	d.loose = entriesOf(found.loose)
 	d.Unreadable = entriesOf(found.unreadable)
 	d.dotfiles = slices.ContainsFunc(found.globals, (*folder).isAtUsualPlace)
+	samples := d.newSampleFinder(found)
 	for _, group := range d.groupGlobals(found.globals) {
-		d.Paths = append(d.Paths, d.globalPath(group))
+		path := d.globalPath(group)
+		path.Sample = samples.holderOf(group[0].Path)
+		d.Paths = append(d.Paths, path)
+		if path.Sample == "" {
+			d.globals = append(d.globals, path)
+		}
 	}
-	d.globals = append(d.globals, d.Paths...)
 	for _, dir := range d.projectFolders(found) {
-		d.Paths = append(d.Paths, d.PathAt(dir))
+		path := d.PathAt(dir)
+		path.Sample = samples.holderOf(dir)
+		d.Paths = append(d.Paths, path)
 	}
 	return d, d.missingGlobal(hints.Globals)
 }
 
-// Globals returns the search paths of the global folders.
+// Globals returns the search paths of the global folders that are no samples.
 func (d *Discovery) Globals() []*SearchPath { return d.globals }
+
+// TakeSamplesAsReal is for when the user has named the files to check.
+func (d *Discovery) TakeSamplesAsReal() {
+	for _, path := range d.Paths {
+		path.Sample = ""
+	}
+}
 
 // RootIsInHome reports whether the root is the .config or the .config/opencode of a home folder above it.
 func (d *Discovery) RootIsInHome() bool {

@@ -26,6 +26,8 @@ type SearchPath struct {
 	Role Role
 	// Dir is the global folder, or the folder that OpenCode starts in.
 	Dir string
+	// Sample is the folder, such as tests/fixtures, which shows that nobody starts OpenCode with these files, or "".
+	Sample string
 	// Globals make up the global folder; stow can merge several into one.
 	Globals []Entry
 	// Homes make up the home folder.
