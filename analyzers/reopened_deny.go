@@ -89,7 +89,8 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		return true
 	case restriction.Effect == policy.Ask:
 		// Whoever lifts the prompt for a whole tool means to be asked nothing.
-		liftsAll := slices.ContainsFunc(all, func(other reopening) bool { return isCatchAll(other.restriction) })
+		asksForAll := func(other reopening) bool { return isCatchAll(other.restriction) }
+		liftsAll := isCatchAll(opener) && slices.ContainsFunc(all, asksForAll)
 		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
 	case opener.Agent == restriction.Agent || !covers(p.prover, restriction, opener):
 		return false
