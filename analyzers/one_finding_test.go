@@ -65,3 +65,17 @@ func TestProjectsOnOneGlobalFolder(t *testing.T) {
 		{label: "web/opencode.json:1 warning reopened-deny unsafe-fix"},
 	})
 }
+
+func TestACatchAllForEveryActionIsOneFindingToo(t *testing.T) {
+	for effect, want := range map[string]string{
+		"allow": "opencode.json:2 error shadowed-rule unsafe-fix",
+		"deny":  "opencode.json:2 warning shadowed-rule",
+	} {
+		got := shown(t, map[string]string{
+			"opencode.json": `{ "permission": { "bash": { "ls *": "ask", "rm *": "deny" }, "skill": { "pdf": "ask" },
+				"*": "` + effect + `" } }`,
+			".opencode/skills/pdf/SKILL.md": "---\nname: pdf\ndescription: Reads PDF files.\n---\n",
+		})
+		compareFindings(t, got, []wanted{{label: want}})
+	}
+}

@@ -26,14 +26,9 @@ var _ = register(&Analyzer{
 
 func findRedundantRules(p *Pass) {
 	isDead := map[*opencode.Rule]bool{}
-	isMisplaced := map[*opencode.Rule]bool{}
+	isMisplaced := p.misplacedRules()
 	for _, dead := range p.deadRules() {
 		isDead[dead.rule] = true
-		if dead.isShadowed() {
-			isMisplaced[dead.winner] = true
-		}
-	}
-	for _, dead := range p.deadRules() {
 		// Once a misplaced rule has moved up, what it covered may be needed again.
 		if isRedundant(dead) && (!isMisplaced[dead.winner] || edit.IsOwned(p.Setup, dead.rule)) {
 			p.ReportRule(dead.rule, finding.Finding{

@@ -88,3 +88,14 @@ func adviseOnHiddenOrder(p *Pass, dead deadRule) string {
 		return ""
 	}
 }
+
+// misplacedRules returns the rules that shadow others, and so are to move up.
+func (p *Pass) misplacedRules() map[*opencode.Rule]bool {
+	misplaced := map[*opencode.Rule]bool{}
+	for _, dead := range p.deadRules() {
+		if dead.isShadowed() {
+			misplaced[dead.winner] = true
+		}
+	}
+	return misplaced
+}

@@ -69,7 +69,8 @@ func mayUnlock(p *Pass, r *opencode.Rule) bool {
 }
 
 func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking) {
-	if unlocked == nil {
+	// A catch-all in the wrong place is one mistake. What it still unlocks shows once it has moved.
+	if unlocked == nil || isCatchAll(r) && p.misplacedRules()[r] {
 		return
 	}
 	f := finding.Finding{Level: finding.Note}

@@ -29,15 +29,17 @@ func findWildcardBlockers(p *Pass) {
 	defeated := map[*opencode.Rule][]*opencode.Rule{}
 	for _, dead := range p.deadRules() {
 		freesSkill := dead.rule.NamesSkill() && dead.rule.Effect != policy.Deny
-		if freesSkill && dead.winner != nil && edit.BlocksSkills(dead.winner) {
+		// A wildcard for every action is one finding of shadowed-rule, with all else that it covers.
+		if freesSkill && dead.isShadowed() && dead.winner.Scope.Action.IsLiteral() && edit.BlocksSkills(dead.winner) {
 			defeated[dead.winner] = append(defeated[dead.winner], dead.rule)
 		}
 	}
+	isMisplaced := p.misplacedRules()
 	for _, r := range p.freshRules {
 		switch {
 		case defeated[r] != nil:
 			reportDefeatedSkills(p, r, defeated[r])
-		case edit.BlocksSkills(r):
+		case edit.BlocksSkills(r) && !isMisplaced[r]:
 			reportBlockedSkills(p, r)
 		}
 	}
