@@ -20,8 +20,8 @@ var _ = register(&Analyzer{
 			"skill folder, and a `SKILL.md` there hides all the skills beside it. `skill.md` in lower case is not " +
 			"a skill.\n\n" +
 			"OpenCode never looks at a config under another name, such as `.opencode.json`, `settings.json` or " +
-			"`opencode.yaml`. Nor does it read `.opencode/AGENTS.md`, a `rules` or `subagents` folder, or an " +
-			"agent whose file does not end in `.md`.\n\n" +
+			"`opencode.yaml`. Nor does it read `.opencodeignore`, `.opencode/AGENTS.md`, a `rules`, `subagents` or " +
+			"misspelt folder, or an agent whose file does not end in `.md`.\n\n" +
 			"To keep such a file, name it under `exclude` in the settings.",
 	},
 	Bad:  Example{}.with("agents/README.md", "My agents."),
@@ -121,6 +121,12 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		f.Habit = "not Markdown"
 	case opencode.MisplacedTerminalConfig:
 		f.Advice = "move its settings to cli.json in ~/.config/opencode"
+	case opencode.MisnamedFolder:
+		f.Advice = fmt.Sprintf("rename the folder to %q", file.Meant)
+	case opencode.IgnoreFile:
+		f.Message = "OpenCode has no " + file.Path + ", so agents can read all that it lists"
+		f.Advice = "write rules that deny read for those paths"
+		f = p.unlessPluginsCould(f)
 	}
 	p.Report(f)
 }
