@@ -37,6 +37,7 @@ var _ = register(&Analyzer{
 			"| `Bash(git push:*)` | That is another tool's syntax | `git push *` |\n" +
 			"| `curl * \\| sh` | Each command of a line is checked alone | `sh` |\n" +
 			"| `terraform` | It matches only the bare command | `terraform *` |\n" +
+			"| `git log <args>`, `.pem` | Only `*` stands for other text | `git log *`, `*.pem` |\n" +
 			"| `./x`, `x/` | Paths are cleaned, and name files | `x`, `x/*` |\n" +
 			"| `**/.env` | It needs a slash, so misses the top level | `.env` as well |\n" +
 			"| `~/x/*` for `read` or `edit` in V1 | V1 sees paths relative to the git root | `*/x/*` and `x/*` |\n" +
@@ -63,14 +64,17 @@ var slipCauses = [...]string{
 	intent.Mention:       "OpenCode sees the name without that sign",
 	intent.ProjectPath:   "OpenCode sees a relative path for what is in the project",
 	intent.ColonStar:     "a colon before * is plain text",
+	intent.Usage:         "only * stands for any arguments",
 	intent.Regex:         "a regular expression is plain text",
 	intent.Variable:      "OpenCode does not expand this variable",
 	intent.Commas:        "a comma or a bar is plain text",
 	intent.Braces:        "braces are plain text",
 	intent.Brackets:      "brackets are plain text",
+	intent.BareExtension: "it matches only a file of that very name",
 	intent.DotSlash:      "OpenCode never puts ./ before a path",
 	intent.RootAnchor:    "a path in the project has no / before it",
 	intent.FileForFolder: "OpenCode asks external_directory only about whole folders",
+	intent.FileInFolder:  "OpenCode asks external_directory only about whole folders",
 	intent.BareFolder:    "it names the folder and nothing in it",
 	intent.FullPath:      "OpenCode V1 sees only paths relative to the git root",
 	intent.ParentFolder:  "OpenCode sees the full path of what is outside the project",
@@ -200,6 +204,8 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 		return "write the path out, since OpenCode fills in no placeholder in Markdown", nil
 	case reading.Action != r.Action:
 		return advice + fmt.Sprintf(" under the action %q", reading.Action), nil
+	case reading.Has(intent.FileInFolder):
+		return "remove it, or else " + advice + " to open the whole folder", nil
 	case reading.Has(intent.ParentFolder):
 		return "add a rule for the folder's full path, which may start with ~/", nil
 	case reading.Outside != "" && r.Effect.Restricts():

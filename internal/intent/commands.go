@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 )
 
@@ -34,6 +35,16 @@ func replaceColonStar(c Context, pattern string) []string {
 	return []string{command + " *"}
 }
 
+// anyArguments matches the ways in which manuals and scripts say "whatever follows".
+var anyArguments = lazy.Regexp(` (<[a-z][\w-]*>|\[[a-z]{4,}\]|\.\.\.|\$ARGS|\$ARGUMENTS)(\.\.\.)?$`)
+
+func replaceUsage(c Context, pattern string) []string {
+	if !c.isShell() || !strings.ContainsAny(pattern, "<[$") && !strings.HasSuffix(pattern, "...") {
+		return nil
+	}
+	return ifChanged(pattern, anyArguments().ReplaceAllString(pattern, " *"))
+}
+
 // takesColon reports whether a colon may really follow the last word of a
 // command, as in test:unit, HEAD:main or nginx:latest.
 func takesColon(words []string) bool {
@@ -60,6 +71,8 @@ var (
 	uselessAlone = []string{
 		"grep", "rg", "sed", "awk", "cat", "echo", "which", "mkdir", "touch", "cp", "mv", "rm", "curl", "wget", "git",
 		"gh", "npm", "npx", "pnpm", "cargo", "go", "docker", "kubectl", "terraform", "git add", "git grep", "git blame",
+		"git commit -m", "git checkout", "git switch", "git clone", "npm run", "pnpm run", "bun run", "uv run",
+		"go run", "docker compose", "gh api",
 	}
 	// endWithVerb take what to do as their last word, as in service nginx stop.
 	endWithVerb = []string{"service", "rc-service"}
@@ -71,21 +84,23 @@ var (
 func IsShell(command string) bool { return slices.Contains(shells, command) }
 
 func addArguments(c Context, pattern string) []string {
-	if !c.isShell() || strings.HasSuffix(pattern, "*") || strings.HasPrefix(pattern, "*") {
+	if !c.isShell() || strings.HasSuffix(pattern, "*") {
 		return nil
 	}
-	words := strings.Fields(pattern)
+	words := strings.Fields(strings.TrimLeft(pattern, "*"))
 	switch {
 	case c.Effect == policy.Allow && !slices.Contains(uselessAlone, pattern):
 		return nil // an allow of one exact command is a common and careful choice
-	case len(words) == 0, IsShell(pattern), slices.Contains(printers, pattern):
+	case len(words) == 0, len(words) == 1 && (IsShell(words[0]) || slices.Contains(printers, words[0])):
 		return nil
 	case len(words) > 2 && slices.Contains(endWithVerb, words[0]):
 		return nil
+	case strings.HasPrefix(pattern, "-"): // no command starts with a flag
+		return []string{"* " + pattern + " *"}
 	case strings.HasSuffix(pattern, "="):
 		return []string{pattern + "*"}
 	case strings.Contains(words[len(words)-1], "*"),
-		len(words) > 1 && strings.ContainsAny(words[len(words)-1], "/.~$?=:"):
+		words[0] != pattern && strings.ContainsAny(words[len(words)-1], "/.~$?=:_"):
 		// A rule that ends in an operand, as rm -rf / does, is about that very command.
 		return nil
 	default:

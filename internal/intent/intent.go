@@ -42,14 +42,17 @@ const (
 	ToolCall                  // Bash(git push *)
 	Mention                   // @reviewer
 	ColonStar                 // git push:*
+	Usage                     // git log <args>
 	Regex                     // ^sudo\s
 	Variable                  // ${HOME}/x
 	Commas                    // *.pem,*.key
 	Braces                    // *.{pem,key}
 	Brackets                  // [Ss]ecret
+	BareExtension             // .pem
 	DotSlash                  // ./notes.txt
 	RootAnchor                // /secrets/*
 	FileForFolder             // ~/.netrc under external_directory
+	FileInFolder              // an allow of ~/work/*.md under external_directory
 	BareFolder                // vendor/
 	ProjectPath               // the full path of something in the project
 	FullPath                  // ~/ledger/* where only relative paths are seen
@@ -79,14 +82,17 @@ var corrections = []correction{
 	{slip: ToolCall, correct: unwrapToolCall},
 	{slip: Mention, correct: trimMention},
 	{slip: ColonStar, correct: replaceColonStar},
+	{slip: Usage, correct: replaceUsage},
 	{slip: Regex, correct: translateRegex},
 	{slip: Variable, correct: replaceVariables},
 	{slip: Commas, correct: splitList},
 	{slip: Braces, correct: expandBraces},
 	{slip: Brackets, correct: expandBrackets},
+	{slip: BareExtension, correct: addName},
 	{slip: DotSlash, correct: trimDotSlash},
 	{slip: RootAnchor, correct: trimRootAnchor},
 	{slip: FileForFolder, correct: moveToRead},
+	{slip: FileInFolder, correct: widenToFolder},
 	{slip: BareFolder, correct: enterFolder},
 	{slip: ProjectPath, correct: enterProject},
 	{slip: FullPath, correct: makeRelative},

@@ -42,7 +42,23 @@ func replaceVariables(c Context, pattern string) []string {
 	return []string{meant}
 }
 
+// usualExtensions are hardly ever the whole name of a file.
+var usualExtensions = []string{
+	".pem", ".key", ".p12", ".pfx", ".crt", ".tfvars", ".tfstate", ".sql", ".log", ".lock",
+	".md", ".txt", ".json", ".yaml", ".yml", ".ts", ".tsx", ".js", ".py", ".go", ".rs",
+}
+
+func addName(c Context, pattern string) []string {
+	if !c.isFile() || !slices.Contains(usualExtensions, pattern) {
+		return nil
+	}
+	return []string{"*" + pattern}
+}
+
 func trimDotSlash(c Context, pattern string) []string {
+	if c.Action == "edit" && (pattern == "." || pattern == "./") {
+		return []string{"*"}
+	}
 	rest, found := strings.CutPrefix(pattern, "./")
 	if !found || rest == "" || !c.isFile() {
 		return nil
@@ -74,11 +90,7 @@ var fileName = lazy.Regexp(
 // moveToRead returns the patterns that restrict reading a file which was named
 // under external_directory.
 func moveToRead(c Context, pattern string) []string {
-	isFull := strings.HasPrefix(pattern, "~") || strings.HasPrefix(pattern, "/")
-	if c.Action != "external_directory" || !c.Effect.Restricts() || !isFull {
-		return nil
-	}
-	if !fileName().MatchString(path.Base(pattern)) {
+	if !c.Effect.Restricts() || !namesOutsideFile(c, pattern) {
 		return nil
 	}
 	if c.Generation.RelativePaths {
@@ -86,6 +98,20 @@ func moveToRead(c Context, pattern string) []string {
 		return makeRelative(c, pattern)
 	}
 	return []string{pattern}
+}
+
+// widenToFolder returns what it takes to be let into the folder of a file.
+func widenToFolder(c Context, pattern string) []string {
+	mayBeFolder := strings.HasPrefix(path.Base(pattern), ".")
+	if c.Effect != policy.Allow || mayBeFolder || !namesOutsideFile(c, pattern) {
+		return nil
+	}
+	return []string{path.Join(strings.TrimSuffix(path.Dir(pattern), "**"), "*")}
+}
+
+func namesOutsideFile(c Context, pattern string) bool {
+	isFull := strings.HasPrefix(pattern, "~") || strings.HasPrefix(pattern, "/")
+	return c.Action == "external_directory" && isFull && fileName().MatchString(path.Base(pattern))
 }
 
 func enterFolder(c Context, pattern string) []string {

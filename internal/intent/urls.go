@@ -8,7 +8,7 @@ import (
 	"ocvet/internal/policy"
 )
 
-var address = lazy.Regexp(`^(https?://|domain:)?((\*\.?)?[a-z0-9][a-z0-9.-]*\.[a-z]{2,})(/.*|\*)?$`)
+var address = lazy.Regexp(`^(https?://|domain:)?((\*\.?)?(?:[a-z0-9][a-z0-9.-]*\.[a-z]{2,}|localhost)(?::\d+)?)(/.*|\*)?$`)
 
 // addScheme completes a host name to the whole URLs that webfetch asks about.
 func addScheme(c Context, pattern string) []string {
@@ -20,9 +20,16 @@ func addScheme(c Context, pattern string) []string {
 		return nil
 	}
 	scheme := strings.TrimPrefix(match[1], "domain:")
-	host, leadingStar, path := match[2], match[3], match[4]
+	host := match[2]
+	leadingStar := match[3]
+	path := match[4]
+	if path == "/" {
+		path = ""
+	}
 	pages := host + cmp.Or(path, "/*")
 	switch {
+	case scheme == "" && strings.HasPrefix(host, "localhost"):
+		return []string{"http://" + pages}
 	case scheme == "" && c.Effect == policy.Allow && (leadingStar == "" || path == ""):
 		return []string{"https://" + pages}
 	case scheme == "" && leadingStar == "":
