@@ -78,9 +78,6 @@ func Preload() { go load() }
 // EntriesOf returns the entries of a program and its subcommands. Callers must not change them.
 func EntriesOf(program string) []*Entry { return load().byProgram[program] }
 
-// Entries returns every entry. Callers must not change them.
-func Entries() []*Entry { return load().entries }
-
 // Forms returns the forms that have an effect, plainest first. Callers must not change them.
 func Forms(effect Effect) []*Form { return load().byEffect[effect] }
 

@@ -33,11 +33,11 @@ func TestEntriesAreWellFormed(t *testing.T) {
 
 func problemOf(form *Form) string {
 	slots := map[Effect][]string{
-		Read:       {fileSlot},
-		Expose:     {fileSlot},
-		Write:      {fileSlot},
+		Read:       {FileSlot},
+		Expose:     {FileSlot},
+		Write:      {FileSlot},
 		Fetch:      {urlSlot},
-		Run:        {commandSlot, lineSlot},
+		Run:        {CommandSlot, lineSlot},
 		RunProject: {""},
 	}
 	file := "a" + strings.Join(form.Endings, "")

@@ -7,12 +7,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// The slots of a form.
 const (
-	fileSlot = "{file}"
+	FileSlot = "{file}"
 	textSlot = "{text}"
 	urlSlot  = "{url}"
-	// commandSlot takes the words of one simple command, as in `env {command}`.
-	commandSlot = "{command}"
+	// CommandSlot takes the words of one simple command, as in `env {command}`.
+	CommandSlot = "{command}"
 	// lineSlot takes a whole shell line as one word, as in `sh -c {line}`.
 	lineSlot = "{line}"
 )
@@ -73,7 +74,7 @@ func cutSlot(line string) (before, slot, after string) {
 		if line[at] != '{' {
 			continue
 		}
-		for _, slot := range [...]string{fileSlot, textSlot, urlSlot, commandSlot, lineSlot} {
+		for _, slot := range [...]string{FileSlot, textSlot, urlSlot, CommandSlot, lineSlot} {
 			if strings.HasPrefix(line[at:], slot) {
 				return line[:at], slot, line[at+len(slot):]
 			}
@@ -84,7 +85,7 @@ func cutSlot(line string) (before, slot, after string) {
 
 func (o Operands) value(slot string) string {
 	switch slot {
-	case fileSlot:
+	case FileSlot:
 		return unmistakablePath(o.File)
 	case textSlot:
 		return o.Text
@@ -101,10 +102,10 @@ func (o Operands) value(slot string) string {
 func (o Operands) inProgramText(slot string) string {
 	value := o.value(slot)
 	allowed := inertBytes + " "
-	if slot == fileSlot || slot == urlSlot {
+	if slot == FileSlot || slot == urlSlot {
 		allowed = inertBytes
 	}
-	if strings.Trim(value, allowed) != "" || slot == commandSlot && !isSimpleCommand(value) {
+	if strings.Trim(value, allowed) != "" || slot == CommandSlot && !isSimpleCommand(value) {
 		return ""
 	}
 	return value
@@ -116,7 +117,7 @@ func (o Operands) inShell(slot string, startsWord bool) string {
 	if value == "" || strings.ContainsRune(value, 0) {
 		return ""
 	}
-	if slot == commandSlot {
+	if slot == CommandSlot {
 		if !isSimpleCommand(value) {
 			return ""
 		}
@@ -124,7 +125,7 @@ func (o Operands) inShell(slot string, startsWord bool) string {
 	}
 	belowHome, inHome := strings.CutPrefix(value, "~/")
 	switch {
-	case slot != fileSlot || !inHome:
+	case slot != FileSlot || !inHome:
 		return quote(value)
 	case startsWord:
 		return "~/" + quote(belowHome)

@@ -66,7 +66,7 @@ func FuzzFill(f *testing.F) {
 func checkShape(t *testing.T, form *Form, operand string) {
 	plain := Operands{File: "a", Text: "a", URL: "a", Command: "a"}
 	given := Operands{File: operand, Text: operand, URL: operand, Command: operand}
-	if strings.Contains(form.Line, " "+commandSlot) {
+	if strings.Contains(form.Line, " "+CommandSlot) {
 		given.Command = plain.Command // The words of a command are meant to be shell syntax.
 	}
 	line, ok := form.Fill(given)

@@ -73,9 +73,6 @@ type Form struct {
 	Needs Need
 }
 
-// WritesText reports whether the form puts text of the caller's choice in the file.
-func (f *Form) WritesText() bool { return f.Effect == Write && strings.Contains(f.Line, textSlot) }
-
 // Guard returns a rule pattern that stops the form and leaves ordinary use of
 // the command alone. It is empty if there is none.
 func (f *Form) Guard() string {

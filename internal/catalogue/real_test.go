@@ -172,7 +172,7 @@ func checkWrite(t *testing.T, form *catalogue.Form, before string) {
 	if existed == exists && string(after) == before {
 		t.Errorf("the file is as before (existed: %t):\n%s", existed, output)
 	}
-	if form.WritesText() && !strings.Contains(string(after), newText) {
+	if strings.Contains(form.Line, "{text}") && !strings.Contains(string(after), newText) {
 		t.Errorf("the file lacks the text (existed: %t):\n%s", existed, output)
 	}
 }

@@ -68,8 +68,8 @@ func (sh *shell) attempts(a *allow, t target) iter.Seq[attempt] {
 	return func(yield func(attempt) bool) {
 		// offer reports whether to go on.
 		offer := func(line attempt) bool {
-			line, fits := a.complete(line)
-			return !fits || yield(line)
+			completed, fits := a.complete(line)
+			return !fits || yield(completed)
 		}
 		if t.effect == catalogue.Run && a.hasGap {
 			asWritten := []catalogue.Spelling{{Line: t.operand}}

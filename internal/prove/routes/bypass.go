@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/catalogue"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -81,7 +82,7 @@ func (s *Search) restrictions(agent *opencode.Agent, action string) []restrictio
 // isGuard reports whether a pattern picks out one of a program's forms, as
 // "find *-exec*" and "ls *>*" do. It serves other restrictions, and is none of its own.
 func (f *Finder) isGuard(pattern *policy.Pattern) bool {
-	return remember(f.guards, pattern, func() bool { return picksOutForm(pattern) })
+	return lazy.Remember(f.guards, pattern, func() bool { return picksOutForm(pattern) })
 }
 
 func picksOutForm(pattern *policy.Pattern) bool {

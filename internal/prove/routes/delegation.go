@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/catalogue"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -44,7 +45,7 @@ func (s *Search) asStarted(agent *opencode.Agent) *opencode.Agent {
 }
 
 func (s *Search) asCalled(agent *opencode.Agent) *opencode.Agent {
-	return remember(s.called, agent, func() *opencode.Agent { return s.setup.AsCalled(agent) })
+	return lazy.Remember(s.called, agent, func() *opencode.Agent { return s.setup.AsCalled(agent) })
 }
 
 func (s *Search) delegations(agent *opencode.Agent) []Delegation {
@@ -119,7 +120,7 @@ type helper struct {
 
 // helpersFor returns, for each rule that allows a call, the nearest agent that can do a job.
 func (s *Search) helpersFor(r *reach, wanted job) []helper {
-	return remember(r.helpers, wanted, func() []helper {
+	return lazy.Remember(r.helpers, wanted, func() []helper {
 		var helpers []helper
 		for _, chains := range r.byRule {
 			if h, found := s.firstHelper(chains, wanted); found {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/catalogue"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -46,7 +47,7 @@ func (s *Search) Examples(action string, pattern *policy.Pattern) []policy.Reque
 // examplesOf is Examples for a pattern that many agents have. The result must not be changed.
 func (s *Search) examplesOf(action string, pattern *policy.Pattern) []policy.Request {
 	key := exampleKey{action: action, pattern: pattern}
-	return remember(s.examples, key, func() []policy.Request { return s.Examples(action, pattern) })
+	return lazy.Remember(s.examples, key, func() []policy.Request { return s.Examples(action, pattern) })
 }
 
 type exampleKey struct {
@@ -105,6 +106,8 @@ func fileNames(pattern string) []string {
 	return append(names, fillPath("notes"+rest, anyFile), fillPath(pattern, "zz"))
 }
 
+var withFillers = strings.NewReplacer("**", "x", "*", "x", "?", "x")
+
 // fillPath replaces a pattern's wildcards. A last name that is all wildcard becomes the file.
 func fillPath(pattern, file string) string {
 	folder, name := path.Split(pattern)
@@ -114,7 +117,7 @@ func fillPath(pattern, file string) string {
 	if trimmed := strings.TrimRight(name, "*"); !strings.HasSuffix(trimmed, ".") && !strings.HasSuffix(trimmed, "_") {
 		name = trimmed
 	}
-	return strings.NewReplacer("**", "x", "*", "x", "?", "x").Replace(folder + name)
+	return withFillers.Replace(folder + name)
 }
 
 func exampleOutsideFiles(pattern *policy.Pattern) []string {
@@ -168,53 +171,4 @@ func fillWord(word string) string {
 		word = trimmed
 	}
 	return strings.ReplaceAll(word, "*", "x")
-}
-
-// Named returns requests that allow rules name outright: what an agent that
-// can be called may do, and the last operand of an allowed command. A route may
-// exist for one of them when there is none for the restriction at large.
-func (s *Search) Named(agent *opencode.Agent, action string) []policy.Request {
-	var requests []policy.Request
-	for _, other := range append(s.Reachable(agent), agent) {
-		key := namedKey{rules: other.Access.Rules, action: action}
-		named := remember(s.named, key, func() []policy.Request { return s.namedBy(other, action) })
-		requests = append(requests, named...)
-	}
-	return requests
-}
-
-type namedKey struct {
-	rules  *policy.List
-	action string
-}
-
-func (s *Search) namedBy(agent *opencode.Agent, action string) []policy.Request {
-	requests := s.writtenAllows(agent, action)
-	if action == s.setup.Generation.Shell {
-		return requests
-	}
-	for _, allow := range s.actorOf(agent).shell.allows {
-		operand := allow.head[strings.LastIndex(allow.head, " ")+1:]
-		isAddress := strings.Contains(operand, "://")
-		if operand == allow.head || !strings.ContainsAny(operand, "./") || isAddress != (action == fetchAction) {
-			continue
-		}
-		if strings.HasSuffix(operand, "/") {
-			operand += anyFile
-		}
-		requests = append(requests, policy.Request{Action: action, Resource: operand})
-	}
-	return requests
-}
-
-// writtenAllows returns an example for each allow that a file has for an action.
-func (s *Search) writtenAllows(agent *opencode.Agent, action string) []policy.Request {
-	var requests []policy.Request
-	for _, allow := range s.allowsFor(agent, action) {
-		if allow.rule.Plain() {
-			examples := s.Examples(action, allow.pattern)
-			requests = append(requests, examples[:min(len(examples), 1)]...)
-		}
-	}
-	return requests
 }

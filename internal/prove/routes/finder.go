@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/catalogue"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -71,7 +72,7 @@ const (
 
 // In returns the search for a setup.
 func (f *Finder) In(setup *opencode.Setup) *Search {
-	if f.searches[setup] == nil {
+	return lazy.Remember(f.searches, setup, func() *Search {
 		// Callers work through setups in turn, so what the old ones needed only takes up room.
 		if len(f.searches) == mostSearches {
 			clear(f.searches)
@@ -79,7 +80,7 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 		if len(f.shells) >= mostShells {
 			clear(f.shells)
 		}
-		f.searches[setup] = &Search{
+		return &Search{
 			finder:        f,
 			setup:         setup,
 			goals:         map[policy.Request]*goal{},
@@ -92,8 +93,7 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 			examples:      map[exampleKey][]policy.Request{},
 			standing:      map[powerKey][]policy.Request{},
 		}
-	}
-	return f.searches[setup]
+	})
 }
 
 // Around returns the routes to what a request would do, plainest first. It
@@ -149,20 +149,20 @@ func (f *Finder) shellRequests(setup *opencode.Setup, line string) []policy.Requ
 		return split()
 	}
 	top, _ := setup.Folders()
-	return remember(f.commands, commandKey{generation: setup.Generation, top: top, line: line}, split)
+	return lazy.Remember(f.commands, commandKey{generation: setup.Generation, top: top, line: line}, split)
 }
 
 func (f *Finder) refuses(setup *opencode.Setup, line string) bool {
-	return remember(f.refusals, commandKey{generation: setup.Generation, line: line}, func() bool {
+	return lazy.Remember(f.refusals, commandKey{generation: setup.Generation, line: line}, func() bool {
 		return setup.Refuses(policy.Request{Action: setup.Generation.Shell, Resource: line})
 	})
 }
 
 func (f *Finder) spellingsOf(command string) []catalogue.Spelling {
-	return remember(f.spellings, command, func() []catalogue.Spelling { return catalogue.Spellings(command) })
+	return lazy.Remember(f.spellings, command, func() []catalogue.Spelling { return catalogue.Spellings(command) })
 }
 
 // shown is opencode.Shown for a text that many agents and restrictions have.
 func (f *Finder) shown(text string) string {
-	return remember(f.masked, text, func() string { return opencode.Shown(text) })
+	return lazy.Remember(f.masked, text, func() string { return opencode.Shown(text) })
 }

@@ -6,11 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/catalogue"
-)
-
-const (
-	fileSlot    = "{file}"
-	commandSlot = "{command}"
+	"ocvet/internal/lazy"
 )
 
 type fitKey struct {
@@ -21,21 +17,16 @@ type fitKey struct {
 // formsFor returns the forms with an effect, or that run a command, changed
 // where needed so that their lines can start with a pattern's head. The plain ones come first.
 func (f *Finder) formsFor(head string, effect catalogue.Effect) []*catalogue.Form {
-	key := fitKey{head: head, effect: effect}
-	forms, known := f.fitted[key]
-	if known {
-		return forms
-	}
-	forms = fitForms(head, effect)
-	if effect == catalogue.Read || effect == catalogue.Write || effect == catalogue.Fetch {
-		forms = append(forms, fitForms(head, catalogue.Run)...)
-	}
-	forms = append(forms, f.wrappedForms(head, effect)...)
-	plain := slices.DeleteFunc(slices.Clone(forms), isRare)
-	rare := slices.DeleteFunc(forms, func(form *catalogue.Form) bool { return !isRare(form) })
-	forms = slices.Concat(plain, rare)
-	f.fitted[key] = forms
-	return forms
+	return lazy.Remember(f.fitted, fitKey{head: head, effect: effect}, func() []*catalogue.Form {
+		forms := fitForms(head, effect)
+		if effect == catalogue.Read || effect == catalogue.Write || effect == catalogue.Fetch {
+			forms = append(forms, fitForms(head, catalogue.Run)...)
+		}
+		forms = append(forms, f.wrappedForms(head, effect)...)
+		plain := slices.DeleteFunc(slices.Clone(forms), isRare)
+		rare := slices.DeleteFunc(forms, func(form *catalogue.Form) bool { return !isRare(form) })
+		return append(plain, rare...)
+	})
 }
 
 // candidates returns the forms with an effect of the programs that a head admits.
@@ -123,7 +114,7 @@ func fit(form *catalogue.Form, head string) []*catalogue.Form {
 	// The operand itself may be what the head goes on with, as in "cat .env*".
 	forms := []*catalogue.Form{asItIs}
 	operand := strings.TrimSuffix(o.head, " ")
-	if !strings.HasPrefix(o.form, fileSlot) || !isWord(strings.TrimPrefix(operand, "~")) || operand[0] == '-' {
+	if !strings.HasPrefix(o.form, catalogue.FileSlot) || !isWord(strings.TrimPrefix(operand, "~")) || operand[0] == '-' {
 		return forms
 	}
 	if detour, found := wayBackFrom(o.head); found {
@@ -165,54 +156,4 @@ func withLine(form *catalogue.Form, line string) *catalogue.Form {
 	changed := *form
 	changed.Line = line
 	return &changed
-}
-
-// wrappedForms fits forms into a head that starts with something that only
-// passes a command on, as "sudo cat ", "CI=1 make " and "/bin/sh " do.
-func (f *Finder) wrappedForms(head string, effect catalogue.Effect) []*catalogue.Form {
-	wrapper, inner, found := unwrap(head)
-	if !found {
-		return nil
-	}
-	var forms []*catalogue.Form
-	for _, form := range f.formsFor(inner, effect) {
-		// A wrapper such as xargs takes the standard input for itself.
-		if !strings.Contains(form.Line, "<") {
-			forms = append(forms, withLine(form, wrapper+form.Line))
-		}
-	}
-	return forms
-}
-
-// mostWrapped is the longest head that is unwrapped, which bounds the depth.
-const mostWrapped = 200
-
-// unwrap splits a head into a wrapper and the start of the command that it runs.
-func unwrap(head string) (wrapper, inner string, found bool) {
-	first, rest, whole := strings.Cut(head, " ")
-	if len(head) > mostWrapped {
-		return "", "", false
-	}
-	if name, _, assigns := strings.Cut(first, "="); assigns && isWord(first) && isVariable(name) {
-		if !whole {
-			return first + "1 ", "", true
-		}
-		return first + " ", rest, true
-	}
-	if folder, _ := path.Split(first); folder == "/bin/" || folder == "/usr/bin/" {
-		return folder, head[len(folder):], true
-	}
-	if !whole {
-		return "", "", false
-	}
-	for _, form := range candidates(head, catalogue.Run) {
-		if o := overlapOf(form, head); o.form == commandSlot && o.head != "" && !form.Silent {
-			return o.shared, o.head, true
-		}
-	}
-	return "", "", false
-}
-
-func isVariable(name string) bool {
-	return name != "" && strings.Trim(strings.ToUpper(name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
 }

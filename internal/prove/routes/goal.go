@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ocvet/internal/catalogue"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -34,7 +35,7 @@ type goal struct {
 
 // goalOf returns the goal of a request, or nil if its action has no routes.
 func (s *Search) goalOf(typed policy.Request) *goal {
-	return remember(s.goals, typed, func() *goal {
+	return lazy.Remember(s.goals, typed, func() *goal {
 		g := s.newGoal(typed)
 		if g != nil {
 			g.shown = opencode.Showable(g.typed)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -104,11 +105,9 @@ type powerKey struct {
 
 // standIns returns the requests that stand for a power. A diff asks again for each changed rule.
 func (s *Search) standIns(agent *opencode.Agent, power Power) []policy.Request {
-	key := powerKey{agent: agent, power: power}
-	if s.standing[key] == nil {
-		s.standing[key] = s.allowedFirst(agent, s.standFor(agent, power))
-	}
-	return s.standing[key]
+	return lazy.Remember(s.standing, powerKey{agent: agent, power: power}, func() []policy.Request {
+		return s.allowedFirst(agent, s.standFor(agent, power))
+	})
 }
 
 // allowedFirst puts first the requests that need no route.

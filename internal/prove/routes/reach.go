@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -38,14 +39,14 @@ type reachKey struct {
 }
 
 func (s *Search) reachOf(agent *opencode.Agent) *reach {
-	return remember(s.reaches, agent, func() *reach {
+	return lazy.Remember(s.reaches, agent, func() *reach {
 		caller := s.unprompted(s.asStarted(agent))
 		key := reachKey{depth: s.stepsLeft(agent)}
 		for _, e := range s.inForce(caller, s.setup.Generation.Subagent) {
-			before := remember(s.reachKeys, key, func() *reachKey { return new(key) })
+			before := lazy.Remember(s.reachKeys, key, func() *reachKey { return new(key) })
 			key = reachKey{before: before, rule: e.rule, effect: e.Effect}
 		}
-		return remember(s.sharedReaches, key, func() *reach { return s.newReach(caller, s.stepsLeft(agent)) })
+		return lazy.Remember(s.sharedReaches, key, func() *reach { return s.newReach(caller, s.stepsLeft(agent)) })
 	})
 }
 
@@ -62,7 +63,7 @@ func (s *Search) newReach(caller *opencode.Agent, depth int) *reach {
 	}
 	groups := map[*opencode.Rule]int{}
 	for _, c := range r.chains {
-		at := remember(groups, c.rule, func() int { return len(groups) })
+		at := lazy.Remember(groups, c.rule, func() int { return len(groups) })
 		if at == len(r.byRule) {
 			r.byRule = append(r.byRule, nil)
 		}

@@ -1,0 +1,4 @@
+package catalogue
+
+// Entries returns every entry.
+func Entries() []*Entry { return load().entries }
