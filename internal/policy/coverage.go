@@ -37,7 +37,7 @@ func (p *Prover) Coverage(l *List, i int) Coverage {
 		if winner.Effect == effect {
 			break
 		}
-		if coverage := p.wonWith(effect, rule.Scope, l, i+1); coverage.Covered != No {
+		if coverage := p.wonWith(effect, rule.Scope, l, i); coverage.Covered != No {
 			return coverage
 		}
 	}
@@ -48,8 +48,8 @@ func (p *Prover) Coverage(l *List, i int) Coverage {
 func (p *Prover) isRepeated(l *List, i int) bool {
 	rule := l.Rules[i]
 	var alike []*Scope
-	for _, j := range l.Overlapping(rule.Scope) {
-		if j > i && l.Rules[j].Effect == rule.Effect {
+	for j := range l.OverlappingAfter(rule.Scope, i) {
+		if l.Rules[j].Effect == rule.Effect {
 			alike = append(alike, l.Rules[j].Scope)
 		}
 	}
@@ -57,12 +57,10 @@ func (p *Prover) isRepeated(l *List, i int) bool {
 	return escapes == No
 }
 
-// wonWith looks for a request of the scope that a rule from first on decides with the effect.
-func (p *Prover) wonWith(effect Effect, scope *Scope, l *List, first int) Coverage {
-	overlapping := l.Overlapping(scope)
-	p.run.spend(len(overlapping))
-	for _, i := range overlapping {
-		if i < first || l.Rules[i].Effect != effect {
+// wonWith looks for a request of the scope that a rule past an index decides with the effect.
+func (p *Prover) wonWith(effect Effect, scope *Scope, l *List, after int) Coverage {
+	for i := range l.OverlappingAfter(scope, after) {
+		if l.Rules[i].Effect != effect {
 			continue
 		}
 		witness, answer := p.Find(Within(scope).And(l.DecidedBy(i)))

@@ -28,6 +28,22 @@ func TestOverlappingHoldsEveryRuleThatDecides(t *testing.T) {
 	}
 }
 
+func TestInsideHoldsEveryCoveredRuleThatDecides(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	for round := range 500 {
+		l := randomList(rng, 12)
+		scope := randomScope(rng)
+		got := l.Inside(scope, 1)
+		for i := 2; i < len(l.Rules); i++ {
+			_, decides := NewProver().FindAny(l.DecidedBy(i))
+			_, escapes := NewProver().FindAny(Within(l.Rules[i].Scope).And(Outside(scope)))
+			if decides == Yes && escapes == No && !slices.Contains(got, i) {
+				t.Fatalf("round %d: rule %d is not in %v", round, i, got)
+			}
+		}
+	}
+}
+
 func TestLastAgreesWithAScan(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(6, 6))

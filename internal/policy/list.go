@@ -111,34 +111,3 @@ func (l *List) lastByIndex(normalized Request, after int, m *meter) int {
 	}
 	return search.best
 }
-
-// Overlapping returns the ascending indexes of the rules that may decide a
-// request of the scope. For one action it takes no scan of the list.
-func (l *List) Overlapping(scope *Scope) []int {
-	var found []int
-	for _, run := range l.candidates(scope) {
-		for _, i := range run {
-			if l.Rules[i].MayOverlap(scope) {
-				found = append(found, i)
-			}
-		}
-	}
-	slices.Sort(found)
-	return found
-}
-
-// candidates returns runs of indexes, which hold every rule that may decide a request of
-// the scope. Each run ascends, and its rules have one effect.
-func (l *List) candidates(scope *Scope) [][]int {
-	var runs [][]int
-	for s := range l.indexed().shelvesOverlapping(scope) {
-		resource := scope.Resource
-		if s.action == nil || scope.isJoint() {
-			resource = Everything.Resource
-		}
-		for _, ends := range s.ends() {
-			runs = append(runs, ends.candidates(resource)...)
-		}
-	}
-	return runs
-}

@@ -110,11 +110,11 @@ func (p *Prover) FindAny(region Region) (Request, Answer) {
 // Covers reports whether every request of inner is in outer.
 func (p *Prover) Covers(outer, inner *Scope) Answer {
 	affordable := p.run.spend(2 * outer.Resource.matchCost(inner.Resource.text))
+	if affordable && !outer.mayCover(inner) {
+		return No
+	}
 	if affordable && outer.plainlyCovers(inner) {
 		return Yes
-	}
-	if affordable && !inner.isJoint() && !outer.Contains(inner.Sample()) {
-		return No
 	}
 	_, escapes := p.FindAny(Within(inner).And(Outside(outer)))
 	return escapes.not()
@@ -130,6 +130,9 @@ func (p *Prover) find(region Region, m *meter) (Request, Answer) {
 		if m.spend(searchCost) && t.try(sample) {
 			return sample, Yes
 		}
+	}
+	if region.isPlainlyEmpty(m) {
+		return Request{}, No
 	}
 	for m.spend(searchCost) {
 		known := len(t.unwanted)

@@ -42,6 +42,21 @@ func (r Region) And(other Region) Region {
 	return Region{in: joined(r.in, other.in), out: joined(r.out, other.out)}
 }
 
+// isPlainlyEmpty is a quick test: true means that an excluded rule covers one of the scopes.
+func (r Region) isPlainlyEmpty(m *meter) bool {
+	for _, scope := range r.in {
+		if scope.isJoint() {
+			continue
+		}
+		for _, e := range r.out {
+			if i := e.list.last(scope.asRequest(), e.after, m); i != NoRule && e.list.Rules[i].plainlyCovers(scope) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // joined leaves both slices as they are, since regions share them.
 func joined[T *Scope | exclusion](a, b []T) []T {
 	if len(a) == 0 {

@@ -74,6 +74,14 @@ func (s *Scope) MayOverlap(other *Scope) bool {
 	return s.Action.mayOverlap(other.Action) && s.Resource.mayOverlap(other.Resource)
 }
 
+// asRequest reads the patterns of a scope that is not joint as a normalized request, which is in the scope.
+func (s *Scope) asRequest() Request { return Request{Action: s.Action.text, Resource: s.Resource.text} }
+
+// mayCover is a quick test: false means that some request of the other is not in the scope.
+func (s *Scope) mayCover(other *Scope) bool {
+	return other.isJoint() || s.contains(other.asRequest(), nil)
+}
+
 // plainlyCovers is a quick test: true means that all of the other's requests are in the scope.
 func (s *Scope) plainlyCovers(other *Scope) bool {
 	if s.isJoint() || other.isJoint() {
