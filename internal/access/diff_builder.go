@@ -158,7 +158,7 @@ func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Ch
 		Cause:      describeCause(pair, change),
 		Setup:      s.Tree().FromHere(s.SearchPath.Dir),
 		Opens:      describeOpens(change, opens),
-		Assumes:    describeAssumption(pair),
+		Assumes:    pair.Note(),
 		at:         change.At,
 		identity:   identityOf(change),
 		wholeAgent: change.WholeAgent(),
@@ -181,7 +181,7 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 	b.diff.Undecided = append(b.diff.Undecided, Doubt{
 		Place:    PlaceOf(pair.After, doubt.At),
 		Message:  message,
-		Assumes:  describeAssumption(pair),
+		Assumes:  pair.Note(),
 		at:       doubt.At,
 		identity: string(doubt.Kind),
 	})

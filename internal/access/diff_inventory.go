@@ -106,7 +106,7 @@ func carriedBy(s *opencode.Setup, skill *registry.Skill) []*inventory.Entry {
 }
 
 func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Entry) {
-	assumes := describeAssumption(pair)
+	assumes := pair.Note()
 	for _, change := range inventory.Compare(before, after) {
 		key := inventoryKey{
 			line:   lineOf(change.At),

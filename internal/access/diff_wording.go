@@ -3,7 +3,6 @@ package access
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 
 	"ocvet/analyzers"
 	"ocvet/internal/opencode"
@@ -12,9 +11,7 @@ import (
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/secrets"
 	"ocvet/internal/session"
-	"ocvet/internal/settings"
 	"ocvet/internal/words"
-	"ocvet/internal/workspace"
 )
 
 // describeCause says what is at the line that is responsible for a change.
@@ -147,33 +144,4 @@ func summariseOpens(change prove.Change, abilities []routes.Ability) string {
 		sentence += "; it can also " + words.List(phrases[1:])
 	}
 	return sentence
-}
-
-// describeAssumption says under which reading a pair was compared, and gives the
-// setting that rules it out. It returns "" for the likeliest reading.
-func describeAssumption(pair session.Pair) string {
-	assumption := pair.Assumption
-	var condition, setting string
-	switch {
-	case assumption.NotInstalled != "":
-		folder, _ := workspace.Relative(pair.After.Tree().Root, assumption.NotInstalled)
-		folder = filepath.ToSlash(folder)
-		condition = fmt.Sprintf("the new folder %s is not installed as the global one", folder)
-		setting = fmt.Sprintf(`"global": [%q]`, folder)
-	case assumption.PlainNames:
-		condition = "no dotfile manager installs these files, as none did before"
-		setting = `"global": [FOLDER]`
-	case assumption.OldLists:
-		return "this holds if the change to stow's or chezmoi's own files has no effect; " +
-			"to rule that out, first commit that change alone"
-	case assumption.NewSource:
-		return "this holds because chezmoi now installs from another folder of the repository"
-	case assumption.Generation != nil:
-		condition = fmt.Sprintf("OpenCode %s reads these files", assumption.Generation)
-		setting = fmt.Sprintf(`"host": %q`, assumption.Generation.Other().Name)
-	default:
-		return ""
-	}
-	const format = "this holds if %s; to rule that out, first commit %s to %s"
-	return fmt.Sprintf(format, condition, setting, settings.FileName)
 }
