@@ -63,14 +63,18 @@ func (a *app) audit(agent string) error {
 		return err
 	}
 	installed.Remember()
-	audit, err := access.NewAudit(s, agent)
+	if a.format == "json" {
+		audit, err := access.NewAudit(s, agent)
+		if err != nil {
+			return err
+		}
+		return answer(a, audit, nil)
+	}
+	overview, err := access.NewOverview(s, agent)
 	if err != nil {
 		return err
 	}
-	if a.format != "json" {
-		audit.Summarise()
-	}
-	return answer(a, audit, map[string]func(*report.Printer, *access.Audit){
+	return answer(a, overview, map[string]func(*report.Printer, *access.Overview){
 		"text":     (*report.Printer).Audit,
 		"markdown": (*report.Printer).AuditMarkdown,
 	})

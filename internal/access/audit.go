@@ -3,13 +3,13 @@ package access
 import (
 	"slices"
 
-	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
 )
 
-// Audit is what each agent can do, and what the setup runs whatever the rules say.
+// Audit is all that each agent can do, and what the setup runs whatever the rules say.
+// It is for programs, and Overview is for people.
 type Audit struct {
 	Host           Host             `json:"host"`
 	Setup          Origin           `json:"setup"`
@@ -18,12 +18,6 @@ type Audit struct {
 	SavedApprovals []*Rule          `json:"savedApprovals"`
 	Inventory      []InventoryEntry `json:"inventory"`
 	Warnings       []string         `json:"warnings"`
-
-	// Columns are the main actions, and Groups the rules behind the table. Summarise fills both.
-	Columns []Column    `json:"-"`
-	Groups  []RuleGroup `json:"-"`
-
-	setup *opencode.Setup
 }
 
 // AgentAudit is what one agent can do.
@@ -38,11 +32,6 @@ type AgentAudit struct {
 	Routes    []Bypass     `json:"routes"`
 	Delegates []Delegation `json:"delegates"`
 	NotJudged NotJudged    `json:"notJudged"`
-
-	// Cells has one for each column, once the audit is summarised.
-	Cells []Cell `json:"-"`
-	// internal is set if it only does OpenCode's chores, and was not asked for by name.
-	internal bool
 }
 
 // Ability is a power, and the plainest way to use it.
@@ -74,86 +63,91 @@ type NotJudged struct {
 
 // NewAudit audits each agent, or the one with the id.
 func NewAudit(s *opencode.Setup, agentID string) (*Audit, error) {
-	s = s.Approved()
-	if _, err := agentNamed(s, agentID); err != nil {
+	a, err := newAuditor(s, agentID)
+	if err != nil {
 		return nil, err
 	}
-	a := &Audit{
-		Host:           HostOf(s),
-		Setup:          originOf(s),
+	audit := &Audit{
+		Host:           HostOf(a.setup),
+		Setup:          originOf(a.setup),
 		Agents:         []AgentAudit{},
-		Policies:       rulesOf(s, slices.Concat(s.Gates[:]...)),
-		SavedApprovals: rulesOf(s, s.Approvals),
-		Inventory:      []InventoryEntry{},
-		Warnings:       Caveats(s),
-		setup:          s,
+		Policies:       a.rules(slices.Concat(a.setup.Gates[:]...)),
+		SavedApprovals: a.rules(a.setup.Approvals),
+		Inventory:      inventoryOf(a.setup),
+		Warnings:       Caveats(a.setup),
 	}
-	auditor := agentAuditor{setup: s, search: routes.NewFinder().In(s), shown: map[*opencode.Rule]*Rule{}}
-	for _, agent := range s.Agents {
-		if agentID == "" || agent.ID == agentID {
-			a.Agents = append(a.Agents, auditor.audit(agent, agentID))
-		}
+	for _, agent := range a.agents() {
+		audit.Agents = append(audit.Agents, a.audit(agent))
 	}
-	for _, entry := range inventory.Of(s) {
-		a.Inventory = append(a.Inventory, inventoryEntryOf(s, entry))
-	}
-	return a, nil
+	return audit, nil
 }
 
-// Visible returns the agents that a person cares about.
-func (a *Audit) Visible() []AgentAudit {
-	return slices.DeleteFunc(slices.Clone(a.Agents), func(agent AgentAudit) bool { return agent.internal })
-}
-
-// agentAuditor audits the agents of one setup.
-type agentAuditor struct {
-	setup  *opencode.Setup
-	search *routes.Search
-	// shown holds each rule once, since agents share most of them.
-	shown map[*opencode.Rule]*Rule
-}
-
-func (a agentAuditor) audit(agent *opencode.Agent, askedFor string) AgentAudit {
+func (a auditor) audit(agent *opencode.Agent) AgentAudit {
 	audit := AgentAudit{
 		ID:        agent.ID,
 		Mode:      agent.Mode,
 		Hidden:    agent.Hidden,
-		Rules:     make([]*Rule, len(agent.Rules)),
+		Rules:     a.rules(agent.Rules),
 		Powers:    []Ability{},
 		Routes:    []Bypass{},
 		Delegates: []Delegation{},
 		NotJudged: NotJudged{Rules: []*Rule{}, Servers: []string{}},
-		internal:  agent.Internal() && agent.ID != askedFor,
 	}
-	for i, rule := range agent.Rules {
-		audit.Rules[i] = a.rule(rule)
+	if !a.matters(agent) {
+		return audit
 	}
-	if !audit.internal {
-		a.addRoutes(&audit, agent)
+	audit.Powers = a.powers(agent)
+	for _, bypass := range a.search.Bypasses(agent) {
+		for _, route := range bypass.Routes {
+			audit.Routes = append(audit.Routes, a.bypass(bypass, route))
+		}
 	}
+	audit.Delegates = a.delegates(agent)
+	audit.NotJudged.Rules = a.rules(a.search.NotJudged(agent))
+	audit.NotJudged.Servers = append(audit.NotJudged.Servers, a.search.UnjudgedServers(agent)...)
 	return audit
 }
 
-func (a agentAuditor) rule(rule *opencode.Rule) *Rule {
-	if a.shown[rule] == nil {
-		a.shown[rule] = ruleOf(a.setup, rule)
-	}
-	return a.shown[rule]
+// auditor answers for the agents of one setup, or for the one that was asked for.
+type auditor struct {
+	presenter
+	search   *routes.Search
+	askedFor string
 }
 
-func (a agentAuditor) addRoutes(audit *AgentAudit, agent *opencode.Agent) {
+func newAuditor(s *opencode.Setup, agentID string) (auditor, error) {
+	s = s.Approved()
+	_, err := agentNamed(s, agentID)
+	return auditor{presenter: newPresenter(s), search: routes.NewFinder().In(s), askedFor: agentID}, err
+}
+
+func (a auditor) agents() []*opencode.Agent {
+	return slices.DeleteFunc(slices.Clone(a.setup.Agents), func(agent *opencode.Agent) bool {
+		return a.askedFor != "" && agent.ID != a.askedFor
+	})
+}
+
+// matters is false for an agent that only does OpenCode's chores, unless it was asked for.
+func (a auditor) matters(agent *opencode.Agent) bool {
+	return !agent.Internal() || agent.ID == a.askedFor
+}
+
+func (a auditor) powers(agent *opencode.Agent) []Ability {
+	powers := []Ability{}
 	for _, ability := range a.search.Powers(agent) {
-		audit.Powers = append(audit.Powers, Ability{Power: ability.Power, Route: routeOf(a.setup, ability.Route)})
+		powers = append(powers, Ability{Power: ability.Power, Route: a.route(ability.Route)})
 	}
-	for _, bypass := range a.search.Bypasses(agent) {
-		for _, route := range bypass.Routes {
-			shown := Bypass{Route: routeOf(a.setup, route), Restriction: a.rule(bypass.Rule), Request: bypass.Request}
-			audit.Routes = append(audit.Routes, shown)
-		}
-	}
+	return powers
+}
+
+func (a auditor) delegates(agent *opencode.Agent) []Delegation {
+	delegates := []Delegation{}
 	for _, delegation := range a.search.Delegates(agent) {
-		audit.Delegates = append(audit.Delegates, Delegation{Agent: delegation.To.ID, Effect: delegation.Effect})
+		delegates = append(delegates, Delegation{Agent: delegation.To.ID, Effect: delegation.Effect})
 	}
-	audit.NotJudged.Rules = rulesOf(a.setup, a.search.NotJudged(agent))
-	audit.NotJudged.Servers = append(audit.NotJudged.Servers, a.search.UnjudgedServers(agent)...)
+	return delegates
+}
+
+func (a auditor) bypass(found routes.Bypass, route routes.Route) Bypass {
+	return Bypass{Route: a.route(route), Restriction: a.rule(found.Rule), Request: found.Request}
 }

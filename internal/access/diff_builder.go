@@ -168,7 +168,7 @@ func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Ch
 		opened:     summariseOpens(change, opens),
 	}
 	if change.Route != nil {
-		shown.Route = new(routeOf(s, *change.Route))
+		shown.Route = new(newPresenter(s).route(*change.Route))
 	}
 	return shown
 }

@@ -55,9 +55,10 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 		return nil, err
 	}
 	agent = s.Asker(agent, typed.Action)
+	p := newPresenter(s)
 	e := &Explanation{
 		Agent:        agent.ID,
-		Answer:       decide(s, agent, typed),
+		Answer:       p.decide(agent, typed),
 		HostRequests: []Answer{},
 		Routes:       []Route{},
 		Host:         HostOf(s),
@@ -66,14 +67,14 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 	}
 	typed = e.correct(s, typed)
 	for _, request := range s.Requests(typed) {
-		e.HostRequests = append(e.HostRequests, decide(s, agent, request))
+		e.HostRequests = append(e.HostRequests, p.decide(agent, request))
 	}
 	e.HostEffect = s.EffectOf(agent, typed)
 	e.HostNote = hostNote(s, agent, typed)
 	e.Certain = len(s.Gaps()) == 0 && !slices.ContainsFunc(e.HostRequests, Answer.restsOnUnknown)
 	if e.HostEffect.Restricts() && agent != s.Host() {
 		for _, route := range routes.NewFinder().In(s).Around(agent, typed) {
-			e.Routes = append(e.Routes, routeOf(s, route))
+			e.Routes = append(e.Routes, p.route(route))
 		}
 	}
 	return e, nil
@@ -123,13 +124,13 @@ func hostNote(s *opencode.Setup, agent *opencode.Agent, typed policy.Request) st
 	}
 }
 
-func decide(s *opencode.Setup, agent *opencode.Agent, request policy.Request) Answer {
+func (p presenter) decide(agent *opencode.Agent, request policy.Request) Answer {
 	decision := agent.Access.Decide(request)
-	decider := s.Decider(agent, decision)
+	decider := p.setup.Decider(agent, decision)
 	answer := Answer{
 		Request:    opencode.Showable(request),
 		Effect:     decision.Effect,
-		Rule:       ruleOf(s, decider),
+		Rule:       p.rule(decider),
 		Overridden: []*Rule{},
 		Unknown:    []*Rule{},
 	}
@@ -137,9 +138,9 @@ func decide(s *opencode.Setup, agent *opencode.Agent, request policy.Request) An
 		couldWin := decision.Gate == policy.Approved || decision.Gate == policy.NoGate && i >= decision.Index
 		switch {
 		case rule.Unknown && couldWin && rule.Reach().Contains(request):
-			answer.Unknown = append(answer.Unknown, ruleOf(s, rule))
+			answer.Unknown = append(answer.Unknown, p.rule(rule))
 		case rule != decider && rule.Contains(request):
-			answer.Overridden = append(answer.Overridden, ruleOf(s, rule))
+			answer.Overridden = append(answer.Overridden, p.rule(rule))
 		}
 	}
 	return answer

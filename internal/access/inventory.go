@@ -18,6 +18,14 @@ type InventoryEntry struct {
 	Place
 }
 
+func inventoryOf(s *opencode.Setup) []InventoryEntry {
+	entries := []InventoryEntry{}
+	for _, entry := range inventory.Of(s) {
+		entries = append(entries, inventoryEntryOf(s, entry))
+	}
+	return entries
+}
+
 func inventoryEntryOf(s *opencode.Setup, entry *inventory.Entry) InventoryEntry {
 	shown := InventoryEntry{
 		Kind:  entry.Kind,

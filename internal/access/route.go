@@ -1,9 +1,6 @@
 package access
 
-import (
-	"ocvet/internal/opencode"
-	"ocvet/internal/prove/routes"
-)
+import "ocvet/internal/prove/routes"
 
 // Route is a way to get something done with no prompt at any step.
 type Route struct {
@@ -15,8 +12,8 @@ type Route struct {
 	Steps []routes.Step `json:"steps"`
 }
 
-func routeOf(s *opencode.Setup, found routes.Route) Route {
-	route := Route{Kind: found.Kind, Rule: ruleOf(s, found.Rule), Steps: found.Steps}
+func (p presenter) route(found routes.Route) Route {
+	route := Route{Kind: found.Kind, Rule: p.rule(found.Rule), Steps: found.Steps}
 	if route.Rule != nil {
 		route.Place = route.Rule.Place
 	}

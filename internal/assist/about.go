@@ -14,7 +14,7 @@ type About struct {
 	Rule  *RuleAccount
 	Skill *skills.Details
 	// Agent is an audit of one agent.
-	Agent *access.Audit
+	Agent *access.Overview
 }
 
 // About describes the rule, the skill or the agent at the cursor. It returns nil if there is none.
@@ -39,12 +39,11 @@ func (c *Cursor) About() *About {
 	return &about
 }
 
-func auditOf(setup *opencode.Setup, agent *opencode.Agent) *access.Audit {
-	audit, err := access.NewAudit(setup, agent.ID)
+func auditOf(setup *opencode.Setup, agent *opencode.Agent) *access.Overview {
+	audit, err := access.NewOverview(setup, agent.ID)
 	if err != nil {
 		return nil
 	}
-	audit.Summarise()
 	return audit
 }
 

@@ -81,7 +81,7 @@ func (p *Printer) hoverList(title string, items []string) {
 }
 
 // aboutAgent writes the one row of each of audit's tables as a list, which suits a narrow window.
-func (p *Printer) aboutAgent(a *access.Audit) {
+func (p *Printer) aboutAgent(a *access.Overview) {
 	p.line("**Agent %s**\n", code(a.Agents[0].ID))
 	p.rowAsList("With no prompt it can", powerRows(a))
 	p.rowAsList("Its rules say in general", effectRows(a))

@@ -18,16 +18,16 @@ const (
 )
 
 // Audit writes the answers at a glance first, and the rules behind them last.
-func (p *Printer) Audit(a *access.Audit) {
+func (p *Printer) Audit(a *access.Overview) {
 	p.warnings(a.Warnings)
 	p.line(bold + "What each agent can do with no prompt, and by what" + plain)
 	p.table("  ", powerRows(a))
 	p.heading("What the rules say in general")
 	p.table("  ", effectRows(a))
 	p.line("  "+faint+"%s"+plain, cellLegend)
-	p.openings(a.Openings())
+	p.openings(a.Openings)
 	p.unjudged(a)
-	p.inventory(a.Inventory)
+	p.inventory(a.Inventory())
 	p.ruleTable("Saved approvals, which answer an ask for every agent", a.SavedApprovals)
 	for _, group := range a.Groups {
 		p.ruleTable("Rules for "+cmp.Or(strings.Join(group.Agents, ", "), "all agents"), group.Rules)
@@ -38,20 +38,20 @@ func (p *Printer) Audit(a *access.Audit) {
 
 func (p *Printer) heading(text string) { p.line("\n"+bold+"%s"+plain, text) }
 
-func agentLabel(agent access.AgentAudit) string {
+func agentLabel(agent access.AgentRow) string {
 	if agent.Hidden {
 		return agent.ID + " (hidden)"
 	}
 	return agent.ID
 }
 
-func powerRows(a *access.Audit) [][]string {
+func powerRows(a *access.Overview) [][]string {
 	header := []string{"agent"}
 	for _, power := range routes.Powers {
 		header = append(header, power.Phrase())
 	}
 	rows := [][]string{header}
-	for _, agent := range a.Visible() {
+	for _, agent := range a.Agents {
 		row := []string{agentLabel(agent)}
 		for _, power := range routes.Powers {
 			row = append(row, cmp.Or(agent.Means(power), noRoute))
@@ -61,13 +61,13 @@ func powerRows(a *access.Audit) [][]string {
 	return rows
 }
 
-func effectRows(a *access.Audit) [][]string {
+func effectRows(a *access.Overview) [][]string {
 	header := []string{"agent"}
 	for _, column := range a.Columns {
 		header = append(header, column.Verb)
 	}
 	rows := [][]string{header}
-	for _, agent := range a.Visible() {
+	for _, agent := range a.Agents {
 		row := []string{agentLabel(agent)}
 		for _, cell := range agent.Cells {
 			row = append(row, cellText(cell))
@@ -98,7 +98,7 @@ func (p *Printer) openings(openings []*access.Opening) {
 	}
 	for _, opening := range openings[:min(len(openings), mostOpenings)] {
 		rule, place := opening.Opener()
-		p.line("  %s: %s", string(opening.Kind), opening.Example())
+		p.line("  %s: %s", string(opening.Kind), opening.Route.String())
 		p.line("    gets around %s%s", opening.Restriction.String(), otherRestrictions(opening))
 		p.line("    for %s", words.List(opening.Agents))
 		p.table("    ", [][]string{{rule, place}})
@@ -107,14 +107,15 @@ func (p *Printer) openings(openings []*access.Opening) {
 }
 
 func otherRestrictions(opening *access.Opening) string {
-	if opening.Others == 0 {
+	if opening.Others() == 0 {
 		return ""
 	}
-	return " and " + words.Count(opening.Others, "other restriction")
+	return " and " + words.Count(opening.Others(), "other restriction")
 }
 
-func (p *Printer) unjudged(a *access.Audit) {
-	patterns, servers := a.Unjudged()
+func (p *Printer) unjudged(a *access.Overview) {
+	patterns := a.UnjudgedCommands
+	servers := a.UnjudgedServers
 	if len(patterns)+len(servers) == 0 {
 		return
 	}

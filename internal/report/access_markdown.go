@@ -9,7 +9,7 @@ import (
 )
 
 // AuditMarkdown writes an audit as a page.
-func (p *Printer) AuditMarkdown(a *access.Audit) {
+func (p *Printer) AuditMarkdown(a *access.Overview) {
 	p.line("## What each agent can do\n\n%s. %s.", code(a.Setup.String()), a.Host.String())
 	for _, warning := range a.Warnings {
 		p.line("\n**Warning:** %s", code(warning))
@@ -19,10 +19,10 @@ func (p *Printer) AuditMarkdown(a *access.Audit) {
 	p.line("\n### What the rules say in general\n")
 	p.markdownTable(effectRows(a), func(string) bool { return true })
 	p.line("\n%s", cellLegend)
-	p.openingsMarkdown(a.Openings())
+	p.openingsMarkdown(a.Openings)
 	p.unjudgedMarkdown(a)
-	p.delegationDiagram(a.Visible())
-	p.inventoryMarkdown(a.Inventory)
+	p.delegationDiagram(a.Agents)
+	p.inventoryMarkdown(a.Inventory())
 	p.ruleList("Saved approvals", a.SavedApprovals)
 	for _, group := range a.Groups {
 		p.ruleList("Rules for "+cmp.Or(codes(group.Agents), "all agents"), group.Rules)
@@ -61,7 +61,7 @@ func (p *Printer) openingsMarkdown(openings []*access.Opening) {
 		if opening.Rule != nil {
 			opener = "let through by " + ruleMarkdown(opening.Rule)
 		}
-		p.line("- **%s**: %s", string(opening.Kind), code(opening.Example()))
+		p.line("- **%s**: %s", string(opening.Kind), code(opening.Route.String()))
 		p.line("  - gets around %s%s", code(opening.Restriction.String()), otherRestrictions(opening))
 		p.line("  - for %s; %s", codes(opening.Agents), opener)
 	}
@@ -75,8 +75,9 @@ func (p *Printer) moreMarkdown(count int) {
 	}
 }
 
-func (p *Printer) unjudgedMarkdown(a *access.Audit) {
-	patterns, servers := a.Unjudged()
+func (p *Printer) unjudgedMarkdown(a *access.Overview) {
+	patterns := a.UnjudgedCommands
+	servers := a.UnjudgedServers
 	if len(patterns)+len(servers) == 0 {
 		return
 	}

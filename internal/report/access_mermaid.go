@@ -14,7 +14,7 @@ const mostArrows = 300
 
 // delegationDiagram draws who can hand work to whom. A node's id is a number, so
 // that text from the checked files stands only in labels.
-func (p *Printer) delegationDiagram(agents []access.AgentAudit) {
+func (p *Printer) delegationDiagram(agents []access.AgentRow) {
 	var nodes, arrows []string
 	ids := map[string]string{}
 	idOf := func(agent string) string {

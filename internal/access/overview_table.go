@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/prove/routes"
 )
 
 // Column is some actions, and a plain word for them.
@@ -55,29 +56,6 @@ func columnsOf(generation *opencode.Generation) []Column {
 	}
 }
 
-// Summarise works out the table, and the rules that decide it.
-func (a *Audit) Summarise() {
-	a.Columns = columnsOf(a.setup.Generation)
-	prover := policy.NewProver()
-	users := newRuleUsers()
-	for i := range a.Agents {
-		audit := &a.Agents[i]
-		if audit.internal {
-			continue
-		}
-		row := &tableRow{prover: prover, setup: a.setup, agent: a.setup.Agent(audit.ID), columns: a.Columns}
-		row.fill()
-		row.markRoutes(audit.Routes)
-		audit.Cells = row.cells
-		users.add(audit.ID, row.deciding)
-	}
-	a.Groups = users.groups(a.setup)
-	if prover.Exhausted() {
-		const warning = "proofs ran past their bound, so the table is undecided in places, and dead rules may be listed"
-		a.Warnings = append(a.Warnings, warning)
-	}
-}
-
 // tableRow is one agent's row of the table.
 type tableRow struct {
 	prover  *policy.Prover
@@ -92,8 +70,10 @@ type tableRow struct {
 }
 
 func (t *tableRow) fill() {
+	resource := t.unnamedResource()
 	for _, column := range t.columns {
-		t.cells = append(t.cells, Cell{Effect: t.generalEffect(column.action)})
+		general := t.generalEffect(policy.Request{Action: column.action, Resource: resource})
+		t.cells = append(t.cells, Cell{Effect: general})
 	}
 	asked := policy.Outside(t.setup.Generation.NeverAsked()...)
 	for i, rule := range t.agent.Rules {
@@ -122,9 +102,9 @@ func (t *tableRow) countApproval(approval *opencode.Rule) {
 	}
 }
 
-func (t *tableRow) markRoutes(bypasses []Bypass) {
+func (t *tableRow) markRoutes(bypasses []routes.Bypass) {
 	for c, column := range t.columns {
-		inColumn := func(bypass Bypass) bool { return bypass.Request.Action == column.action }
+		inColumn := func(bypass routes.Bypass) bool { return bypass.Request.Action == column.action }
 		t.cells[c].Bypassed = slices.ContainsFunc(bypasses, inColumn)
 	}
 }
@@ -135,14 +115,18 @@ func (t *tableRow) approvedAway(rule *opencode.Rule) bool {
 	return rule.Effect == policy.Ask && slices.ContainsFunc(t.setup.Approvals, covers)
 }
 
-// generalEffect is the effect of a request that only a catch-all matches. Its
-// resource has a character that no pattern names, more often than any has a "?".
-func (t *tableRow) generalEffect(action string) policy.Effect {
+// unnamedResource returns one that only a catch-all matches. It has a character
+// that no pattern names, more often than any has a "?".
+func (t *tableRow) unnamedResource() string {
 	mostMarks := 0
 	for _, rule := range slices.Concat(t.agent.Rules, slices.Concat(t.setup.Gates[:]...)) {
 		mostMarks = max(mostMarks, strings.Count(rule.Resource, "?"))
 	}
-	request := policy.Request{Action: action, Resource: strings.Repeat(unnamed, mostMarks+1)}
+	return strings.Repeat(unnamed, mostMarks+1)
+}
+
+// generalEffect is the effect of a request, or Unknown if a placeholder may stand for it.
+func (t *tableRow) generalEffect(request policy.Request) policy.Effect {
 	decision := t.prover.Decide(t.agent.Access, request)
 	hidesEffect := func(rule *opencode.Rule) bool { return rule.Effect == policy.Unknown && rule.Contains(request) }
 	if decision.Gate == policy.NoGate && slices.ContainsFunc(t.agent.Rules[decision.Index+1:], hidesEffect) {
@@ -170,7 +154,7 @@ func (t *tableRow) note(rule *opencode.Rule, decided, asked policy.Region) {
 }
 
 func (t *tableRow) mayDecide(rule *opencode.Rule, region policy.Region) bool {
-	_, answer := t.prover.Find(region)
+	_, answer := t.prover.FindAny(region)
 	return answer != policy.No || rule.Unknown
 }
 
