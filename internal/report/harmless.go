@@ -1,9 +1,6 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -40,27 +37,4 @@ func escapeActive(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// JSON writes a value as one indented object.
-func JSON[T any](p *Printer, value *T) error {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	// What is harmful can stand only inside strings, where an escape means the same.
-	text := bytes.ReplaceAll(buffer.Bytes(), []byte("##["), []byte(`##\u005b`))
-	for {
-		at := bytes.IndexFunc(text, func(r rune) bool { return r != '\n' && isActive(r) })
-		if at < 0 {
-			_, err := p.out.Write(text)
-			return err
-		}
-		r, size := utf8.DecodeRune(text[at:])
-		p.raw(fmt.Sprintf(`%s\u%04x`, text[:at], r))
-		text = text[at+size:]
-	}
 }
