@@ -190,5 +190,6 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 func (b *diffBuilder) finish() *Diff {
 	sortWorstFirst(b.diff.Changes)
 	b.diff.Inventory = b.inventory.sorted()
+	b.diff.Undecided = append(b.diff.Undecided, b.inventory.doubts...)
 	return b.diff
 }

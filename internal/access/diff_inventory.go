@@ -3,12 +3,14 @@ package access
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/session"
 	"ocvet/internal/source"
 	"ocvet/internal/words"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -51,6 +53,7 @@ func (c InventoryChange) String() string {
 // inventoryDiff records each change of the inventory once, though many setups may have it.
 type inventoryDiff struct {
 	changes []InventoryChange
+	doubts  []Doubt
 	seen    map[inventoryKey]bool
 	// settled holds the skills that no other setup can have more to say about.
 	settled map[skillPair]bool
@@ -80,7 +83,8 @@ func (d *inventoryDiff) add(pair session.Pair) {
 		d.addSkill(pair, skillPair{was: pair.Before.Skills.ByID(now.ID), now: now})
 	}
 	for _, was := range pair.Before.Skills.Skills {
-		if pair.After.Skills.ByID(was.ID) == nil {
+		// A skill that can no longer be seen has a doubt, and may well be there.
+		if pair.After.Skills.ByID(was.ID) == nil && !cannotSee(pair.After, pair.Before, was.At()) {
 			d.addSkill(pair, skillPair{was: was})
 		}
 	}
@@ -118,6 +122,10 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 		if assumes != "" && !change.Widens() || !isNew(d.seen, key) {
 			continue
 		}
+		if isHidden(pair, change) {
+			d.doubts = append(d.doubts, doubtOfEntry(pair, change.Entry))
+			continue
+		}
 		shown := InventoryChange{
 			InventoryEntry: inventoryEntryOf(pair.After, change.Entry),
 			Change:         change.Difference,
@@ -131,6 +139,37 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 			shown.Before = change.Before.Value
 		}
 		d.changes = append(d.changes, shown)
+	}
+}
+
+// isHidden reports whether an entry may only seem changed, because one side lacks its file.
+func isHidden(pair session.Pair, change inventory.Change) bool {
+	switch change.Difference {
+	case inventory.Changed:
+		return cannotSee(pair.After, pair.After, change.At) || cannotSee(pair.Before, pair.Before, change.Before.At)
+	case inventory.Removed:
+		return cannotSee(pair.After, pair.Before, change.At)
+	default:
+		return false
+	}
+}
+
+// cannotSee reports whether a setup cannot tell what is in the file of a place in some setup.
+func cannotSee(s, owner *opencode.Setup, at source.Span) bool {
+	if at.File == nil {
+		return false
+	}
+	path := s.Tree().Root + strings.TrimPrefix(at.File.Path, owner.Tree().Root)
+	return s.Tree().At(path).Kind == workspace.Unknown
+}
+
+func doubtOfEntry(pair session.Pair, entry *inventory.Entry) Doubt {
+	return Doubt{
+		Place:    PlaceOf(pair.After, entry.At),
+		Message:  fmt.Sprintf("%s may have changed, and cannot be seen on both sides", entry),
+		Assumes:  pair.Note(),
+		at:       entry.At,
+		identity: "unseen " + entry.String(),
 	}
 }
 
