@@ -28,7 +28,7 @@ type Call struct {
 // layout is where one generation keeps its calls.
 type layout struct {
 	sessions, rows string
-	// query yields the session, the agent if the row lacks it, and the data of each row since a time.
+	// query yields the session and the data of each row since a time, and its message if the row lacks the agent.
 	query string
 	calls func(data string, visit func(Call))
 }
@@ -61,7 +61,8 @@ func (d Database) Calls(folder string, since time.Time, visit func(Call)) error 
 			if !s.tables[l.sessions] || !s.tables[l.rows] {
 				continue
 			}
-			if err = s.calls(l, folder, since, visit); err != nil {
+			err = s.calls(l, folder, since, visit)
+			if err != nil {
 				return err
 			}
 		}
@@ -136,7 +137,8 @@ func visitCall(part string, call Call, visit func(Call)) {
 	call.Completed = gjson.Get(part, "state.status").Str == "completed"
 	call.Workdir = input.Get("workdir").Str
 	for _, key := range subjectKeys {
-		if call.Subject = input.Get(key).Str; call.Subject != "" {
+		call.Subject = input.Get(key).Str
+		if call.Subject != "" {
 			break
 		}
 	}

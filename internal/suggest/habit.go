@@ -32,8 +32,21 @@ type habit struct {
 	harmless bool
 	// prompts counts the calls that it was part of, and ran those that were not rejected.
 	prompts, ran int
-	// uses are those that ran and that rules could save.
-	uses []*prompt
+	// examples are the first distinct requests of the prompts that ran and that rules could save.
+	examples []example
+}
+
+// example is one request of a habit.
+type example struct {
+	agent   *opencode.Agent
+	request policy.Request
+}
+
+func (h *habit) addExample(e example) {
+	const mostExamples = 100
+	if len(h.examples) < mostExamples && !slices.Contains(h.examples, e) {
+		h.examples = append(h.examples, e)
+	}
 }
 
 func (h *habit) declined(reason string) Declined {
@@ -41,25 +54,9 @@ func (h *habit) declined(reason string) Declined {
 	return Declined{Action: h.action, Resource: pattern, Agent: h.agent, Prompts: h.prompts, Reason: reason}
 }
 
-// requests yields the agent and the request of each use.
-func (h *habit) requests(yield func(*opencode.Agent, policy.Request) bool) {
-	for _, p := range h.uses {
-		for _, a := range p.asks {
-			if a.habit == h && !yield(p.agent, a.request) {
-				return
-			}
-		}
-	}
-}
-
-// isSavedIn reports whether a setup allows any of the uses.
+// isSavedIn reports whether a setup allows any of the examples.
 func (h *habit) isSavedIn(setup *opencode.Setup) bool {
-	for agent, request := range h.requests {
-		if allows(setup, agent, request) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(h.examples, func(e example) bool { return allows(setup, e.agent, e.request) })
 }
 
 func (h *habit) rule(effect policy.Effect, pattern string) Rule {
@@ -169,11 +166,11 @@ func (h *habit) harm() string {
 // narrowest returns the one line that the habit consists of, if that can stand as a pattern and be shown.
 func (h *habit) narrowest() (string, bool) {
 	line := ""
-	for _, request := range h.requests {
-		if line != "" && line != request.Resource {
+	for _, e := range h.examples {
+		if line != "" && line != e.request.Resource {
 			return "", false
 		}
-		line = request.Resource
+		line = e.request.Resource
 	}
 	return line, !strings.ContainsAny(line, "*?\\\n{") && opencode.Shown(line) == line
 }

@@ -23,6 +23,9 @@ type plan struct {
 	rules  [][]Rule
 	// after is the setup with all the rules.
 	after *opencode.Setup
+	// saved counts the prompts that the rules let through, and savedBy those that needed each habit.
+	saved   int
+	savedBy map[*habit]int
 }
 
 func newPlan(setup *opencode.Setup, habits []*habit) *plan {
@@ -31,6 +34,7 @@ func newPlan(setup *opencode.Setup, habits []*habit) *plan {
 		finder:     routes.NewFinder(),
 		place:      ruleedit.Options{Project: isAskedByProject(setup, habits)},
 		after:      setup,
+		savedBy:    map[*habit]int{},
 	}
 }
 
@@ -58,7 +62,8 @@ func (p *plan) takeUp(habits []*habit) []Declined {
 		if len(p.habits) == mostListed {
 			break
 		}
-		if err := p.add(h); err != nil {
+		err := p.add(h)
+		if err != nil {
 			declined = append(declined, h.declined(err.Error()))
 		}
 	}
@@ -83,7 +88,8 @@ func (p *plan) add(h *habit) error {
 	// One line is part of what was just shown to be safe, and needs no guards.
 	if line, isOne := h.narrowest(); isOne {
 		rules = []Rule{h.rule(policy.Allow, line)}
-		if after, err = p.with(rules); err != nil {
+		after, err = p.with(rules)
+		if err != nil {
 			return err
 		}
 	}
@@ -128,26 +134,25 @@ func liftedDeny(before, after *opencode.Setup) error {
 	return nil
 }
 
-// savings replays the prompts under the plan. It returns the suggestions that
-// save any, the most useful first, and how many they save together.
-func (p *plan) savings(prompts map[usage]*prompt) ([]Suggestion, int) {
-	saved := 0
-	byHabit := map[*habit]int{}
-	for _, asked := range prompts {
-		if !asked.isAllowedIn(p.after) {
-			continue
-		}
-		saved += asked.times
-		for _, h := range asked.habits() {
-			byHabit[h] += asked.times
-		}
+// count adds a prompt to the savings, if the plan's rules let it through.
+func (p *plan) count(asked *prompt) {
+	if !asked.isAllowedIn(p.after) {
+		return
 	}
+	p.saved += asked.times
+	for _, h := range asked.habits {
+		p.savedBy[h] += asked.times
+	}
+}
+
+// suggestions returns those that save any prompt, the most useful first.
+func (p *plan) suggestions() []Suggestion {
 	suggestions := []Suggestion{}
 	for i, h := range p.habits {
-		if byHabit[h] > 0 {
-			suggestions = append(suggestions, Suggestion{Rules: p.rules[i], Prompts: byHabit[h]})
+		if p.savedBy[h] > 0 {
+			suggestions = append(suggestions, Suggestion{Rules: p.rules[i], Prompts: p.savedBy[h]})
 		}
 	}
 	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return b.Prompts - a.Prompts })
-	return suggestions, saved
+	return suggestions
 }

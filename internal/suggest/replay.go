@@ -12,11 +12,13 @@ import (
 	"ocvet/internal/policy"
 )
 
-// prompt is a call that today's rules ask about, and how often it was made.
+// prompt is a call that today's rules ask about.
 type prompt struct {
 	agent *opencode.Agent
 	asks  []ask
-	// times leaves out when it was rejected or did not run.
+	// habits holds the habit of each ask once.
+	habits []*habit
+	// times leaves out when it was rejected or did not run. It is counted only while the prompt is remembered.
 	times int
 }
 
@@ -33,47 +35,83 @@ type usage struct {
 	workdir string
 }
 
-// replay decides calls as today's rules would. It counts those that ask, but
-// keeps only the distinct ones that a rule could save.
+// mostRemembered bounds the memory for a history in which few calls are alike.
+const mostRemembered = 10_000
+
+// replay decides calls as today's rules would, and counts those that ask.
 type replay struct {
 	setup              *opencode.Setup
 	calls, promptCount int
-	prompts            map[usage]*prompt
-	habits             map[habitKey]*habit
+	// remembered holds the prompt of each of the first distinct calls, or nil if it does not ask.
+	remembered map[usage]*prompt
+	// forgot is set if a prompt that rules could save is not among those.
+	forgot bool
+	habits map[habitKey]*habit
 }
 
 func newReplay(setup *opencode.Setup) *replay {
-	return &replay{setup: setup, prompts: map[usage]*prompt{}, habits: map[habitKey]*habit{}}
+	return &replay{setup: setup, remembered: map[usage]*prompt{}, habits: map[habitKey]*habit{}}
 }
 
 func (r *replay) add(call history.Call) {
 	r.calls++
-	used := r.usageOf(call)
-	p := r.prompts[used]
-	if p == nil {
-		p = r.promptFor(used)
-	}
+	p, isRemembered := r.recall(r.usageOf(call))
 	if p == nil {
 		return
 	}
 	r.promptCount++
-	habits := p.habits()
-	for _, h := range habits {
+	for _, h := range p.habits {
 		h.prompts++
 		if call.Completed {
 			h.ran++
 		}
 	}
-	if !call.Completed || slices.ContainsFunc(habits, func(h *habit) bool { return !h.harmless }) {
+	if !call.Completed || !p.isHarmless() {
 		return
 	}
 	if p.times == 0 {
-		r.prompts[used] = p
-		for _, h := range habits {
-			h.uses = append(h.uses, p)
+		for _, a := range p.asks {
+			a.habit.addExample(example{agent: p.agent, request: a.request})
 		}
 	}
 	p.times++
+	r.forgot = r.forgot || !isRemembered
+}
+
+// recall returns the prompt of a call, and reports whether it is remembered.
+func (r *replay) recall(used usage) (*prompt, bool) {
+	if p, isKnown := r.remembered[used]; isKnown {
+		return p, true
+	}
+	p := r.promptFor(used)
+	if len(r.remembered) == mostRemembered {
+		return p, false
+	}
+	r.remembered[used] = p
+	return p, true
+}
+
+// callReader visits the recorded calls.
+type callReader func(visit func(history.Call)) error
+
+// eachHarmless visits the prompts that ran and that rules could save. It reads
+// the calls again for those that were not remembered.
+func (r *replay) eachHarmless(read callReader, visit func(*prompt)) error {
+	for _, p := range r.remembered {
+		if p != nil && p.times > 0 {
+			visit(p)
+		}
+	}
+	if !r.forgot {
+		return nil
+	}
+	return read(func(call history.Call) {
+		p, isRemembered := r.recall(r.usageOf(call))
+		if p != nil && !isRemembered && call.Completed && p.isHarmless() {
+			p.times = 1
+			visit(p)
+		}
+	})
 }
 
 func (r *replay) usageOf(call history.Call) usage {
@@ -115,20 +153,20 @@ func (r *replay) promptFor(used usage) *prompt {
 	if used.workdir != "" {
 		requests = append(requests, r.setup.OutsideRequests(used.workdir)...)
 	}
-	var asks []ask
+	p := &prompt{agent: used.agent}
 	for _, request := range requests {
 		decision := used.agent.Access.Decide(request)
 		if decision.Effect == policy.Deny {
 			return nil
 		}
 		if decision.Effect == policy.Ask {
-			asks = append(asks, ask{request: request, habit: r.habitOf(request, r.setup.Decider(used.agent, decision))})
+			p.add(request, r.habitOf(request, r.setup.Decider(used.agent, decision)))
 		}
 	}
-	if asks == nil {
+	if p.asks == nil {
 		return nil
 	}
-	return &prompt{agent: used.agent, asks: asks}
+	return p
 }
 
 // habitOf returns the habit that a request belongs to, given the rule that asks about it.
@@ -150,15 +188,16 @@ func (r *replay) habitOf(request policy.Request, asker *opencode.Rule) *habit {
 	return h
 }
 
-// habits returns each habit of the prompt once.
-func (p *prompt) habits() []*habit {
-	var habits []*habit
-	for _, a := range p.asks {
-		if !slices.Contains(habits, a.habit) {
-			habits = append(habits, a.habit)
-		}
+func (p *prompt) add(request policy.Request, h *habit) {
+	p.asks = append(p.asks, ask{request: request, habit: h})
+	if !slices.Contains(p.habits, h) {
+		p.habits = append(p.habits, h)
 	}
-	return habits
+}
+
+// isHarmless reports whether each of the prompt's habits may get a rule.
+func (p *prompt) isHarmless() bool {
+	return !slices.ContainsFunc(p.habits, func(h *habit) bool { return !h.harmless })
 }
 
 func (p *prompt) isAllowedIn(setup *opencode.Setup) bool {

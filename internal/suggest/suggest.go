@@ -71,31 +71,45 @@ type Declined struct {
 
 // Run works out the suggestions for the project of a live setup.
 func Run(setup *opencode.Setup, options Options, writer *fixes.Writer) (*Result, error) {
-	database := history.Locate(setup.SearchPath)
 	folder := history.ProjectOf(setup.SearchPath).Top
+	read := callsIn(history.Locate(setup.SearchPath), folder, options.Days)
 	replayed := newReplay(setup.Approved())
-	var since time.Time
-	if options.Days > 0 {
-		since = time.Now().AddDate(0, 0, -options.Days)
-	}
-	if err := database.Calls(folder, since, replayed.add); err != nil {
-		return nil, fmt.Errorf("%s was not seen: %w", database, err)
+	if err := read(replayed.add); err != nil {
+		return nil, err
 	}
 	habits := replayed.ranked()
 	chosen := newPlan(setup, habits)
-	result := &Result{
-		Folder:  folder,
-		Days:    options.Days,
-		Calls:   replayed.calls,
-		Prompts: replayed.promptCount,
-		Project: chosen.place.Project,
+	declined := chosen.takeUp(habits)
+	if err := replayed.eachHarmless(read, chosen.count); err != nil {
+		return nil, err
 	}
-	result.Declined = chosen.takeUp(habits)
-	result.Suggestions, result.Saved = chosen.savings(replayed.prompts)
+	result := &Result{
+		Folder:      folder,
+		Days:        options.Days,
+		Calls:       replayed.calls,
+		Prompts:     replayed.promptCount,
+		Saved:       chosen.saved,
+		Suggestions: chosen.suggestions(),
+		Declined:    declined,
+		Project:     chosen.place.Project,
+	}
 	if options.Apply && len(result.Suggestions) > 0 {
 		result.Applied = ruleedit.Set(setup, requestsFor(rulesOf(result.Suggestions)), chosen.place, writer)
 	}
 	return result, nil
+}
+
+func callsIn(database history.Database, folder string, days int) callReader {
+	var since time.Time
+	if days > 0 {
+		since = time.Now().AddDate(0, 0, -days)
+	}
+	return func(visit func(history.Call)) error {
+		if err := database.Calls(folder, since, visit); err != nil {
+			return fmt.Errorf("%s was not seen: %w", database, err)
+		}
+		return nil
+	}
 }
 
 func rulesOf(suggestions []Suggestion) []Rule {

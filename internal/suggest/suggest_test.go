@@ -112,6 +112,22 @@ func TestProposesWhatIsHarmlessAndSavesMost(t *testing.T) {
 	})
 }
 
+func TestCountsMoreDistinctLinesThanItRemembers(t *testing.T) {
+	const lines = 10_500
+	u := newUser(t, opencode.V2, map[string]string{globalConfig: asksAlways})
+	u.Exec("BEGIN")
+	for i := range lines {
+		input := map[string]string{"command": fmt.Sprint("ls dir", i)}
+		u.RecordV2(historytest.Call{Folder: u.Cwd, Tool: "shell", Input: input})
+	}
+	u.Exec("COMMIT")
+	u.ran("ls dir0", "ls last", "ls last > file", "pwd")
+	want := []string{fmt.Sprint(lines+4, " ls *"), "2 pwd"}
+	if got := allowsOf(u.suggest(suggest.Options{})); !slices.Equal(got, want) {
+		t.Errorf("proposed %q", got)
+	}
+}
+
 func TestGuardsAWildcard(t *testing.T) {
 	onBothGenerations(t, func(t *testing.T, generation *opencode.Generation) {
 		const config = `{"permission": {"edit": "ask", "bash": "ask"}}`
