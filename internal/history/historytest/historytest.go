@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"testing"
 	"time"
 
 	_ "modernc.org/sqlite" // the driver
@@ -26,17 +25,24 @@ CREATE TABLE part (id text PRIMARY KEY, message_id text, session_id text, time_c
 CREATE TABLE session_v2 (id text PRIMARY KEY, directory text);
 CREATE TABLE session_message (id text PRIMARY KEY, session_id text, type text, time_created integer, data text);`
 
+// Test is what a database needs of the test, or the benchmark, that makes it.
+type Test interface {
+	Helper()
+	Fatal(arguments ...any)
+	Cleanup(func())
+}
+
 // Database is open for writing, as it is while OpenCode runs. It has the tables of both generations.
 type Database struct {
 	Path string
 
-	t      testing.TB
+	t      Test
 	db     *sql.DB
 	lastID int
 }
 
 // New creates the database in its usual place under a home folder.
-func New(t testing.TB, home string) *Database {
+func New(t Test, home string) *Database {
 	t.Helper()
 	d := &Database{Path: filepath.Join(home, ".local", "share", "opencode", "opencode.db"), t: t}
 	d.must(os.MkdirAll(filepath.Dir(d.Path), 0o700))
