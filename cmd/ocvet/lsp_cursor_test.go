@@ -97,6 +97,9 @@ func TestHover(t *testing.T) {
 		strings.Replace(hoveredConfig, "[\n", "[\n    { \"action\": \"re\n", 1),
 		strings.Replace(hoveredConfig, `"ask" },`, `"ask" }`, 1),
 		strings.TrimSuffix(hoveredConfig, "}"),
+		strings.Replace(hoveredConfig, "[\n", "[{\n", 1),
+		strings.Replace(hoveredConfig, `"allow" },`, `"allow" }, "x`, 2),
+		strings.ReplaceAll(strings.Replace(hoveredConfig, "{", `{ "share": manual",`, 1), "\n", ""),
 	}
 	for before, says := range map[string][]string{
 		`"git push *"`: {"decides nothing", "Overridden by", `allow shell "git *"`},

@@ -39,103 +39,111 @@ const mostFaults = 8
 
 // mend returns a text that parses, with as much of the given one as it can keep, each part on its own line.
 func (s syntax) mend(text string) (string, bool) {
+	fault := s.parse(text).Err
 	for range mostFaults {
-		fault := s.parse(text).Err
 		if fault == nil || !fault.Checked() {
-			return text, fault == nil
+			break
 		}
-		attempts := s.attempts(text, fault)
-		if at := slices.IndexFunc(attempts, func(attempt string) bool { return s.parse(attempt).Err == nil }); at >= 0 {
-			return attempts[at], true
+		mended, next := s.bestOf(s.attempts(text, fault))
+		if isStuck := next != nil && next.At.Start <= fault.At.Start; isStuck && s == jsonSyntax {
+			mended, next = s.bestOf([]string{cutShort(text, fault.At.Start)})
 		}
-		// There is more than one fault, so take the attempt that gets farthest.
-		reach := func(attempt string) int { return s.parse(attempt).Err.At.Start }
-		text = slices.MaxFunc(attempts, func(a, b string) int { return reach(a) - reach(b) })
+		text = mended
+		fault = next
 	}
-	return text, false
+	return text, fault == nil
+}
+
+// bestOf returns the first text that parses or, if there is more than one fault, the one that gets farthest.
+func (s syntax) bestOf(attempts []string) (string, *source.Error) {
+	var best string
+	var farthest *source.Error
+	for _, attempt := range attempts {
+		fault := s.parse(attempt).Err
+		if fault == nil {
+			return attempt, nil
+		}
+		if farthest == nil || fault.At.Start > farthest.At.Start {
+			best = attempt
+			farthest = fault
+		}
+	}
+	return best, farthest
 }
 
 // attempts lists the ways to be rid of a fault, those that keep the most first.
 func (s syntax) attempts(text string, fault *source.Error) []string {
+	at := min(fault.At.Start, len(text))
 	var attempts []string
 	if repaired, ok := source.Apply(text, fault.Repair); ok && fault.Repair != nil {
 		attempts = append(attempts, repaired)
 	}
-	if s == jsonSyntax {
-		attempts = append(attempts, closed(text))
+	if s == frontmatterSyntax {
+		return append(attempts, withoutLines(text, at)...)
 	}
-	// A parser often notices a half-typed line only in one of the next.
-	const linesBack = 4
-	at := min(fault.At.Start, len(text))
-	for range linesBack {
+	return slices.Concat(attempts, []string{closed(text)}, withoutItems(text, at), withoutLines(text, at))
+}
+
+// cutShort returns JSON that ends with the last whole item before an offset.
+func cutShort(text string, at int) string {
+	return closed(text[:strings.LastIndexAny(text[:min(at, len(text))], itemStarts)+1])
+}
+
+// A parser often notices what is half typed only in one of the next lines or items.
+const farthestBack = 4
+
+// withoutLines returns the text without the line at an offset, and without each of a few before it.
+func withoutLines(text string, at int) []string {
+	var texts []string
+	for range farthestBack {
 		start, end := lineAround(text, at)
-		attempts = append(attempts, text[:start]+strings.Repeat(" ", end-start)+text[end:])
+		texts = append(texts, blanked(text, start, end))
 		at = len(strings.TrimRight(text[:start], " \t\r\n"))
 	}
-	if lastWhole := strings.LastIndexAny(text[:min(fault.At.Start, len(text))], ",{["); s == jsonSyntax {
-		attempts = append(attempts, closed(text[:lastWhole+1]))
+	return texts
+}
+
+// itemStarts are what a member or an item follows in JSON.
+const itemStarts = ",{["
+
+// withoutItems is withoutLines for the items of a JSON text, many of which may share a
+// line. For each it tries without its opening bracket, and without its text.
+func withoutItems(text string, at int) []string {
+	var texts []string
+	for range farthestBack {
+		mark := strings.LastIndexAny(text[:at], itemStarts)
+		if mark < 0 {
+			break
+		}
+		texts = append(texts, blanked(text, mark, mark+1), blanked(text, mark+1, itemEnd(text, mark+1)))
+		at = mark
 	}
-	return attempts
+	return texts
+}
+
+// itemEnd returns where the item that starts at an offset stops: past a comma, or before a bracket or line break.
+func itemEnd(text string, start int) int {
+	start = len(text) - len(strings.TrimLeft(text[start:], " \t\r\n"))
+	end := start + strings.IndexAny(text[start:]+"\n", ",{}[]\r\n")
+	if strings.HasPrefix(text[end:], ",") {
+		return end + 1
+	}
+	return end
+}
+
+// blanked puts spaces in the place of some bytes, and keeps the line breaks among them.
+func blanked(text string, start, end int) string {
+	blank := []byte(text[start:end])
+	for i, c := range blank {
+		if c != '\r' && c != '\n' {
+			blank[i] = ' '
+		}
+	}
+	return text[:start] + string(blank) + text[end:]
 }
 
 // lineAround returns the ends of the line that holds an offset, without its line break.
 func lineAround(text string, at int) (start, end int) {
 	start = strings.LastIndexByte(text[:at], '\n') + 1
 	return start, at + strings.IndexAny(text[at:]+"\n", "\r\n")
-}
-
-// closed returns JSON with a closing bracket for each that is open at its end.
-func closed(text string) string {
-	closers := []byte(nestingAt(text).closers)
-	slices.Reverse(closers)
-	return text + "\n" + string(closers)
-}
-
-// nesting is what is open at the end of the start of a JSON text.
-type nesting struct {
-	// closers holds the bracket that would close each open one, the outermost first.
-	closers string
-	// quote is where an open string starts, or -1.
-	quote     int
-	inComment bool
-	// mark is the last bracket, comma or colon.
-	mark byte
-}
-
-func nestingAt(text string) nesting {
-	n := nesting{quote: -1}
-	for at := 0; at < len(text); at++ {
-		c := text[at]
-		switch {
-		case n.quote >= 0 && c == '\\':
-			at++
-		case n.quote >= 0 && (c == '"' || c == '\n'):
-			n.quote = -1
-		case n.quote >= 0:
-		case c == '"':
-			n.quote = at
-		case strings.HasPrefix(text[at:], "//") || strings.HasPrefix(text[at:], "/*"):
-			length := strings.Index(text[at:], map[byte]string{'/': "\n", '*': "*/"}[text[at+1]])
-			if length < 0 {
-				n.inComment = true
-				return n
-			}
-			at += length
-		case strings.IndexByte("{[]},:", c) >= 0:
-			n.pass(c)
-		}
-	}
-	return n
-}
-
-func (n *nesting) pass(mark byte) {
-	n.mark = mark
-	switch mark {
-	case '{':
-		n.closers += "}"
-	case '[':
-		n.closers += "]"
-	case '}', ']':
-		n.closers = n.closers[:max(len(n.closers)-1, 0)]
-	}
 }
