@@ -7,6 +7,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
+	"ocvet/internal/source"
 )
 
 // RuleAccount is what one rule does, in all the setups that load it.
@@ -39,13 +40,14 @@ const mostSetups = 50
 // accountant works out the account of one rule.
 type accountant struct {
 	*RuleAccount
-	prover *policy.Prover
-	finder *routes.Finder
+	prover          *policy.Prover
+	finder          *routes.Finder
+	beaten, beating *rivals
 }
 
 // ruleAccount returns nil if the cursor is not on a rule.
 func (c *Cursor) ruleAccount() *RuleAccount {
-	a := accountant{prover: policy.NewProver(), finder: routes.NewFinder()}
+	a := accountant{prover: policy.NewProver(), finder: routes.NewFinder(), beaten: newRivals(), beating: newRivals()}
 	setups := c.setups()
 	for _, setup := range setups[:min(len(setups), mostSetups)] {
 		rules := c.layerIn(setup).Rules
@@ -63,6 +65,10 @@ func (c *Cursor) ruleAccount() *RuleAccount {
 			}
 		}
 	}
+	if a.RuleAccount != nil {
+		a.Overrides = a.beaten.found
+		a.OverriddenBy = a.beating.found
+	}
 	return a.RuleAccount
 }
 
@@ -79,7 +85,7 @@ func entriesOf(setup *opencode.Setup, agent *opencode.Agent) []entry {
 	for g, gate := range agent.Access.Gates {
 		for i, r := range setup.Gates[g] {
 			if r.Effect == policy.Deny {
-				policies = append(policies, entry{r, gate.DecidedBy(i)})
+				policies = append(policies, entry{Rule: r, decides: gate.DecidedBy(i)})
 			}
 		}
 		// Where a policy makes an exception to another, the rules still have a say.
@@ -92,7 +98,7 @@ func entriesOf(setup *opencode.Setup, agent *opencode.Agent) []entry {
 	reachesRules := policy.Outside(slices.Concat(denied, setup.Generation.NeverAsked())...)
 	var rules []entry
 	for i, r := range agent.Rules {
-		rules = append(rules, entry{r, agent.Access.Rules.DecidedBy(i).And(reachesRules)})
+		rules = append(rules, entry{Rule: r, decides: agent.Access.Rules.DecidedBy(i).And(reachesRules)})
 	}
 	return append(rules, policies...)
 }
@@ -109,10 +115,10 @@ func (a accountant) addAgent(setup *opencode.Setup, agent *opencode.Agent, rule 
 			continue
 		}
 		if i < own && decides && a.holdsRequest(entries[own].decides.And(policy.Within(other.Scope))) {
-			a.Overrides = withRival(a.Overrides, setup, other.Rule, agent.ID)
+			a.beaten.add(setup, other.Rule, agent.ID)
 		}
 		if i > own && a.holdsRequest(other.decides.And(policy.Within(rule.Scope))) {
-			a.OverriddenBy = withRival(a.OverriddenBy, setup, other.Rule, agent.ID)
+			a.beating.add(setup, other.Rule, agent.ID)
 		}
 	}
 	if decides {
@@ -149,15 +155,30 @@ func (a accountant) addRoutes(search *routes.Search, agent *opencode.Agent, rule
 	}
 }
 
-func withRival(rivals []*Rival, setup *opencode.Setup, rule *opencode.Rule, agent string) []*Rival {
-	place := access.PlaceOf(setup, rule.At())
-	for _, rival := range rivals {
-		if rival.Rule == rule.String() && rival.Place.String() == place.String() {
-			rival.Agents = withOnce(rival.Agents, agent)
-			return rivals
-		}
+// rivals collects the rules on one side of another, each once.
+type rivals struct {
+	found   []*Rival
+	byPlace map[rivalKey]*Rival
+}
+
+// rivalKey is the same for one rule in all setups. A built-in rule has no place.
+type rivalKey struct {
+	at     source.Span
+	scope  policy.Key
+	effect policy.Effect
+}
+
+func newRivals() *rivals { return &rivals{byPlace: map[rivalKey]*Rival{}} }
+
+func (r *rivals) add(setup *opencode.Setup, rule *opencode.Rule, agent string) {
+	key := rivalKey{at: rule.At(), scope: rule.Key(), effect: rule.Effect}
+	rival := r.byPlace[key]
+	if rival == nil {
+		rival = &Rival{Rule: rule.String(), Place: access.PlaceOf(setup, rule.At())}
+		r.byPlace[key] = rival
+		r.found = append(r.found, rival)
 	}
-	return append(rivals, &Rival{Rule: rule.String(), Place: place, Agents: []string{agent}})
+	rival.Agents = withOnce(rival.Agents, agent)
 }
 
 func withOnce(ids []string, id string) []string {
