@@ -105,13 +105,19 @@ func TestEditorGivesAGlobalFileItsSetup(t *testing.T) {
 	}
 }
 
+// actions returns those that are offered for some lines of a file.
+func (e *editor) actions(name string, first, last uint32) []protocol.CodeAction {
+	var params protocol.CodeActionParams
+	params.TextDocument.URI = e.uri(name)
+	params.Range.Start.Line = first - 1
+	params.Range.End.Line = last - 1
+	return request[[]protocol.CodeAction](e, protocol.MethodTextDocumentCodeAction, &params)
+}
+
 // act applies the code action whose title has some words, on a line of a file.
 func (e *editor) act(name string, line uint32, title string) {
 	e.t.Helper()
-	at := protocol.Position{Line: line - 1}
-	params := protocol.CodeActionParams{Range: protocol.Range{Start: at, End: at}}
-	params.TextDocument.URI = e.uri(name)
-	actions := request[[]protocol.CodeAction](e, protocol.MethodTextDocumentCodeAction, &params)
+	actions := e.actions(name, line, line)
 	chosen := slices.IndexFunc(actions, func(a protocol.CodeAction) bool { return strings.Contains(a.Title, title) })
 	if chosen < 0 {
 		e.t.Fatalf("no action says %q: %+v", title, actions)
@@ -141,6 +147,21 @@ func TestEditorAppliesActions(t *testing.T) {
 	e.expect(editedAgent, "")
 	if got := readFile(t, e.Path(editedConfig)); got != "{}" {
 		t.Errorf("the server wrote %s", got)
+	}
+}
+
+func TestEditorOffersEachSuppressionOnce(t *testing.T) {
+	e := editorOn(t, nil)
+	e.write(editedConfig, "{\n  \"shar\": 1, \"modl\": 2,\n  \"usernam\": 3\n}\n")
+	var got []string
+	for _, action := range e.actions(editedConfig, 2, 3) {
+		if strings.HasPrefix(action.Title, "Suppress") {
+			got = append(got, action.Title)
+		}
+	}
+	want := []string{"Suppress ignored-key on line 2, with a reason", "Suppress ignored-key on line 3, with a reason"}
+	if !slices.Equal(got, want) {
+		t.Errorf("it offers %q", got)
 	}
 }
 

@@ -69,17 +69,30 @@ func (l *locator) fixes(findings []*finding.Finding) []*protocol.CodeAction {
 	return actions
 }
 
+// suppressions offers one comment for each rule and line, since that hides all its findings there.
 func (l *locator) suppressions(file *assist.Cursor, findings []*finding.Finding) []*protocol.CodeAction {
 	var actions []*protocol.CodeAction
-	for _, f := range findings[:min(len(findings), mostSuppressions)] {
-		if edit, possible := file.Suppression(f); possible {
-			title := fmt.Sprintf("Suppress %s here, with a reason", f.Rule)
-			action := l.action(title, protocol.CodeActionKindQuickFix, []source.Edit{edit})
-			action.Diagnostics = []protocol.Diagnostic{l.diagnostic(f)}
-			actions = append(actions, action)
+	// byTitle holds nil for a comment that would not work.
+	byTitle := map[string]*protocol.CodeAction{}
+	for _, f := range findings {
+		title := fmt.Sprintf("Suppress %s on line %d, with a reason", f.Rule, f.At.Line())
+		if _, tried := byTitle[title]; !tried && len(byTitle) < mostSuppressions {
+			byTitle[title] = l.suppression(title, file, f)
+			actions = append(actions, byTitle[title])
+		}
+		if action := byTitle[title]; action != nil {
+			action.Diagnostics = append(action.Diagnostics, l.diagnostic(f))
 		}
 	}
-	return actions
+	return slices.DeleteFunc(actions, func(action *protocol.CodeAction) bool { return action == nil })
+}
+
+func (l *locator) suppression(title string, file *assist.Cursor, f *finding.Finding) *protocol.CodeAction {
+	edit, possible := file.Suppression(f)
+	if !possible {
+		return nil
+	}
+	return l.action(title, protocol.CodeActionKindQuickFix, []source.Edit{edit})
 }
 
 func (l *locator) action(title string, kind protocol.CodeActionKind, edits []source.Edit) *protocol.CodeAction {
