@@ -122,13 +122,17 @@ func TestHover(t *testing.T) {
 	}
 }
 
-func TestHoverNeverAnswersFromOldText(t *testing.T) {
-	e := editorWithNames(t, "v2")
+func TestHoverGoesOnWhileTheSettingsAreWrong(t *testing.T) {
 	const rule = `{"permissions": [{"action": "sh‸ell", "resource": "ls *", "effect": "deny"}]}`
-	e.hover(e.typeAt(editedConfig, rule))
-	e.write("project/.ocvet.jsonc", "{")
-	if got := e.hover(e.typeAt(editedConfig, strings.Replace(rule, "deny", "allow", 1))); strings.Contains(got, "deny") {
-		t.Errorf("it says %q", got)
+	typing := editorWithNames(t, "v2")
+	typing.hover(typing.typeAt(editedConfig, rule))
+	typing.write("project/.ocvet.jsonc", "{")
+	for _, e := range []*editor{typing, editorOn(t, map[string]string{"project/.ocvet.jsonc": "{"})} {
+		got := e.hover(e.typeAt(editedConfig, strings.Replace(rule, "deny", "allow", 1)))
+		if !strings.Contains(got, `allow shell "ls *"`) {
+			t.Errorf("it says %q", got)
+		}
+		e.expect("project/.ocvet.jsonc", "1 settings")
 	}
 }
 

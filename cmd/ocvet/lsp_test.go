@@ -85,6 +85,18 @@ func TestEditorFollowsTheDiskAndItsFolders(t *testing.T) {
 	e.expect("other/opencode.json", "1 syntax-error")
 }
 
+func TestEditorReadsTheSettingsOfItsFolderInARepository(t *testing.T) {
+	files := map[string]string{
+		"all/project/.ocvet.jsonc": `{"rules": {"shadowed-rule": "off"}}`,
+		"all/" + editedSkill:       pdfSkill,
+	}
+	for folder, want := range map[string]string{"all/project": "", "all": "3 shadowed-rule"} {
+		e := startEditor(t, &hosttest.Case{Files: files, Git: []string{"all"}}, bytesAsColumns, folder)
+		e.write("all/"+editedConfig, deadDeny)
+		e.expect("all/"+editedConfig, want)
+	}
+}
+
 func TestEditorGivesAGlobalFileItsSetup(t *testing.T) {
 	const global = ".config/opencode/opencode.jsonc"
 	config := `{"permissions": [{"action": "skill", "resource": "forms", "effect": "deny"}]}`

@@ -33,11 +33,11 @@ func (s *server) codeActions(params *protocol.CodeActionParams) []*protocol.Code
 			at := l.rangeOf(f.At)
 			return at.End.Line < params.Range.Start.Line || at.Start.Line > params.Range.End.Line
 		})
-		actions = slices.Concat(actions, l.fixes(selected), l.suppressions(s.openFile(doc, p), selected))
+		actions = slices.Concat(actions, l.fixes(selected), l.suppressions(p.openFile(doc), selected))
 	}
 	hasSafeFix := func(f *finding.Finding) bool { return f.Fix != nil && f.Fix.Safe }
 	if isWanted(params.Context.Only, fixAllKind) && slices.ContainsFunc(inFile, hasSafeFix) {
-		if edits := s.openFile(doc, p).SafeFixes(); len(edits) > 0 {
+		if edits := p.openFile(doc).SafeFixes(); len(edits) > 0 {
 			actions = append(actions, l.action("Fix all that ocvet can safely fix", fixAllKind, edits))
 		}
 	}

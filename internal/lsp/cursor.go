@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"maps"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -18,14 +19,16 @@ func (s *server) cursorAt(at protocol.TextDocumentPositionParams) (*assist.Curso
 		return nil, nil
 	}
 	lines := s.linesOf(doc)
-	cursor := s.openFile(doc, p)
+	cursor := p.openFile(doc)
 	cursor.Offset = lines.offset(at.Position)
 	return cursor, lines
 }
 
 // openFile returns a cursor at the start of a document.
-func (s *server) openFile(doc *document, p *project) *assist.Cursor {
-	return &assist.Cursor{Session: p.session, Findings: p.findings, Unsaved: s.unsaved(), Path: doc.path}
+func (p *project) openFile(doc *document) *assist.Cursor {
+	texts := maps.Clone(p.texts)
+	texts[doc.path] = doc.text // it may be the settings, which the session does without
+	return &assist.Cursor{Session: p.session, Findings: p.findings, Unsaved: texts, Path: doc.path}
 }
 
 func (s *server) hover(params *protocol.HoverParams) *protocol.Hover {

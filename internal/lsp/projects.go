@@ -24,7 +24,10 @@ type projectKey struct {
 type project struct {
 	projectKey
 	// session is the last one that opened. It is nil if none has.
-	session  *session.Session
+	session *session.Session
+	// texts are the unsaved ones, and fits is set if the session holds them.
+	texts    map[string]string
+	fits     bool
 	findings []*finding.Finding
 	// mistake is what is wrong with the settings, which stops the check.
 	mistake *settings.Error
@@ -49,15 +52,28 @@ func (s *server) locate(path string) (string, projectKey, error) {
 		return "", projectKey{}, errors.New(path + " is a folder")
 	}
 	file, key := target.Files[0], projectKey{root: target.Root, live: target.Live}
-	// Outside git, only the workspace shows which folders belong together.
-	if !key.live && s.opener.Repository(key.root) == nil {
-		for _, folder := range s.folders {
-			if workspace.Holds(folder, key.root) {
-				key.root = folder
-			}
-		}
+	if !key.live {
+		key.root = s.rootFor(file, key.root)
 	}
 	return file, key, nil
+}
+
+// rootFor returns the folder to read for a file, given the one that check reads for it.
+func (s *server) rootFor(file, root string) string {
+	inGit := s.opener.Repository(root) != nil
+	for _, folder := range s.folders {
+		// Outside git, only the workspace shows which folders belong together.
+		joinsFolders := !inGit && workspace.Holds(folder, root)
+		isOwnProject := inGit && workspace.Holds(root, folder) && workspace.Holds(folder, file) && hasSettings(folder)
+		if joinsFolders || isOwnProject {
+			root = folder
+		}
+	}
+	return root
+}
+
+func hasSettings(folder string) bool {
+	return workspace.At(filepath.Join(folder, settings.FileName)).Kind == workspace.File
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) {
@@ -114,29 +130,54 @@ func (s *server) bringUpToDate(p *project) {
 	if p.read && p.checked {
 		return
 	}
-	opened, err := s.reopen(p)
 	p.checked = true
 	p.findings = nil
+	p.texts = s.unsaved()
+	err := s.reopen(p)
 	p.mistake, _ = errors.AsType[*settings.Error](err)
 	switch {
 	case err == nil:
-		p.session = opened
-		p.read = true
 		p.trouble = ""
-		p.findings = check.Session(opened).Findings
-	case p.mistake == nil && err.Error() != p.trouble:
+		p.findings = check.Session(p.session).Findings
+	case p.mistake != nil:
+		s.reopenPastMistake(p)
+	case err.Error() != p.trouble:
 		p.trouble = err.Error()
 		s.tell(p.trouble)
 	}
 }
 
-func (s *server) reopen(p *project) (*session.Session, error) {
+// reopen gives a project the session of its texts.
+func (s *server) reopen(p *project) error {
+	var opened *session.Session
+	var err error
 	if p.read {
-		return p.session.Reopen(s.unsaved())
+		opened, err = p.session.Reopen(p.texts)
+	} else {
+		opener := s.opener
+		opener.Unsaved = p.texts
+		opened, err = opener.Open(session.Target{Root: p.root, Live: p.live})
 	}
-	opener := s.opener
-	opener.Unsaved = s.unsaved()
-	return opener.Open(session.Target{Root: p.root, Live: p.live})
+	p.fits = err == nil
+	if err != nil {
+		return err
+	}
+	p.session = opened
+	p.read = true
+	return nil
+}
+
+// reopenPastMistake opens a project with the settings as they are saved or, failing that,
+// with none. That is good enough for hover and completion, but not for findings.
+func (s *server) reopenPastMistake(p *project) {
+	path := p.mistake.At.File.Real
+	delete(p.texts, path)
+	err := s.reopen(p)
+	if err == nil {
+		return
+	}
+	p.texts[path] = "{}"
+	_ = s.reopen(p) // any other mistake is shown once this one is mended
 }
 
 // current returns an open document and its project, checked on the text as it is now.
@@ -148,9 +189,7 @@ func (s *server) current(id protocol.TextDocumentIdentifier) (*document, *projec
 	}
 	p := s.projects[doc.project]
 	s.bringUpToDate(p)
-	// While the settings are wrong, the session knows only old text. It can still complete the settings.
-	isOutdated := p.trouble != "" || p.mistake != nil && filepath.Base(doc.path) != settings.FileName
-	if p.session == nil || isOutdated {
+	if !p.fits {
 		return nil, nil
 	}
 	return doc, p
