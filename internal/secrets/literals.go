@@ -4,8 +4,6 @@ import "strings"
 
 // This file finds the strings under a key in the text of a config, which need not parse.
 
-const blank = " \t\r\n"
-
 // literalsAfter returns, for each place where a key holds a value in the
 // brackets, the insides of the strings up to the first closing bracket.
 func literalsAfter(text, key, brackets string) [][]Match {

@@ -19,7 +19,7 @@ const (
 var tokenPrefixes = []string{
 	"sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
 	"glpat-", "AIza", "hf_", "gsk_", "xai-", "pplx-", "nvapi-", "npm_", "tvly-", "ctx7sk-", "lin_api_", "ntn_", "figd_",
-	"sbp_", "sntrys_", "sntryu_", "phx_", "dop_v1_",
+	"sbp_", "sntrys_", "sntryu_", "phx_", "dop_v1_", "hvs.",
 }
 
 // tokenForm matches the tokens of Slack, Firecrawl and AWS, and a JWT.

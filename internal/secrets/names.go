@@ -27,7 +27,8 @@ func isSecretName(name string) bool {
 	if strings.IndexByte(secretLastLetters, lower(name[len(name)-1])) < 0 {
 		return false
 	}
-	if strings.HasSuffix(name, "_PAT") || strings.HasSuffix(name, "-pat") {
+	isPassFlag := strings.HasPrefix(name, "--") && strings.HasSuffix(name, "-pass")
+	if isPassFlag || strings.HasSuffix(name, "_PAT") || strings.HasSuffix(name, "-pat") {
 		return true
 	}
 	hasEnding := func(ending string) bool { return endsWithFolded(name, ending) }

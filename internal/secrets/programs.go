@@ -9,6 +9,7 @@ import (
 
 // passwordFlag is how some programs take a password.
 type passwordFlag struct {
+	// programs are names. One that ends in * stands for a family, as mysql* does for mysqldump.
 	programs []string
 	flags    []string
 	// joined is set if the password follows the flag with no space. After a space it is something else.
@@ -18,20 +19,16 @@ type passwordFlag struct {
 }
 
 var passwordFlags = []passwordFlag{
-	{
-		programs: strings.Fields("mysql mysqldump mysqladmin mysqlsh mariadb mariadb-dump 7z 7za rar"),
-		flags:    []string{"-p"},
-		joined:   true,
-	},
-	{
-		programs: strings.Fields("sshpass mongo mongosh mongodump mongorestore cqlsh cypher-shell login"),
-		flags:    []string{"-p"},
-	},
-	{programs: []string{"redis-cli", "valkey-cli"}, flags: []string{"-a", "--pass"}},
-	{programs: []string{"sqlcmd", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"}, flags: []string{"-P"}},
-	{programs: []string{"ldapsearch", "ldapmodify", "ldapadd"}, flags: []string{"-w"}},
-	{programs: []string{"curl"}, flags: []string{"-u", "--user", "-U", "--proxy-user"}, separator: ":"},
+	{programs: []string{"mysql*", "mariadb*", "mycli", "7z*", "rar", "unrar"}, flags: []string{"-p"}, joined: true},
+	{programs: []string{"sshpass", "mongo*", "cqlsh", "cypher-shell", "neo4j*", "login"}, flags: []string{"-p"}},
+	{programs: []string{"redis-*", "valkey-*"}, flags: []string{"-a"}},
+	{programs: []string{"sqlcmd", "bcp", "zip", "unzip", "mosquitto_*", "ipmitool"}, flags: []string{"-P"}},
+	{programs: []string{"ldap*"}, flags: []string{"-w"}},
+	{programs: []string{"ssh-keygen"}, flags: []string{"-N", "-P"}},
+	{programs: []string{"keytool", "jarsigner"}, flags: []string{"-storepass", "-keypass"}},
+	{programs: []string{"curl"}, flags: []string{"-u", "-su", "--user", "-U", "--proxy-user"}, separator: ":"},
 	{programs: []string{"http", "https", "xh"}, flags: []string{"-a"}, separator: ":"},
+	{programs: []string{"lftp"}, flags: []string{"-u"}, separator: ","},
 	{programs: []string{"smbclient"}, flags: []string{"-U", "--user"}, separator: "%"},
 	{programs: []string{"openssl"}, flags: []string{"-pass", "-passin", "-passout"}, separator: "pass:"},
 }
@@ -64,42 +61,85 @@ func followsProgram(before string, programs []string) bool {
 			break
 		}
 	}
-	words := strings.FieldsFunc(command, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(programs, word) })
+	names := strings.FieldsFunc(strings.ToLower(command), func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })
+	return slices.ContainsFunc(names, func(name string) bool { return isOneOf(name, programs) })
 }
 
-func (f passwordFlag) passwordFrom(text string, at int) (Match, bool) {
-	rest := text[at:min(at+farthestValue, len(text))]
-	switch {
-	case f.joined:
-	case strings.HasPrefix(rest, `",`): // the next of a list of arguments
-		rest = strings.TrimLeft(rest[len(`",`):], " \t\r\n")
-	default:
-		rest = strings.TrimLeft(rest, " =")
+func isOneOf(name string, programs []string) bool {
+	return slices.ContainsFunc(programs, func(program string) bool {
+		family, isFamily := strings.CutSuffix(program, "*")
+		return isFamily && strings.HasPrefix(name, family) || strings.TrimSuffix(name, ".exe") == program
+	})
+}
+
+// passwordFrom reads the password after a flag, which ends at an offset.
+func (f passwordFlag) passwordFrom(text string, flagEnd int) (Match, bool) {
+	at := flagEnd
+	if !f.joined {
+		at = nextArgument(text, flagEnd)
 	}
-	stops := " \t\r\n\"'"
-	if unquoted := strings.TrimLeft(rest, `"'\`); unquoted != rest {
-		if strings.HasPrefix(rest, `"`) && (unquoted == "" || strings.ContainsAny(unquoted[:1], ":,] \r\n")) {
-			return Match{}, false // that quote ends the command
+	argument := argumentAt(text, at)
+	if f.separator != "" {
+		_, password, _ := strings.Cut(text[argument.Start:argument.End], f.separator)
+		argument.Start = argument.End - len(password)
+	}
+	return asPassword(text, argument)
+}
+
+// nextArgument skips what follows a word, in a command line or in a list of arguments.
+func nextArgument(text string, wordEnd int) int {
+	rest := text[wordEnd:min(wordEnd+farthestValue, len(text))]
+	next := strings.TrimLeft(rest, " =")
+	if afterComma, isList := strings.CutPrefix(rest, `",`); isList {
+		next = strings.TrimLeft(afterComma, blank)
+	}
+	return wordEnd + len(rest) - len(next)
+}
+
+// argumentAt returns the argument that starts at an offset, without its quotes. It is empty if none does.
+func argumentAt(text string, at int) Match {
+	rest := strings.TrimLeft(text[at:], `"'\`)
+	start := len(text) - len(rest)
+	stops := blank + `"'`
+	if start > at {
+		endsCommand := text[at] == '"' && (rest == "" || strings.ContainsAny(rest[:1], ":,] \r\n"))
+		if endsCommand {
+			return Match{}
 		}
 		stops = "\r\n\"'"
-		rest = unquoted
 	}
-	start := min(at+farthestValue, len(text)) - len(rest)
-	end := len(text)
-	if length := strings.IndexAny(text[start:], stops); length >= 0 {
-		end = start + len(strings.TrimSuffix(text[start:start+length], `\`))
+	if length := strings.IndexAny(rest, stops); length >= 0 {
+		rest = strings.TrimSuffix(rest[:length], `\`)
 	}
-	if f.separator != "" {
-		_, password, found := strings.Cut(text[start:end], f.separator)
-		if !found {
-			return Match{}, false
-		}
-		start = end - len(password)
-	}
-	password := text[start:end]
+	return Match{Start: start, End: start + len(rest)}
+}
+
+// asPassword turns away an argument that is a wildcard, a flag or a reference.
+func asPassword(text string, argument Match) (Match, bool) {
+	password := text[argument.Start:argument.End]
 	if strings.Trim(password, "*?") == "" || strings.HasPrefix(password, "-") || isReference(password) {
 		return Match{}, false
 	}
-	return Match{Start: start, End: end, Sure: isRealSecret("password", password)}, true
+	argument.Sure = isRealSecret("password", password)
+	return argument, true
+}
+
+// pipedPassword reads what echo, which ends at an offset, hands to a program that takes a password as its input.
+func pipedPassword(text string, echoEnd int) (Match, bool) {
+	argument := argumentAt(text, nextArgument(text, echoEnd))
+	rest := text[argument.End:min(argument.End+farthestFlag, len(text))]
+	reader, isPiped := strings.CutPrefix(strings.TrimLeft(rest, ` "'\`), "|")
+	reader, _, _ = strings.Cut(reader, "\n")
+	if !isPiped || !strings.Contains(reader, "sudo -S") && !strings.Contains(reader, "--password-stdin") {
+		return Match{}, false
+	}
+	return asPassword(text, argument)
+}
+
+// oraclePassword reads the password in user/password@database, which follows a program that ends at an offset.
+func oraclePassword(text string, programEnd int) (Match, bool) {
+	login, found := passwordFlag{separator: "/"}.passwordFrom(text, programEnd)
+	length := strings.IndexByte(text[login.Start:login.End], '@')
+	login.End = login.Start + length
+	return login, found && length > 0
 }

@@ -42,8 +42,14 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 		found = looksRandom(word)
 	case strings.HasPrefix(text[end:], "://"):
 		match, found = urlPassword(text, end+len("://"))
+	case word == "echo":
+		match, found = pipedPassword(text, end)
+	case word == "sqlplus":
+		match, found = oraclePassword(text, end)
 	case isSecretName(word) || isSecretVariable(word):
 		match, found = valueAfter(text, word, end)
+	case strings.HasPrefix(text[end:], "@tcp(") && strings.HasSuffix(text[:start], ":"): // Go's form of a MySQL address
+		match, found = asPassword(text, Match{Start: start, End: end})
 	}
 	if found {
 		return match, true
@@ -65,6 +71,8 @@ func wordEnd(text string, at int) int {
 func isWordByte(c byte) bool {
 	return 'a' <= lower(c) && lower(c) <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
 }
+
+const blank = " \t\r\n"
 
 // lower folds an ASCII letter. What it makes of other bytes is no letter.
 func lower(c byte) byte { return c | 0x20 }

@@ -63,11 +63,12 @@ func isProse(name, between, value, after string) bool {
 func afterAssignment(name, afterName string) (string, bool) {
 	afterQuote := strings.TrimLeft(afterName, `"'\`)
 	rest := strings.TrimLeft(afterQuote, " \t")
-	isFlag := strings.HasPrefix(name, "--")
+	// After these a value is the next argument, as in --token VALUE or npm config set _authToken VALUE.
+	takesArgument := words.HasAnyPrefix(name, "--", "-passw", "-token", "aws_", "_auth")
 	switch {
-	case words.HasAnyPrefix(rest, ":", "=") || isFlag && strings.HasPrefix(rest, ","):
+	case words.HasAnyPrefix(rest, ":", "=") || takesArgument && strings.HasPrefix(rest, ","):
 		rest = rest[1:]
-	case strings.HasPrefix(afterName, " ") && (isFlag || name == "Bearer"):
+	case strings.HasPrefix(afterName, " ") && (takesArgument || name == "Bearer"):
 	case afterQuote != afterName && strings.HasPrefix(rest, `"`): // the colon was forgotten
 	default:
 		return "", false
@@ -104,16 +105,17 @@ func urlPassword(text string, at int) (Match, bool) {
 	if end := strings.IndexAny(authority, "/ \t\r\n\"'"); end >= 0 {
 		authority = authority[:end]
 	}
-	colon, atSign := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if colon < 0 || atSign <= colon+1 {
-		return Match{}, false
+	atSign := strings.LastIndexByte(authority, '@')
+	user, password, _ := strings.Cut(authority[:max(atSign, 0)], ":")
+	if password == "" { // then the user's name may be a token
+		return Match{Start: at, End: at + len(user), Sure: isKnownToken(user) && !isStub(user)},
+			looksRandom(user) && !strings.ContainsAny(user, "{$")
 	}
-	user, password := authority[:colon], authority[colon+1:atSign]
 	if strings.Contains(user+password, "{") || isVariable(password) {
 		return Match{}, false
 	}
 	isLocal := words.HasAnyPrefix(authority[atSign:], "@localhost", "@127.")
 	isTrivial := len(password) < shortestPassword || password == user || password == "password" || isStub(password)
 	sure := !isTrivial && (!isLocal || looksRandom(password))
-	return Match{Start: at + colon + 1, End: at + atSign, Sure: sure}, true
+	return Match{Start: at + atSign - len(password), End: at + atSign, Sure: sure}, true
 }
