@@ -2,42 +2,76 @@ package opencode
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
-// referenceFolders returns the folders of the local references, which V1 opens to every agent.
+// referenceFolders returns the folders of the references, which V1 opens to every agent.
 func (v1) referenceFolders(layers []*Layer, s *Setup) []string {
 	var folders []string
-	for _, named := range byName(layers, s.localReferences, func(r referenceFolder) string { return r.name }) {
-		folders = append(folders, named[len(named)-1].path)
-	}
-	return folders
-}
-
-type referenceFolder struct{ name, path string }
-
-func (s *Setup) localReferences(l *Layer) []referenceFolder {
-	var folders []referenceFolder
-	for _, reference := range l.keptEntries(cmp.Or(l.Setting("references"), l.Setting("reference"))) {
-		name := reference.Name()
-		if path := localReference(reference); path != "" && name != "" && !strings.ContainsAny(name, "/ \t`,") {
-			folders = append(folders, referenceFolder{name: name, path: s.installedPath(l, path)})
+	for _, named := range byName(layers, s.references, func(r referenceFolder) string { return r.name }) {
+		if path := named[len(named)-1].path; path != "" {
+			folders = append(folders, path)
 		}
 	}
 	return folders
 }
 
-// localReference returns the path that a reference names, or "" for a git repository.
-func localReference(reference *source.Node) string {
-	if path := reference.Get("path"); path.IsPlainText() {
-		return path.Text
+// referenceFolder has no path if V1 finds none, or it cannot be seen.
+type referenceFolder struct{ name, path string }
+
+func (s *Setup) references(l *Layer) []referenceFolder {
+	var folders []referenceFolder
+	for _, reference := range l.keptEntries(cmp.Or(l.Setting("references"), l.Setting("reference"))) {
+		if name := reference.Name(); name != "" && !strings.ContainsAny(name, "/ \t`,") {
+			folders = append(folders, referenceFolder{name: name, path: s.referencePath(l, reference)})
+		}
 	}
-	if reference.IsPlainText() && strings.IndexAny(reference.Text, "./~") == 0 {
-		return reference.Text
+	return folders
+}
+
+func (s *Setup) referencePath(l *Layer, reference *source.Node) string {
+	target := cmp.Or(reference.Get("path"), reference.Get("repository"), reference)
+	switch {
+	case !target.IsPlainText():
+		return ""
+	case reference.Get("path") != nil || target == reference && words.HasAnyPrefix(target.Text, ".", "/", "~"):
+		return s.installedPath(l, target.Text)
+	}
+	clone := cloneFolder(target.Text)
+	if clone == "" {
+		return ""
+	}
+	if branch := reference.Get("branch").Written(); branch != "" {
+		clone += "@" + url.QueryEscape(branch)
+	}
+	return filepath.Join(s.SearchPath.XDG("XDG_DATA_HOME", ".local/share"), "repos", clone)
+}
+
+var (
+	// remoteWithHost is a URL, an address as scp has it, or a path that starts with a host.
+	remoteWithHost = lazy.Regexp(`^(?:[\w+]+://)?(?:[^@/]+@)?([^/:@]*[.][^/:@]*|localhost)[:/](.+)$`)
+	remoteOnGitHub = lazy.Regexp(`^(?:github:)?([^/:]+/[^/:]+)$`)
+)
+
+// cloneFolder returns HOST/PATH for a git repository, or "" if V1 takes the text for none.
+func cloneFolder(remote string) string {
+	remote, _, _ = strings.Cut(strings.TrimSpace(remote), "#")
+	remote = strings.TrimSuffix(strings.TrimRight(remote, "/"), ".git")
+	if strings.Contains(remote, "..") {
+		return ""
+	}
+	if parts := remoteWithHost().FindStringSubmatch(remote); parts != nil {
+		return strings.ToLower(parts[1]) + "/" + parts[2]
+	}
+	if parts := remoteOnGitHub().FindStringSubmatch(remote); parts != nil {
+		return "github.com/" + parts[1]
 	}
 	return ""
 }
