@@ -56,6 +56,11 @@ func findSpecBreaches(p *Pass) {
 func (p *Pass) checkSpecDescription(skill *registry.Skill) {
 	f := finding.Finding{At: cmp.Or(skill.DescriptionAt, skill.At()), Detail: "description", Habit: "description"}
 	switch {
+	case skill.Description == "" && slices.ContainsFunc(skill.Fields, isMeantAsDescription):
+		return // the finding about that field says so
+	case isCutByComment(skill):
+		f.Message = fmt.Sprintf("the description of skill %q ends at the #, which starts a comment in YAML", skill.ID)
+		f.Advice = "put it in quotes"
 	case strings.TrimSpace(skill.Description) == "":
 		f.Message = fmt.Sprintf("skill %q has no description, so the model cannot tell when to use it", skill.ID)
 		f.Advice = "add one to the frontmatter"
@@ -67,6 +72,20 @@ func (p *Pass) checkSpecDescription(skill *registry.Skill) {
 		return
 	}
 	p.Report(f)
+}
+
+func isMeantAsDescription(field *source.Node) bool {
+	return spelling.Closest(field.Name(), SkillFields) == "description"
+}
+
+// isCutByComment finds a # that is part of a word, as in "issue #12". A remark has a space after its #.
+func isCutByComment(skill *registry.Skill) bool {
+	if skill.DescriptionAt.File == nil {
+		return false
+	}
+	value := strings.TrimLeft(skill.File.Text[skill.DescriptionAt.End:], ": ")
+	rest, isUnquoted := strings.CutPrefix(value, skill.Description)
+	return isUnquoted && strings.HasPrefix(rest, " #") && !strings.HasPrefix(rest, " # ")
 }
 
 func isLongerThan(text string, characters int) bool {
@@ -160,7 +179,7 @@ func (p *Pass) reportUnknownFields(skill *registry.Skill, fields []*source.Node)
 		Advice:  `keep your own data under "metadata"`,
 		Habit:   "unknown field",
 	}
-	if meant := spelling.Closest(names[0], append([]string{"name", "description"}, optionalFields...)); meant != "" {
+	if meant := spelling.Closest(names[0], SkillFields); meant != "" {
 		f.Advice = fmt.Sprintf("write %q", meant)
 	} else if skill.Shared { // they are there for the tool whose folder it is
 		return
