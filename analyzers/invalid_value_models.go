@@ -61,8 +61,8 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 			Related: finding.Link(blocker.At(), "this switches it off"),
 			Habit:   "provider switched off",
 		})
-	case at >= 0 && p.Generation.Hiding(providers[at], model) != nil:
-		list := p.Generation.Hiding(providers[at], model)
+	case at >= 0 && p.Generation.ListHiding(providers[at], model) != nil:
+		list := p.Generation.ListHiding(providers[at], model)
 		p.Report(finding.Finding{
 			At:      n.Span,
 			Level:   finding.Warning,

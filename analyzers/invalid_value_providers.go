@@ -167,9 +167,12 @@ func mayGiveAddress(entry *source.Node) bool {
 }
 
 func (p *Pass) checkLimits(provider opencode.Provider) {
+	if p.LastSetting("compaction", "auto").IsFalse() {
+		return
+	}
 	for _, entry := range provider.Entries {
 		for _, model := range entry.Get("models").Entries() {
-			if limit := model.Get("limit"); p.AlwaysCompacts(limit) {
+			if limit := model.Get("limit"); p.Generation.LeavesNoRoom(limit) {
 				p.Report(finding.Finding{
 					At:      limit.Head(),
 					Level:   finding.Warning,

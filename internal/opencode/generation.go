@@ -110,6 +110,10 @@ type behaviour interface {
 	primaryTools(layers []*Layer) *source.Node
 	// countedEntries picks what counts of all that the files say of one MCP server.
 	countedEntries(server Entries) Entries
+	// ListHiding returns the whitelist or the blacklist that hides a provider's model, or nil.
+	ListHiding(p Provider, model string) *source.Node
+	// LeavesNoRoom reports whether a model's limits are known to make it compact after every answer.
+	LeavesNoRoom(limit *source.Node) bool
 
 	// splitLine takes a shell line apart.
 	splitLine(line string) shellParts

@@ -41,34 +41,6 @@ func (p Provider) Option(key string) *source.Node {
 // Package returns the name of the code that talks to it, in either dialect, or nil.
 func (p Provider) Package() *source.Node { return cmp.Or(p.Setting("package"), p.Setting("npm")) }
 
-// Hiding returns the whitelist or the blacklist that hides a provider's model, or nil. Only V1 has those.
-func (g *Generation) Hiding(p Provider, model string) *source.Node {
-	if g != V1 {
-		return nil
-	}
-	isIt := func(item *source.Node) bool { return item.Text == model }
-	if denied := p.Setting("blacklist"); slices.ContainsFunc(denied.Elements(), isIt) {
-		return denied
-	}
-	allowed := p.Setting("whitelist")
-	if !allowed.Is(source.Array) || allowed.Incomplete || slices.ContainsFunc(allowed.Items, isIt) {
-		return nil
-	}
-	return allowed
-}
-
-// AlwaysCompacts reports whether a model's limits leave no room for a conversation.
-// V1 keeps the output's share of the context free, unless the input has a limit of its own.
-func (s *Setup) AlwaysCompacts(limit *source.Node) bool {
-	const largestShare = 32_000
-	if s.Generation != V1 || limit.Get("input") != nil || s.LastSetting("compaction", "auto").IsFalse() {
-		return false
-	}
-	context, _ := limit.Get("context").Float()
-	output, isKnown := limit.Get("output").Float()
-	return isKnown && context > 0 && context <= min(cmp.Or(output, largestShare), largestShare)
-}
-
 // Providers returns the providers that the files declare or adjust.
 func (s *Setup) Providers() []Provider {
 	var providers []Provider

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/source"
 	"ocvet/registry"
 )
 
@@ -73,3 +74,8 @@ func joinAsNode(dir, rest string) string {
 	}
 	return joined
 }
+
+// ListHiding on V2 finds none, since V2 drops both lists.
+func (v2) ListHiding(Provider, string) *source.Node { return nil }
+
+func (v2) LeavesNoRoom(*source.Node) bool { return false }
