@@ -53,6 +53,26 @@ func (a *Agent) Permission() policy.Access {
 // resource of that request.
 func (a *Agent) CalledAs() string { return cmp.Or(a.key, a.ID) }
 
+// LastRule returns the agent's last rule for an action, whatever its pattern, or nil.
+func (a *Agent) LastRule(action string) *Rule {
+	for _, rule := range slices.Backward(a.Rules) {
+		if rule.Scope.Action.Match(action) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// Offered reports whether the model is given the tool of an action. It is not
+// if the last rule for that action denies "*". Policies do not take a tool away.
+func (a *Agent) Offered(action string) bool {
+	last := a.LastRule(action)
+	if last == nil {
+		return a.Access.Unmatched != policy.Deny
+	}
+	return last.Effect != policy.Deny || last.Resource != "*"
+}
+
 // AgentOrNone returns the agent with the id or, if there is none, NoAgent.
 func (s *Setup) AgentOrNone(id string) *Agent {
 	if agent := s.Agent(id); agent != nil {
@@ -100,30 +120,4 @@ func (s *Setup) Caller(id string) (*Agent, bool) {
 		return s.Agents[at], false
 	}
 	return s.NoAgent(id), false
-}
-
-// Subagents returns the agents that another agent can hand work to, if its rules let it.
-func (s *Setup) Subagents() []*Agent {
-	return slices.DeleteFunc(slices.Clone(s.Agents), func(a *Agent) bool {
-		return a.Mode == Primary && !s.Generation.CallsPrimaryAgents
-	})
-}
-
-// PrimaryTools returns the actions that are denied to every subagent.
-func (s *Setup) PrimaryTools() []string {
-	var actions []string
-	for _, action := range s.Generation.primaryTools(s.Layers).Elements() {
-		actions = append(actions, action.Text)
-	}
-	return actions
-}
-
-// depthOf reads a subagent_depth, which may be absent.
-func depthOf(setting *source.Node) int {
-	const usual = 1
-	depth, isKnown := setting.Float()
-	if !isKnown {
-		return usual
-	}
-	return int(min(depth, MaxAgents))
 }

@@ -8,18 +8,6 @@ import (
 	"ocvet/internal/source"
 )
 
-// Gates are the policies: those that deny requests, those that remove skills, and
-// those that block servers, providers and plugins.
-type Gates [gateCount][]*Rule
-
-// The places in Gates.
-const (
-	toolGate = iota
-	skillGate
-	useGate
-	gateCount
-)
-
 // assembly is the agents and rules that some layers add up to. Setups that differ
 // only in files with neither share one, so it never changes once it is finished.
 type assembly struct {

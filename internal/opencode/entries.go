@@ -43,12 +43,3 @@ func byName[Item any](layers []*Layer, itemsOf func(*Layer) []Item, nameOf func(
 func (s *Setup) entriesUnder(key string) [][]*source.Node {
 	return byName(s.Layers, func(l *Layer) []*source.Node { return l.inEitherDialect(key) }, (*source.Node).Name)
 }
-
-// inEitherDialect returns what a key of V1's holds, and then what its plural does if this generation reads that.
-func (l *Layer) inEitherDialect(key string) []*source.Node {
-	items := l.KeptIn(l.Setting(key))
-	if l.generation.configShape().Uses(key + "s") {
-		items = append(items, l.KeptIn(l.Setting(key+"s"))...)
-	}
-	return items
-}

@@ -8,6 +8,18 @@ import (
 	"ocvet/internal/source"
 )
 
+// Gates are the policies: those that deny requests, those that remove skills, and
+// those that block servers, providers and plugins.
+type Gates [gateCount][]*Rule
+
+// The places in Gates.
+const (
+	toolGate = iota
+	skillGate
+	useGate
+	gateCount
+)
+
 // The actions that OpenCode asks of its policies as it starts. The resource is a
 // server's name, a provider's id, or a plugin without its version.
 const (
@@ -21,6 +33,9 @@ var UseActions = []string{UseServer, UseProvider, UsePlugin}
 
 // Host stands for OpenCode itself, which asks the UseActions. All is allowed that no policy blocks.
 func (s *Setup) Host() *Agent { return s.host }
+
+// ToolPolicies returns the policies that deny requests.
+func (s *Setup) ToolPolicies() []*Rule { return s.Gates[toolGate] }
 
 // Asker returns whose access decides an action: the agent's, or the host's.
 func (s *Setup) Asker(agent *Agent, action string) *Agent {
@@ -104,4 +119,13 @@ func (l *Layer) disabledProviders() []*Rule {
 func (l *Layer) providerPolicy(effect policy.Effect, item, name *source.Node) *Rule {
 	parts := Rule{Rule: policy.Rule{Effect: effect}, Form: Policy, Item: item, ResourceNode: name}
 	return l.completeRule(parts, UseProvider)
+}
+
+// RemovedBy returns the policy that takes a skill out of the registry, or nil.
+func (s *Setup) RemovedBy(skillID string) *Rule {
+	at := s.gates[skillGate].Last(SkillRequest(skillID))
+	if at == policy.NoRule || s.Gates[skillGate][at].Effect != policy.Deny {
+		return nil
+	}
+	return s.Gates[skillGate][at]
 }

@@ -75,23 +75,3 @@ func (s *Setup) EffectOf(agent *Agent, typed policy.Request) policy.Effect {
 	}
 	return effect
 }
-
-// LastRule returns the agent's last rule for an action, whatever its pattern, or nil.
-func (a *Agent) LastRule(action string) *Rule {
-	for _, rule := range slices.Backward(a.Rules) {
-		if rule.Scope.Action.Match(action) {
-			return rule
-		}
-	}
-	return nil
-}
-
-// Offered reports whether the model is given the tool of an action. It is not
-// if the last rule for that action denies "*". Policies do not take a tool away.
-func (a *Agent) Offered(action string) bool {
-	last := a.LastRule(action)
-	if last == nil {
-		return a.Access.Unmatched != policy.Deny
-	}
-	return last.Effect != policy.Deny || last.Resource != "*"
-}

@@ -28,15 +28,6 @@ func (v v2) search(f finder) ([]file, []ConfigFolder) {
 	return slices.Concat(global, f.namedConfig(), withoutTwins(project, global), f.inlineConfig(), system), folders
 }
 
-// globalFolders make up V2's global folder, which a variable can replace. The
-// sidecar is there on both generations.
-func (f finder) globalFolders() []workspace.Entry {
-	if dir := f.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
-		return []workspace.Entry{f.fromStart(dir)}
-	}
-	return f.Globals
-}
-
 func (v2) projects(f finder) []workspace.Entry {
 	if f.flag("OPENCODE_DISABLE_PROJECT_CONFIG") || f.flag("OPENCODE_CONFIG_PROJECT_DISABLE") {
 		return nil

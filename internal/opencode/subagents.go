@@ -4,7 +4,36 @@ import (
 	"slices"
 
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 )
+
+// This file says which agents can be handed work, and under which rules they then run.
+
+// Subagents returns the agents that another agent can hand work to, if its rules let it.
+func (s *Setup) Subagents() []*Agent {
+	return slices.DeleteFunc(slices.Clone(s.Agents), func(a *Agent) bool {
+		return a.Mode == Primary && !s.Generation.CallsPrimaryAgents
+	})
+}
+
+// PrimaryTools returns the actions that are denied to every subagent.
+func (s *Setup) PrimaryTools() []string {
+	var actions []string
+	for _, action := range s.Generation.primaryTools(s.Layers).Elements() {
+		actions = append(actions, action.Text)
+	}
+	return actions
+}
+
+// depthOf reads a subagent_depth, which may be absent.
+func depthOf(setting *source.Node) int {
+	const usual = 1
+	depth, isKnown := setting.Float()
+	if !isKnown {
+		return usual
+	}
+	return int(min(depth, MaxAgents))
+}
 
 // AsCalled returns the agent with the rules that decide when another agent has called it.
 func (s *Setup) AsCalled(agent *Agent) *Agent {
@@ -26,6 +55,3 @@ func (s *Setup) AsCalled(agent *Agent) *Agent {
 	called.Access.Rules = ListOf(called.Rules).Sharing(s.topList)
 	return &called
 }
-
-// ToolPolicies returns the policies that deny requests.
-func (s *Setup) ToolPolicies() []*Rule { return s.Gates[toolGate] }
