@@ -31,9 +31,11 @@ func load(t *testing.T, c *Case, m Machine) *opencode.Setup {
 func compare(t *testing.T, c *Case, m Machine) {
 	t.Helper()
 	setup := load(t, c, m)
-	if fatal := setup.Fatal(); (fatal != nil) != (c.Says.Fatal != "") {
+	fatal := setup.Fatal()
+	if (fatal != nil) != (c.Says.Fatal != "") {
 		t.Fatalf("refusal to start: model %+v, host %q", fatal, c.Says.Fatal)
-	} else if fatal != nil {
+	}
+	if fatal != nil {
 		return
 	}
 	compareAgents(t, c, m, setup)
@@ -41,7 +43,10 @@ func compare(t *testing.T, c *Case, m Machine) {
 	for i, probe := range c.Probes[:len(c.Says.Decisions)] {
 		got := setup.NoAgent(probe[0]).Access.Unmatched
 		if agent := setup.Agent(probe[0]); agent != nil {
-			got = agent.Permission().Decide(policy.Request{Action: probe[1], Resource: m.Fill(probe[2])}).Effect
+			// OpenCode's permission check knows only the first gate, and nothing of the skills that a policy removed.
+			access := agent.Access
+			access.Gates = access.Gates[:1]
+			got = access.Decide(policy.Request{Action: probe[1], Resource: m.Fill(probe[2])}).Effect
 		}
 		if string(got) != c.Says.Decisions[i] {
 			t.Errorf("%q: model %s, host %s", probe, got, c.Says.Decisions[i])

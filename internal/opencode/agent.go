@@ -41,14 +41,6 @@ func (a *Agent) Internal() bool {
 	return a.BuiltIn && a.Hidden && a.Mode == Primary && len(a.Own) == 0
 }
 
-// Permission is the agent's access as OpenCode's permission check sees it,
-// which knows nothing of the skills that a policy removed.
-func (a *Agent) Permission() policy.Access {
-	access := a.Access
-	access.Gates = []*policy.List{access.Gates[toolGate]}
-	return access
-}
-
 // CalledAs returns the name by which another agent calls this one, which is the
 // resource of that request.
 func (a *Agent) CalledAs() string { return cmp.Or(a.key, a.ID) }

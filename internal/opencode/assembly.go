@@ -86,7 +86,7 @@ func (a *assembly) apply(d *Declaration) *Agent {
 
 // newAgent adds an agent, unless there are too many to hold all their rules.
 func (a *assembly) newAgent(d *Declaration) *Agent {
-	limit := min(MaxAgents, MaxHeldRules/(len(a.Top)+1))
+	limit := min(maxAgents, maxHeldRules/(len(a.Top)+1))
 	if len(a.Agents) < limit {
 		agent := &Agent{ID: d.ID, Mode: a.generation.newAgentMode}
 		a.Agents = append(a.Agents, agent)

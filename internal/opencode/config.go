@@ -42,7 +42,7 @@ func (l *Layer) dropFile(at source.Span, repair []source.Edit) Drop {
 		Location: Location{At: at},
 		Unit:     l.Doc.File.Whole(),
 		Lost:     l.restrictionsInText(repair),
-		Fatal:    l.generation.Strict,
+		Fatal:    l.generation.strict,
 	}
 }
 
@@ -82,7 +82,7 @@ func (l *Layer) findMissingFiles() {
 	for _, p := range l.Doc.Placeholders {
 		brokeTheFile := l.Doc.Err != nil && l.Doc.Err.At == p.Span
 		if p.IsFile && p.State == source.Absent && !brokeTheFile {
-			l.note(&MissingFile{Drop{Location: Location{At: p.Span}, Fatal: l.generation.Strict}})
+			l.note(&MissingFile{Drop{Location: Location{At: p.Span}, Fatal: l.generation.strict}})
 		}
 	}
 }

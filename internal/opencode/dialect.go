@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ocvet/internal/lazy"
 	"ocvet/internal/source"
@@ -125,11 +124,8 @@ func sortKeys(keys []Evidence, ofV1, ofV2 []string) Dialects {
 
 var (
 	// Where the tree is lost, a key with a common name counts only if it holds an object.
-	jsonKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`["']?\b(permissions?|policies|agents|providers|plugins?|small_model|autoupdate)["']?\s*:` +
-				`|["'](agent|provider|tools|commands)["']\s*:\s*\{`)
-	})
+	jsonKey = lazy.Regexp(`["']?\b(permissions?|policies|agents|providers|plugins?|small_model|autoupdate)["']?\s*:` +
+		`|["'](agent|provider|tools|commands)["']\s*:\s*\{`)
 	yamlKey = lazy.Regexp(`(?m)(?:^|\r)(\w+)\s*:`)
 )
 

@@ -83,7 +83,7 @@ func (l *Layer) findUnseen() {
 		return
 	}
 	for _, placeholder := range l.Doc.Placeholders {
-		if placeholder.Bare && !l.generation.Strict && len(l.Rules) > 0 {
+		if placeholder.Bare && !l.generation.strict && len(l.Rules) > 0 {
 			l.unseen(placeholder.Span, "", BarePlaceholder)
 		}
 	}

@@ -30,14 +30,14 @@ type Generation struct {
 	RulesKey string
 	// PlanFiles is a pattern for the files that the plan agent may write.
 	PlanFiles string
-	// TerminalFiles are the names of the terminal interface's own config.
-	TerminalFiles []string
+	// terminalFiles are the names of the terminal interface's own config.
+	terminalFiles []string
 	// Closing are the denies that end every agent's rules.
 	Closing []*Rule
 	Skills  registry.Convention
 
-	// Strict is set if it refuses to start on a bad value, rather than drop it.
-	Strict bool
+	// strict is set if it refuses to start on a bad value, rather than drop it.
+	strict bool
 	// RelativePaths is set if read and edit never see an absolute path.
 	RelativePaths bool
 	// MergesByKey is set if a key keeps the place that an earlier file gave it.

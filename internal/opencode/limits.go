@@ -8,18 +8,18 @@ import (
 
 // The limits on the rules of one file, far above real use.
 const (
-	MaxRules         = 20_000
+	maxRules         = 20_000
 	MaxPatternLength = 4096
-	// MaxAgents also bounds a whole setup, and MaxHeldRules the rules of all its agents.
-	MaxAgents    = 1000
-	MaxHeldRules = 1_000_000
+	// maxAgents also bounds a whole setup, and maxHeldRules the rules of all its agents.
+	maxAgents    = 1000
+	maxHeldRules = 1_000_000
 )
 
 // tooManyAgents returns the error of a config that is not worth reading on, or nil.
 func (l *Layer) tooManyAgents() *source.Error {
 	for _, key := range agentKeys {
-		if len(l.Doc.Root.Get(key).Entries()) > MaxAgents {
-			return source.OverLimit(l.Doc.File.Start(), fmt.Sprintf("it has more than %d agents", MaxAgents))
+		if len(l.Doc.Root.Get(key).Entries()) > maxAgents {
+			return source.OverLimit(l.Doc.File.Start(), fmt.Sprintf("it has more than %d agents", maxAgents))
 		}
 	}
 	return nil
@@ -33,8 +33,8 @@ func (l *Layer) pastLimits() *source.Error {
 			return source.OverLimit(r.At(), fmt.Sprintf("it has a pattern longer than %d bytes", MaxPatternLength))
 		}
 	}
-	if len(l.Rules) > MaxRules {
-		return source.OverLimit(l.Rules[MaxRules].At(), fmt.Sprintf("it has more than %d rules", MaxRules))
+	if len(l.Rules) > maxRules {
+		return source.OverLimit(l.Rules[maxRules].At(), fmt.Sprintf("it has more than %d rules", maxRules))
 	}
 	return nil
 }

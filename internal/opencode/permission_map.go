@@ -86,16 +86,14 @@ func toolPermission(tool string) string {
 func (m permissionMap) asPermissions() (permissionMap, []Fact) {
 	var out permissionMap
 	var facts []Fact
-	edit := -1
+	isEdit := func(entry permissionEntry) bool { return entry.key == "edit" }
 	for _, entry := range m {
 		entry.key = toolPermission(entry.key)
-		if entry.key != "edit" || edit < 0 {
-			if entry.key == "edit" {
-				edit = len(out)
-			}
+		if entry.key != "edit" || !slices.ContainsFunc(out, isEdit) {
 			out = append(out, entry)
 			continue
 		}
+		edit := slices.IndexFunc(out, isEdit)
 		earlier := out[edit].rules[0]
 		later := entry.rules[0]
 		if earlier.Effect != later.Effect && earlier.Plain() && later.Plain() {

@@ -1,11 +1,10 @@
 package opencode
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
@@ -89,7 +88,8 @@ func restriction(n *source.Node) (Meant, bool) {
 		return meant, n.Is(source.String) && policy.ParseEffect(spelling.Word(n.Text)).Restricts()
 	case n.Key != nil:
 		below := slices.Concat(keys[holder+1:], []string{"*", "*"})
-		meant.Action, meant.Resource = spelling.Word(below[0]), below[1]
+		meant.Action = spelling.Word(below[0])
+		meant.Resource = below[1]
 	}
 	return meant, true
 }
@@ -118,10 +118,8 @@ func listedRequests(effect *source.Node) (action, resource string) {
 	return actionNode.Text, resourceNode.Text
 }
 
-var restrictionText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)[:=]\s*["']?(deny|ask)\b` +
-		`|^\s+"?(bash|write|edit|patch|read|webfetch|task)"?\s*:\s*false\b`)
-})
+var restrictionText = lazy.Regexp(`(?im)[:=]\s*["']?(deny|ask)\b` +
+	`|^\s+"?(bash|write|edit|patch|read|webfetch|task)"?\s*:\s*false\b`)
 
 // restrictionsInText counts the restrictions of a file that OpenCode does not
 // parse. If a repair makes it parse, they are read from its tree.

@@ -32,7 +32,7 @@ func depthOf(setting *source.Node) int {
 	if !isKnown {
 		return usual
 	}
-	return int(min(depth, MaxAgents))
+	return int(min(depth, maxAgents))
 }
 
 // AsCalled returns the agent with the rules that decide when another agent has called it.

@@ -59,7 +59,7 @@ type terminalKey struct {
 func (l *Loader) readTerminalConfigs(key terminalKey) []*TerminalConfig {
 	unseen := func(string) (string, source.State) { return "", source.Unseen }
 	var configs []*TerminalConfig
-	for _, name := range key.generation.TerminalFiles {
+	for _, name := range key.generation.terminalFiles {
 		e := l.tree.Child(key.dir, name)
 		file, err := l.tree.Read(e)
 		if err != nil || file.Empty() { // then it decides nothing, and has nothing to lose

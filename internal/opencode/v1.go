@@ -25,10 +25,10 @@ var V1 = &Generation{
 	Retired:       []string{"todoread", "codesearch"},
 	RulesKey:      "permission",
 	PlanFiles:     ".opencode/plans/*.md",
-	TerminalFiles: []string{"tui.json", "tui.jsonc"},
+	terminalFiles: []string{"tui.json", "tui.jsonc"},
 	Skills:        registry.ByName,
 
-	Strict:               true,
+	strict:               true,
 	RelativePaths:        true,
 	MergesByKey:          true,
 	LoadsToolFiles:       true,

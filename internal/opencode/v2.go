@@ -29,7 +29,7 @@ var V2 = &Generation{
 	RulesKey:      "permissions",
 	PlanFiles:     "~/.opencode/plan/*",
 	Closing:       builtIn("deny browser *", "deny skill browser"),
-	TerminalFiles: []string{"cli.json"},
+	terminalFiles: []string{"cli.json"},
 	Skills:        registry.ByFolder,
 
 	PluginsAreFolders: true,

@@ -62,7 +62,7 @@ func (l *Layer) noteRejected(p schema.Problem, agent string, lost Restrictions) 
 		Location: Location{At: p.Node.Span, Agent: agent},
 		Unit:     p.Unit.Extent(),
 		Lost:     lost,
-		Fatal:    l.generation.Strict && !p.Forgiven && l.Kind != ModeFile,
+		Fatal:    l.generation.strict && !p.Forgiven && l.Kind != ModeFile,
 	}}
 	if p.Role == roleHolder || p.Kind == schema.MissingKey || p.Node.Start == p.Node.End {
 		misfit.At = p.Node.Head()
@@ -97,7 +97,7 @@ func (l *Layer) noteIgnored(p schema.Problem, agent string) {
 // noteUnsure records a value that cannot be seen, where it could change decisions.
 func (l *Layer) noteUnsure(p schema.Problem, agent string) {
 	// A bad value takes the entry's rules along, unless OpenCode would not start at all.
-	risksRules := !l.generation.Strict && hasAny(p.Unit, []string{"permissions", "permission", "tools"})
+	risksRules := !l.generation.strict && hasAny(p.Unit, []string{"permissions", "permission", "tools"})
 	switch {
 	case p.Role == roleHolder || p.Role == roleAgent && p.Node == p.Unit:
 		l.unseen(p.Node.Span, "", UnseenHolder)

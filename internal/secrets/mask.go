@@ -17,7 +17,8 @@ func MaskRange(text string, matches []Match, start, end int) string {
 		if match.Start >= end {
 			break
 		}
-		from, to := max(match.Start, start), min(match.End, end)
+		from := max(match.Start, start)
+		to := min(match.End, end)
 		out.WriteString(text[start:from])
 		out.WriteString(strings.Repeat("*", utf8.RuneCountInString(text[from:to])))
 		start = to

@@ -9,13 +9,13 @@ import (
 
 // Lookalike is a character that editors, chat windows and web pages put in place of a plain one.
 type Lookalike struct {
-	Rune rune
 	// Plain is what was typed. It is empty for a character that cannot be seen.
-	Plain string
-	name  string
+	Plain     string
+	name      string
+	character rune
 }
 
-func (l Lookalike) String() string { return fmt.Sprintf("%s (%U)", l.name, l.Rune) }
+func (l Lookalike) String() string { return fmt.Sprintf("%s (%U)", l.name, l.character) }
 
 // Letters of other scripts, and the Latin ones that they pass for.
 const (
@@ -26,7 +26,7 @@ const (
 // LookalikeOf reports whether a character stands for a plain one, or for none.
 func LookalikeOf(r rune) (Lookalike, bool) {
 	plain, name := plainFor(r)
-	return Lookalike{Rune: r, Plain: plain, name: name}, name != ""
+	return Lookalike{Plain: plain, name: name, character: r}, name != ""
 }
 
 // plainFor returns what a character stands for, and its name. The name is empty if it is no lookalike.
