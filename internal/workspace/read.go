@@ -48,6 +48,9 @@ func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
 	if e.Template {
 		return t.Read(e)
 	}
+	if file := t.holding(e.Real).plainFrontmatter(e); file != nil {
+		return file, nil
+	}
 	file := t.Stub(e)
 	text, err := t.read(e, headSize)
 	end, complete := source.FrontmatterEnd(text)
@@ -65,21 +68,30 @@ func (t *Tree) ReadFrontmatter(e Entry) (*source.File, error) {
 func (t *Tree) PlainFrontmatter(dir Entry, name string) (Entry, *source.File) {
 	t = t.holding(dir.Real)
 	c := child{name: name, kind: File}
-	if !t.OnDisk() || dir.Kind != Dir {
+	if dir.Kind != Dir {
 		return Entry{}, nil
 	}
 	entry := t.enter(dir, c, 0)
-	if _, isUnsaved := t.unsaved.texts[entry.Real]; isUnsaved || entry.Kind != File {
+	file := t.plainFrontmatter(entry)
+	if file == nil || t.inheritedRules(dir.Real).leaveOut(dir.Real, c) {
 		return Entry{}, nil
 	}
-	text := readPlainFrontmatter(entry.Real)
-	if text == "" || t.inheritedRules(dir.Real).leaveOut(dir.Real, c) {
-		return Entry{}, nil
+	return entry, file
+}
+
+// plainFrontmatter returns nil unless the entry is a saved file that starts with short frontmatter.
+func (t *Tree) plainFrontmatter(e Entry) *source.File {
+	if _, isUnsaved := t.unsaved.texts[e.Real]; isUnsaved || !t.OnDisk() || e.Kind != File {
+		return nil
 	}
-	file := t.Stub(entry)
+	text := readPlainFrontmatter(e.Real)
+	if text == "" {
+		return nil
+	}
+	file := t.Stub(e)
 	file.Text = text
 	file.Partial = true
-	return entry, file
+	return file
 }
 
 func (t *Tree) read(e Entry, limit int) (string, error) {
