@@ -71,7 +71,9 @@ func (r Reader) read(p *parser, t *text) {
 		p.withoutFrontmatter()
 		return
 	}
-	p.forgetActionsInBody()
+	if len(p.doc.Actions) > 0 {
+		p.forgetActionsInBody()
+	}
 	m := p.findMatter(len(t.s) - len(rest))
 	if m == nil {
 		return
