@@ -48,18 +48,31 @@ type name struct {
 	name string
 }
 
-func identityOf(e *Entry) identity {
-	id := identity{name: name{e.Kind, e.Name}, target: e.target, environment: e.environment}
+// Compare returns the changes from one inventory to another, widenings first.
+// Only what is in use counts, so switching an entry on adds it.
+func Compare(before, after []*Entry) []Change {
+	return compare(before, after, func(e *Entry) string { return e.code() })
+}
+
+// CompareConfigs is Compare for setups whose files of code are the same, as they
+// are around an edit of a config. It reads none of them.
+func CompareConfigs(before, after []*Entry) []Change {
+	return compare(before, after, func(e *Entry) string { return e.written })
+}
+
+// codeOf returns what stands for the local files of an entry that has some.
+type codeOf func(*Entry) string
+
+func identityOf(e *Entry, code codeOf) identity {
+	id := identity{name: name{kind: e.Kind, name: e.Name}, target: e.target, environment: e.environment}
 	if e.code != nil {
-		id.code = e.code()
+		id.code = code(e)
 	}
 	return id
 }
 
-// Compare returns the changes from one inventory to another, widenings first.
-// Only what is in use counts, so switching an entry on adds it.
-func Compare(before, after []*Entry) []Change {
-	old, current := inUse(before), inUse(after)
+func compare(before, after []*Entry, code codeOf) []Change {
+	old, current := inUse(before, code), inUse(after, code)
 	gone, come := without(old, current), without(current, old)
 	come = append(come, regained(old, current)...)
 	goneByName := map[name][]identified{}
@@ -92,16 +105,16 @@ type identified struct {
 }
 
 // inUse returns the entries that are on, each only once.
-func inUse(entries []*Entry) []identified {
+func inUse(entries []*Entry, code codeOf) []identified {
 	var distinct []identified
 	seen := map[identity]bool{}
 	for _, entry := range entries {
 		if entry.State != On {
 			continue
 		}
-		if id := identityOf(entry); !seen[id] {
+		if id := identityOf(entry, code); !seen[id] {
 			seen[id] = true
-			distinct = append(distinct, identified{entry, id})
+			distinct = append(distinct, identified{Entry: entry, id: id})
 		}
 	}
 	return distinct

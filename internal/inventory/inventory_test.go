@@ -218,6 +218,18 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestCompareConfigsKnowsCodeByItsPath(t *testing.T) {
+	naming := func(plugin, code string) []*inventory.Entry {
+		return files{"opencode.json": `{"plugin": ["./` + plugin + `"]}`, plugin: code}.inventory(t, opencode.V1)
+	}
+	if changes := inventory.CompareConfigs(naming("a/x.js", "one"), naming("a/x.js", "two")); len(changes) > 0 {
+		t.Errorf("the same path gives %v", changes)
+	}
+	if changes := inventory.CompareConfigs(naming("a/x.js", "one"), naming("b/x.js", "one")); len(changes) != 1 {
+		t.Errorf("another path gives %v", changes)
+	}
+}
+
 func TestGitDependenciesAreListed(t *testing.T) {
 	files{
 		".opencode/package.json": `{"devDependencies": {"a": "team/a", "b": "git+https://a.test/b.git#0123abc",
