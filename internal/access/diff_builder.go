@@ -15,6 +15,8 @@ import (
 type diffBuilder struct {
 	diff     *Diff
 	comparer *prove.Comparer
+	// shown holds the changes until they are sorted.
+	shown []*Change
 
 	changes map[changeKey]bool
 	doubts  map[doubtKey]bool
@@ -58,7 +60,7 @@ type doubtKey struct {
 
 func newDiffBuilder() *diffBuilder {
 	return &diffBuilder{
-		diff:      &Diff{Changes: []Change{}, Undecided: []Doubt{}},
+		diff:      &Diff{Undecided: []Doubt{}},
 		comparer:  prove.NewComparer(),
 		changes:   map[changeKey]bool{},
 		doubts:    map[doubtKey]bool{},
@@ -118,7 +120,7 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 		shown.Opens = []string{opensNotLookedUp}
 		shown.opened = opensNotLookedUp
 	}
-	b.diff.Changes = append(b.diff.Changes, shown)
+	b.shown = append(b.shown, &shown)
 }
 
 // mostOpeners is for how many pairs of an agent and a rule a diff looks up what they open.
@@ -188,7 +190,7 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 }
 
 func (b *diffBuilder) finish() *Diff {
-	sortWorstFirst(b.diff.Changes)
+	b.diff.Changes = sortedWorstFirst(b.shown)
 	b.diff.Inventory = b.inventory.sorted()
 	b.diff.Undecided = append(b.diff.Undecided, b.inventory.doubts...)
 	return b.diff

@@ -89,14 +89,23 @@ func inventorySeverity(change inventory.Change) int {
 	}
 }
 
-// sortWorstFirst puts widenings before narrowings, and internal agents last.
-func sortWorstFirst(changes []Change) {
-	slices.SortStableFunc(changes, func(x, y Change) int {
-		return cmp.Or(x.rank()-y.rank(), y.severity-x.severity, x.Compare(y.Place))
+// sortedWorstFirst puts widenings before narrowings, and internal agents last.
+func sortedWorstFirst(changes []*Change) []Change {
+	// A change is large, so pointers are sorted.
+	slices.SortStableFunc(changes, func(x, y *Change) int {
+		if order := cmp.Or(x.rank()-y.rank(), y.severity-x.severity); order != 0 {
+			return order
+		}
+		return x.Compare(y.Place)
 	})
+	sorted := make([]Change, len(changes))
+	for i, change := range changes {
+		sorted[i] = *change
+	}
+	return sorted
 }
 
-func (c Change) rank() int {
+func (c *Change) rank() int {
 	rank := 0
 	if !c.Widens {
 		rank++
