@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,7 @@ func (s *Scope) Examples() []Request {
 	var examples []Request
 	if !s.isJoint() {
 		action := s.Action.exampleAction()
-		for _, resource := range fillings(action, s.Resource.String()) {
+		for resource := range fillings(action, s.Resource.String()) {
 			if request := (Request{Action: action, Resource: resource}); s.Contains(request) {
 				examples = append(examples, request)
 			}
@@ -44,16 +45,21 @@ type chooser func(before, after string) []string
 // variants is how many ways of filling in a pattern are tried.
 const variants = 3
 
-func fillings(action, pattern string) []string {
-	var texts []string
-	for variant := range variants {
-		text := fill(pattern, variant, chooserFor(action))
-		if isShell(action) {
-			text = strings.TrimSuffix(text, " ")
+// fillings yields the ways of filling in a pattern. The first is mostly all that is read.
+func fillings(action, pattern string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		previous := ""
+		for variant := range variants {
+			text := fill(pattern, variant, chooserFor(action))
+			if isShell(action) {
+				text = strings.TrimSuffix(text, " ")
+			}
+			if (variant == 0 || text != previous) && !yield(text) {
+				return
+			}
+			previous = text
 		}
-		texts = append(texts, text)
 	}
-	return slices.Compact(texts)
 }
 
 // fill replaces each run of stars with the chooser's choice for the variant, or else its last.

@@ -3,7 +3,9 @@ package policy
 // Work is counted, not timed, so a proof ends the same way on every machine.
 // A unit is about five nanoseconds.
 const (
-	runBudget      = 150_000_000
+	runBudget = 150_000_000
+	// scopeBudget is added to that for each different scope, so that a long list is not undecided for its length.
+	scopeBudget    = 10_000
 	questionBudget = 8_000_000
 	stateCost      = 40
 	regionCost     = 10
@@ -19,6 +21,13 @@ func (m *meter) spend(units int) bool {
 	}
 	m.left -= units
 	return m.left >= 0
+}
+
+// add gives more to a meter that has not run out.
+func (m *meter) add(units int) {
+	if !m.exhausted() {
+		m.left += units
+	}
 }
 
 func (m *meter) exhausted() bool { return m.left < 0 }

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 )
@@ -86,15 +85,25 @@ func (p *Prover) Contains(s *Scope, r Request) bool {
 
 // Find reports whether the region holds a request, and returns a readable one.
 func (p *Prover) Find(region Region) (Request, Answer) {
-	witness, answer := p.FindAny(region)
-	if answer != Yes {
-		return witness, answer
+	action, isNamed := region.namedAction()
+	if isNamed {
+		// A request that reads well is proof enough, and saves the search.
+		if request, found := p.propose(action, region); found {
+			return request, Yes
+		}
 	}
-	return p.readable(witness, region), Yes
+	witness, answer := p.FindAny(region)
+	if answer == Yes && !isNamed {
+		witness = p.readable(witness, region)
+	}
+	return witness, answer
 }
 
 // FindAny is Find for a caller that shows no witness.
 func (p *Prover) FindAny(region Region) (Request, Answer) {
+	for _, scope := range region.in {
+		p.number(scope)
+	}
 	// One hard question must not use up what the others need.
 	allowance := min(questionBudget, p.run.left)
 	question := &meter{left: allowance}
@@ -180,15 +189,22 @@ func (t *trial) try(r Request) bool {
 	return true
 }
 
-// number returns a small number, the same for all scopes with one key.
+// number returns a small number, the same for all scopes with one key. A new one adds to the budget.
 func (p *Prover) number(s *Scope) int {
 	n := p.numbers[s]
 	if n == 0 {
-		n = cmp.Or(p.byKey[s.Key()], len(p.byKey)+1)
+		n = p.numberOfKey(s.Key())
 		p.numbers[s] = n
-		p.byKey[s.Key()] = n
 	}
 	return n
+}
+
+func (p *Prover) numberOfKey(key Key) int {
+	if p.byKey[key] == 0 {
+		p.byKey[key] = len(p.byKey) + 1
+		p.run.add(scopeBudget)
+	}
+	return p.byKey[key]
 }
 
 // search looks for requests that are in all wanted scopes and in no unwanted one.

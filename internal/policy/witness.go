@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,45 +12,56 @@ import (
 // readable returns a request of the region that reads like a real one, or else the witness.
 func (p *Prover) readable(witness Request, region Region) Request {
 	action := witness.Action
-	var patterns []string
 	for _, scope := range region.in {
-		if scope.isJoint() {
-			continue
-		}
-		if action == scope.Action.Sample() {
+		if !scope.isJoint() && action == scope.Action.Sample() {
 			action = scope.Action.exampleAction()
 		}
-		if pattern := scope.Resource.String(); pattern != "*" {
-			patterns = append(patterns, pattern)
-		}
 	}
-	t := trial{region: region, meter: &p.run}
-	for _, resource := range proposals(action, patterns) {
-		if request := (Request{Action: action, Resource: resource}); t.try(request) && !p.run.exhausted() {
-			return request
-		}
+	if request, found := p.propose(action, region); found {
+		return request
 	}
 	return witness
 }
 
-// proposals returns texts that may match all the patterns: the examples of
-// each, and then each one with another's example as its last part.
-func proposals(action string, patterns []string) []string {
+// propose looks among the requests of an action that read like real ones for one of the region.
+func (p *Prover) propose(action string, region Region) (Request, bool) {
+	var patterns []string
+	for _, scope := range region.in {
+		if pattern := scope.Resource.String(); !scope.isJoint() && pattern != "*" {
+			patterns = append(patterns, pattern)
+		}
+	}
 	if patterns == nil {
-		return fillings(action, "*")
+		patterns = []string{"*"}
 	}
-	var texts []string
-	for _, pattern := range patterns {
-		texts = append(texts, fillings(action, pattern)...)
-	}
-	for _, outer := range patterns {
-		for _, inner := range patterns {
-			if outer != inner && strings.HasSuffix(outer, "*") {
-				texts = append(texts, fillings(action, nest(action, outer, inner))...)
+	t := trial{region: region, meter: &p.run}
+	for pattern := range blends(action, patterns) {
+		for resource := range fillings(action, pattern) {
+			if request := (Request{Action: action, Resource: resource}); t.try(request) && !p.run.exhausted() {
+				return request, true
 			}
 		}
 	}
-	return texts
+	return Request{}, false
+}
+
+// blends yields patterns whose examples may match all the given ones: each
+// of them, and then each with another as its last part.
+func blends(action string, patterns []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, pattern := range patterns {
+			if !yield(pattern) {
+				return
+			}
+		}
+		for _, outer := range patterns {
+			for _, inner := range patterns {
+				if outer != inner && strings.HasSuffix(outer, "*") && !yield(nest(action, outer, inner)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // nest returns a pattern with another in place of its closing star.
@@ -67,13 +79,21 @@ func nest(action, outer, inner string) string {
 	return strings.TrimSpace(start) + " " + argument
 }
 
+// namedAction returns the action of all the region's requests, if one of its scopes spells it out.
+func (r Region) namedAction() (string, bool) {
+	for _, scope := range r.in {
+		if !scope.isJoint() && scope.Action.IsLiteral() {
+			return scope.Action.String(), true
+		}
+	}
+	return "", false
+}
+
 // sample is the sample of one scope, with the action that another one names.
 func (r Region) sample(scope *Scope) Request {
 	sample := scope.Sample()
-	for _, other := range r.in {
-		if !other.isJoint() && other.Action.IsLiteral() {
-			sample.Action = other.Action.Sample()
-		}
+	if action, isNamed := r.namedAction(); isNamed {
+		sample.Action = action
 	}
 	return sample
 }
