@@ -1,8 +1,6 @@
 package policy
 
-import (
-	"slices"
-)
+import "slices"
 
 // Change is a request whose effect differs between two accesses.
 type Change struct {
@@ -34,15 +32,18 @@ type DiffOptions struct {
 // one for each changed entry and direction. It reports false if part of the
 // comparison was undecided.
 func (p *Prover) Diff(before, after Access, options DiffOptions) ([]Change, bool) {
-	aligned := p.align(before.Rules.Rules, after.Rules.Rules)
-	edited := len(aligned.edited())
-	gatesKept := slices.EqualFunc(before.Gates, after.Gates, sameList)
-	if edited == 0 && gatesKept && before.Unmatched == after.Unmatched {
+	return p.diffAligned(before, after, p.align(before.Rules.Rules, after.Rules.Rules), options)
+}
+
+func (p *Prover) diffAligned(before, after Access, aligned alignment, options DiffOptions) ([]Change, bool) {
+	edited := aligned.editCount()
+	if edited == 0 && before.sameButForRules(after) {
 		return nil, true
 	}
 	if edited > largestSmallEdit {
 		options.Overridden = 0
 	}
+	gatesKept := slices.EqualFunc(before.Gates, after.Gates, sameList)
 	twinned := p.alignScopes(before.Rules.Rules, after.Rules.Rules)
 	d := &diffRun{
 		Prover:  p,

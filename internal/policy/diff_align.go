@@ -25,9 +25,14 @@ func commonTail(a, b []Rule) int {
 type alignment struct {
 	before, after         []Rule
 	keptBefore, keptAfter []bool
+	// kept is how many of each are set.
+	kept int
 }
 
-// edited returns the rules of both lists that were added, removed or moved.
+// editCount is how many rules of both lists were added, removed or moved.
+func (a alignment) editCount() int { return len(a.before) + len(a.after) - 2*a.kept }
+
+// edited returns those rules.
 func (a alignment) edited() []Rule {
 	var rules []Rule
 	collect := func(list []Rule, kept []bool) {
@@ -74,6 +79,7 @@ func (p *Prover) align(before, after []Rule) alignment {
 	keep := func(i, j int) {
 		a.keptBefore[i] = true
 		a.keptAfter[j] = true
+		a.kept++
 	}
 	for range commonTail(before, after) {
 		before = before[:len(before)-1]

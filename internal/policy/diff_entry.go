@@ -17,7 +17,8 @@ type entrySearch struct {
 }
 
 func (s *entrySearch) reportChanges() {
-	if !s.hasRival() {
+	// Most old entries have none left, once the new ones have been compared.
+	if s.this == s.before && !s.hasRival() {
 		return
 	}
 	s.region = s.entry.region().And(s.class.region).And(s.made)

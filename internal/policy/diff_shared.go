@@ -36,16 +36,12 @@ const (
 // The rules that end both lists can only hide a change, never make one. So they
 // are left out at first, and one is put back only if it hides an example.
 func (d *Differ) Diff(before, after Access) ([]Change, bool) {
-	if before.Unmatched != after.Unmatched || !slices.EqualFunc(before.Gates, after.Gates, sameList) {
-		return d.prover.Diff(before, after, d.options)
+	aligned := d.prover.align(before.Rules.Rules, after.Rules.Rules)
+	isSmall := aligned.editCount() > 0 && aligned.editCount() <= largestSmallEdit
+	if !isSmall || !before.sameButForRules(after) {
+		return d.prover.diffAligned(before, after, aligned, d.options)
 	}
-	edited := d.prover.align(before.Rules.Rules, after.Rules.Rules).edited()
-	if len(edited) == 0 {
-		return nil, true
-	}
-	if len(edited) > largestSmallEdit {
-		return d.prover.Diff(before, after, d.options)
-	}
+	edited := aligned.edited()
 	tail := commonTail(before.Rules.Rules, after.Rules.Rules)
 	was := newExcerpt(before, tail, edited)
 	now := newExcerpt(after, tail, edited)
@@ -58,7 +54,7 @@ func (d *Differ) Diff(before, after Access) ([]Change, bool) {
 		was.putBack(hiders)
 		now.putBack(hiders)
 	}
-	return d.prover.Diff(before, after, d.options)
+	return d.prover.diffAligned(before, after, aligned, d.options)
 }
 
 func (d *Differ) diffExcerpts(was, now *excerpt) diffResult {
@@ -87,6 +83,10 @@ func (d *Differ) keyOf(shared Access, before, after []Rule) string {
 		}
 	}
 	return string(key)
+}
+
+func (a Access) sameButForRules(other Access) bool {
+	return a.Unmatched == other.Unmatched && slices.EqualFunc(a.Gates, other.Gates, sameList)
 }
 
 func (a Access) with(rules []Rule) Access {
