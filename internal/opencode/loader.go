@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
@@ -146,10 +147,7 @@ func (l *Loader) assembly(s *Setup) *assembly {
 }
 
 func (l *Loader) sidecar(dir workspace.Entry) *registry.Sidecar {
-	if l.sidecars[dir] == nil {
-		l.sidecars[dir] = registry.ReadSidecar(l.tree, dir)
-	}
-	return l.sidecars[dir]
+	return lazy.Remember(l.sidecars, dir, func() *registry.Sidecar { return registry.ReadSidecar(l.tree, dir) })
 }
 
 // remembered works out the answer to a question once. Each kind of question has a type of its own.

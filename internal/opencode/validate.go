@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
 )
@@ -49,10 +50,8 @@ func (l *Layer) validate(shape *schema.Shape, fileAgent string) {
 		case schema.UnknownKey, schema.UnusedKey:
 			l.noteIgnored(p, agent)
 		case schema.Invalid, schema.MissingKey:
-			if _, read := lostWith[p.Unit]; !read {
-				lostWith[p.Unit] = RestrictionsIn(p.Unit)
-			}
-			l.noteRejected(p, agent, lostWith[p.Unit])
+			lost := lazy.Remember(lostWith, p.Unit, func() Restrictions { return RestrictionsIn(p.Unit) })
+			l.noteRejected(p, agent, lost)
 		}
 	}
 }
