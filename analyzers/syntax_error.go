@@ -14,7 +14,8 @@ var _ = register(&Analyzer{
 		Summary: "A config file that OpenCode drops whole, or refuses to start on.",
 		Doc: "V2 starts without a file that does not parse, is empty or holds no object. Every deny in it is lost, " +
 			"and the default is to allow. V1 refuses to start. The finding says how many restrictions go with the " +
-			"file. Both ignore a `tui.json` or `cli.json` that does not parse.\n\n" +
+			"file. Both ignore a `tui.json` or `cli.json` that does not parse, and all your themes if one is " +
+			"not strict JSON.\n\n" +
 			"A BOM, comments and trailing commas are fine, also in a `.json` file. UTF-16, which PowerShell " +
 			"writes, is not. Nor are curly quotes, no-break spaces and invisible characters outside strings; the " +
 			"finding names the character.",
@@ -40,6 +41,9 @@ func findSyntaxErrors(p *Pass) {
 			f.Fix = nil // the guard knows only the files that decide access
 			p.Report(f)
 		}
+	}
+	for _, theme := range p.Themes() {
+		p.checkTheme(p.Text(theme))
 	}
 }
 

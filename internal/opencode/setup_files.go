@@ -34,8 +34,8 @@ func (s *Setup) sideFiles() []string {
 	for _, overlooked := range s.OverlookedFiles() {
 		paths = append(paths, overlooked.File.Real)
 	}
-	for _, code := range s.FilesIn("plugin", "plugins", "tool", "tools") {
-		paths = append(paths, code.Real)
+	for _, file := range append(s.FilesIn("plugin", "plugins", "tool", "tools"), s.Themes()...) {
+		paths = append(paths, file.Real)
 	}
 	return paths
 }
