@@ -24,7 +24,7 @@ type Options struct {
 	// Policies hold demands that nothing in the repository can switch off.
 	Policies []*settings.Settings
 	// Base is the repository before a change, or nil. It settles what a policy leaves open.
-	Base     *session.Session
+	Base     *session.Snapshot
 	Baseline *baseline.Baseline
 	// FailOn is the least level that fails the check. Zero stands for never.
 	FailOn finding.Level

@@ -1,9 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocvet/analyzers"
 	"ocvet/internal/finding"
@@ -28,18 +28,17 @@ func (c *checker) enforce(result *Result) {
 
 // enforceOnReadings returns the findings of the first reading that fails, since the others would mostly repeat them.
 func (c *checker) enforceOnReadings(policy *settings.Settings, result *Result) []*finding.Finding {
-	pins := session.PinsOf(policy, c.options.Policies)
-	pins.Base = c.options.Base
+	readings, unreadable := c.session.Readings(c.pinsOf(policy))
 	// The setups that have passed stay, as an assertion may name an agent that only they have.
 	var setups []*opencode.Setup
-	for reading := range c.session.Readings(pins) {
-		if len(reading.Guesses) == 0 {
+	for _, reading := range readings {
+		if reading.Assumption == (session.Assumption{}) {
 			result.Setups = append(result.Setups, inOtherGenerations(reading.Setups, result.Setups)...)
 		}
 		setups = append(setups, reading.Setups...)
-		findings := analyzers.Enforce(setups, reading.Unreadable, policy)
+		findings := analyzers.Enforce(setups, unreadable, policy)
 		for _, f := range findings {
-			explainGuesses(f, reading.Guesses, policy)
+			explainAssumption(f, reading.Assumption, policy)
 		}
 		if len(findings) > 0 {
 			return findings
@@ -48,21 +47,25 @@ func (c *checker) enforceOnReadings(policy *settings.Settings, result *Result) [
 	return nil
 }
 
-// explainGuesses makes a finding say what it assumes, and how the policy can rule that out.
-func explainGuesses(f *finding.Finding, guesses []session.Guess, policy *settings.Settings) {
-	var conditions, pins []string
-	for _, guess := range guesses {
-		conditions = append(conditions, guess.If)
-		if guess.Pin != "" {
-			pins = append(pins, guess.Pin)
+// pinsOf returns what a policy pins. What it leaves open is taken from the first of the others that pins it.
+func (c *checker) pinsOf(policy *settings.Settings) session.Pins {
+	pins := session.Pins{Host: policy.Host, Globals: policy.Globals, Base: c.options.Base}
+	for _, other := range c.options.Policies {
+		pins.Host = cmp.Or(pins.Host, other.Host)
+		if pins.Globals == nil {
+			pins.Globals = other.Globals
 		}
 	}
-	if len(conditions) > 0 {
-		f.Message += ", if " + strings.Join(conditions, " and ")
+	return pins
+}
+
+// explainAssumption makes a finding say what it assumes, and how the policy can rule that out.
+func explainAssumption(f *finding.Finding, assumption session.Assumption, policy *settings.Settings) {
+	if assumption.If != "" {
+		f.Message += ", if " + assumption.If
 	}
-	if len(pins) > 0 {
-		lines := strings.Join(pins, " or ")
-		f.Advice = fmt.Sprintf("if that is not so, write %s in %s; else %s", lines, policy.Name, f.Advice)
+	if assumption.Pin != "" {
+		f.Advice = fmt.Sprintf("if that is not so, write %s in %s; else %s", assumption.Pin, policy.Name, f.Advice)
 	}
 }
 

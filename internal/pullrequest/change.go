@@ -136,13 +136,17 @@ func (c *Change) Diff(dir string) (*access.Diff, error) {
 	return access.Between(c.opener, before, session.Side{Open: c.Proposed, Dir: dir})
 }
 
-// OpenBase finds the setups of a folder in the base. It returns nil if the base is not at hand,
+// OpenBase opens a folder in the base. It returns nil if the base is not at hand,
 // so that a policy must hold in every reading.
-func (c *Change) OpenBase(dir string) *session.Session {
+func (c *Change) OpenBase(dir string) *session.Snapshot {
 	if c.err != nil {
 		return nil
 	}
-	base, _ := c.opener.OpenBase(session.Side{Open: session.Revision(c.base), Dir: dir}) // Diff reports the error
+	base, err := c.opener.OpenBase(session.Side{Open: session.Revision(c.base), Dir: dir})
+	if err != nil { // Diff reports it
+		base.Close()
+		return nil
+	}
 	return base
 }
 

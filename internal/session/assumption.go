@@ -1,37 +1,60 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
+	"strconv"
+	"strings"
 
+	"ocvet/internal/opencode"
 	"ocvet/internal/settings"
-	"ocvet/internal/workspace"
 )
+
+// Assumption is what a reading takes for true, and the likeliest reading does not. It is zero for that one.
+type Assumption struct {
+	// If is a clause that states it.
+	If string
+	// Pin is the line of a policy or of the settings that rules it out. There may be none.
+	Pin string
+	// firstCommit is what else rules it out, once it is on the old side of a change.
+	firstCommit string
+}
+
+// and adds an assumption that has a pin.
+func (a Assumption) and(other Assumption) Assumption {
+	if a.If == "" {
+		return other
+	}
+	a.If += " and " + other.If
+	a.Pin = strings.TrimPrefix(a.Pin+" or "+other.Pin, " or ")
+	return a
+}
 
 // Note says under which reading a pair was compared, and how to rule that out. It is "" for the likeliest reading.
 func (p Pair) Note() string {
-	assumption := p.Assumption
-	var condition, setting string
-	switch {
-	case assumption.NotInstalled != "":
-		folder, _ := workspace.Relative(p.After.Tree().Root, assumption.NotInstalled)
-		folder = filepath.ToSlash(folder)
-		condition = fmt.Sprintf("the new folder %s is not installed as the global one", folder)
-		setting = fmt.Sprintf(`"global": [%q]`, folder)
-	case assumption.PlainNames:
-		condition = "no dotfile manager installs these files, as none did before"
-		setting = `"global": [FOLDER]`
-	case assumption.OldLists:
-		return "this holds if the change to stow's or chezmoi's own files has no effect; " +
-			"to rule that out, first commit that change alone"
-	case assumption.NewSource:
-		return "this holds because chezmoi now installs from another folder of the repository"
-	case assumption.Generation != nil:
-		condition = fmt.Sprintf("OpenCode %s reads these files", assumption.Generation)
-		setting = fmt.Sprintf(`"host": %q`, assumption.Generation.Other().Name)
-	default:
+	a := p.Assumption
+	if a.If == "" {
 		return ""
 	}
-	const format = "this holds if %s; to rule that out, first commit %s to %s"
-	return fmt.Sprintf(format, condition, setting, settings.FileName)
+	pinned := ""
+	if a.Pin != "" {
+		pinned = a.Pin + " to " + settings.FileName
+	}
+	if commit := cmp.Or(pinned, a.firstCommit); commit != "" {
+		return fmt.Sprintf("this holds if %s; to rule that out, first commit %s", a.If, commit)
+	}
+	return "this holds if " + a.If
+}
+
+func assumeGeneration(generation *opencode.Generation) Assumption {
+	return Assumption{If: "OpenCode is " + generation.String(), Pin: fmt.Sprintf(`"host": %q`, generation.Other().Name)}
+}
+
+// pinGlobals returns the line that names the global folders.
+func pinGlobals(folders ...string) string {
+	quoted := make([]string, len(folders))
+	for i, folder := range folders {
+		quoted[i] = strconv.Quote(folder)
+	}
+	return `"global": [` + strings.Join(quoted, ", ") + "]"
 }

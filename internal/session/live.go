@@ -22,7 +22,7 @@ func (o Opener) openMachine(target Target) (*Session, error) {
 	}
 	s := &Session{Target: target, Tree: o.withUnsaved(tree), Settings: &settings.Settings{}, opener: o}
 	s.loader = opencode.NewLoader(s.Tree)
-	s.choice = o.choose(s.Settings)
+	s.choice = o.choose(nil)
 	if o.Host == nil {
 		s.Installed = findInstalled(o.Environment)
 		s.choice = s.Installed.Choice

@@ -34,9 +34,9 @@ type Source func(env workspace.Environment, dir string) (*workspace.Tree, error)
 // Disk is the source of the files as they are now.
 func Disk(env workspace.Environment, dir string) (*workspace.Tree, error) { return env.OpenFolder(dir) }
 
-// Read opens a tree, and reads the settings at its root or else at its git root.
+// read opens a tree, and reads the settings at its root or else at its git root.
 // If those have a mistake, it returns the defaults along with the error.
-func (o Opener) Read(open Source, dir string) (*workspace.Tree, *settings.Settings, error) {
+func (o Opener) read(open Source, dir string) (*workspace.Tree, *settings.Settings, error) {
 	tree, err := o.openTree(open, dir)
 	if err != nil {
 		return nil, nil, err
@@ -140,7 +140,7 @@ func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Sess
 		opener:    o,
 		discovery: discovery,
 		loader:    opencode.NewLoader(discovery.Tree),
-		choice:    o.choose(chosen),
+		choice:    o.choose(chosen.Host),
 	}
 	for _, dir := range discovery.Unreadable {
 		s.Unreadable = append(s.Unreadable, tree.Stub(dir))
@@ -148,13 +148,13 @@ func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Sess
 	return s, err
 }
 
-// choose returns the generation that was asked for. An empty choice leaves it to the files.
-func (o Opener) choose(chosen *settings.Settings) opencode.Choice {
+// choose returns the generation of --host, else the one that settings name. An empty choice leaves it to the files.
+func (o Opener) choose(named *opencode.Generation) opencode.Choice {
 	switch {
 	case o.Host != nil:
 		return opencode.Choice{Generation: o.Host, Why: "set by --host"}
-	case chosen.Host != nil:
-		return opencode.Choice{Generation: chosen.Host, Why: "set in the settings"}
+	case named != nil:
+		return opencode.Choice{Generation: named, Why: "set in the settings"}
 	default:
 		return opencode.Choice{}
 	}

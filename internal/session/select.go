@@ -24,7 +24,7 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 		return nil, err
 	}
 	if len(s.Unreadable) > 0 {
-		return nil, fmt.Errorf("%s could not be searched", o.FromHere(s.Unreadable[0].Path))
+		return nil, o.unsearched(s.Unreadable[0].Path)
 	}
 	candidates := pathsFor(resolved, s.discovery.Paths)
 	switch len(candidates) {
@@ -58,7 +58,7 @@ func (o Opener) discoverAround(resolved string) (*Session, error) {
 }
 
 func (o Opener) discoverIn(dir string) (*Session, error) {
-	tree, chosen, err := o.Read(Disk, dir)
+	tree, chosen, err := o.read(Disk, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (o Opener) Open(target Target) (*Session, error) {
 	if target.Live {
 		return o.openLive(target)
 	}
-	tree, chosen, err := o.Read(o.source(), target.Root)
+	tree, chosen, err := o.read(o.source(), target.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +58,6 @@ func (o Opener) source() Source {
 		return Disk
 	}
 	return o.Source
-}
-
-// Close releases what the session of a revision holds open. The session may be nil.
-func (s *Session) Close() {
-	if s != nil {
-		_ = s.Tree.Close() // it was only read
-	}
 }
 
 func (s *Session) loadAll() {

@@ -75,7 +75,6 @@ func (p Parser) Policy() (*Settings, error) {
 	if len(s.Assertions) == 0 && len(s.Approve) == 0 && !s.RequirePinned {
 		return nil, p.mistake(p.File.Start(), `a policy must demand something: "assert", "approve" or "requirePinned"`)
 	}
-	s.Exact = s.Globals != nil
 	return s, nil
 }
 

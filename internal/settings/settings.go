@@ -30,7 +30,7 @@ type Settings struct {
 	Host    *opencode.Generation
 	Exclude []string
 	Globals []string
-	// Exact is set if Globals are all the global folders. Only a policy sets it.
+	// Exact is set if Globals are all the global folders. No file sets it.
 	Exact bool
 	// Levels holds the level of each rule that is given one. Of the Overrides, the last that matches wins.
 	Levels     map[string]finding.Level

@@ -34,6 +34,16 @@ func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
 	}
 }
 
+// FromChezmoi reports whether chezmoi installs the entry into the home folder.
+func (e Entry) FromChezmoi() bool { return e.origin.target != "" }
+
+// PassedOverByChezmoi reports whether a folder lies in a plain .config of chezmoi's repository.
+// chezmoi installs no name that starts with a dot.
+func (e Entry) PassedOverByChezmoi() bool {
+	outer := filepath.Dir(e.Path)
+	return filepath.Base(outer) == ".config" && e.origin.chezmoi != "" && !e.FromChezmoi()
+}
+
 // startsChezmoiSource reports whether a child is a dot_ folder, which shows a source by itself.
 func startsChezmoiSource(c child) bool {
 	return c.kind == Dir && strings.Contains(c.name, "dot_") && strings.HasPrefix(chezmoiName(c).name, ".")

@@ -98,6 +98,8 @@ func (f *folder) isAtUsualPlace() bool {
 		depth++
 	}
 	switch {
+	case f.PassedOverByChezmoi():
+		return false
 	case depth <= 1:
 		return f.Name == "opencode" || f.Name == ".opencode"
 	case f.home() != nil:
@@ -105,37 +107,4 @@ func (f *folder) isAtUsualPlace() bool {
 	default:
 		return depth == 2 && f.parent.Name == "config"
 	}
-}
-
-// StartsIfNotInstalled returns the folders where OpenCode would load something else than was
-// found, if nobody installed the repository's files. The root is one unless all shows dotfiles.
-func (d *Discovery) StartsIfNotInstalled() []string {
-	var projects []string
-	for _, path := range d.Paths {
-		start, isProject := path.Start()
-		if isProject && (d.Tree.holdsAny(start, ConfigNames...) || d.Tree.holdsAny(start, ".opencode")) {
-			projects = append(projects, path.Dir)
-		}
-	}
-	var starts []string
-	if !slices.Contains(projects, d.root.Path) && d.rootMayBeProject(projects) {
-		starts = []string{d.root.Path}
-	}
-	if len(d.globals) > 0 || d.Decoded() {
-		return append(starts, projects...)
-	}
-	return starts
-}
-
-func (d *Discovery) rootMayBeProject(projects []string) bool {
-	if len(d.globals) > 0 {
-		return !d.dotfiles || d.Tree.isProgram(d.root)
-	}
-	// A folder that only holds other repositories is no project.
-	return slices.ContainsFunc(projects, func(dir string) bool { return !d.inNestedRepository(dir) })
-}
-
-func (d *Discovery) inNestedRepository(dir string) bool {
-	repository := d.Tree.env.Repository(dir)
-	return repository != nil && !isAtOrBelow(repository.Top, d.root.Path)
 }

@@ -11,9 +11,6 @@ func isMarkFile(name string) bool {
 	return strings.HasPrefix(name, ".chezmoi") || strings.HasPrefix(name, ".stow")
 }
 
-// FromChezmoi reports whether chezmoi installs the entry into the home folder.
-func (e Entry) FromChezmoi() bool { return e.origin.target != "" }
-
 // MarksDiffer reports whether stow's or chezmoi's own files are not those of an
 // older tree, in any folder that has been read so far.
 func (t *Tree) MarksDiffer(old *Tree) bool {

@@ -12,29 +12,36 @@ import (
 // pairLoader loads both sides of a comparison. Where that cannot alter the
 // result, it leaves out the skills that git knows to be unchanged.
 type pairLoader struct {
+	// full is zero if quick leaves nothing out.
 	quick, full loaders
 }
 
 type loaders struct{ before, after *opencode.Loader }
 
-func newPairLoader(before, after *Session) *pairLoader {
-	unchanged := workspace.UnchangedFolders(before.Tree, after.Tree, registry.FileName)
-	own := loaders{before: before.loader, after: after.loader}
+func (c *comparison) newPairLoader() *pairLoader {
+	own := loaders{after: c.after.loader}
+	if c.before != nil {
+		own.before = c.before.loader
+	}
+	var unchanged map[string]bool
+	if c.skipsUnchanged {
+		unchanged = workspace.UnchangedFolders(c.before.Tree, c.after.Tree, registry.FileName)
+	}
 	if len(unchanged) == 0 {
-		return &pairLoader{quick: own, full: own}
+		return &pairLoader{quick: own}
 	}
 	// A folder that is reached through a link may be a skill of another name.
 	skip := func(dir workspace.Entry) bool { return dir.Path == dir.Real && unchanged[dir.Real] }
 	own.before.SkipSkills(skip)
 	own.after.SkipSkills(skip)
-	full := loaders{before: opencode.NewLoader(before.Tree), after: opencode.NewLoader(after.Tree)}
+	full := loaders{before: opencode.NewLoader(c.before.Tree), after: opencode.NewLoader(c.after.Tree)}
 	return &pairLoader{quick: own, full: full}
 }
 
-func (l *pairLoader) load(paths pathPair, r reading) Pair {
-	pair := l.quick.load(paths, r)
-	if needsAllSkills(pair) {
-		return l.full.load(paths, r)
+func (l *pairLoader) load(paths pathPair, generations generationPair) Pair {
+	pair := l.quick.load(paths, generations)
+	if pair.Before != nil && needsAllSkills(pair) {
+		return l.full.load(paths, generations)
 	}
 	return pair
 }
@@ -55,14 +62,13 @@ func needsAllSkills(pair Pair) bool {
 		!slices.Equal(before.Skipped, after.Skipped)
 }
 
-func (l loaders) load(paths pathPair, r reading) Pair {
+func (l loaders) load(paths pathPair, generations generationPair) Pair {
 	var pair Pair
 	var loading sync.WaitGroup
-	loading.Go(func() { pair.Before = l.before.Load(paths.before, r.before) })
-	pair.After = l.after.Load(paths.after, r.after)
+	if l.before != nil {
+		loading.Go(func() { pair.Before = l.before.Load(paths.before, generations.before) })
+	}
+	pair.After = l.after.Load(paths.after, generations.after)
 	loading.Wait()
-	// Each pair is used once, and a thousand projects' rule lists would fill the memory.
-	l.before.ForgetAgents()
-	l.after.ForgetAgents()
 	return pair
 }

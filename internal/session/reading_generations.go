@@ -7,10 +7,12 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// reading is the generation that each side is read as.
-type reading struct{ before, after opencode.Choice }
+// generationPair is the generation that each side is read as.
+type generationPair struct{ before, after opencode.Choice }
 
-func bothAs(choice opencode.Choice) reading { return reading{before: choice, after: choice} }
+func bothAs(choice opencode.Choice) generationPair {
+	return generationPair{before: choice, after: choice}
+}
 
 // generationClues is what one side says about its generation.
 type generationClues struct {
@@ -36,24 +38,21 @@ func cluesIn(loader *opencode.Loader, path *workspace.SearchPath, declared *open
 	return clues
 }
 
-// readings returns the ways to read a change, the likeliest first. The old side's
+// openGenerations returns the ways to read a change, the likeliest first. The old side's
 // generation is always among them, so a change cannot pass by looking like the other.
-func readings(was, now generationClues) []reading {
+func openGenerations(was, now generationClues) []generationPair {
 	old := was.likeliest
 	switch {
-	case was.silent && now.silent:
-		// There are no rules that the generations could read differently.
-		return []reading{bothAs(old)}
 	case was.silent:
-		return []reading{bothAs(now.likeliest), bothAs(otherThan(now.likeliest))}
+		return []generationPair{bothAs(now.likeliest), bothAs(otherThan(now.likeliest))}
 	case changesGeneration(was, now):
 		current := now.likeliest
 		current.Why += ", and the old side is " + old.Generation.String()
-		return []reading{{before: old, after: current}, bothAs(old)}
+		return []generationPair{{before: old, after: current}, bothAs(old)}
 	case was.either || now.either:
-		return []reading{bothAs(old), bothAs(otherThan(old))}
+		return []generationPair{bothAs(old), bothAs(otherThan(old))}
 	default:
-		return []reading{bothAs(old)}
+		return []generationPair{bothAs(old)}
 	}
 }
 

@@ -1,0 +1,156 @@
+package session
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"ocvet/internal/workspace"
+)
+
+// visitChange visits every layout that the old side leaves open, the likeliest first.
+func (c *comparison) visitChange() {
+	for _, paths := range pairPaths(c.before, c.after) {
+		c.visitPaths(paths, Assumption{})
+		c.visitWithoutNewGlobals(paths)
+		c.visitBesideOldGlobal(paths)
+	}
+	c.visitUnseenPackages()
+	c.visitNewSource()
+	c.visitPlainNames()
+	c.visitOldLists()
+}
+
+// visitWithoutNewGlobals leaves out the global folders that the change brings. They may be only examples.
+func (c *comparison) visitWithoutNewGlobals(paths pathPair) {
+	isNew := func(dir workspace.Entry) bool { return !c.wasGlobal(paths, dir) }
+	first := slices.IndexFunc(paths.after.Globals, isNew)
+	// A folder that has just come to look global is also visited as what it was.
+	becameGlobal := paths.after.Role == workspace.Global && paths.before.Role != workspace.Global
+	if first < 0 || becameGlobal {
+		return
+	}
+	folder := c.after.nameInSettings(paths.after.Globals[first].Path)
+	without := *paths.after
+	without.Globals = slices.DeleteFunc(slices.Clone(without.Globals), isNew)
+	if len(without.Globals) == 0 {
+		without.Homes = nil
+	}
+	c.visitPaths(pathPair{before: paths.before, after: &without}, Assumption{
+		If:  fmt.Sprintf("the new folder %s is not installed as the global one", folder),
+		Pin: pinGlobals(folder),
+	})
+}
+
+// wasGlobal reports whether the old side vouches for a global folder of the new one.
+func (c *comparison) wasGlobal(paths pathPair, dir workspace.Entry) bool {
+	isAt := func(path string) func(workspace.Entry) bool {
+		return func(old workspace.Entry) bool { return old.Path == c.before.samePlace(c.after, path) }
+	}
+	if slices.ContainsFunc(paths.before.Globals, isAt(dir.Path)) {
+		return true
+	}
+	if slices.Contains(union(c.before.Settings.Globals, nil), c.after.nameInSettings(dir.Path)) {
+		return true
+	}
+	// As from .config to dot_config, it may have a new name in the same home folder.
+	inSameHome := slices.ContainsFunc(paths.before.Homes, isAt(filepath.Dir(filepath.Dir(dir.Path))))
+	return inSameHome && len(paths.after.Homes) > 0 && !dir.PassedOverByChezmoi()
+}
+
+// visitBesideOldGlobal adds a new stow package to the one global folder that there was. Stow would merge them.
+func (c *comparison) visitBesideOldGlobal(paths pathPair) {
+	old := c.before.discovery.Globals()
+	added := paths.after
+	if len(old) != 1 || paths.before.Role != workspace.Defaults || len(added.Globals) == 0 {
+		return
+	}
+	kept := c.after.counterpart(c.before, old[0])
+	if !added.IsPackageBeside(kept) || c.wasGlobal(paths, added.Globals[0]) {
+		return
+	}
+	merged := *kept
+	merged.Globals = slices.Concat(kept.Globals, added.Globals)
+	keptName := c.after.nameInSettings(kept.Dir)
+	addedName := c.after.nameInSettings(added.Dir)
+	c.visitPaths(pathPair{before: old[0], after: &merged}, Assumption{
+		If:  fmt.Sprintf("the new folder %s is installed along with %s", addedName, keptName),
+		Pin: pinGlobals(keptName, addedName),
+	})
+}
+
+// visitUnseenPackages visits each changed submodule that may be a stow package, and whose files are not here.
+func (c *comparison) visitUnseenPackages() {
+	if len(c.before.Settings.Globals) > 0 || c.opener.Global != nil || !c.before.discovery.MayHoldPackages() {
+		return
+	}
+	for _, name := range union(c.before.discovery.UnseenPackages(), c.after.discovery.UnseenPackages()) {
+		paths := pathPair{before: c.before.discovery.PackagePath(name), after: c.after.discovery.PackagePath(name)}
+		if c.before.Tree.Unseen(paths.before.Dir) != c.after.Tree.Unseen(paths.after.Dir) {
+			c.visitPaths(paths, Assumption{If: "the submodule " + name + " is a stow package", Pin: pinAnyGlobal})
+		}
+	}
+}
+
+const pinAnyGlobal = `"global": [FOLDER]`
+
+// visitNewSource compares what chezmoi installs from each side, if a global folder
+// has entered or left its source. That folder may itself be unchanged.
+func (c *comparison) visitNewSource() {
+	was, left := c.before.fromChezmoiUnlike(c.after)
+	now, entered := c.after.fromChezmoiUnlike(c.before)
+	if left || entered {
+		const condition = "chezmoi now installs from another folder of the repository"
+		c.visitPaths(pathPair{before: was, after: now}, Assumption{If: condition})
+	}
+}
+
+// fromChezmoiUnlike returns the global folder that chezmoi installs from this side
+// alone, else the defaults. It reports whether the other side has that folder too.
+func (s *Session) fromChezmoiUnlike(other *Session) (*workspace.SearchPath, bool) {
+	for _, own := range s.discovery.Globals() {
+		theirs := other.searchPathAt(other.samePlace(s, own.Dir), workspace.Global)
+		if isFromChezmoi(own) && !isFromChezmoi(theirs) {
+			return own, theirs != nil
+		}
+	}
+	return s.discovery.DefaultPath(), false
+}
+
+func isFromChezmoi(global *workspace.SearchPath) bool {
+	return global != nil && global.Globals[0].FromChezmoi()
+}
+
+// visitPlainNames takes every name as it stands, if plain projects have come to look like the source of
+// stow or chezmoi. Their names and ignore lists could hide what a file does.
+func (c *comparison) visitPlainNames() {
+	if !c.after.discovery.Decoded() || c.before.discovery.Decoded() || len(c.before.discovery.Globals()) > 0 {
+		return
+	}
+	asProjects := *c.before.Settings
+	asProjects.Exact = true
+	plain := c.discover(asProjects)
+	assumption := Assumption{If: "no dotfile manager installs these files, as none did before", Pin: pinAnyGlobal}
+	for _, paths := range pairPaths(plain.before, plain.after) {
+		if c.before.searchPathAt(paths.before.Dir, workspace.Project) != nil {
+			plain.visitPaths(paths, assumption)
+		}
+	}
+}
+
+// visitOldLists visits each setup with the files that only the new side's ignore lists leave out.
+func (c *comparison) visitOldLists() {
+	if !c.now.Tree.MarksDiffer(c.was.Tree) {
+		return
+	}
+	underOldLists := *c.reader
+	underOldLists.now = &Snapshot{Tree: c.now.Tree.WithMarksOf(c.was.Tree), Settings: c.now.Settings}
+	old := underOldLists.discover(*c.before.Settings)
+	assumption := Assumption{
+		If:          "the change to stow's or chezmoi's own files has no effect",
+		firstCommit: "that change alone",
+	}
+	for _, paths := range pairPaths(old.before, old.after) {
+		old.visitPaths(paths, assumption)
+	}
+}
