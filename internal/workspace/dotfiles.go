@@ -45,6 +45,14 @@ type origin struct {
 	stow string
 }
 
+// parent returns the origin of the folder that an entry is in.
+func (o origin) parent() origin {
+	if o.target != "" {
+		o.target = path.Dir(o.target)
+	}
+	return o
+}
+
 // dotfileMarks are what a folder's files tell a dotfile manager.
 type dotfileMarks struct {
 	// chezmoiSource is the folder that they make a chezmoi source: this one, or the one that .chezmoiroot names.

@@ -165,3 +165,10 @@ func TestWhatChezmoiDownloadsIsUnknown(t *testing.T) {
 			agents+" (unknown)", ".config/opencode/skills/pdf (unknown)", ".config/opencode/skills/own/SKILL.md")
 	}
 }
+
+func TestAFileBesideAnotherIsUnderTheSameIgnoreList(t *testing.T) {
+	ignore := map[string]string{".chezmoiignore": ".config/opencode/b.js\n"}
+	tree := open(t, layOut(t, withFiles(ignore, "dot_config/opencode/a.js", "dot_config/opencode/b.js")))
+	first := tree.Find(tree.rootEntry(), ".config/opencode/a.js")
+	wantFiles(t, filesUnder(tree, tree.Find(first, ".."), ""), "a.js")
+}

@@ -169,18 +169,10 @@ func (t *Tree) Find(dir Entry, path string) Entry { return t.holding(dir.Real).f
 
 func (t *Tree) find(dir Entry, path string, hops int) Entry {
 	path = filepath.Clean(path)
-	if path == ".." && dir.Kind == File && dir.Path == dir.Real { // no link leads here, so none need be followed
-		folder := filepath.Dir(dir.Path)
-		dir.Name, dir.Path, dir.Real, dir.Kind = filepath.Base(folder), folder, folder, Dir
-		return dir
-	}
-	if t.Live() {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir.Path, path)
-		}
+	switch {
+	case filepath.IsAbs(path) && t.Live():
 		return t.unsaved.apply(At(path))
-	}
-	if filepath.IsAbs(path) {
+	case filepath.IsAbs(path):
 		return Entry{Path: path, Real: path, Kind: Unknown}
 	}
 	for name := range strings.SplitSeq(path, string(filepath.Separator)) {
@@ -189,11 +181,24 @@ func (t *Tree) find(dir Entry, path string, hops int) Entry {
 			dir.Kind = Unknown
 			return dir
 		case name == "..":
-			dir.Path = filepath.Dir(dir.Path)
-			dir.Real, dir.Kind = t.resolve(t.Root, dir.Path)
+			dir = t.parent(dir)
 		case name != ".":
 			dir = t.child(dir, name, hops)
 		}
+	}
+	return dir
+}
+
+// parent returns the folder through which an entry was reached.
+func (t *Tree) parent(e Entry) Entry {
+	path := filepath.Dir(e.Path)
+	dir := Entry{Name: filepath.Base(path), Path: path, Real: path, Kind: Dir, origin: e.origin.parent()}
+	switch {
+	case e.Path == e.Real && (e.Kind == File || e.Kind == Dir): // no link leads here
+	case t.Live():
+		dir.Real, dir.Kind = statDisk(path)
+	default:
+		dir.Real, dir.Kind = t.resolve(t.Root, path)
 	}
 	return dir
 }
