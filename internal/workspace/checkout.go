@@ -13,63 +13,44 @@ import (
 // as a small check, so it is asked only when its answer matters.
 type checkout struct {
 	*Repository
-	index func() *index
-	// wholePaths is the index's own bytes if those spell out every tracked path, else "".
-	wholePaths func() string
-	// absent holds the files that a sparse checkout leaves out.
-	absent additions
-	// submodules holds the folders that .gitmodules names.
-	submodules map[string]bool
+	index     func() *index
+	indexFile func() indexFile
+	// absent returns the files that a sparse checkout leaves out.
+	absent func() additions
+	// submodules returns the folders that are to hold other repositories.
+	submodules func() map[string]bool
 	// trackedOnly is set if no untracked file is to be seen.
 	trackedOnly bool
 }
 
-// index lists what git tracks, as paths from the top with slashes.
-type index struct {
-	// paths are sorted. skipped are those that need not be on the disk.
-	paths, skipped []string
-}
-
 func (r *Repository) newCheckout(dataFolder string, trackedOnly bool) *checkout {
-	indexFile := cmp.Or(r.indexFile, join(dataFolder, "index"))
-	c := &checkout{
-		Repository:  r,
-		index:       sync.OnceValue(r.readIndex),
-		wholePaths:  sync.OnceValue(func() string { return readWholePaths(indexFile) }),
-		absent:      additions{},
-		submodules:  r.readSubmodules(),
-		trackedOnly: trackedOnly,
-	}
-	isSparse := isFile(filepath.Join(dataFolder, "info", "sparse-checkout"))
-	if isSparse && c.index() != nil {
-		for _, path := range c.index().skipped {
-			c.absent.add(filepath.Join(r.Top, path), notCheckedOut)
-		}
-	}
+	c := &checkout{Repository: r, index: sync.OnceValue(r.readIndex), trackedOnly: trackedOnly}
+	c.indexFile = sync.OnceValue(func() indexFile { return readIndexFile(cmp.Or(r.indexFile, join(dataFolder, "index"))) })
+	c.absent = sync.OnceValue(func() additions { return c.findAbsent(dataFolder) })
+	c.submodules = sync.OnceValue(c.findSubmodules)
 	return c
 }
 
-// readIndex returns nil if git cannot be asked.
-func (r *Repository) readIndex() *index {
-	out, err := r.Git(r.Top, "ls-files", "-z", "-t", "--cached")
-	if err != nil {
-		return nil
-	}
-	tracked := &index{}
-	for line := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
-		status, path, _ := strings.Cut(line, " ")
-		tracked.paths = append(tracked.paths, path)
-		if status == "S" {
-			tracked.skipped = append(tracked.skipped, path)
+func (c *checkout) findAbsent(dataFolder string) additions {
+	absent := additions{}
+	isSparse := isFile(filepath.Join(dataFolder, "info", "sparse-checkout"))
+	if isSparse && c.index() != nil {
+		for _, path := range c.index().skipped {
+			absent.add(filepath.Join(c.Top, path), notCheckedOut)
 		}
 	}
-	return tracked
+	return absent
 }
 
-func (r *Repository) readSubmodules() map[string]bool {
+// findSubmodules asks git only if the index may have one that .gitmodules does not name.
+func (c *checkout) findSubmodules() map[string]bool {
+	paths := settingsIn(join(c.Top, ".gitmodules"), "path")
+	if c.indexFile().mayHaveOtherSubmodules(paths) && c.index() != nil {
+		paths = append(paths, c.index().submodules...)
+	}
 	folders := map[string]bool{}
-	for _, path := range settingsIn(join(r.Top, ".gitmodules"), "path") {
-		folders[filepath.Join(r.Top, path)] = true
+	for _, path := range paths {
+		folders[filepath.Join(c.Top, path)] = true
 	}
 	return folders
 }
@@ -77,37 +58,7 @@ func (r *Repository) readSubmodules() map[string]bool {
 func (c *checkout) tracks(path string) bool {
 	path = slashPathFrom(c.Top, path)
 	// Nearly all that is ignored is untracked, and that shows without git.
-	paths := c.wholePaths()
-	if paths != "" && !strings.Contains(paths, path+"\x00") && !strings.Contains(paths, path+"/") {
-		return false
-	}
-	return c.index().tracks(path)
-}
-
-// readWholePaths returns a small index file of version 2 or 3, in which each path stands whole and
-// ends in a zero byte. Version 4 shortens the paths, and a split or sparse index leaves some out.
-func readWholePaths(indexFile string) string {
-	const largest = 256 << 10
-	text, _ := disk{}.read(indexFile, largest) // git is asked instead
-	isPlain := strings.HasPrefix(text, "DIRC\x00\x00\x00\x02") || strings.HasPrefix(text, "DIRC\x00\x00\x00\x03")
-	isPartial := strings.Contains(text, "link\x00") || strings.Contains(text, "sdir\x00")
-	if !isPlain || isPartial || len(text) == largest {
-		return ""
-	}
-	return text
-}
-
-// tracks reports whether git tracks a file, or anything in a folder. If git could
-// not be asked, everything counts as tracked, so that nothing is left out.
-func (tracked *index) tracks(path string) bool {
-	if tracked == nil {
-		return true
-	}
-	if _, found := slices.BinarySearch(tracked.paths, path); found {
-		return true
-	}
-	next, _ := slices.BinarySearch(tracked.paths, path+"/")
-	return next < len(tracked.paths) && strings.HasPrefix(tracked.paths[next], path+"/")
+	return c.indexFile().mayTrack(path) && c.index().tracks(path)
 }
 
 // homeFolders are where OpenCode reads from the home folder.
@@ -127,16 +78,17 @@ func (c *checkout) hidesIfUntracked(path string) bool {
 
 // complete adds to a folder's listing what is not checked out.
 func (c *checkout) complete(dir string, children []child, err error) ([]child, error) {
+	submodules := c.submodules()
 	for i, held := range children {
-		if held.kind == Dir && len(c.submodules) > 0 && c.isEmptySubmodule(join(dir, held.name)) {
+		if held.kind == Dir && len(submodules) > 0 && c.isEmptySubmodule(join(dir, held.name)) {
 			children[i].kind = Unknown
 		}
 	}
-	return c.absent.addTo(dir, children, err)
+	return c.absent().addTo(dir, children, err)
 }
 
 func (c *checkout) isEmptySubmodule(path string) bool {
-	if !c.submodules[path] {
+	if !c.submodules()[path] {
 		return false
 	}
 	held, err := os.ReadDir(path)

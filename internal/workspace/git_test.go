@@ -120,3 +120,16 @@ func TestAProjectsWorktreeIsItsOwnRepository(t *testing.T) {
 		t.Errorf("the worktrees are %s and %s", paths[0].Worktree, paths[1].Worktree)
 	}
 }
+
+func TestASubmoduleNeedsNoEntryInGitmodules(t *testing.T) {
+	for _, form := range []string{"--index-version=2", "--index-version=4", "--split-index"} {
+		root := layOut(t, withFiles(map[string]string{}, "a"))
+		run(t, root, "git", "init")
+		run(t, root, "git", "add", "a")
+		run(t, root, "git", "update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",module")
+		run(t, root, "git", "update-index", form)
+		must(t, os.Mkdir(filepath.Join(root, "module"), 0o755))
+		must(t, os.Mkdir(filepath.Join(root, "empty"), 0o755))
+		wantFiles(t, allFiles(open(t, root)), "a", "module (unknown)")
+	}
+}

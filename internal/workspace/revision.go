@@ -67,13 +67,15 @@ func (r *revision) addTree(dir, id string) error {
 	return nil
 }
 
+const submoduleMode = "160000"
+
 func kindOfGitMode(mode string) Kind {
 	switch mode {
 	case "040000":
 		return Dir
 	case "120000":
 		return link
-	case "160000": // a submodule
+	case submoduleMode:
 		return Unknown
 	default:
 		return File
