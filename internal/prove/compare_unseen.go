@@ -2,7 +2,6 @@ package prove
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,22 +78,12 @@ func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 
 func keyOfPlace(s *opencode.Setup, at source.Span) gapKey {
 	file := at.File
-	key := gapKey{path: pathInTree(s, file), text: at.Source(), behind: unseenBehind(s.Tree(), file.Real)}
+	key := gapKey{path: pathInTree(s, file), text: at.Source(), behind: s.Tree().Unseen(file.Real)}
 	// Any of a template's text may depend on its data.
 	if file.Template {
 		key.text = file.Text
 	}
 	return key
-}
-
-// unseenBehind tells apart two versions of what cannot be seen. That may be a
-// folder above the path, such as a submodule at .claude.
-func unseenBehind(tree *workspace.Tree, file string) string {
-	digests := tree.Unseen(file)
-	for dir := filepath.Dir(file); !tree.Live() && len(dir) > len(tree.Root); dir = filepath.Dir(dir) {
-		digests += tree.Unseen(dir)
-	}
-	return digests
 }
 
 // doubtUnreadSkills records each new or changed place that may hold any skills,

@@ -37,19 +37,31 @@ func (e Entry) unknown(why unknownError) Entry {
 
 // Unseen returns a digest of what stands behind an Unknown entry, given by its real path: a link's
 // text, a submodule's commit, an encrypted file or all of yadm's alternates. It changes when they do.
+// Such a thing may also be a folder above the path, such as a submodule at .claude.
 func (t *Tree) Unseen(path string) string {
 	t = t.holding(path)
+	digest := sha256.New()
+	t.digestUnseen(digest, path)
+	for dir := filepath.Dir(path); !t.Live() && len(dir) > len(t.Root); dir = filepath.Dir(dir) {
+		t.digestUnseen(digest, dir)
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}
+
+func (t *Tree) digestUnseen(digest io.Writer, path string) {
 	l, _ := t.listing(filepath.Dir(path)) // nothing is known of an unreadable folder
 	name, _, _ := strings.Cut(filepath.Base(path), alternateMark)
-	digest := sha256.New()
-	for _, c := range l.children {
+	first, _ := indexOf(l.children, name)
+	for _, c := range l.children[first:] {
+		if !strings.HasPrefix(c.name, name) {
+			return
+		}
 		isAlternate := strings.HasPrefix(c.name, name+alternateMark)
 		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy && !isExternalsFile(c.name)
 		if isAlternate || c.name == name && !isPlain {
 			t.digest(digest, l.dir, l.seen(c))
 		}
 	}
-	return fmt.Sprintf("%x", digest.Sum(nil))
 }
 
 func (t *Tree) digest(digest io.Writer, dir string, c child) {
@@ -61,7 +73,7 @@ func (t *Tree) digest(digest io.Writer, dir string, c child) {
 	case File:
 		content, _ = t.store.read(path, source.MaxFileSize) // a file that cannot be read counts as empty
 	case link:
-		content = t.LinkTarget(path)
+		content = t.LinkTarget(path) + t.idBehindLink(dir, c.name)
 	case Dir:
 		l, _ := t.listing(path)
 		for _, held := range l.children {
@@ -71,6 +83,18 @@ func (t *Tree) digest(digest io.Writer, dir string, c child) {
 		content = t.objectID(path)
 	}
 	_, _ = fmt.Fprintf(digest, "%q %q\n", c.name, content) // a hash takes everything
+}
+
+// idBehindLink returns git's id for the submodule or the file that a link leads into, if that is not checked out.
+func (t *Tree) idBehindLink(dir, name string) string {
+	if t.Live() {
+		return ""
+	}
+	end, kind := t.resolve(dir, name)
+	if kind != Unknown || end == t.Root || !isAtOrBelow(t.Root, end) { // it leads out of the repository
+		return ""
+	}
+	return t.objectID(end)
 }
 
 // objectID returns git's id for something that is not checked out.
