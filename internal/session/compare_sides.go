@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -30,6 +31,16 @@ func Revision(name string) Source {
 	}
 }
 
+// lastCommit is the source of HEAD, where the user has named no revision.
+func lastCommit(env workspace.Environment, dir string) (*workspace.Tree, error) {
+	tree, err := env.OpenRevision(dir, "HEAD")
+	if errors.Is(err, workspace.ErrNoRevision) {
+		const advice = "name two folders to compare, as in: ocvet diff OLD NEW"
+		return nil, fmt.Errorf("%s is not in a git repository that has a commit; %s", dir, advice)
+	}
+	return tree, err
+}
+
 // Sides reads the arguments of a comparison as git diff does: none, OLD, OLD NEW,
 // OLD..NEW or OLD...NEW. Revisions are those of the repository at root.
 func (o Opener) Sides(args []string, root string) (old, current Side, err error) {
@@ -37,11 +48,8 @@ func (o Opener) Sides(args []string, root string) (old, current Side, err error)
 	switch {
 	case len(args) == 2:
 		return o.sideNamed(args[0], root), o.sideNamed(args[1], root), nil
-	case len(args) == 0 && !o.IsRevision(root, "HEAD"):
-		const advice = "name two folders to compare, as in: ocvet diff OLD NEW"
-		return Side{}, Side{}, fmt.Errorf("%s is not in a git repository that has a commit; %s", root, advice)
 	case len(args) == 0:
-		return Side{Open: Revision("HEAD"), Dir: root}, workingTree, nil
+		return Side{Open: lastCommit, Dir: root}, workingTree, nil
 	case o.isRange(args[0], root):
 		return o.endsOf(args[0], root)
 	default:

@@ -2,8 +2,8 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,59 +12,85 @@ import (
 // revision reads a commit from git's object store, with no checkout.
 type revision struct {
 	env Environment
-	// id is that of its tree.
-	id      string
-	dirs    map[string][]child
-	objects map[string]object // by path
+	// tree is what git calls its tree.
+	tree string
+	dirs map[string]*revisionDir
 	// links are the paths of the links, and of the files that chezmoi makes into links.
 	links []string
 	// readers has one for the repository, and one for each submodule that can be read.
 	readers []*objectReader
 }
 
+// revisionDir is a folder of a revision.
+type revisionDir struct {
+	// objects are sorted by name.
+	objects []object
+	reader  *objectReader
+}
+
 // object is a file, a folder or a submodule's commit.
 type object struct {
-	id     string
-	reader *objectReader
+	child
+	id string
 }
 
 // OpenRevision returns the repo view of a revision of the git repository at root.
 // A submodule is read at its commit if that is on this machine, and is unknown if not.
 func (e Environment) OpenRevision(root, name string) (*Tree, error) {
-	id, err := e.treeID(root, name)
-	if err != nil {
-		return nil, fmt.Errorf("%q is neither a folder nor a revision of the repository at %s", name, root)
+	r := &revision{env: e, tree: name + "^{tree}", dirs: map[string]*revisionDir{}}
+	if !r.addTree(root, r.tree) {
+		return nil, e.whyUnlisted(root, name)
 	}
-	r := &revision{env: e, id: id, dirs: map[string][]child{}, objects: map[string]object{}}
-	if err := r.addTree(root, id); err != nil {
-		return nil, err
-	}
-	for _, children := range r.dirs {
-		sortByName(children)
+	for _, dir := range r.dirs {
+		slices.SortFunc(dir.objects, func(a, b object) int { return strings.Compare(a.name, b.name) })
 	}
 	return e.newTree(r, root), nil
 }
 
-// addTree takes in what a tree or a commit holds at a folder of its repository.
-func (r *revision) addTree(dir, id string) error {
-	repository := r.env.GitIn(dir)
-	listing, err := repository.Git(dir, "ls-tree", "-r", "-t", "-z", id)
+// addTree takes in what a tree or a commit holds at a folder of its repository. It reports whether git has that.
+func (r *revision) addTree(top, name string) bool {
+	repository := r.env.GitIn(top)
+	reader := newObjectReader(repository, top)
+	_ = reader.start() // it gets ready while the files are listed, and the first read reports a failure
+	listing, err := repository.Git(top, "ls-tree", "-r", "-t", "-z", "--end-of-options", name)
 	if err != nil {
-		return err
+		_ = reader.close() // nothing was read
+		return false
 	}
-	reader := newObjectReader(repository, dir)
 	r.readers = append(r.readers, reader)
-	// A line is "MODE TYPE ID\tPATH".
-	for line := range strings.SplitSeq(listing, "\x00") {
-		about, path, _ := strings.Cut(line, "\t")
-		mode, _, _ := strings.Cut(about, " ")
+	r.addListing(top, listing, reader)
+	return true
+}
+
+func (r *revision) addListing(top, listing string, reader *objectReader) {
+	// Most records are in the folder of the one before, so that is looked up once.
+	lastPrefix := ""
+	dirPath := top
+	dir := r.dirAt(top, reader)
+	// A record is "MODE TYPE ID\tPATH".
+	for record := range strings.SplitSeq(listing, "\x00") {
+		about, fromTop, _ := strings.Cut(record, "\t")
 		// From a subfolder, git also lists that folder and those above it.
-		if path != "" && !strings.HasSuffix(path, "./") {
-			found := object{id: about[strings.LastIndexByte(about, ' ')+1:], reader: reader}
-			r.add(join(dir, filepath.FromSlash(path)), kindOfGitMode(mode), found)
+		if fromTop == "" || strings.HasSuffix(fromTop, "./") {
+			continue
 		}
+		prefix, name := path.Split(fromTop)
+		if prefix != lastPrefix {
+			lastPrefix = prefix
+			dirPath = filepath.Join(top, prefix)
+			dir = r.dirAt(dirPath, reader)
+		}
+		mode, _, _ := strings.Cut(about, " ")
+		id := about[strings.LastIndexByte(about, ' ')+1:]
+		r.add(dirPath, dir, object{child: child{name: name, kind: kindOfGitMode(mode)}, id: id})
 	}
-	return nil
+}
+
+func (r *revision) dirAt(path string, reader *objectReader) *revisionDir {
+	if r.dirs[path] == nil {
+		r.dirs[path] = &revisionDir{reader: reader}
+	}
+	return r.dirs[path]
 }
 
 const submoduleMode = "160000"
@@ -82,60 +108,70 @@ func kindOfGitMode(mode string) Kind {
 	}
 }
 
-func (r *revision) add(path string, kind Kind, found object) {
-	if kind == Unknown && r.addSubmodule(path, found.id) {
-		kind = Dir
+func (r *revision) add(dirPath string, dir *revisionDir, found object) {
+	switch {
+	case found.kind == Unknown && r.addSubmodule(join(dirPath, found.name), found.id):
+		found.kind = Dir
+	case found.kind == link || strings.HasPrefix(found.name, "symlink_"):
+		r.links = append(r.links, join(dirPath, found.name))
+	case found.kind == File && strings.HasSuffix(found.name, ".md"):
+		dir.reader.expect(found.name, found.id)
 	}
-	dir := filepath.Dir(path)
-	name := filepath.Base(path)
-	r.dirs[dir] = append(r.dirs[dir], child{name: name, kind: kind})
-	r.objects[path] = found
-	if kind == link || strings.HasPrefix(name, "symlink_") {
-		r.links = append(r.links, path)
-	}
-	if kind == File && strings.HasSuffix(name, ".md") {
-		found.reader.expect(name, found.id)
-	}
+	dir.objects = append(dir.objects, found)
 }
 
 // addSubmodule reports whether the submodule is checked out and has the commit.
 func (r *revision) addSubmodule(dir, commit string) bool {
-	return r.env.GitIn(dir).Top == dir && At(dir).Kind == Dir && r.addTree(dir, commit) == nil
+	return r.env.GitIn(dir).Top == dir && At(dir).Kind == Dir && r.addTree(dir, commit)
 }
 
-func (r *revision) list(dir string) ([]child, error) { return slices.Clone(r.dirs[dir]), nil }
-
-// objectID tells two versions of something apart that cannot be read. Within a
-// submodule that is not here, it is the submodule's commit.
-func (r *revision) objectID(path string) string {
-	for _, above := range slices.Backward(ancestors(path)) {
-		found, exists := r.objects[above]
-		if exists && (above == path || r.dirs[above] == nil) {
-			return found.id
-		}
+// find returns the object that has a name. If there is none, its kind is Missing. The folder may be nil.
+func (dir *revisionDir) find(name string) object {
+	if dir == nil {
+		return object{}
 	}
-	return ""
+	byName := func(held object, name string) int { return strings.Compare(held.name, name) }
+	if at, found := slices.BinarySearchFunc(dir.objects, name, byName); found {
+		return dir.objects[at]
+	}
+	return object{}
+}
+
+func (r *revision) objectAt(path string) object {
+	return r.dirs[filepath.Dir(path)].find(filepath.Base(path))
+}
+
+func (r *revision) list(path string) ([]child, error) {
+	dir := r.dirs[path]
+	if dir == nil {
+		return nil, nil
+	}
+	children := make([]child, len(dir.objects))
+	for i, held := range dir.objects {
+		children[i] = held.child
+	}
+	return children, nil
 }
 
 const longestLink = 4096
 
 func (r *revision) readlink(path string) (string, error) {
-	if !slices.Contains(r.dirs[filepath.Dir(path)], child{name: filepath.Base(path), kind: link}) {
+	if r.objectAt(path).kind != link {
 		return "", fs.ErrInvalid
 	}
 	return r.read(path, longestLink)
 }
 
 func (r *revision) read(path string, limit int) (string, error) {
-	found, exists := r.objects[path]
-	switch {
-	case !exists:
+	found := r.objectAt(path)
+	if found.kind == Missing {
 		return "", fs.ErrNotExist
-	case limit == headSize:
-		return found.reader.head(filepath.Base(path), found.id)
-	default:
-		return found.reader.read(found.id, limit)
 	}
+	reader := r.dirs[filepath.Dir(path)].reader
+	if limit == headSize {
+		return reader.head(found.name, found.id)
+	}
+	return reader.read(found.id, limit)
 }
 
 func (r *revision) close() error {

@@ -1,19 +1,28 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
 
-func (e Environment) treeID(root, name string) (string, error) {
-	id, err := e.GitIn(root).Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
-	return strings.TrimSpace(id), err
+// IsRevision reports whether the git repository at root has the revision.
+func (e Environment) IsRevision(root, name string) bool { return e.hasObject(root, name+"^{tree}") }
+
+func (e Environment) hasObject(root, name string) bool {
+	_, err := e.GitIn(root).Git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
+	return err == nil
 }
 
-// IsRevision reports whether the git repository at root has the revision.
-func (e Environment) IsRevision(root, name string) bool {
-	_, err := e.treeID(root, name)
-	return err == nil
+// ErrNoRevision is the error of a name that stands for nothing to compare.
+var ErrNoRevision = errors.New("neither a folder nor a revision")
+
+// whyUnlisted says why git could not list the files of a revision.
+func (e Environment) whyUnlisted(root, name string) error {
+	if e.hasObject(root, name+"^{commit}") {
+		return fmt.Errorf("the revision %q: %w", name, errNoContents)
+	}
+	return fmt.Errorf("%q is %w of the repository at %s", name, ErrNoRevision, root)
 }
 
 // MergeBase returns the commit at which two revisions of the repository at root have parted.

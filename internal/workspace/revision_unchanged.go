@@ -26,11 +26,10 @@ func UnchangedFolders(old, current *Tree, fileName string) map[string]bool {
 	// What a link leads to can change while the link does not.
 	touched := foldersAround(slices.Concat(changed, base.links))
 	unchanged := map[string]bool{}
-	for dir := range base.dirs {
-		file, exists := base.objects[join(dir, fileName)]
+	for path, dir := range base.dirs {
 		// Git does not say what has changed inside a submodule.
-		if exists && file.reader == base.readers[0] && !touched[dir] {
-			unchanged[dir] = true
+		if dir.find(fileName).kind != Missing && dir.reader == base.readers[0] && !touched[path] {
+			unchanged[path] = true
 		}
 	}
 	return unchanged
@@ -59,9 +58,10 @@ func (r *revision) changedIn(other *Tree) ([]string, bool) {
 // namesChangedIn is changedIn with paths from the root.
 func (r *revision) namesChangedIn(other *Tree) ([]string, error) {
 	dir := other.Root
-	namesOnly := []string{"-z", "--name-only", "--no-renames", "--relative", "--ignore-submodules=dirty", r.id}
+	namesOnly := []string{"-z", "--name-only", "--no-renames", "--relative", "--ignore-submodules=dirty"}
+	namesOnly = append(namesOnly, "--end-of-options", r.tree)
 	if theirs, isRevision := other.store.(*revision); isRevision {
-		return r.records(dir, slices.Concat([]string{"diff-tree", "-r"}, namesOnly, []string{theirs.id}))
+		return r.records(dir, slices.Concat([]string{"diff-tree", "-r"}, namesOnly, []string{theirs.tree}))
 	}
 	changed, err := r.records(dir, slices.Concat(r.withoutFilters(dir), []string{"diff-index"}, namesOnly))
 	if err != nil {

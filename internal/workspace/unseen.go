@@ -99,8 +99,8 @@ func (t *Tree) idBehindLink(dir, name string) string {
 
 // objectID returns git's id for something that is not checked out.
 func (t *Tree) objectID(path string) string {
-	if revision, has := t.store.(interface{ objectID(path string) string }); has {
-		return revision.objectID(path)
+	if r, isRevision := t.store.(*revision); isRevision {
+		return r.objectAt(path).id
 	}
 	return t.env.GitIn(filepath.Dir(path)).objectID(path)
 }
