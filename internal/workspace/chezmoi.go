@@ -20,15 +20,21 @@ var (
 
 // readChezmoiFile takes note of one of the files that chezmoi keeps in a source.
 func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
+	file := join(dir, c.name)
 	m.chezmoiSource = cmp.Or(m.chezmoiSource, dir)
 	isIgnoreList := c.name == ".chezmoiignore" || c.name == ".chezmoiignore.tmpl"
 	switch {
 	case c.name == ".chezmoiroot" && c.kind == File:
-		m.chezmoiSource = filepath.Join(dir, strings.TrimSpace(readSmall(s, join(dir, c.name))))
-	case isExternalsFile(c.name) && c.kind == File:
-		m.externals = append(m.externals, parseExternals(join(dir, c.name), readSmall(s, join(dir, c.name)))...)
+		m.chezmoiSource = filepath.Join(dir, strings.TrimSpace(readSmall(s, file)))
+	case isExternalsFile(file) && c.kind == File:
+		m.externals = append(m.externals, readExternals(s, file)...)
+	case c.name == externalsFolder:
+		lists, _ := s.list(file) // the walk does not enter it, and chezmoi fails on one that cannot be read
+		for _, list := range lists {
+			m.externals = append(m.externals, readExternals(s, join(file, list.name))...)
+		}
 	case isIgnoreList && c.kind == File:
-		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(readSmall(s, join(dir, c.name)))...)
+		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(readSmall(s, file))...)
 	case isIgnoreList: // a list that is not read may ignore anything
 		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(anyText)...)
 	}

@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"path"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // external is something that chezmoi downloads into the home folder.
@@ -13,23 +15,52 @@ type external struct {
 	target, file string
 }
 
-// isExternalsFile reports whether a file lists externals, in any format.
-func isExternalsFile(name string) bool { return strings.HasPrefix(name, ".chezmoiexternal.") }
+// externalsFolder holds any number of lists of externals.
+const externalsFolder = ".chezmoiexternals"
 
-// parseExternals finds the targets by their look, since the file is a template and need not parse as it stands.
-func parseExternals(file, text string) []external {
-	key := `(?m)^\s*\[\s*["']([^"'\n]+)["']\s*\]|^\s*\[([\w-]+)\]`
-	switch {
-	case strings.Contains(file, ".chezmoiexternal.json"):
-		key = `"([^"\n]+)"\s*:\s*\{`
-	case strings.Contains(file, ".chezmoiexternal.y"):
-		key = `(?m)^["']?([^\s"'#][^"':\n]*)["']?:`
+// isExternalsFile reports whether the file at a path lists externals, in any format.
+func isExternalsFile(file string) bool {
+	inFolder := filepath.Base(filepath.Dir(file)) == externalsFolder
+	return inFolder || strings.HasPrefix(filepath.Base(file), ".chezmoiexternal.")
+}
+
+// The keys that name targets in each format. TOML has them as headings, or before a table on one line.
+var (
+	tomlTarget = lazy.Regexp(`(?m)^[\s\x00]*(?:\[\s*["'](.+)["']\s*\]|\[([\w-]+)\]|["'](.+?)["']\s*=\s*\{)`)
+	jsonTarget = lazy.Regexp(`"([^"\n]+)"\s*:\s*\{`)
+	yamlTarget = lazy.Regexp(`(?m)^["']?([^\s"'#][^"':\n]*)["']?:`)
+
+	templateAction = lazy.Regexp(`(?s)\{\{.*?\}\}`)
+)
+
+// readExternals finds the targets by their look, since the file is a template and need not parse as it stands.
+func readExternals(s store, file string) []external {
+	key := tomlTarget()
+	switch filepath.Ext(strings.TrimSuffix(file, ".tmpl")) {
+	case ".json", ".jsonc":
+		key = jsonTarget()
+	case ".yaml", ".yml":
+		key = yamlTarget()
 	}
 	var externals []external
-	for _, match := range regexp.MustCompile(key).FindAllStringSubmatch(text, -1) {
-		externals = append(externals, external{target: path.Clean(strings.Join(match[1:], "")), file: file})
+	text := templateAction().ReplaceAllLiteralString(readSmall(s, file), onData)
+	for _, match := range key.FindAllStringSubmatch(text, -1) {
+		externals = append(externals, external{target: knownPart(strings.Join(match[1:], "")), file: file})
 	}
 	return externals
+}
+
+// knownPart returns the folder that a target is surely in, if template data makes up some of its path.
+func knownPart(target string) string {
+	start, _, isTemplated := strings.Cut(target, onData)
+	switch {
+	case !isTemplated:
+		return path.Clean(target)
+	case strings.HasPrefix(".config/opencode", start) && start != "":
+		return ".config/opencode" // the rest of .config does not matter here
+	default:
+		return path.Dir(start)
+	}
 }
 
 // externalsIn returns an Unknown entry for each child of a folder that is downloaded, or that

@@ -25,7 +25,7 @@ func parseChezmoiIgnore(text string) []chezmoiPattern {
 		line = withoutComment(strings.ReplaceAll(line, onData, ""))
 		line, pattern.negated = strings.CutPrefix(line, "!")
 		if line != "" {
-			pattern.glob = newGlob(path.Clean(line))
+			pattern.glob = newGlob(strings.TrimPrefix(path.Clean(line), "/"))
 			patterns = append(patterns, pattern)
 		}
 	}
@@ -108,14 +108,21 @@ func flattenBranch(branch parse.BranchNode) string {
 // chezmoiChance applies to a child of dir the ignore lists of that folder and of those above it.
 func (t *Tree) chezmoiChance(dir Entry, target string) chance {
 	var ignored, kept certainty
+	var ignores, keeps bool
 	for marks, fromFolder := range t.chezmoiFoldersAbove(dir, target) {
 		for _, pattern := range marks.chezmoiIgnore {
 			if pattern.negated {
+				keeps = true
 				kept = max(kept, pattern.certaintyOf(fromFolder))
 			} else {
+				ignores = ignores || !pattern.conditional
 				ignored = max(ignored, pattern.certaintyOf(fromFolder))
 			}
 		}
+	}
+	// Lists that only keep ignore all the rest. One in another folder may yet ignore something.
+	if keeps && !ignores {
+		ignored = max(ignored, perhaps)
 	}
 	switch {
 	case ignored == no || kept == yes:

@@ -139,7 +139,7 @@ func (t *Tree) install(dir, entry Entry, c child, hops int) Entry {
 	entry.Name = as.name
 	entry.Template = as.template
 	entry.origin = originOf(dir, as)
-	if isStowed(c) && entry.origin.stow == "" {
+	if entry.origin.stow == "" && t.isStowed(dir, c) {
 		entry.origin.stow = t.stowPackage(dir)
 	}
 	if !entry.Kind.exists() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -171,4 +172,36 @@ func TestAFileBesideAnotherIsUnderTheSameIgnoreList(t *testing.T) {
 	tree := open(t, layOut(t, withFiles(ignore, "dot_config/opencode/a.js", "dot_config/opencode/b.js")))
 	first := tree.Find(tree.rootEntry(), ".config/opencode/a.js")
 	wantFiles(t, filesUnder(tree, tree.Find(first, ".."), ""), "a.js")
+}
+
+func TestLessUsualListsOfStowAndChezmoi(t *testing.T) {
+	const (
+		source  = "dot_config/opencode/opencode.json"
+		stowed  = "ai/.config/opencode/opencode.json"
+		whole   = ".config/opencode (unknown)"
+		sibling = ".config/opencode/x.json (unknown)"
+		config  = ".config/opencode/opencode.json"
+	)
+	tests := []struct {
+		config, list, text string
+		want               []string
+	}{
+		{config: source, list: ".chezmoiignore", text: "/.config/opencode"},
+		{config: source, list: ".chezmoiignore", text: "!.zshrc", want: []string{config + " (maybe)"}},
+		{config: source, list: ".chezmoiexternals/a.yaml", text: ".config/opencode:\n", want: []string{whole}},
+		{config: source, list: ".chezmoiexternal.toml", text: `[".config/{{ "a" }}/b"]`, want: []string{whole}},
+		{config: source, list: ".chezmoiexternal.toml", text: `[".config/zsh/{{ .a }}"]`, want: []string{config}},
+		{
+			config: source, list: ".chezmoiexternal.toml", text: `".config/opencode/x.json" = { type = "file" }`,
+			want: []string{config, sibling},
+		},
+		{config: stowed, list: ".stow-global-ignore", text: "opencode", want: []string{"ai/" + config + " (maybe)"}},
+		{config: stowed, list: "stow/.stow-global-ignore", text: "README", want: []string{"ai/" + config}},
+		{config: "opencode/opencode.json", list: ".stowrc", text: "--target=~/.config\n--ignore=opencode"},
+	}
+	for _, test := range tests {
+		tree := open(t, layOut(t, withFiles(map[string]string{test.list: test.text}, test.config)))
+		isOfTool := func(name string) bool { return name == test.list || strings.Contains(name, "zsh") }
+		wantFiles(t, slices.DeleteFunc(allFiles(tree), isOfTool), test.want...)
+	}
 }

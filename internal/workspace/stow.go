@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // stowNames are the folders that matter here, as stow --dotfiles spells them.
@@ -14,44 +16,59 @@ var stowNames = []string{"dot-config", "dot-opencode", "dot-claude", "dot-agents
 func isStowName(name string) bool { return slices.Contains(stowNames, name) }
 
 // isStowed reports whether a child has a use only once it is installed. A .opencode may be a project's.
-func isStowed(c child) bool { return c.name == ".config" || isStowName(c.name) }
+func (t *Tree) isStowed(dir Entry, c child) bool {
+	if c.name == "opencode" && !t.Live() && isAtOrBelow(t.Root, dir.Real) {
+		return t.stowListsOf(dir.Real).intoConfig
+	}
+	return c.name == ".config" || isStowName(c.name)
+}
 
 // stowLists are the ignore lists in one folder. Their patterns match a path
 // from the package that starts with a slash.
 type stowLists struct {
 	// local is the folder's list as a package, and options what its .stowrc ignores.
-	local, options []*regexp.Regexp
+	// global is the list for packages that have none, once it is itself installed.
+	local, options, global []*regexp.Regexp
 	// unclear is set if a pattern uses more of Perl than Go has.
 	unclear   bool
 	noFolding bool
+	// intoConfig is set if .stowrc makes ~/.config the target.
+	intoConfig bool
 }
+
+var (
+	stowComment        = lazy.Regexp(`(^|\s+)#.*`)
+	stowIgnoreOption   = lazy.Regexp(`(?m)^[^#\n]*?--ignore[= ]\s*(\S+)|[ \t]--ignore[= ](\S+)`)
+	stowTargetIsConfig = lazy.Regexp(`(?m)^[^#\n]*(--target[= ]|-t )\s*\S*/\.config/?["']?(\s|$)`)
+)
 
 func (s *stowLists) read(name, text string) {
 	switch name {
 	case ".stow-local-ignore":
-		s.readLocal(text)
+		s.readList(&s.local, text)
+	case ".stow-global-ignore":
+		s.readList(&s.global, text)
 	case ".stowrc":
 		s.readOptions(text)
 	}
 }
 
-func (s *stowLists) readLocal(text string) {
-	comment := regexp.MustCompile(`(^|\s+)#.*`)
+func (s *stowLists) readList(list *[]*regexp.Regexp, text string) {
 	for line := range strings.Lines(text) {
-		pattern := strings.TrimSpace(comment.ReplaceAllString(line, ""))
+		pattern := strings.TrimSpace(stowComment().ReplaceAllString(line, ""))
 		switch {
 		case strings.Contains(pattern, "/"):
-			s.add(&s.local, "(^|/)("+pattern+")(/|$)")
+			s.add(list, "(^|/)("+pattern+")(/|$)")
 		case pattern != "":
-			s.add(&s.local, "/("+strings.TrimPrefix(pattern, "^")+")$")
+			s.add(list, "/("+strings.TrimPrefix(pattern, "^")+")$")
 		}
 	}
 }
 
 func (s *stowLists) readOptions(text string) {
 	s.noFolding = slices.Contains(strings.Fields(text), "--no-folding")
-	option := regexp.MustCompile(`(?m)^[^#\n]*?--ignore[= ]\s*(\S+)|[ \t]--ignore[= ](\S+)`)
-	for _, match := range option.FindAllStringSubmatch(text, -1) {
+	s.intoConfig = stowTargetIsConfig().MatchString(text)
+	for _, match := range stowIgnoreOption().FindAllStringSubmatch(text, -1) {
 		pattern := strings.Trim(match[1]+match[2], `'"`)
 		if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
 			pattern = "^/" + rest
@@ -78,6 +95,13 @@ func (t *Tree) stowListsOf(dir string) stowLists {
 	}
 	outer, _ := t.savedListing(filepath.Dir(dir))
 	lists.options = slices.Concat(lists.options, outer.dotfiles.stow.options)
+	lists.global = slices.Concat(lists.global, outer.dotfiles.stow.global)
+	// Stow's own files are often kept in a package of its name.
+	if outer.find("stow").kind == Dir {
+		sibling, _ := t.savedListing(join(outer.dir, "stow"))
+		lists.global = append(lists.global, sibling.dotfiles.stow.global...)
+	}
+	lists.intoConfig = lists.intoConfig || outer.dotfiles.stow.intoConfig
 	lists.noFolding = lists.noFolding || outer.dotfiles.stow.noFolding
 	return lists
 }
@@ -87,7 +111,7 @@ func (t *Tree) stowPackage(dir Entry) string {
 	if t.plainNames || t.Live() {
 		return ""
 	}
-	if lists := t.stowListsOf(dir.Real); lists.unclear || len(lists.local)+len(lists.options) > 0 {
+	if lists := t.stowListsOf(dir.Real); lists.unclear || len(lists.local)+len(lists.options)+len(lists.global) > 0 {
 		return dir.Real
 	}
 	return ""
@@ -106,7 +130,7 @@ func (t *Tree) stowChance(stowPackage, file string) chance {
 	switch {
 	case ignored && (outerExists || lists.noFolding):
 		return neverInstalled
-	case ignored || lists.unclear:
+	case ignored || lists.unclear || len(lists.local) == 0 && slices.ContainsFunc(lists.global, matches):
 		return maybeInstalled
 	default:
 		return surelyInstalled

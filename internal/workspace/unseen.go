@@ -57,7 +57,7 @@ func (t *Tree) digestUnseen(digest io.Writer, path string) {
 			return
 		}
 		isAlternate := strings.HasPrefix(c.name, name+alternateMark)
-		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy && !isExternalsFile(c.name)
+		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy && !isExternalsFile(path)
 		if isAlternate || c.name == name && !isPlain {
 			t.digest(digest, l.dir, l.seen(c))
 		}
