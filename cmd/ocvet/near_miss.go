@@ -25,6 +25,9 @@ func refuseMistypedCommand(c *cobra.Command, args []string) error {
 }
 
 func nearCommands(root *cobra.Command, word string) []string {
+	if word == "version" {
+		return []string{"--version"}
+	}
 	var names []string
 	for _, command := range root.Commands() {
 		if slices.Contains(command.SuggestFor, word) {
@@ -52,6 +55,8 @@ func nearTo(word string, names []string) []string {
 	const shortestPart = 3
 	part, _, _ := strings.Cut(strings.ToLower(word), "-")
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return len(part) < shortestPart || !strings.Contains(name, part)
+		holdsPart := len(part) >= shortestPart && strings.Contains(name, part)
+		// A short word gets no near one by itself, but the name may be a slip for it.
+		return !holdsPart && spelling.Closest(name, []string{word}) == ""
 	})
 }

@@ -27,6 +27,10 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 		return nil, o.unsearched(s.Unreadable[0].Path)
 	}
 	candidates := pathsFor(resolved, s.discovery.Paths)
+	// From a subfolder that is in no setup, "." means the repository.
+	if len(candidates) == 0 && resolved == o.Dir {
+		candidates = pathsFor(s.Tree.Root, s.discovery.Paths)
+	}
 	switch len(candidates) {
 	case 0:
 		return nil, fmt.Errorf("%s: %w", path, ErrNothing)
