@@ -127,13 +127,7 @@ func exitFor(result *check.Result) int {
 }
 
 func (r *checkRun) nothingToCheck(result *check.Result) error {
-	where := "in " + words.List(r.options.Paths)
-	if r.options.Live {
-		where = "on this machine"
-	} else if !r.allowEmpty {
-		where += `; name an unusual folder under "global" in ` + settings.FileName
-	}
-	complain(fmt.Sprintf("nothing to check: %v %s", session.ErrNothing, where))
+	complain("nothing to check: " + r.whyNothing())
 	if !r.allowEmpty {
 		r.exit = exitNothing
 	}
@@ -141,4 +135,20 @@ func (r *checkRun) nothingToCheck(result *check.Result) error {
 		return r.printFindings(result)
 	}
 	return nil
+}
+
+func (r *checkRun) whyNothing() string {
+	if r.options.Live {
+		return session.ErrNothing.Error() + " on this machine"
+	}
+	for _, path := range r.options.Paths {
+		if r.opener.IsIgnoredConfig(r.opener.Abs(path)) {
+			return "git ignores " + path + "; check it with --live"
+		}
+	}
+	why := fmt.Sprintf("%v in %s", session.ErrNothing, words.List(r.options.Paths))
+	if r.allowEmpty {
+		return why
+	}
+	return why + `; name an unusual folder under "global" in ` + settings.FileName
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ocvet/internal/settings"
 	"ocvet/internal/workspace"
@@ -92,8 +93,23 @@ func (o Opener) TargetFor(path string) (Target, error) {
 		}
 	}
 	target := o.repoTarget(resolved)
+	if o.IsIgnoredConfig(resolved) {
+		target.Root = workspace.SetupFolderAbove(filepath.Dir(resolved))
+		target.Live = true
+	}
 	target.Root = existingFolder(target.Root)
 	return target, nil
+}
+
+// IsIgnoredConfig reports whether a real path is a file of a project that its repository ignores.
+// Such a file is on this machine alone, so only the live view has it.
+func (o Opener) IsIgnoredConfig(resolved string) bool {
+	names := strings.Split(filepath.ToSlash(resolved), "/")
+	if !slices.Contains(names, ".opencode") && !slices.Contains(workspace.ConfigNames, filepath.Base(resolved)) {
+		return false
+	}
+	repository := o.repositoryOf(o.FolderFor(resolved))
+	return repository != nil && repository.Ignores(resolved)
 }
 
 // showsAsGlobal reports whether a repository can tell that a folder is a global one, by its name or by the settings.

@@ -100,11 +100,11 @@ func (e Environment) FolderFor(resolved string) string {
 	if repository := e.Repository(dir); repository != nil && !repository.Ignores(dir) {
 		return repository.Top
 	}
-	return setupFolderAbove(dir)
+	return SetupFolderAbove(dir)
 }
 
-// setupFolderAbove returns the nearest global or project folder at or above a folder, else that folder.
-func setupFolderAbove(dir string) string {
+// SetupFolderAbove returns the nearest global or project folder at or above a folder, else that folder.
+func SetupFolderAbove(dir string) string {
 	for folder := dir; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		// Any folder may be in a chezmoi source, for all that is known yet.
 		outer := Entry{Real: folder, origin: origin{chezmoi: folder}}
