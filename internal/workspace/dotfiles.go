@@ -161,6 +161,8 @@ func (t *Tree) install(dir, entry Entry, c child, hops int) Entry {
 		entry = entry.unknown(errAlternate)
 	case as.form == asLink:
 		entry = t.followChezmoiLink(dir, entry, hops+1)
+	case entry.Kind == Dir:
+		entry = t.orExternal(dir, entry)
 	}
 	return entry
 }

@@ -205,3 +205,11 @@ func TestLessUsualListsOfStowAndChezmoi(t *testing.T) {
 		wantFiles(t, slices.DeleteFunc(allFiles(tree), isOfTool), test.want...)
 	}
 }
+
+func TestAGlobalFolderThatChezmoiDownloadsOverIsUnknown(t *testing.T) {
+	externals := map[string]string{".chezmoiexternal.toml": `[".config/opencode"]`}
+	d := discover(t, open(t, layOut(t, withFiles(externals, "dot_config/opencode/opencode.json"))))
+	if len(d.Paths) != 1 || d.Paths[0].Globals[0].Kind != Unknown {
+		t.Errorf("the search paths are %+v", d.Paths)
+	}
+}
