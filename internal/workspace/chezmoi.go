@@ -170,7 +170,7 @@ func chezmoiHome(source Entry) Entry {
 func (t *Tree) chezmoiFoldersAbove(dir Entry, target string) iter.Seq2[*dotfileMarks, string] {
 	return func(yield func(*dotfileMarks, string) bool) {
 		start := len(target)
-		for folder := dir.Real; start >= 0 && isAtOrBelow(t.Root, folder); folder = filepath.Dir(folder) {
+		for folder := dir.Real; start >= 0 && Holds(t.Root, folder); folder = filepath.Dir(folder) {
 			start = strings.LastIndexByte(target[:start], '/')
 			l, _ := t.savedListing(folder) // an unreadable folder has no marks
 			if !yield(&l.dotfiles, target[start+1:]) {

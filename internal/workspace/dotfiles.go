@@ -88,7 +88,7 @@ func (dir Entry) markedBy(l *listing) Entry {
 
 // inChezmoiSource reports whether chezmoi reads the names of a folder's children.
 func (dir Entry) inChezmoiSource() bool {
-	return dir.origin.chezmoi != "" && isAtOrBelow(dir.origin.chezmoi, dir.Real)
+	return dir.origin.chezmoi != "" && Holds(dir.origin.chezmoi, dir.Real)
 }
 
 func (t *Tree) installedName(dir Entry, c child) installed {

@@ -37,7 +37,7 @@ func (d *Discovery) rootMayBeProject(projects []string) bool {
 
 func (d *Discovery) inNestedRepository(dir string) bool {
 	repository := d.Tree.env.Repository(dir)
-	return repository != nil && !isAtOrBelow(repository.Top, d.root.Path)
+	return repository != nil && !Holds(repository.Top, d.root.Path)
 }
 
 var (

@@ -36,11 +36,11 @@ func (e Environment) OpenGlobal(dir string) (*GlobalFolder, error) {
 func (g *GlobalFolder) Dir() string { return g.path.Dir }
 
 // Holds reports whether a real path is among the files that were opened for it.
-func (g *GlobalFolder) Holds(path string) bool { return isAtOrBelow(g.tree.Root, path) }
+func (g *GlobalFolder) Holds(path string) bool { return Holds(g.tree.Root, path) }
 
 // isPartOf reports whether a tree's repository has the folder as its own, so that a change can alter it.
 func (g *GlobalFolder) isPartOf(tree *Tree) bool {
-	if !isAtOrBelow(tree.Root, g.tree.Root) {
+	if !Holds(tree.Root, g.tree.Root) {
 		return false
 	}
 	repository := tree.env.Repository(tree.Root)
@@ -70,10 +70,10 @@ func (g *GlobalFolder) stackOn(d *Discovery, hints Hints) Hints {
 
 // holding returns the tree to read a real path from: this one, or that of its global folder from outside.
 func (t *Tree) holding(path string) *Tree {
-	if t.outside == nil || !isAtOrBelow(t.outside.Root, path) {
+	if t.outside == nil || !Holds(t.outside.Root, path) {
 		return t
 	}
-	if isAtOrBelow(t.outside.Root, t.Root) && isAtOrBelow(t.Root, path) { // the repository lies inside it
+	if Holds(t.outside.Root, t.Root) && Holds(t.Root, path) { // the repository lies inside it
 		return t
 	}
 	outside := *t.outside

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"ocvet/internal/source"
@@ -48,14 +49,13 @@ func Relative(dir, path string) (string, bool) {
 
 // Holds reports whether a path is a folder or lies below it.
 func Holds(dir, path string) bool {
-	_, inside := Relative(dir, path)
-	return inside
-}
-
-// isAtOrBelow is Holds for clean paths, and much quicker.
-func isAtOrBelow(dir, path string) bool {
-	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return found && (rest == "" || rest[0] == filepath.Separator)
+	// Windows ignores case, and a relative folder need not be spelled at the start of the path.
+	if runtime.GOOS == "windows" || !filepath.IsAbs(dir) {
+		_, inside := Relative(dir, path)
+		return inside
+	}
+	rest, found := strings.CutPrefix(filepath.Clean(path), strings.TrimSuffix(filepath.Clean(dir), "/"))
+	return found && (rest == "" || rest[0] == '/')
 }
 
 // slashPathFrom returns the path, with slashes, from a clean folder to a clean path below it.

@@ -17,7 +17,7 @@ func isStowName(name string) bool { return slices.Contains(stowNames, name) }
 
 // isStowed reports whether a child has a use only once it is installed. A .opencode may be a project's.
 func (t *Tree) isStowed(dir Entry, c child) bool {
-	if c.name == "opencode" && !t.Live() && isAtOrBelow(t.Root, dir.Real) {
+	if c.name == "opencode" && !t.Live() && Holds(t.Root, dir.Real) {
 		return t.stowListsOf(dir.Real).intoConfig
 	}
 	return c.name == ".config" || isStowName(c.name)
@@ -118,7 +118,7 @@ func (t *Tree) stowPackage(dir Entry) string {
 }
 
 func (t *Tree) stowChance(stowPackage, file string) chance {
-	if !isAtOrBelow(stowPackage, file) { // stow does not look behind a link
+	if !Holds(stowPackage, file) { // stow does not look behind a link
 		return surelyInstalled
 	}
 	lists := t.stowListsOf(stowPackage)

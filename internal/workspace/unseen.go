@@ -91,7 +91,7 @@ func (t *Tree) idBehindLink(dir, name string) string {
 		return ""
 	}
 	end, kind := t.resolve(dir, name)
-	if kind != Unknown || end == t.Root || !isAtOrBelow(t.Root, end) { // it leads out of the repository
+	if kind != Unknown || end == t.Root || !Holds(t.Root, end) { // it leads out of the repository
 		return ""
 	}
 	return t.objectID(end)
