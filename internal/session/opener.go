@@ -129,11 +129,7 @@ func (o Opener) parser(file *source.File) settings.Parser {
 // Discover finds where the setups of a tree are, but does not load them yet. The
 // error is for a global folder that the settings name and the tree lacks.
 func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Session, error) {
-	hints := workspace.Hints{Exact: chosen.Exact, Only: o.Global, Excluded: chosen.Excluded}
-	for _, dir := range chosen.Globals {
-		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
-	}
-	discovery, err := workspace.Discover(tree, hints)
+	discovery, err := workspace.Discover(tree, o.hints(tree, chosen))
 	s := &Session{
 		Tree:      discovery.Tree,
 		Settings:  chosen,
@@ -146,6 +142,18 @@ func (o Opener) Discover(tree *workspace.Tree, chosen *settings.Settings) (*Sess
 		s.Unreadable = append(s.Unreadable, tree.Stub(dir))
 	}
 	return s, err
+}
+
+func (o Opener) hints(tree *workspace.Tree, chosen *settings.Settings) workspace.Hints {
+	hints := workspace.Hints{Exact: chosen.Exact, Only: o.Global, Excluded: chosen.Excluded}
+	for _, dir := range chosen.Globals {
+		hints.Globals = append(hints.Globals, filepath.Join(chosen.Dir, dir))
+	}
+	if o.Global == nil { // that folder may have any name
+		isBarren := tree.Barren(hints.Globals)
+		hints.Excluded = func(dir string) bool { return isBarren(dir) || chosen.Excluded(dir) }
+	}
+	return hints
 }
 
 // choose returns the generation of --host, else the one that settings name. An empty choice leaves it to the files.

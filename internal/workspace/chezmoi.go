@@ -25,7 +25,7 @@ func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
 	isIgnoreList := c.name == ".chezmoiignore" || c.name == ".chezmoiignore.tmpl"
 	switch {
 	case c.name == ".chezmoiroot" && c.kind == File:
-		m.chezmoiSource = filepath.Join(dir, strings.TrimSpace(readSmall(s, file)))
+		m.chezmoiSource = filepath.Join(dir, strings.TrimSpace(m.files[c.name]))
 	case isExternalsFile(file) && c.kind == File:
 		m.externals = append(m.externals, readExternals(s, file)...)
 	case c.name == externalsFolder:
@@ -34,7 +34,7 @@ func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
 			m.externals = append(m.externals, readExternals(s, join(file, list.name))...)
 		}
 	case isIgnoreList && c.kind == File:
-		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(readSmall(s, file))...)
+		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(m.files[c.name])...)
 	case isIgnoreList: // a list that is not read may ignore anything
 		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(anyText)...)
 	}

@@ -55,6 +55,8 @@ func (o origin) parent() origin {
 
 // dotfileMarks are what a folder's files tell a dotfile manager.
 type dotfileMarks struct {
+	// files holds the text of each of them by its name. That is empty for a link or a folder.
+	files map[string]string
 	// chezmoiSource is the folder that they make a chezmoi source: this one, or the one that .chezmoiroot names.
 	chezmoiSource string
 	chezmoiIgnore []chezmoiPattern
@@ -63,19 +65,35 @@ type dotfileMarks struct {
 	alternates    bool
 }
 
+// isMarkFile reports whether a file of the name tells stow or chezmoi what to install.
+func isMarkFile(name string) bool {
+	return strings.HasPrefix(name, ".chezmoi") || strings.HasPrefix(name, ".stow")
+}
+
 func (t *Tree) readDotfileMarks(l *listing) dotfileMarks {
 	var marks dotfileMarks
 	for _, c := range l.children {
-		switch {
-		case strings.HasPrefix(c.name, ".chezmoi") && l.seen(c).kind != Ignored:
-			marks.readChezmoiFile(l.dir, c, t.store)
-		case strings.HasPrefix(c.name, ".stow") && l.seen(c).kind == File:
-			marks.stow.read(c.name, readSmall(t.store, join(l.dir, c.name)))
-		case strings.Contains(c.name, alternateMark):
-			marks.alternates = true
+		if isMarkFile(c.name) && l.seen(c).kind != Ignored {
+			marks.read(l.dir, c, t.store)
 		}
+		marks.alternates = marks.alternates || strings.Contains(c.name, alternateMark)
 	}
 	return marks
+}
+
+func (m *dotfileMarks) read(dir string, c child, s store) {
+	if m.files == nil {
+		m.files = map[string]string{}
+	}
+	m.files[c.name] = ""
+	if c.kind == File {
+		m.files[c.name] = readSmall(s, join(dir, c.name))
+	}
+	if strings.HasPrefix(c.name, ".chezmoi") {
+		m.readChezmoiFile(dir, c, s)
+	} else {
+		m.stow.read(c.name, m.files[c.name])
+	}
 }
 
 // markedBy returns a folder's entry with what its own listing shows.

@@ -17,6 +17,8 @@ type revision struct {
 	dirs map[string]*revisionDir
 	// links are the paths of the links, and of the files that chezmoi makes into links.
 	links []string
+	// leads are the paths of all that may show a setup: submodules, alternates, and names with "opencode".
+	leads []string
 	// readers has one for the repository, and one for each submodule that can be read.
 	readers []*objectReader
 }
@@ -109,6 +111,9 @@ func kindOfGitMode(mode string) Kind {
 }
 
 func (r *revision) add(dirPath string, dir *revisionDir, found object) {
+	if found.kind == Unknown || strings.Contains(found.name, "opencode") || strings.Contains(found.name, alternateMark) {
+		r.leads = append(r.leads, join(dirPath, found.name))
+	}
 	switch {
 	case found.kind == Unknown && r.addSubmodule(join(dirPath, found.name), found.id):
 		found.kind = Dir

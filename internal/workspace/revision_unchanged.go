@@ -35,6 +35,17 @@ func UnchangedFolders(old, current *Tree, fileName string) map[string]bool {
 	return unchanged
 }
 
+// Barren returns a test for the folders in which no setup can be found, unless it is one of the named ones.
+// That is known only of a revision, whose names git has all listed.
+func (t *Tree) Barren(named []string) func(dir string) bool {
+	r, isRevision := t.store.(*revision)
+	if !isRevision {
+		return func(string) bool { return false }
+	}
+	worthSearching := foldersAround(slices.Concat(r.leads, named, []string{t.Root}))
+	return func(dir string) bool { return !worthSearching[dir] }
+}
+
 // foldersAround returns the paths, and every folder above one of them.
 func foldersAround(paths []string) map[string]bool {
 	around := map[string]bool{}

@@ -3,35 +3,23 @@ package workspace
 import (
 	"maps"
 	"path/filepath"
-	"strings"
 )
-
-// isMarkFile reports whether a file of the name tells stow or chezmoi what to install.
-func isMarkFile(name string) bool {
-	return strings.HasPrefix(name, ".chezmoi") || strings.HasPrefix(name, ".stow")
-}
 
 // MarksDiffer reports whether stow's or chezmoi's own files are not those of an
 // older tree, in any folder that has been read so far.
-func (t *Tree) MarksDiffer(old *Tree) bool {
+func (t *Tree) MarksDiffer(old *Tree) bool { return t.hasOtherMarks(old) || old.hasOtherMarks(t) }
+
+func (t *Tree) hasOtherMarks(other *Tree) bool {
 	for _, cached := range t.listings.Range {
-		now := cached.(*listing)
-		if !maps.Equal(t.markFiles(now), old.markFiles(old.listingLike(t, now.dir))) {
+		own := cached.(*listing)
+		if own.dotfiles.files == nil {
+			continue
+		}
+		if !maps.Equal(own.dotfiles.files, other.listingLike(t, own.dir).dotfiles.files) {
 			return true
 		}
 	}
 	return false
-}
-
-// markFiles returns the text of each such file in a folder, by its name.
-func (t *Tree) markFiles(l *listing) map[string]string {
-	texts := map[string]string{}
-	for _, c := range l.children {
-		if isMarkFile(c.name) && l.seen(c).kind != Ignored {
-			texts[c.name] = readSmall(t.store, join(l.dir, c.name))
-		}
-	}
-	return texts
 }
 
 // listingLike returns the listing of the folder that stands where another tree's does.
