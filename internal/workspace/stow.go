@@ -28,7 +28,7 @@ func (t *Tree) isStowed(dir Entry, c child) bool {
 type stowLists struct {
 	// local is the folder's list as a package, and options what its .stowrc ignores.
 	// global is the list for packages that have none, once it is itself installed.
-	local, options, global []*regexp.Regexp
+	local, options, global []stowPattern
 	// unclear is set if a pattern uses more of Perl than Go has.
 	unclear   bool
 	noFolding bool
@@ -53,14 +53,14 @@ func (s *stowLists) read(name, text string) {
 	}
 }
 
-func (s *stowLists) readList(list *[]*regexp.Regexp, text string) {
+func (s *stowLists) readList(list *[]stowPattern, text string) {
 	for line := range strings.Lines(text) {
 		pattern := strings.TrimSpace(stowComment().ReplaceAllString(line, ""))
 		switch {
 		case strings.Contains(pattern, "/"):
-			s.add(list, "(^|/)("+pattern+")(/|$)")
+			s.add(list, "(^|/)", pattern, "(/|$)")
 		case pattern != "":
-			s.add(list, "/("+strings.TrimPrefix(pattern, "^")+")$")
+			s.add(list, "/", strings.TrimPrefix(pattern, "^"), "$")
 		}
 	}
 }
@@ -73,17 +73,38 @@ func (s *stowLists) readOptions(text string) {
 		if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
 			pattern = "^/" + rest
 		}
-		s.add(&s.options, "("+pattern+")$")
+		s.add(&s.options, "", pattern, "$")
 	}
 }
 
-func (s *stowLists) add(list *[]*regexp.Regexp, pattern string) {
-	compiled, err := regexp.Compile(pattern)
+func (s *stowLists) add(list *[]stowPattern, before, pattern, after string) {
+	compiled, err := regexp.Compile(before + "(" + pattern + ")" + after)
 	if err != nil {
 		s.unclear = true
 		return
 	}
-	*list = append(*list, compiled)
+	*list = append(*list, stowPattern{Regexp: compiled, word: neededWord(pattern)})
+}
+
+// stowPattern is a line of an ignore list.
+type stowPattern struct {
+	*regexp.Regexp
+	// word is in every path that it matches, which turns most paths away at once.
+	word string
+}
+
+// neededWord returns the longest run of letters in a pattern that is plain but for its dots and anchors, else "".
+func neededWord(pattern string) string {
+	pattern = strings.NewReplacer(`\.`, ".", ".*", ".").Replace(pattern)
+	if strings.ContainsAny(pattern, `\|()[]{}*+?`) {
+		return ""
+	}
+	words := strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune(".^$", r) })
+	return slices.MaxFunc(append(words, ""), func(a, b string) int { return len(a) - len(b) })
+}
+
+func (p stowPattern) matches(path string) bool {
+	return strings.Contains(path, p.word) && p.MatchString(path)
 }
 
 // stowListsOf returns the lists that apply to a package: its own, and the options of the folder above.
@@ -123,7 +144,7 @@ func (t *Tree) stowChance(stowPackage, file string) chance {
 	}
 	lists := t.stowListsOf(stowPackage)
 	fromPackage := "/" + slashPathFrom(stowPackage, file)
-	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(fromPackage) }
+	matches := func(pattern stowPattern) bool { return pattern.matches(fromPackage) }
 	ignored := slices.ContainsFunc(lists.local, matches) || slices.ContainsFunc(lists.options, matches)
 	// Stow links a folder whole, ignored files and all, unless the home folder has it already.
 	outerExists := slices.Contains([]string{"/", "/.config", "/dot-config"}, path.Dir(fromPackage))
