@@ -3,6 +3,7 @@ package migrate
 import (
 	"encoding/binary"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 )
 
@@ -57,10 +58,5 @@ func (a *answers) appendRules(text []byte, rules []policy.Rule) []byte {
 }
 
 func numberOf[Key comparable](numbers map[Key]uint32, key Key) uint32 {
-	number, isKnown := numbers[key]
-	if !isKnown {
-		number = uint32(len(numbers))
-		numbers[key] = number
-	}
-	return number
+	return lazy.Remember(numbers, key, func() uint32 { return uint32(len(numbers)) })
 }

@@ -20,8 +20,8 @@ type carrier struct {
 	widened map[*source.Node]bool
 	// firstShellAllow is where the shell was first found to reach outside the project unasked.
 	firstShellAllow source.Span
-	answers         *answers
-	topics          func() []topic
+	// topics returns the groups of requests that are compared one by one.
+	topics func() []topic
 }
 
 func newCarrier(s *stage, v2 *opencode.Setup) *carrier {
@@ -30,7 +30,6 @@ func newCarrier(s *stage, v2 *opencode.Setup) *carrier {
 		stage:    s,
 		prover:   policy.NewProver(),
 		widened:  map[*source.Node]bool{},
-		answers:  s.answers,
 	}
 	c.topics = sync.OnceValue(c.newTopics)
 	return c
@@ -40,10 +39,9 @@ func newCarrier(s *stage, v2 *opencode.Setup) *carrier {
 // every project, a restriction gets one that matches more, and an allow one that matches less.
 func (c *carrier) carry(rule *opencode.Rule) []*opencode.Rule {
 	fit := c.FitOf(rule)
-	if fit != prove.DeadPath && fit != prove.Placebound {
-		return c.Exactly(rule)
-	}
 	switch {
+	case fit != prove.DeadPath && fit != prove.Placebound:
+		return c.Exactly(rule)
 	case rule.Effect.Restricts():
 		c.widened[rule.Item] = true
 		return c.Anywhere(rule)

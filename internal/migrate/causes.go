@@ -59,7 +59,8 @@ func (c *carrier) isNewSkillID(id string) bool {
 // losesItsAction reports whether a restated rule is under a key such as "bash *", which V2 does not
 // rename as it does "bash".
 func losesItsAction(rule *opencode.Rule) bool {
-	action, key := opencode.V1.Action(rule.Action), rule.ActionNode.Written()
+	action := opencode.V1.Action(rule.Action)
+	key := rule.ActionNode.Written()
 	return action != rule.Action && (key == opencode.GlobalKey(action) || key == opencode.ProjectKey(action))
 }
 

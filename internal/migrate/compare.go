@@ -78,10 +78,11 @@ func (c *carrier) compareAgent(old, now *opencode.Agent) []remark {
 	restated := &opencode.Agent{Rules: c.Restate(c.baseline(old), c.Exactly)}
 	restated.Access = prove.AccessOf(restated.Rules)
 	changes, decided := c.changes(restated.Rules, now.Rules, now.Access.Gates)
+	ignored := c.ignoredRules(old)
 	var found []remark
 	for _, next := range changes {
 		difference := c.ruleRemark(next, now)
-		if rule := c.ignoredCause(next, old); rule != nil {
+		if rule := causeAmong(ignored, next); rule != nil {
 			difference.at = rule.Layer.Doc.File.Start()
 			difference.message = listWasIgnored
 		}

@@ -43,7 +43,8 @@ func (m *migration) convertStage(s *stage) {
 			c.convert(layer)
 		}
 		// A stage whose own files are V2's has no V1 past, whatever it inherits.
-		s.pending = s.pending || (s.owns(layer) || !s.hasMigratedFolder()) && m.needsMigration(s, layer)
+		counts := s.owns(layer) || !s.hasMigratedFolder()
+		s.pending = s.pending || counts && m.needsMigration(s, layer)
 	}
 	c.moveOldConfig()
 	if s.pending {
@@ -68,7 +69,8 @@ func (c *converter) convert(layer *opencode.Layer) {
 		c.fill(layer)
 		return
 	}
-	c.layer, c.file = layer, c.open(layer)
+	c.layer = layer
+	c.file = c.open(layer)
 	c.rules = rulesByHolder(layer)
 	switch {
 	case c.file == nil && layer.IsConfig:

@@ -79,11 +79,11 @@ func (c *carrier) newTopics() []topic {
 				options.Ignore = append(options.Ignore, scope)
 			}
 		}
-		topics = append(topics, c.answers.topic(action, options))
+		topics = append(topics, c.stage.answers.topic(action, options))
 		rest.Ignore = append(rest.Ignore, c.prover.ActionScope(action))
 	}
 	rest.Ignore = append(rest.Ignore, slices.DeleteFunc(ignored, isOfBusyAction)...)
-	return append(topics, c.answers.topic(otherActions, rest))
+	return append(topics, c.stage.answers.topic(otherActions, rest))
 }
 
 func isOfBusyAction(scope *policy.Scope) bool {
@@ -130,8 +130,8 @@ func (p part) inWhole(decision policy.Decision) policy.Decision {
 
 // diff compares two parts, unless the same ones were compared before.
 func (c *carrier) diff(t topic, before, after part, gates []*policy.List) ([]policy.Change, bool) {
-	question := c.answers.question(t, before, after, gates)
-	if known, isKnown := c.answers.changes[question]; isKnown {
+	question := c.stage.answers.question(t, before, after, gates)
+	if known, isKnown := c.stage.answers.changes[question]; isKnown {
 		return known, true
 	}
 	if found, holds := c.diffBeforeCommonEnd(t, before, after); holds && gates == nil {
@@ -144,7 +144,7 @@ func (c *carrier) diff(t topic, before, after part, gates []*policy.List) ([]pol
 		found = slices.DeleteFunc(found, func(other policy.Change) bool { return other.Action != t.action })
 	}
 	if decided {
-		c.answers.remember(question, found)
+		c.stage.answers.remember(question, found)
 	}
 	return found, decided
 }

@@ -92,7 +92,8 @@ func (m *migration) move(f *file, path, onDisk string) bool {
 		return false
 	}
 	delete(m.files, f.real)
-	f.path, f.real = path, onDisk
+	f.path = path
+	f.real = onDisk
 	m.files[onDisk] = f
 	return true
 }

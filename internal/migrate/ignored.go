@@ -41,7 +41,7 @@ func (c *carrier) wasIgnored(rule *opencode.Rule) bool {
 func (c *carrier) ignoredRules(agent *opencode.Agent) []*opencode.Rule {
 	var rules []*opencode.Rule
 	for _, layer := range c.V1.Layers {
-		if layer.IsConfig || c.stage.isMigrated(layer) || !declares(layer, agent.ID) {
+		if layer.IsConfig || !declares(layer, agent.ID) || c.stage.isMigrated(layer) {
 			continue
 		}
 		isSameFile := func(other *opencode.Layer) bool { return other.Entry.Real == layer.Entry.Real }
@@ -86,9 +86,9 @@ func (c *carrier) stricterWithin(rule *opencode.Rule, target []*opencode.Rule) [
 	return rules
 }
 
-// ignoredCause returns the ignored rule that gives a changed request its new effect, or nil.
-func (c *carrier) ignoredCause(found change, agent *opencode.Agent) *opencode.Rule {
-	for _, rule := range slices.Backward(c.ignoredRules(agent)) {
+// causeAmong returns the ignored rule that gives a changed request its new effect, or nil.
+func causeAmong(ignored []*opencode.Rule, found change) *opencode.Rule {
+	for _, rule := range slices.Backward(ignored) {
 		if rule.Effect == found.After.Effect && rule.Contains(found.Request) {
 			return rule
 		}

@@ -28,7 +28,8 @@ func (m *migration) addDefaults(s *stage, now *opencode.Setup) {
 	if len(defaults) == 0 {
 		return
 	}
-	if f := m.firstConfig(s, now); f != nil {
+	f := m.firstConfig(s, now)
+	if f != nil {
 		f.ruleList("").Prepend(c.addedRows(f, defaults)...)
 	}
 }
@@ -53,7 +54,8 @@ func (m *migration) mendTop(s *stage, now *opencode.Setup) {
 	if len(missing) == 0 {
 		return
 	}
-	if f := m.lastConfig(s, now, ""); f != nil {
+	f := m.lastConfig(s, now, "")
+	if f != nil {
 		m.addRules(c, f, "", missing)
 	}
 }

@@ -52,7 +52,8 @@ func (c *converter) renameOldConfig(old *file) {
 	for _, name := range workspace.ConfigNames {
 		// A chezmoi source keeps the attributes around its name.
 		name = strings.Replace(filepath.Base(from), oldConfigName, name, 1)
-		if c.move(old, filepath.Join(filepath.Dir(old.path), name), filepath.Join(filepath.Dir(from), name)) {
+		moved := c.move(old, filepath.Join(filepath.Dir(old.path), name), filepath.Join(filepath.Dir(from), name))
+		if moved {
 			return
 		}
 	}

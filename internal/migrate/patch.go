@@ -90,7 +90,8 @@ func (p *patcher) patchesFor(faults []change, known []patch) []patch {
 	var patches []patch
 	for _, fault := range faults {
 		next := patch{place: fault.Before.Index, rule: p.narrowed(fault.old, fault.now)}
-		if id := (identity{place: next.place, key: next.rule.Key()}); !seen[id] {
+		id := identity{place: next.place, key: next.rule.Key()}
+		if !seen[id] {
 			seen[id] = true
 			patches = append(patches, next)
 		}

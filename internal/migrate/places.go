@@ -22,7 +22,11 @@ func (m *migration) editable(s *stage, layer *opencode.Layer) *file {
 // firstConfig returns the earliest config that can be edited, or else a new one.
 func (m *migration) firstConfig(s *stage, now *opencode.Setup) *file {
 	for _, layer := range now.Layers {
-		if f := m.editable(s, layer); layer.IsConfig && f != nil {
+		if !layer.IsConfig {
+			continue
+		}
+		f := m.editable(s, layer)
+		if f != nil {
 			return f
 		}
 	}
@@ -37,7 +41,11 @@ func (m *migration) lastConfig(s *stage, now *opencode.Setup, agentID string) *f
 		if speaks && !s.owns(layer) && !comesLast(s, layer) {
 			break
 		}
-		if f := m.editable(s, layer); s.owns(layer) && layer.IsConfig && f != nil {
+		if !s.owns(layer) || !layer.IsConfig {
+			continue
+		}
+		f := m.editable(s, layer)
+		if f != nil {
 			return f
 		}
 	}
@@ -63,10 +71,11 @@ func (s *stage) newConfigFolder(now *opencode.Setup) workspace.Entry {
 func (m *migration) lastAgentFiles(s *stage, now *opencode.Setup) map[string]*file {
 	files := map[string]*file{}
 	for _, layer := range now.Layers {
+		if !s.owns(layer) || layer.IsConfig {
+			continue
+		}
 		for _, declared := range layer.Declarations {
-			if s.owns(layer) && !layer.IsConfig {
-				files[declared.ID] = cmp.Or(m.editable(s, layer), files[declared.ID])
-			}
+			files[declared.ID] = cmp.Or(m.editable(s, layer), files[declared.ID])
 		}
 	}
 	return files

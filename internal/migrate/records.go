@@ -30,7 +30,8 @@ func (m *migration) recordEdits(s *stage) []source.Edit {
 	crossing := prove.Across(s.v1, s.asIs)
 	var edits []source.Edit
 	for _, rule := range s.v1.Top {
-		record, f := edit.RecordOf(s.v1, rule), m.converted[rule.Item.File.Real]
+		record := edit.RecordOf(s.v1, rule)
+		f := m.converted[rule.Item.File.Real]
 		if record == nil || f == nil {
 			continue
 		}

@@ -54,7 +54,8 @@ func (c *converter) inherit(server *outline.Entry) {
 		off := outline.Literal("disabled", "true")
 		off.After = outline.Comment(c.file.doc, "V1 took this from an earlier file")
 		server.Append(off)
-		found.kind, found.carried = Looser, true
+		found.kind = Looser
+		found.carried = true
 		found.message = fmt.Sprintf("V2 starts the server %q, which an earlier file switches off", server.Name)
 		c.remarks = append(c.remarks, found)
 	}
@@ -65,7 +66,8 @@ func (c *converter) inherit(server *outline.Entry) {
 		}
 	}
 	if len(lost) > 0 {
-		found.kind, found.carried = Manual, false
+		found.kind = Manual
+		found.carried = false
 		found.message = fmt.Sprintf("V1 took %s of the server %q from an earlier file, and V2 does not",
 			words.Quoted(lost), server.Name)
 		found.advice = "copy what it needs to this entry"
@@ -82,7 +84,8 @@ func (c *converter) convertSwitch(server *outline.Entry) {
 		found.advice = "write the whole server here"
 		server.Retire("V2 needs the whole server:")
 	} else {
-		found.kind, found.carried = Looser, true
+		found.kind = Looser
+		found.carried = true
 		found.message = fmt.Sprintf("V2 ignores an entry that only switches the server %q off", server.Name)
 		block := policyRow(opencode.UseServer, source.Quote(server.Name), policy.Deny)
 		block.Remarks = server.Remarks

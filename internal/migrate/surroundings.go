@@ -141,7 +141,8 @@ func commandRemarks(layer *opencode.Layer) []remark {
 		return nil
 	}
 	var found []remark
-	id, root := layer.ID, layer.Doc.Root
+	id := layer.ID
+	root := layer.Doc.Root
 	add := func(at *source.Node, message, advice string) {
 		found = append(found, remark{
 			kind: Manual, subject: "command", at: at.Extent(), message: message, advice: advice,

@@ -48,7 +48,8 @@ func (m *migration) markAsV2(s *stage, now *opencode.Setup) {
 	if !s.lacksGlobalFolder() || slices.ContainsFunc(now.Layers, isMarked) || !slices.ContainsFunc(now.Layers, changes) {
 		return
 	}
-	if f := m.firstConfig(s, now); f != nil {
+	f := m.firstConfig(s, now)
+	if f != nil {
 		f.ruleList("")
 	}
 }

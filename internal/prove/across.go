@@ -3,6 +3,7 @@ package prove
 import (
 	"slices"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -143,8 +144,5 @@ func onV2(action string) bool {
 // scope compiles a pair of patterns once, since agents share most of their rules.
 func (x *Crossing) scope(action, pattern string) *policy.Scope {
 	key := policy.Request{Action: action, Resource: pattern}
-	if x.scopes[key] == nil {
-		x.scopes[key] = x.V2.Scope(action, pattern)
-	}
-	return x.scopes[key]
+	return lazy.Remember(x.scopes, key, func() *policy.Scope { return x.V2.Scope(action, pattern) })
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -67,7 +68,7 @@ func fitOfPath(pattern string) Fit {
 	switch {
 	case strings.HasPrefix(pattern, "/"), filepath.IsAbs(pattern):
 		return DeadPath
-	case (strings.HasPrefix(pattern, ".") || strings.Contains(pattern, "..")) && len(after(pattern, parent)) > 0:
+	case (strings.HasPrefix(pattern, ".") || strings.Contains(pattern, "..")) && len(restsAfter(pattern, parent)) > 0:
 		return Placebound
 	default:
 		return Portable
@@ -89,7 +90,7 @@ func (v pathView) fromTop(pattern string) []string {
 		patterns = []string{pattern}
 	}
 	for _, folder := range v.above() {
-		for _, rest := range after(pattern, folder.v1) {
+		for _, rest := range restsAfter(pattern, folder.v1) {
 			if !strings.HasPrefix(rest, parent) {
 				patterns = append(patterns, folder.v2+rest)
 			}
@@ -110,8 +111,8 @@ func (x *Crossing) NewlyMatched(pattern string) []OutsidePath {
 	}
 	var files []OutsidePath
 	for _, folder := range x.view.above() {
-		for _, rest := range after(pattern, folder.v2) {
-			if !slices.Contains(after(pattern, folder.v1), rest) {
+		for _, rest := range restsAfter(pattern, folder.v2) {
+			if !slices.Contains(restsAfter(pattern, folder.v1), rest) {
 				name := policy.Compile(rest).Sample()
 				files = append(files, OutsidePath{V1: folder.v1 + name, V2: folder.v2 + name})
 			}
@@ -137,7 +138,7 @@ func fromAnyTop(pattern string) []string {
 	if !strings.HasPrefix(pattern, parent) {
 		patterns = []string{pattern}
 	}
-	for _, rest := range after(pattern, parent) {
+	for _, rest := range restsAfter(pattern, parent) {
 		for strings.HasPrefix(rest, parent) {
 			rest = rest[len(parent):]
 		}
@@ -147,9 +148,9 @@ func fromAnyTop(pattern string) []string {
 	return patterns
 }
 
-// after returns patterns that together match just the texts which the pattern
+// restsAfter returns patterns that together match just the texts which the pattern
 // matches once the prefix is put before them.
-func after(pattern, prefix string) []string {
+func restsAfter(pattern, prefix string) []string {
 	rests := []string{pattern}
 	for _, letter := range prefix {
 		var next []string
@@ -158,10 +159,8 @@ func after(pattern, prefix string) []string {
 				next = append(next, rest)
 				rest = strings.TrimLeft(rest, "*")
 			}
-			if tail, matches := strings.CutPrefix(rest, string(letter)); matches {
-				next = append(next, tail)
-			} else if tail, matches := strings.CutPrefix(rest, "?"); matches {
-				next = append(next, tail)
+			if first, size := utf8.DecodeRuneInString(rest); size > 0 && (first == letter || first == '?') {
+				next = append(next, rest[size:])
 			}
 		}
 		rests = slices.Compact(slices.Sorted(slices.Values(next)))
@@ -196,7 +195,7 @@ func (v pathView) dependsOnStart(rule *opencode.Rule) bool {
 	if strings.HasPrefix(pattern, "/") {
 		return false
 	}
-	return strings.Contains(pattern, "/") || !slices.Equal(after(pattern, v.regions()[0].v1), []string{pattern})
+	return strings.Contains(pattern, "/") || !slices.Equal(restsAfter(pattern, v.regions()[0].v1), []string{pattern})
 }
 
 // fromStart turns the rules for one action from the top's paths into the start
@@ -209,14 +208,14 @@ func (x *Crossing) fromStart(rules []*opencode.Rule, action string) []*opencode.
 	var moved []*opencode.Rule
 	for _, region := range x.view.regions() {
 		for _, rule := range rules {
-			for _, rest := range after(rule.Scope.Resource.String(), region.v1) {
+			for _, rest := range restsAfter(rule.Scope.Resource.String(), region.v1) {
 				moved = append(moved, x.Reworded(rule, action, region.v2+rest))
 			}
 		}
 	}
 	for _, rule := range rules {
 		pattern := rule.Scope.Resource.String()
-		rests := after(pattern, "/")
+		rests := restsAfter(pattern, "/")
 		if x.view.top == "" {
 			rests = []string{strings.TrimPrefix(pattern, "/")}
 		}

@@ -121,7 +121,7 @@ func TestAfterMatchesWhatFollowsAPrefix(t *testing.T) {
 	}
 	for range 5000 {
 		pattern, prefix, rest := text("ab/*?"), text("ab/"), text("ab/")
-		got := slices.ContainsFunc(after(pattern, prefix), func(p string) bool { return policy.Compile(p).Match(rest) })
+		got := slices.ContainsFunc(restsAfter(pattern, prefix), func(p string) bool { return policy.Compile(p).Match(rest) })
 		if want := policy.Compile(pattern).Match(prefix + rest); got != want {
 			t.Fatalf("%q after %q on %q: got %t, want %t", pattern, prefix, rest, got, want)
 		}

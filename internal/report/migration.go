@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 
 	"ocvet/internal/migrate"
 	"ocvet/internal/words"
@@ -95,14 +94,16 @@ func (p *Printer) migrationNotes(notes []migrate.Note) {
 		unsaid[note.Message]++
 	}
 	for _, note := range notes {
-		text := note.Message
-		if unsaid[note.Message] > 1 {
-			text += " (and in " + words.Count(unsaid[note.Message]-1, "more place") + ")"
-		}
-		if unsaid[note.Message] > 0 {
-			p.line(bold+"%s: "+cyan+"note:"+plain+" %s", note.String(), text)
+		places := unsaid[note.Message]
+		if places == 0 {
+			continue
 		}
 		delete(unsaid, note.Message)
+		text := note.Message
+		if places > 1 {
+			text += " (and in " + words.Count(places-1, "more place") + ")"
+		}
+		p.line(bold+"%s: "+cyan+"note:"+plain+" %s", note.String(), text)
 	}
 	if len(notes) > 0 {
 		p.line("")
@@ -131,8 +132,12 @@ func (p *Printer) migratedFiles(r *migrate.Result) {
 }
 
 func migrationSummary(r *migrate.Result) string {
-	isLooser := func(difference migrate.Difference) bool { return difference.Kind == migrate.Looser }
-	looser := len(r.Differences) - len(slices.DeleteFunc(slices.Clone(r.Differences), isLooser))
+	looser := 0
+	for _, difference := range r.Differences {
+		if difference.Kind == migrate.Looser {
+			looser++
+		}
+	}
 	count := fmt.Sprintf("%s (%d looser)", words.Count(len(r.Differences), "difference"), looser)
 	switch {
 	case len(r.Obstacles) > 0:

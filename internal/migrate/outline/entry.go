@@ -5,7 +5,6 @@ package outline
 
 import (
 	"slices"
-	"strings"
 
 	"ocvet/internal/source"
 )
@@ -174,9 +173,14 @@ func (e *Entry) Rename(names ...string) {
 // stay, unless the caller has taken them.
 func (e *Entry) Become(other *Entry) {
 	e.release()
-	e.Node, e.doc, e.copied = other.Node, other.doc, other.copied
-	e.literal, e.kind, e.layout = other.literal, other.kind, other.layout
-	e.children, e.footer = other.children, other.footer
+	e.Node = other.Node
+	e.doc = other.doc
+	e.copied = other.copied
+	e.literal = other.literal
+	e.kind = other.kind
+	e.layout = other.layout
+	e.children = other.children
+	e.footer = other.footer
 }
 
 // Remove takes the entry out, and leaves its comments. A nil entry is left alone.
@@ -210,7 +214,8 @@ func (e *Entry) TakeItems() []*Entry {
 	}
 	e.open()
 	items := append(slices.Clip(e.children), Remark(Remarks{Above: e.footer}))
-	e.children, e.footer = nil, nil
+	e.children = nil
+	e.footer = nil
 	return items
 }
 
@@ -230,64 +235,11 @@ func (e *Entry) release() {
 		e.Above = append(e.Above, child.comments()...)
 	}
 	e.Above = append(e.Above, e.footer...)
-	e.copied, e.children, e.footer = source.Span{}, nil, nil
-}
-
-// Unite joins the members that share a name, at every depth, in the place of the
-// first. Objects merge. The lists that are named follow each other, and of other
-// values the last counts.
-func (e *Entry) Unite(joinedLists ...string) {
-	first := map[string]*Entry{}
-	for _, child := range e.children {
-		switch earlier := first[child.Name]; {
-		case child.removed || e.kind != source.Object:
-		case earlier == nil:
-			first[child.Name] = child
-		default:
-			earlier.absorb(child, slices.Contains(joinedLists, child.Name))
-		}
-	}
-	for _, child := range e.children {
-		child.Unite(joinedLists...)
-	}
-}
-
-func (e *Entry) absorb(later *Entry, joinLists bool) {
-	bothObjects := e.is(source.Object) && later.is(source.Object)
-	bothLists := e.is(source.Array) && later.is(source.Array)
-	remarks := Remarks{Above: later.comments()}
-	if bothObjects || bothLists && joinLists {
-		e.Append(Remark(remarks))
-		e.Append(later.TakeItems()...)
-	} else {
-		e.Become(later)
-		e.Above = append(e.Above, remarks.Above...)
-	}
-	*later = Entry{removed: true}
+	e.copied = source.Span{}
+	e.children = nil
+	e.footer = nil
 }
 
 func (e *Entry) is(kind source.Kind) bool {
 	return e.kind == kind || e.copied.File != nil && e.Node.Is(kind)
-}
-
-// oneLine writes a value, with its key, on one line and without its comments.
-func oneLine(n *source.Node) string {
-	var key string
-	if n.Key != nil {
-		key = n.Key.Source() + ": "
-	}
-	items := make([]string, len(n.Items))
-	for i, item := range n.Items {
-		items[i] = oneLine(item)
-	}
-	switch {
-	case n.Is(source.Object):
-		return key + "{" + strings.Join(items, ", ") + "}"
-	case n.Is(source.Array):
-		return key + "[" + strings.Join(items, ", ") + "]"
-	case n.YAML && n.Source() != n.Text:
-		return key + source.Quote(n.Text)
-	default:
-		return key + n.Source()
-	}
 }

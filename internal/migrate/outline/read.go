@@ -112,7 +112,9 @@ func (e *Entry) open() {
 		}
 		e.children = append(e.children, child)
 	}
-	e.kind, e.footer, e.layout = e.Node.Kind, footer, layoutOf(e.doc, e.Node)
+	e.kind = e.Node.Kind
+	e.footer = footer
+	e.layout = layoutOf(e.doc, e.Node)
 	e.copied = source.Span{}
 	e.retireDuplicates()
 }

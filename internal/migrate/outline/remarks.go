@@ -50,22 +50,20 @@ func (e *Entry) Dissolve(leaves []*source.Node) (map[*source.Node]Remarks, []str
 func shareOut(doc *source.Document, whole source.Span, parts []source.Span) (remarks []Remarks, footer []string) {
 	remarks = make([]Remarks, len(parts))
 	start := whole.Start
-	for i := 0; i <= len(parts); i++ {
-		end := whole.End
-		if i < len(parts) {
-			end = parts[i].Start
-		}
+	// linesBefore takes the comments up to an offset, where the part with an index starts.
+	linesBefore := func(next, end int) []string {
 		gap := source.Span{File: doc.File, Start: start, End: max(start, end)}
-		if i > 0 {
-			remarks[i-1].After, gap = takeTrailing(doc, gap)
+		if next > 0 {
+			remarks[next-1].After, gap = takeTrailing(doc, gap)
 		}
-		if i == len(parts) {
-			return remarks, withoutLastBlank(linesOf(doc, gap))
-		}
-		remarks[i].Above = linesOf(doc, gap)
-		start = parts[i].End
+		return linesOf(doc, gap)
 	}
-	return remarks, nil
+	for i, part := range parts {
+		remarks[i].Above = linesBefore(i, part.Start)
+		start = part.End
+	}
+	footer = linesBefore(len(parts), whole.End)
+	return remarks, withoutLastBlank(footer)
 }
 
 // takeTrailing returns the comments on the first line of a gap, and the rest of the gap.
@@ -109,4 +107,26 @@ func withoutLastBlank(lines []string) []string {
 		return lines[:len(lines)-1]
 	}
 	return lines
+}
+
+// oneLine writes a value, with its key, on one line and without its comments.
+func oneLine(n *source.Node) string {
+	var key string
+	if n.Key != nil {
+		key = n.Key.Source() + ": "
+	}
+	items := make([]string, len(n.Items))
+	for i, item := range n.Items {
+		items[i] = oneLine(item)
+	}
+	switch {
+	case n.Is(source.Object):
+		return key + "{" + strings.Join(items, ", ") + "}"
+	case n.Is(source.Array):
+		return key + "[" + strings.Join(items, ", ") + "]"
+	case n.YAML && n.Source() != n.Text:
+		return key + source.Quote(n.Text)
+	default:
+		return key + n.Source()
+	}
 }

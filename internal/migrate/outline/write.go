@@ -90,13 +90,15 @@ func (w *writer) mark(e *Entry) {
 
 // lines writes each child, with its remarks, on lines of its own.
 func (w *writer) lines(container *Entry, indent string, child func(*Entry)) {
-	atStart, blank := true, false
+	atStart := true
+	blank := false
 	begin := func() {
 		if blank && !atStart {
 			w.newLine("")
 		}
 		w.newLine(indent)
-		atStart, blank = false, false
+		atStart = false
+		blank = false
 	}
 	comments := func(lines []string) {
 		for _, line := range lines {
