@@ -31,7 +31,8 @@ var unapprovedEntry = register(&Analyzer{
 const exampleApproval = `{ "approve": { "share": [] } }`
 
 func findUnapprovedEntries(p *Pass) {
-	approve, requirePinned := p.settings.Approve, p.settings.RequirePinned
+	approve := p.settings.Approve
+	requirePinned := p.settings.RequirePinned
 	if len(approve) == 0 && !requirePinned {
 		return
 	}

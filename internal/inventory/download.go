@@ -75,7 +75,8 @@ func npmPackage(spec string) Download {
 	download := Download{Origin: NPM, Pinned: isExactVersion(version)}
 	if strings.ContainsAny(version, ":/") {
 		download = npmPackage(version)
-		download.alias, download.aliased = name+"@", version
+		download.alias = name + "@"
+		download.aliased = version
 	}
 	download.Name = secrets.MaskLine(name)
 	return download

@@ -35,7 +35,7 @@ func (l *lister) each(keys ...string) []given {
 	for _, layer := range l.Layers {
 		for _, key := range keys {
 			if value := layer.Setting(key); value != nil {
-				all = append(all, given{value, layer})
+				all = append(all, given{Node: value, layer: layer})
 			}
 		}
 	}
@@ -47,7 +47,7 @@ func (l *lister) merging(values []*source.Node) merged {
 	var all merged
 	for _, value := range values {
 		at := slices.IndexFunc(l.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == value.File })
-		all = all.with(given{value, l.Layers[at]})
+		all = all.with(given{Node: value, layer: l.Layers[at]})
 	}
 	return all
 }
@@ -56,7 +56,7 @@ func (l *lister) merging(values []*source.Node) merged {
 func (g given) items() []given {
 	var items []given
 	for _, item := range g.layer.KeptIn(g.Node) {
-		items = append(items, given{item, g.layer})
+		items = append(items, given{Node: item, layer: g.layer})
 	}
 	return items
 }
@@ -83,7 +83,7 @@ func (m merged) get(key string) merged {
 	var all merged
 	for _, object := range m {
 		if value := object.layer.Kept(object.Get(key)); value != nil {
-			all = all.with(given{value, object.layer})
+			all = all.with(given{Node: value, layer: object.layer})
 		}
 	}
 	return all

@@ -34,7 +34,7 @@ func (l *lister) plugins() {
 		})
 		if !isListed && (file.Kind != workspace.Dir || l.loading.loadsPluginFolders) {
 			entry := l.addFile(Plugin, baseName(file.Name), file)
-			l.blockIfDenied(entry, "plugin.use", filepath.ToSlash(file.Path))
+			l.blockIfDenied(entry, opencode.UsePlugin, filepath.ToSlash(file.Path))
 		}
 	}
 }
@@ -57,7 +57,7 @@ func (l *lister) listedPlugin(plugin opencode.ListedPlugin, packages map[string]
 		entry = l.addValue(Plugin, download.Name, plugin.Spec)
 		entry.Downloads = []Download{download}
 		packages[download.Name] = entry
-		l.blockIfDenied(entry, "plugin.use", download.Name)
+		l.blockIfDenied(entry, opencode.UsePlugin, download.Name)
 	}
 	if options := plugin.Options; options != nil && len(options.Items) > 0 {
 		entry.environment = canonical(options)
@@ -69,7 +69,8 @@ func isPath(spec string) bool {
 }
 
 func (l *lister) pluginAtPath(plugin opencode.ListedPlugin) *Entry {
-	spec, file := plugin.Spec, plugin.File
+	spec := plugin.Spec
+	file := plugin.File
 	name := strings.TrimPrefix(strings.TrimPrefix(spec.Written(), "file:"), "//")
 	if file.Path == "" { // it may start from the home folder
 		file = l.locate(name)
@@ -81,7 +82,7 @@ func (l *lister) pluginAtPath(plugin opencode.ListedPlugin) *Entry {
 	}
 	entry := l.addFile(Plugin, baseName(name), file)
 	entry.At = spec.Span
-	l.blockIfDenied(entry, "plugin.use", filepath.ToSlash(file.Path))
+	l.blockIfDenied(entry, opencode.UsePlugin, filepath.ToSlash(file.Path))
 	return entry
 }
 

@@ -47,7 +47,7 @@ func (l *lister) server(declared opencode.Server) {
 	if declared.Off() && isSure(declared.Setting("enabled"), declared.Setting("disabled")) {
 		entry.State = SwitchedOff
 	}
-	l.blockIfDenied(entry, "mcp.use", name)
+	l.blockIfDenied(entry, opencode.UseServer, name)
 }
 
 // oauthValues leaves out the keys, which the two dialects spell differently.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"ocvet/internal/words"
 )
 
@@ -82,86 +80,35 @@ var runners = []runner{
 	},
 }
 
-// deepestLine bounds the lines within lines, as in sh -c "sh -c ...".
-const deepestLine = 4
-
-// downloadsOf returns what a command fetches. A runner counts wherever it stands,
-// since many programs, such as env, op run and cmd /c, start the rest of their line.
-func downloadsOf(words []string) []Download { return downloadsWithin(words, 0) }
-
-func downloadsWithin(words []string, depth int) []Download {
-	var downloads []Download
-	for i, word := range words {
-		for _, r := range runners {
-			if arguments, starts := r.startedBy(words[i:]); starts {
-				downloads = append(downloads, r.downloads(arguments)...)
-			}
-		}
-		if strings.Contains(word, " ") && depth < deepestLine { // it may be a line, as after sh -c or --stdio
-			for _, command := range commandsOf(word) {
-				downloads = append(downloads, downloadsWithin(command, depth+1)...)
-			}
-		}
-	}
-	return downloads
-}
-
-// downloadsOfLine is downloadsOf for a line that a shell reads.
-func downloadsOfLine(line string) []Download { return downloadsOf([]string{line}) }
-
-// commandsOf returns the words of each command of a shell line, without their quotes.
-func commandsOf(line string) [][]string {
-	const longestLine = 16 << 10 // which bounds the depth that the parser can reach
-	if len(line) > longestLine {
-		return [][]string{strings.Fields(line)}
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return [][]string{strings.Fields(line)}
-	}
-	var commands [][]string
-	for node := range syntax.Preorder(file) {
-		if call, ok := node.(*syntax.CallExpr); ok {
-			var words []string
-			for _, word := range call.Args {
-				end := min(int(word.End().Offset()), len(line))
-				words = append(words, strings.Trim(line[min(int(word.Pos().Offset()), end):end], `"'`))
-			}
-			commands = append(commands, words)
-		}
-	}
-	return commands
-}
-
-// startedBy returns the arguments, if the words start with the runner.
-func (r runner) startedBy(words []string) ([]string, bool) {
-	program := path.Base(strings.ReplaceAll(words[0], `\`, "/"))
+// startedBy returns the arguments, if the words of a line start with the runner.
+func (r runner) startedBy(line []string) ([]string, bool) {
+	program := path.Base(strings.ReplaceAll(line[0], `\`, "/"))
 	program = strings.TrimSuffix(strings.TrimSuffix(program, ".exe"), ".cmd")
 	for _, command := range r.commands {
 		name, subcommands, _ := strings.Cut(command, " ")
 		if name != program {
 			continue
 		}
-		if arguments, found := afterSubcommands(words[1:], strings.Fields(subcommands)); found {
+		if arguments, found := afterSubcommands(line[1:], strings.Fields(subcommands)); found {
 			return arguments, true
 		}
 	}
 	return nil, false
 }
 
-// afterSubcommands takes the subcommands out of the words. Flags may come before them.
-func afterSubcommands(words, subcommands []string) ([]string, bool) {
+// afterSubcommands takes the subcommands out of the arguments. Flags may come before them.
+func afterSubcommands(arguments, subcommands []string) ([]string, bool) {
 	if len(subcommands) == 0 {
-		return words, true
+		return arguments, true
 	}
-	for i := range words {
-		if rest := words[i:]; len(rest) >= len(subcommands) && slices.Equal(rest[:len(subcommands)], subcommands) {
-			flags := slices.DeleteFunc(slices.Clone(words[:i]), func(word string) bool {
+	for i := range arguments {
+		if rest := arguments[i:]; len(rest) >= len(subcommands) && slices.Equal(rest[:len(subcommands)], subcommands) {
+			flags := slices.DeleteFunc(slices.Clone(arguments[:i]), func(word string) bool {
 				return !strings.HasPrefix(word, "-") || !strings.Contains(word, "=")
 			})
 			return append(flags, rest[len(subcommands):]...), true
 		}
-		if isValue := i > 0 && strings.HasPrefix(words[i-1], "-"); !isValue && !strings.HasPrefix(words[i], "-") {
+		if isValue := i > 0 && strings.HasPrefix(arguments[i-1], "-"); !isValue && !strings.HasPrefix(arguments[i], "-") {
 			break
 		}
 	}
@@ -189,7 +136,8 @@ func (r runner) downloads(arguments []string) []Download {
 		flag, value, joined := strings.Cut(arguments[0], "=")
 		arguments = arguments[1:]
 		if !joined && r.takesValue(flag) && len(arguments) > 0 {
-			value, arguments = arguments[0], arguments[1:]
+			value = arguments[0]
+			arguments = arguments[1:]
 		}
 		isNamed = isNamed || isAmong(r.packageFlags, flag)
 		if isAmong(r.packageFlags, flag) || isAmong(r.extraFlags, flag) {
