@@ -1,13 +1,8 @@
 package lsp
 
 import (
-	"cmp"
-	"strings"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"ocvet/internal/source"
 )
 
 // document is a file that the client has open. Its text counts in place of the disk's.
@@ -79,47 +74,4 @@ func (s *server) unsaved() map[string]string {
 		texts[doc.path] = doc.text
 	}
 	return texts
-}
-
-// locator turns spans into the client's locations. It indexes each file once.
-type locator struct {
-	encoding protocol.PositionEncodingKind
-	// open holds the client's names for each open file, by its real path.
-	open    map[string][]uri.URI
-	indexes map[*source.File]*lines
-}
-
-func (s *server) newLocator() *locator {
-	l := &locator{encoding: s.encoding, open: map[string][]uri.URI{}, indexes: map[*source.File]*lines{}}
-	for _, doc := range s.documents {
-		l.open[doc.path] = append(l.open[doc.path], doc.uri)
-	}
-	return l
-}
-
-// names returns each name that the client knows a file by. Text from a variable has none.
-func (l *locator) names(file *source.File) []uri.URI {
-	if file.Real == "" {
-		return nil
-	}
-	if names := l.open[file.Real]; names != nil {
-		return names
-	}
-	return []uri.URI{uri.File(file.Real)}
-}
-
-func (l *locator) rangeOf(at source.Span) protocol.Range {
-	if l.indexes[at.File] == nil {
-		first := 0
-		// An editor hides the byte order mark of a file when it opens it.
-		if l.open[at.File.Real] == nil && strings.HasPrefix(at.File.Text, source.BOM) {
-			first = len(source.BOM)
-		}
-		l.indexes[at.File] = newLines(at.File.Text, first, l.encoding)
-	}
-	return l.indexes[at.File].rangeOf(at.Start, at.End)
-}
-
-func (l *locator) location(at source.Span) protocol.Location {
-	return protocol.Location{URI: cmp.Or(l.names(at.File)...), Range: l.rangeOf(at)}
 }

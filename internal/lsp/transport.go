@@ -28,7 +28,7 @@ func splitFrame(data []byte, _ bool) (int, []byte, error) {
 		const longestHeader = 1024
 		return max(len(data)-longestHeader, 0), nil, nil
 	}
-	length, _ := strconv.Atoi(string(data[header[2]:header[3]])) // too many digits give the largest int
+	length, _ := strconv.Atoi(string(data[header[2]:header[3]])) // it is at most eight digits
 	start := header[1]
 	switch {
 	case length > longestMessage:
