@@ -30,22 +30,13 @@ func (l *lister) remoteSources() {
 	}
 }
 
-// RepositoryOf returns the git repository that a reference names, or nil if it names a local folder.
-func RepositoryOf(reference *source.Node) *source.Node {
+// reference lists a repository that OpenCode clones for the model to read.
+func (l *lister) reference(name string, reference *source.Node) {
 	repository := reference
 	if reference.Is(source.Object) {
 		repository = reference.Get("repository")
 	}
 	if repository == nil || words.HasAnyPrefix(written(repository), ".", "/", "~") {
-		return nil
-	}
-	return repository
-}
-
-// reference lists a repository that OpenCode clones for the model to read.
-func (l *lister) reference(name string, reference *source.Node) {
-	repository := RepositoryOf(reference)
-	if repository == nil {
 		return
 	}
 	value := written(repository)

@@ -1,13 +1,11 @@
 package migrate
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
@@ -30,7 +28,7 @@ func (c *converter) surroundings() []remark {
 	for _, layer := range s.v1.Layers {
 		if !s.isMigrated(layer) && !c.surveyedLayers[layer] {
 			c.surveyedLayers[layer] = true
-			found = append(found, slices.Concat(pluginRemarks(layer), referenceRemarks(layer), commandRemarks(layer))...)
+			found = append(found, slices.Concat(pluginRemarks(layer), commandRemarks(layer))...)
 		}
 	}
 	for _, dir := range s.ownFolders() {
@@ -116,21 +114,6 @@ func pluginRemarks(layer *opencode.Layer) []remark {
 			request: policy.Request{Action: opencode.UsePlugin, Resource: secrets.Mask(name)},
 			advice:  "use a release that is made for V2, or remove it; whatever it blocked on V1 is open until then",
 		})
-	}
-	return found
-}
-
-// referenceRemarks is about git references. The folder of a local one is known, and gets a rule.
-func referenceRemarks(layer *opencode.Layer) []remark {
-	var found []remark
-	for _, reference := range cmp.Or(layer.Setting("references"), layer.Setting("reference")).Entries() {
-		if inventory.RepositoryOf(reference) != nil {
-			found = append(found, remark{
-				kind: note, at: reference.Head(),
-				message: "V1 let agents read its clone of this repository unasked, and V2 treats it as any folder " +
-					"outside the project; if that prompts, allow external_directory for the clone",
-			})
-		}
 	}
 	return found
 }
