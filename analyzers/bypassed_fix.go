@@ -45,7 +45,7 @@ func (p *Pass) offerGuards(f *finding.Finding, opener *opencode.Rule, leaks []le
 		return
 	}
 	f.Advice = "in the rules of each restricted agent, restrict " + words.Quoted(guards)
-	f.Fix = restrictingFix(func(effect policy.Effect) []source.Edit { return addToEach(sections, specs(effect)) })
+	f.Fix = restrictingFix(func(effect policy.Effect) []source.Edit { return p.addToEach(sections, specs(effect)) })
 }
 
 // restrictedSections returns where the restrictions are written, if a top-level
@@ -65,10 +65,10 @@ func restrictedSections(opener *opencode.Rule, leaks []leak) []edit.Section {
 }
 
 // addToEach returns no edits unless every section has a place for the rules.
-func addToEach(sections []edit.Section, specs []edit.Spec) []source.Edit {
+func (p *Pass) addToEach(sections []edit.Section, specs []edit.Spec) []source.Edit {
 	var all []source.Edit
 	for _, section := range sections {
-		edits := section.AddAfterAll(specs...)
+		edits := section.In(p.Setup).AddAfterAll(specs...)
 		if edits == nil {
 			return nil
 		}

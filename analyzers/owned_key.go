@@ -27,7 +27,7 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 	if section.Agent != "" {
 		title += " of " + section.Agent
 	}
-	own := &finding.Fix{Title: title, Edits: underOwnKey(section, denies), Unsure: true}
+	own := &finding.Fix{Title: title, Edits: underOwnKey(section.In(p.Setup), denies), Unsure: true}
 	if own.Edits != nil && p.IsGlobal(section.Layer) {
 		return own
 	}

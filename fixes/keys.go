@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
-	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 )
 
@@ -40,20 +39,33 @@ func keyOf(r *opencode.Rule) ruleKey {
 	}
 }
 
+// keyChange is what edits do to a section's rules, of those that a request can match.
+type keyChange struct {
+	editedFile
+	agent    string
+	was, now []*opencode.Rule
+}
+
 // keepsKeys reports whether the keys of a section change only in ways that do no
 // harm to other files.
-func (c claim) keepsKeys(f editedFile, s section) bool {
-	before := asked(s.before, f.before.Generation)
-	after := asked(s.after, f.after.Generation)
+func (p *proof) keepsKeys(f editedFile, s section) bool {
+	c := keyChange{
+		editedFile: f,
+		agent:      s.agent,
+		was:        asked(s.before, f.before.Generation),
+		now:        asked(s.after, f.after.Generation),
+	}
 	switch {
-	case c.promise == ownRequests:
-		return !f.isGlobal() || !addsSharedAction(before, after) && !weakensOwnKey(before, after, f.earlierGlobal(s))
-	case c.promise == sameAccess:
-		return slices.EqualFunc(before, after, sameOrStricter) && slices.EqualFunc(after, before, sameOrStricter)
+	case p.promise == sameAccess:
+		return slices.EqualFunc(c.was, c.now, sameOrStricter) && slices.EqualFunc(c.now, c.was, sameOrStricter)
+	case p.promise == ownRequests && f.isGlobal():
+		return !c.addsSharedAction() && !c.weakensOwnKey(p.prover)
+	case p.promise == ownRequests:
+		return !c.startsObject()
 	case f.isGlobal():
-		return onlyAddsOwnDenies(before, after)
+		return c.onlyAddsOwnDenies()
 	default:
-		return narrowsEarlierFiles(before, after)
+		return !c.startsObject() && c.narrowsEarlierFiles()
 	}
 }
 
@@ -69,110 +81,4 @@ func asked(rules []*opencode.Rule, generation *opencode.Generation) []*opencode.
 // sameOrStricter reports whether a rule has kept its key, and no weaker effect.
 func sameOrStricter(before, after *opencode.Rule) bool {
 	return keyOf(before) == keyOf(after) && !after.Effect.Weaker(before.Effect)
-}
-
-func actionsOf(rules []*opencode.Rule) map[actionKey]int {
-	return placesOf(rules, func(r *opencode.Rule) actionKey { return keyOf(r).actionKey })
-}
-
-// addsSharedAction reports whether an action's key is new, and is one that a
-// project may have after its "*". It does no harm once this file has put "*" first.
-func addsSharedAction(before, after []*opencode.Rule) bool {
-	known := map[string]bool{}
-	for _, r := range before {
-		if !edit.HasOwnKey(r) {
-			known[r.Action] = true
-		}
-	}
-	starIsFirst := false
-	for _, r := range after {
-		if !edit.HasOwnKey(r) && !known[r.Action] && !starIsFirst {
-			return true
-		}
-		starIsFirst = starIsFirst || r.Form == opencode.Keyed && keyOf(r).action == "*"
-	}
-	return false
-}
-
-// weakensOwnKey reports whether ocvet's own key gains an ask or an allow behind
-// a shared key for the same action. A project's rules under that key would lose to it.
-func weakensOwnKey(before, after, earlierFiles []*opencode.Rule) bool {
-	old := placesOf(before, keyOf)
-	for i, r := range after {
-		place, known := old[keyOf(r)]
-		if !edit.HasOwnKey(r) || r.Effect == policy.Deny || known && sameOrStricter(before[place], r) {
-			continue
-		}
-		isSharedForIt := func(other *opencode.Rule) bool {
-			return !edit.HasOwnKey(other) && other.MayOverlap(policy.NewScope(r.Action, "*"))
-		}
-		if slices.ContainsFunc(earlierFiles, isSharedForIt) || slices.ContainsFunc(after[:i], isSharedForIt) {
-			return true
-		}
-	}
-	return false
-}
-
-// earlierGlobal returns the rules that earlier global files have for the same section.
-func (f editedFile) earlierGlobal(s section) []*opencode.Rule {
-	var rules []*opencode.Rule
-	for _, layer := range f.after.Layers[:f.index] {
-		if f.after.IsGlobal(layer) {
-			rules = append(rules, edit.Section{Layer: layer, Agent: s.agent}.Rules()...)
-		}
-	}
-	return rules
-}
-
-// onlyAddsOwnDenies reports whether the keys are as they were, but for new denies
-// under ocvet's own keys. Any other key could be one that a project has too.
-func onlyAddsOwnDenies(before, after []*opencode.Rule) bool {
-	old := placesOf(before, keyOf)
-	rest := slices.DeleteFunc(slices.Clone(after), func(r *opencode.Rule) bool {
-		_, known := old[keyOf(r)]
-		return !known && r.Effect == policy.Deny && edit.HasOwnKey(r)
-	})
-	return slices.EqualFunc(before, rest, sameOrStricter)
-}
-
-// narrowsEarlierFiles reports whether the section gives no weaker effect on top of any earlier files.
-func narrowsEarlierFiles(before, after []*opencode.Rule) bool {
-	places := placesOf(after, keyOf)
-	// A bare allow replaces all that earlier files say of its action, so anything in its place is stricter.
-	wereOpen := map[actionKey]bool{}
-	var kept []movedRule
-	for _, r := range before {
-		place, stays := places[keyOf(r)]
-		switch {
-		case stays && sameOrStricter(r, after[place]):
-			kept = append(kept, movedRule{Rule: r, place: place})
-		case keyOf(r).bare && r.Effect == policy.Allow && r.Form == opencode.Keyed:
-			wereOpen[keyOf(r).actionKey] = true
-		default:
-			return false
-		}
-	}
-	old := placesOf(before, keyOf)
-	actions := actionsOf(before)
-	for _, r := range after {
-		key := keyOf(r)
-		if _, known := old[key]; known || wereOpen[key.actionKey] {
-			continue
-		}
-		_, joinsObject := actions[key.actionKey]
-		if r.Effect != policy.Deny || !joinsObject && !mayStartAction(r, places) {
-			return false
-		}
-	}
-	return !weakerOvertakes(kept)
-}
-
-// mayStartAction reports whether a deny may stand under an action's key that is
-// new. The key replaces a bare effect of an earlier file, so it must deny all.
-func mayStartAction(deny *opencode.Rule, siblings map[ruleKey]int) bool {
-	key := keyOf(deny)
-	_, deniesAll := siblings[ruleKey{actionKey: key.actionKey, pattern: "*"}]
-	// The top-level tools of all files come first, and take the same keys of permission with them.
-	movesOthers := deny.Form == opencode.Switched && deny.Agent == ""
-	return edit.HasOwnKey(deny) || (key.bare || deniesAll) && !movesOthers
 }

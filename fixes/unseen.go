@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 )
 
 // A global file meets projects that ocvet never reads, and a project meets other
@@ -24,6 +25,11 @@ func (f editedFile) changed() *opencode.Layer { return f.after.Layers[f.index] }
 
 // isGlobal reports whether the file is in the global folder, which no other folder comes before.
 func (f editedFile) isGlobal() bool { return f.before.IsGlobal(f.old()) }
+
+// hasOwnKey reports whether a rule stands under the key that is ocvet's own in this file.
+func (f editedFile) hasOwnKey(r *opencode.Rule) bool {
+	return edit.HasOwnKey(r) && r.ActionNode.Text == edit.SectionOf(r).In(f.after).OwnKey(r.Action)
+}
 
 // stoppedOpenCode reports whether OpenCode refused to start on the file, so that nothing in it counted.
 func (f editedFile) stoppedOpenCode() bool {

@@ -75,13 +75,14 @@ func (a author) layer() string {
 }
 
 // anyEdit returns an edit of a file that no analyzer would have to have a reason for.
-func (a author) anyEdit(layer *opencode.Layer) []source.Edit {
+func (a author) anyEdit(s *opencode.Setup) []source.Edit {
+	layer := s.Layers[0]
 	spec := edit.Spec{
 		Action:   a.generation.Action(a.pick(commonActions...)),
 		Resource: a.pick(commonPatterns...),
 		Effect:   policy.Effect(a.pick("deny", a.effect())),
 	}
-	section := edit.Section{Layer: layer, Agent: a.pick("", "", "plan")}
+	section := edit.Section{Layer: layer, Agent: a.pick("", "", "plan")}.In(s)
 	if len(layer.Rules) == 0 {
 		return section.Add(spec)
 	}
@@ -91,19 +92,6 @@ func (a author) anyEdit(layer *opencode.Layer) []source.Edit {
 		section.Add(spec), section.AddLast(spec), edit.After(r, spec), edit.Before(r, spec), edit.Remove(r),
 		edit.Move(r, other), edit.MoveBefore(r, other), edit.SetEffect(r, spec.Effect), edit.SetPattern(r, spec.Resource),
 	)
-}
-
-// unseenNames returns where files may load that the guard did not see. On V1
-// those after a project are not among them: they can hold any key that a fix moves.
-func (a author) unseenNames(edited string) []string {
-	switch {
-	case edited == configName:
-		return []string{projectName, innerName}
-	case a.generation.MergesByKey:
-		return []string{configName}
-	default:
-		return []string{configName, innerName}
-	}
 }
 
 // stacked returns the setup with texts in some files.
@@ -119,13 +107,19 @@ func stacked(m hosttest.Machine, s *opencode.Setup, texts files) *opencode.Setup
 func checkUnderUnseenFiles(t *testing.T, a author, m hosttest.Machine, name string, draft *Draft) {
 	change := draft.Changes[0]
 	for range 6 {
-		texts := files{name: change.Old.Text}
-		for _, unseen := range a.unseenNames(name) {
-			texts[unseen] = a.layer()
-		}
+		texts := files{configName: a.layer(), projectName: a.layer(), innerName: a.layer()}
+		texts[name] = change.Old.Text
 		before := stacked(m, draft.Setups[0], texts)
 		texts[name] = change.New
-		for _, c := range changedProbes(t, before, stacked(m, draft.Setups[0], texts)) {
+		after := stacked(m, draft.Setups[0], texts)
+		if name == projectName && a.generation.MergesByKey &&
+			hasTouchedKey(after.Layers[2], before.Layers[1], after.Layers[1]) {
+			texts[innerName] = "{}"
+			after = stacked(m, draft.Setups[0], texts)
+			texts[name] = change.Old.Text
+			before = stacked(m, draft.Setups[0], texts)
+		}
+		for _, c := range changedProbes(t, before, after) {
 			if c.Widens() {
 				t.Fatalf("%s went from %s to %s\nwas: %s\nnow: %q", c.Request, c.Before.Effect, c.After.Effect,
 					change.Old.Text, texts)
@@ -154,7 +148,7 @@ func TestTheGuardHoldsUnderUnseenFiles(t *testing.T) {
 		passed := 0
 		for range 10 {
 			ground := scramble.Pick(a.rng, finding.Narrows, finding.Narrows, finding.Neutral)
-			if draft, err := Start(s).Apply(&finding.Fix{Edits: a.anyEdit(s.Layers[0]), Ground: ground}); err == nil {
+			if draft, err := Start(s).Apply(&finding.Fix{Edits: a.anyEdit(s), Ground: ground}); err == nil {
 				checkUnderUnseenFiles(t, a, m, name, draft)
 				passed++
 			}

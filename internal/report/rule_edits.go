@@ -38,6 +38,9 @@ func (p *Printer) editedRule(rule ruleedit.Rule, dryRun bool) {
 		text += " for agent " + *rule.Agent
 	}
 	p.line(bold+"%s: "+green+"%s:"+plain+" %s", rule.String(), verb, text)
+	if rule.Note != "" {
+		p.line(faint+"  %s"+plain, rule.Note)
+	}
 	var staying []ruleedit.Override
 	for _, o := range rule.Overrides {
 		if o.Expected {

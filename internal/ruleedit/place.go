@@ -38,7 +38,7 @@ func (s site) layer() *opencode.Layer {
 }
 
 func (s site) section() edit.Section {
-	return edit.Section{Layer: s.layer(), Agent: s.agent, Keyed: s.keyed}
+	return edit.Section{Layer: s.layer(), Agent: s.agent, Keyed: s.keyed}.In(s.setup())
 }
 
 // subject returns the agent that the section's rules are written for.
@@ -143,9 +143,6 @@ func (s site) hasWeakerToStay(n newRule) bool {
 	})
 }
 
-var errOwnKey = errors.New("on V1 it would have to come after a deny under ocvet's own key, " +
-	"and so after the denies of projects; unset that deny, add this rule, and deny again")
-
 var errNoPlace = errors.New("the file's layout has no place for the rule")
 
 // add writes a new rule in the first slot where it acts as it should.
@@ -159,10 +156,6 @@ func (s site) add(n newRule) (site, error) {
 		if !errors.Is(err, errNoPlace) {
 			reason = err
 		}
-	}
-	isInTheWay := func(r *opencode.Rule) bool { return edit.HasOwnKey(r) && n.Effect.Weaker(r.Effect) && !n.yieldsTo(r) }
-	if slices.ContainsFunc(n.live(s.section().Rules()), isInTheWay) {
-		return s, errOwnKey
 	}
 	return s, cmp.Or(reason, errNoPlace)
 }

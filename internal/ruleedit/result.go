@@ -12,6 +12,7 @@ import (
 	"ocvet/internal/access"
 	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/secrets"
@@ -46,6 +47,8 @@ type Rule struct {
 	Agent    *string       `json:"agent"`
 	// The place is where the rule stands or, if it was removed, where it stood.
 	access.Place
+	// Note says why it stands under a key of ocvet's own, if it does.
+	Note string `json:"note,omitempty"`
 	// Overrides are the rules that decide some of its requests in another way.
 	Overrides []Override `json:"overrides"`
 }
@@ -135,8 +138,28 @@ func (d done) describe() Rule {
 	}
 	if d.outcome != Removed {
 		rule.Overrides = d.overrides()
+		rule.Note = d.keyNote()
 	}
 	return rule
+}
+
+// keyNote explains a key that a person would not have written, or returns "".
+func (d done) keyNote() string {
+	r := d.site.written(d.newRule)
+	if r == nil || !edit.HasOwnKey(r) {
+		return ""
+	}
+	isDenyAbove := func(other *opencode.Rule) bool {
+		return other.Item.Parent == r.Item.Parent && r.Effect.Weaker(other.Effect) && d.isUnder(other)
+	}
+	why := "keeps V1 from reordering a project's rules"
+	switch {
+	case !d.site.setup().IsGlobal(r.Layer):
+		why = "keeps V1 from replacing or reordering a global config's rules"
+	case slices.ContainsFunc(d.site.section().Rules(), isDenyAbove):
+		why = "holds the rule that this one must follow, so both may come after a project's rules"
+	}
+	return fmt.Sprintf("the key %q stands for %q, and %s", r.ActionNode.Text, r.Action, why)
 }
 
 // overrides finds each rule and policy that gives a request of the new rule another effect.

@@ -18,13 +18,13 @@ const (
 	objectModes   = "mode"
 )
 
-// ownKeySuffix makes an action's key one that no hand-written file has, so that
-// V1 merges it with none. It matches the same requests, since a closing " *" is optional.
-const ownKeySuffix = " *"
-
-// HasOwnKey reports whether a rule stands under ocvet's own key for its action.
+// HasOwnKey reports whether a rule stands under one of ocvet's own keys for its action.
 func HasOwnKey(r *opencode.Rule) bool {
-	return r.Form == opencode.Keyed && r.ResourceNode != nil && r.ActionNode.Text == r.Action+ownKeySuffix
+	return r.Form == opencode.Keyed && r.ResourceNode != nil && isOwnKey(r.ActionNode.Text, r.Action)
+}
+
+func isOwnKey(key, action string) bool {
+	return key != action && (key == opencode.GlobalKey(action) || key == opencode.ProjectKey(action))
 }
 
 // Section is the part of one file that holds the rules of an agent, or the
@@ -35,6 +35,22 @@ type Section struct {
 	Agent string
 	// Keyed picks V1's dialect, which both generations read, for a file that shows neither.
 	Keyed bool
+	// inProject is set for a file outside the global folder.
+	inProject bool
+}
+
+// In returns the section as a part of a setup, which decides what its own keys are.
+func (s Section) In(setup *opencode.Setup) Section {
+	s.inProject = !setup.IsGlobal(s.Layer)
+	return s
+}
+
+// OwnKey returns the key for an action that V1 merges with none that people write.
+func (s Section) OwnKey(action string) string {
+	if s.inProject {
+		return opencode.ProjectKey(action)
+	}
+	return opencode.GlobalKey(action)
 }
 
 // SectionOf returns the section that a rule is written in.
@@ -61,7 +77,7 @@ func (s Section) Add(specs ...Spec) []source.Edit {
 // of the generation that reads the file. On V1 they go under ocvet's own key.
 func (s Section) AddLast(specs ...Spec) []source.Edit {
 	if s.Layer.Generation().MergesByKey {
-		return s.addUnder(specs[0].Action+ownKeySuffix, specs)
+		return s.addUnder(s.OwnKey(specs[0].Action), specs)
 	}
 	return s.addToList(specs)
 }
@@ -78,7 +94,7 @@ func (s Section) AddAfterAll(specs ...Spec) []source.Edit {
 // KeysFor returns the keys that an action can have in a permission object, the usual one first.
 func (s Section) KeysFor(action string) []string {
 	if s.Layer.Generation().MergesByKey {
-		return []string{action, action + ownKeySuffix}
+		return []string{action, s.OwnKey(action)}
 	}
 	// V2 takes either generation's name here. V1's keeps the file working on both.
 	if s.Layer.Doc.Root.Get(append(s.objectKeys(), action)...) != nil {

@@ -5,8 +5,6 @@
 package edit
 
 import (
-	"strings"
-
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 )
@@ -51,7 +49,7 @@ func patternItems(specs []Spec) []source.Item {
 // other form. Under ocvet's own key it is not, so that it replaces nothing.
 func actionItem(key string, specs []Spec) source.Item {
 	items := patternItems(specs)
-	if len(specs) > 1 || specs[0].Resource != everything || strings.HasSuffix(key, ownKeySuffix) {
+	if len(specs) > 1 || specs[0].Resource != everything || isOwnKey(key, specs[0].Action) {
 		return source.Item{Key: key, Kind: source.Object, Items: items}
 	}
 	items[0].Key = key
