@@ -7,7 +7,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
 
@@ -27,23 +26,11 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 	if section.Agent != "" {
 		title += " of " + section.Agent
 	}
-	own := &finding.Fix{Title: title, Edits: underOwnKey(section.In(p.Setup), denies), Unsure: true}
+	own := &finding.Fix{Title: title, Edits: section.In(p.Setup).AddAmongLast(denies...), Unsure: true}
 	if own.Edits != nil && p.IsGlobal(section.Layer) {
 		return own
 	}
 	return withLastFallback(fix, own)
-}
-
-// underOwnKey adds denies before a deny that ends the section under that key, if
-// there is one. That needs no comma after it, so many such fixes can be made at once.
-func underOwnKey(section edit.Section, denies []edit.Spec) []source.Edit {
-	if rules := section.Rules(); len(rules) > 0 {
-		last := rules[len(rules)-1]
-		if edit.HasOwnKey(last) && last.Action == denies[0].Action && last.Effect == policy.Deny {
-			return edit.Before(last, denies...)
-		}
-	}
-	return section.AddLast(denies...)
 }
 
 func withLastFallback(fix, fallback *finding.Fix) *finding.Fix {
@@ -57,8 +44,11 @@ func withLastFallback(fix, fallback *finding.Fix) *finding.Fix {
 // overridesException reports whether a deny at the end of a section would cover a narrower, weaker rule of it.
 func overridesException(p *Pass, section edit.Section, deny edit.Spec) bool {
 	scope := p.Scope(deny.Action, deny.Resource)
-	return slices.ContainsFunc(section.Rules(), func(r *opencode.Rule) bool {
-		return r.Effect != policy.Deny && r.MayOverlap(scope) &&
+	isException := func(r *opencode.Rule) bool {
+		return r.Layer == section.Layer && r.Effect != policy.Deny &&
 			p.prover.Covers(scope, r.Scope) == policy.Yes && p.prover.Covers(r.Scope, scope) != policy.Yes
+	}
+	return slices.ContainsFunc(p.segmentsFor(section.Agent), func(s *segment) bool {
+		return slices.ContainsFunc(s.overlapping(scope), isException)
 	})
 }

@@ -9,20 +9,39 @@ import (
 	"ocvet/internal/source"
 )
 
-// compatible picks wanted fixes that can be made together.
+// compatible picks wanted fixes that can be made together. Those that the guard
+// may refuse come last, so that they keep out none that it will accept.
 func compatible(findings []*finding.Finding, wanted func(*finding.Fix) bool) []*finding.Finding {
 	var batch []*finding.Finding
 	taken := takenEdits{}
-	for _, f := range findings {
-		if f.Fix == nil || !wanted(f.Fix) || slices.ContainsFunc(f.Fix.Edits, taken.clashWith) {
-			continue
-		}
-		batch = append(batch, f)
-		for _, e := range f.Fix.Edits {
-			taken.add(e)
+	for _, unsure := range []bool{false, true} {
+		for _, f := range findings {
+			if f.Fix == nil || f.Fix.Unsure != unsure || !wanted(f.Fix) || !taken.take(f.Fix.Edits) {
+				continue
+			}
+			batch = append(batch, f)
 		}
 	}
 	return batch
+}
+
+// byKind groups findings whose fixes the guard is likely to judge alike.
+func byKind(findings []*finding.Finding) [][]*finding.Finding {
+	type kind struct {
+		rule   string
+		unsure bool
+	}
+	var groups [][]*finding.Finding
+	places := map[kind]int{}
+	for _, f := range findings {
+		key := kind{rule: f.Rule, unsure: f.Fix.Unsure}
+		if _, known := places[key]; !known {
+			places[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], f)
+	}
+	return groups
 }
 
 func fixesOf(findings []*finding.Finding) []*finding.Fix {
@@ -35,6 +54,17 @@ func fixesOf(findings []*finding.Finding) []*finding.Fix {
 
 // takenEdits holds edits that do not overlap, sorted, by the real path of their file.
 type takenEdits map[string][]source.Edit
+
+// take adds the edits of one fix, unless any of them clashes with one that is there.
+func (t takenEdits) take(edits []source.Edit) bool {
+	if slices.ContainsFunc(edits, t.clashWith) {
+		return false
+	}
+	for _, e := range edits {
+		t.add(e)
+	}
+	return true
+}
 
 func (t takenEdits) placeOf(e source.Edit) int {
 	sorted := t[e.File.Real]

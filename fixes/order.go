@@ -8,7 +8,7 @@ import (
 	"ocvet/internal/prove"
 )
 
-// Most fixes drop a repeated rule, add a deny or move one. The order of the rules
+// Most edits drop a repeated rule, add one or move a deny. The order of the rules
 // shows that those are harmless, in time that grows only with their number.
 
 // evident reports whether the lists keep to the claim whatever their patterns
@@ -17,9 +17,35 @@ func (c claim) evident(before, after []*opencode.Rule) bool {
 	if slices.EqualFunc(before, after, prove.SameRule) {
 		return true
 	}
-	if c.promise != lessAccess || slices.ContainsFunc(before, isUnknown) || slices.ContainsFunc(after, isUnknown) {
+	switch {
+	case slices.ContainsFunc(before, isUnknown) || slices.ContainsFunc(after, isUnknown):
 		return false
+	case c.promise == ownRequests:
+		return c.changesOnlyOwnRules(before, after)
+	default:
+		return c.promise == lessAccess && onlyTightens(before, after)
 	}
+}
+
+// changesOnlyOwnRules reports whether the lists differ only in rules for the
+// claim's very scopes and, if it names effects, only by new rules with those.
+func (c claim) changesOnlyOwnRules(before, after []*opencode.Rule) bool {
+	own := make(map[policy.Key]bool, len(c.own))
+	for _, scope := range c.own {
+		own[scope.Key()] = true
+	}
+	others := func(rules []*opencode.Rule) []*opencode.Rule {
+		return slices.DeleteFunc(slices.Clone(rules), func(r *opencode.Rule) bool { return own[r.Key()] })
+	}
+	if len(c.effects) == 0 {
+		return slices.EqualFunc(others(before), others(after), prove.SameRule)
+	}
+	hasOtherEffect := func(r *opencode.Rule) bool { return own[r.Key()] && !slices.Contains(c.effects, r.Effect) }
+	return slices.EqualFunc(before, others(after), prove.SameRule) && !slices.ContainsFunc(after, hasOtherEffect)
+}
+
+// onlyTightens reports whether no rule goes, only denies come, and no weaker rule overtakes a stricter one.
+func onlyTightens(before, after []*opencode.Rule) bool {
 	places := placesOf(after, (*opencode.Rule).Key)
 	kept := make([]movedRule, 0, len(before))
 	for _, r := range before {

@@ -10,10 +10,11 @@ import (
 // A trial loads the setups again, so work is counted in the values that they hold.
 const (
 	vetBudget    = 100_000
-	repairBudget = 2_000_000
+	repairBudget = 500_000
 	// leastCost stands for all that a trial costs beside those.
-	leastCost   = 500
-	leastTrials = 8
+	leastCost = 500
+	// reservedTrials come on top of the budget, and are only for whole kinds of fix.
+	reservedTrials = 10
 )
 
 func (d *Draft) trialCost() int {
@@ -38,7 +39,7 @@ type Repair struct {
 // Repair makes fixes and looks again, until nothing changes. It makes only the
 // safe ones, unless it is told to make the unsafe ones too.
 func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsafe bool) Repair {
-	r := Repair{Draft: d, trials: max(repairBudget/d.trialCost(), leastTrials)}
+	r := Repair{Draft: d, trials: repairBudget/d.trialCost() + reservedTrials}
 	for {
 		r.Left = analyse(r.Setups)
 		if !r.step(unsafe) {
@@ -48,7 +49,7 @@ func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsaf
 	}
 }
 
-// step makes as many fixes of one kind as it can at once, and reports whether it made any.
+// step makes as many fixes with one promise as it can at once, and reports whether it made any.
 func (r *Repair) step(unsafe bool) bool {
 	g := newGuard(r.Draft)
 	g.keepAdmitted(r.Left)
@@ -65,6 +66,7 @@ func (r *Repair) step(unsafe bool) bool {
 			if s.draft != nil {
 				r.Draft = s.draft
 				r.Fixed = append(r.Fixed, s.passed...)
+				r.Left = nil
 				return true
 			}
 		}
@@ -81,23 +83,48 @@ type sifter struct {
 	draft *Draft
 }
 
-// sift tries findings along with those that have passed. It halves the batch to
-// find any whose fix is refused, and gives that one its fallback.
+// sift tries a whole batch, then each kind of fix in it, and only then looks
+// into the kinds that fail. Thousands of refusals thus keep no other kind from being made.
 func (s *sifter) sift(batch []*finding.Finding) {
-	if *s.trials == 0 {
+	if s.accepts(batch) {
 		return
+	}
+	failed := byKind(batch)
+	if len(failed) > 1 {
+		failed = slices.DeleteFunc(failed, s.accepts)
+	}
+	for _, kind := range failed {
+		s.halve(kind)
+	}
+}
+
+// halve finds the refused fixes among some that failed together, and gives each
+// its fallback. When few trials are left, all of them count as refused.
+func (s *sifter) halve(failed []*finding.Finding) {
+	if len(failed) == 1 || *s.trials <= reservedTrials {
+		for _, f := range failed {
+			f.Fix = f.Fix.Fallback
+		}
+		return
+	}
+	for half := range slices.Chunk(failed, (len(failed)+1)/2) {
+		if !s.accepts(half) {
+			s.halve(half)
+		}
+	}
+}
+
+// accepts tries findings along with those that have passed, and keeps them if they pass too.
+func (s *sifter) accepts(batch []*finding.Finding) bool {
+	if *s.trials == 0 {
+		return false
 	}
 	*s.trials--
 	all := slices.Concat(s.passed, batch)
 	draft, err := s.guard.apply(fixesOf(all))
-	switch {
-	case err == nil:
+	if err == nil {
 		s.draft = draft
 		s.passed = all
-	case len(batch) == 1:
-		batch[0].Fix = batch[0].Fix.Fallback
-	default:
-		s.sift(batch[:len(batch)/2])
-		s.sift(batch[len(batch)/2:])
 	}
+	return err == nil
 }

@@ -29,16 +29,22 @@ func (d *Draft) Vet(findings []*finding.Finding) {
 	})
 }
 
-// passTogether saves the trials of fixes that are likely to pass, by trying them all at once.
+// passTogether saves the trials of fixes that are likely to pass, by trying many at once.
 func (g *guard) passTogether(findings []*finding.Finding) map[*finding.Fix]bool {
+	// Fixes on neighbouring lines cannot be made together, so it takes a few rounds to try them all.
+	const rounds = 3
 	passed := map[*finding.Fix]bool{}
-	batch := fixesOf(compatible(findings, func(fix *finding.Fix) bool {
-		return !fix.Unsure && g.needsTrial(fix) && promiseOf(fix) == lessAccess
-	}))
-	if len(batch) < 2 {
-		return passed
+	isLikely := func(fix *finding.Fix) bool {
+		return !passed[fix] && !fix.Unsure && g.needsTrial(fix) && promiseOf(fix) == lessAccess
 	}
-	if _, err := g.apply(batch); err == nil {
+	for range rounds {
+		batch := fixesOf(compatible(findings, isLikely))
+		if len(batch) < 2 {
+			break
+		}
+		if _, err := g.apply(batch); err != nil {
+			break
+		}
 		for _, fix := range batch {
 			passed[fix] = true
 		}

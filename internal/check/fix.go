@@ -25,6 +25,7 @@ func (c *checker) repair(setups []*opencode.Setup) *repair {
 		if slices.Equal(current, setups) {
 			r.after = r.before
 		} else {
+			r.after = nil // frees the last analysis while the next is made
 			r.after = c.analyse(current)
 		}
 		// Repairing takes refused fixes off the findings that it is given.

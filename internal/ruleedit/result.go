@@ -11,6 +11,7 @@ import (
 	"ocvet/fixes"
 	"ocvet/internal/access"
 	"ocvet/internal/envelope"
+	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -116,10 +117,9 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: diff})
 	}
 	r.Changes = access.ChangesIn([]session.Pair{{Before: before, After: r.After}})
-	finder := routes.NewFinder()
-	r.Routes = openedRoutes(finder, before, r.After)
+	r.Routes = openedRoutes(before, r.After)
 	r.warnOfLaterRules()
-	r.warnOfMistakes(written, finder)
+	r.warnOfMistakes(written)
 }
 
 func placeOf(s *opencode.Setup, r *opencode.Rule) access.Place { return access.PlaceOf(s, r.At()) }
@@ -240,11 +240,16 @@ func (r *Result) warnOfLaterRules() {
 // missingRules are the checks that find a rule which misses what it was written for.
 var missingRules = []string{"id-mismatch", "unknown-action", "unknown-skill", "unmatchable-pattern"}
 
-// warnOfMistakes passes on what check would say of the written rules.
-func (r *Result) warnOfMistakes(written []*opencode.Rule, finder *routes.Finder) {
-	for _, f := range analyzers.Run([]*opencode.Setup{r.After}, nil, &settings.Settings{}, finder) {
-		isAtIt := func(rule *opencode.Rule) bool { return rule != nil && rule.At() == f.At }
-		if slices.Contains(missingRules, f.Rule) && slices.ContainsFunc(written, isAtIt) {
+// warnOfMistakes passes on what those checks would say of the written rules.
+func (r *Result) warnOfMistakes(written []*opencode.Rule) {
+	only := &settings.Settings{Levels: map[string]finding.Level{}}
+	for _, id := range analyzers.IDs() {
+		if !slices.Contains(missingRules, id) {
+			only.Levels[id] = finding.Off
+		}
+	}
+	for _, f := range analyzers.Run([]*opencode.Setup{r.After}, nil, only, routes.NewFinder()) {
+		if slices.ContainsFunc(written, func(rule *opencode.Rule) bool { return rule != nil && rule.At() == f.At }) {
 			r.Warn(secrets.Mask(f.Text()))
 		}
 	}

@@ -26,7 +26,7 @@ type Route struct {
 
 // openedRoutes returns the plainest route around each restriction, of those that
 // the setup did not have before. A new restriction has only new ones.
-func openedRoutes(finder *routes.Finder, before, after *opencode.Setup) []Route {
+func openedRoutes(before, after *opencode.Setup) []Route {
 	known := map[string]bool{}
 	// One finder would look at the second setup in another way, and find routes that are not new.
 	for _, bypass := range routes.NewFinder().Survey(before) {
@@ -35,7 +35,7 @@ func openedRoutes(finder *routes.Finder, before, after *opencode.Setup) []Route 
 		}
 	}
 	opened := []Route{}
-	for _, bypass := range finder.Survey(after) {
+	for _, bypass := range routes.NewFinder().Survey(after) {
 		isNew := func(route routes.Route) bool { return !known[identity(bypass, route)] }
 		isShown := func(route Route) bool { return route.Around == bypass.Rule.String() }
 		at := slices.IndexFunc(bypass.Routes, isNew)

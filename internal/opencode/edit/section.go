@@ -82,6 +82,17 @@ func (s Section) AddLast(specs ...Spec) []source.Edit {
 	return s.addToList(specs)
 }
 
+// AddAmongLast is AddLast for denies on V1, whose order does not matter. They go before
+// a deny that ends the key. That needs no new comma, so many can be added at once.
+func (s Section) AddAmongLast(denies ...Spec) []source.Edit {
+	action := denies[0].Action
+	value := s.Layer.Doc.Root.Get(append(s.objectKeys(), s.OwnKey(action))...)
+	if !value.Is(source.Object) || value.Last().Str() != string(policy.Deny) || !fitUnder(value, action, denies) {
+		return s.AddLast(denies...)
+	}
+	return s.Layer.Doc.Add(value, value.Last().Previous(), patternItems(denies)...)
+}
+
 // AddAfterAll is for rules that must come after those of earlier files. V2 puts
 // them there in either dialect, and V1 only under ocvet's own key.
 func (s Section) AddAfterAll(specs ...Spec) []source.Edit {

@@ -1,0 +1,37 @@
+package fixes
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ocvet/internal/opencode"
+)
+
+func TestManyRefusalsKeepNoFixFromBeingMade(t *testing.T) {
+	const count = 300
+	var rules []string
+	add := func(action, resource, effect string) {
+		rules = append(rules, fmt.Sprintf(`{"action": %q, "resource": %q, "effect": %q}`, action, resource, effect))
+	}
+	for i := range count {
+		add("shell", fmt.Sprintf("site%d drop *", i), "deny")
+		add("shell", fmt.Sprintf("site%d *", i), "allow")
+		add("read", fmt.Sprintf("*.{a%d,b%d}", i, i), "ask") // to correct it would add an ask, which is refused
+	}
+	config := "{\"permissions\": [\n" + strings.Join(rules, ",\n") + "\n]}"
+	repair := Start(load(t, machine(t, files{projectName: config}), opencode.V2)).Repair(analyse, true)
+	if len(repair.Fixed) != count {
+		t.Errorf("%d of %d dead denies were fixed", len(repair.Fixed), count)
+	}
+}
+
+func TestAFixAddsNoAskToAProjectOnV1(t *testing.T) {
+	// A later file's "read": {"*": "deny"} would take the place of "*", and lose to a prompt after it.
+	s := load(t, machine(t, files{projectName: `{"permission": {"*": "ask", "read": "allow"}}`}), opencode.V1)
+	for _, change := range Start(s).Repair(analyse, true).Changes {
+		if strings.Contains(change.New, ".env") {
+			t.Errorf("the file became %s", change.New)
+		}
+	}
+}
