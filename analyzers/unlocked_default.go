@@ -85,7 +85,7 @@ func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking) {
 	f.Advice = strings.Join(advice, " and ")
 	if isNeedless(p, r) {
 		f.Advice = "remove it, or " + f.Advice
-		if f.Level == finding.Warning {
+		if f.Level == finding.Warning || f.Fix != nil && r.Action != "edit" {
 			f.Fix = withRemoval(r, f.Fix)
 		}
 	}
