@@ -60,8 +60,24 @@ func (g *guard) needsTrial(fix *finding.Fix) bool {
 	return fix.Unsure || fix.Ground == finding.Owned || file.Template || mergesByKey
 }
 
+// keepAdmitted leaves each finding the fixes that need to be tried at all, and lays their text out.
 func (g *guard) keepAdmitted(findings []*finding.Finding) {
+	for _, f := range findings {
+		for fix := f.Fix; fix != nil; fix = fix.Fallback {
+			g.layOut(fix)
+		}
+	}
 	g.keep(findings, func(*finding.Fix) bool { return true })
+}
+
+// layOut keeps a fix from making a line too long, unless that would rewrite what no fix may touch.
+func (g *guard) layOut(fix *finding.Fix) {
+	if g.checkPlaces(fix.Edits) != nil {
+		return
+	}
+	if spread := g.docs[fix.Edits[0].File.Real].Spread(fix.Edits); !slices.ContainsFunc(spread, g.isUntouchable) {
+		fix.Edits = spread
+	}
 }
 
 // keep leaves each finding the first of its fixes that is admitted and passes a test.

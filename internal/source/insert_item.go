@@ -53,8 +53,29 @@ type style struct {
 	flowItems bool
 	// trailingComma ends the last item of a new container, in a file that has that habit.
 	trailingComma string
-	// singleQuotes is set if the YAML around has those.
-	singleQuotes bool
+	// singleQuotes is set if the YAML around has those, and quotedValues if it quotes even plain words.
+	singleQuotes, quotedValues bool
+	// objects is how the small objects around are written.
+	objects objectStyle
+}
+
+// objectStyle is a way to write a small object.
+type objectStyle uint8
+
+const (
+	padded objectStyle = iota
+	// tight has no spaces inside its brackets.
+	tight
+	// spread has a line for each key.
+	spread
+)
+
+// objectStyleOf returns how an item is written. One with a comment is always padded, on one line.
+func (s style) objectStyleOf(it Item) objectStyle {
+	if it.Comment != "" {
+		return padded
+	}
+	return s.objects
 }
 
 // inside returns the style of an item's own items.
@@ -68,6 +89,18 @@ func (s style) scalar(text string) string {
 	if s.yaml && isPlainWord(text) {
 		return text
 	}
+	return s.quoted(text)
+}
+
+// text writes an item's string.
+func (s style) text(it Item) string {
+	if s.quotedValues {
+		return s.quoted(it.Text)
+	}
+	return s.scalar(it.Text)
+}
+
+func (s style) quoted(text string) string {
 	if quoted := Quote(text); !s.singleQuotes || strings.ContainsAny(quoted, `'\`) {
 		return quoted
 	}
@@ -117,9 +150,12 @@ func (s style) inlineValue(it Item) string {
 	case Array:
 		return "[" + s.inside(it).inline(it.Items) + "]"
 	case Object:
+		if s.objectStyleOf(it) == tight {
+			return "{" + s.inside(it).inline(it.Items) + "}"
+		}
 		return "{ " + s.inside(it).inline(it.Items) + " }"
 	default:
-		return s.scalar(it.Text)
+		return s.text(it)
 	}
 }
 
@@ -139,7 +175,7 @@ func (s style) lines(items []Item, lastComma string) string {
 
 // value writes a value in brackets that have their lines to themselves.
 func (s style) value(it Item) string {
-	if it.Kind == String || it.OneLine {
+	if it.Kind == String || it.OneLine && s.objectStyleOf(it) != spread {
 		return s.inlineValue(it)
 	}
 	opener, closer := it.brackets()
@@ -155,7 +191,7 @@ func (s style) block(items []Item) string {
 		case s.container == Array:
 			out.WriteString("- " + s.blockElement(it) + s.comment(it))
 		case it.Kind == String:
-			out.WriteString(s.key(it) + s.scalar(it.Text) + s.comment(it))
+			out.WriteString(s.key(it) + s.text(it) + s.comment(it))
 		default:
 			out.WriteString(s.scalar(it.Key) + ":" + s.inside(it).block(it.Items))
 		}

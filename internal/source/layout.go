@@ -121,12 +121,28 @@ func (d *Document) styleAfter(container, previous *Node) style {
 		step:      d.step(),
 		eol:       d.File.EOL(),
 		flowItems: container.Kind == Array && previous.Is(Object) && !previous.Block,
+		objects:   styleOfObject(previous),
 	}
 	s.singleQuotes = s.yaml && previous != nil && strings.HasPrefix(previous.Head().Source(), "'")
+	s.quotedValues = s.yaml && previous.Is(String) && isPlainWord(previous.Text) && previous.Source() != previous.Text
 	if last := container.Last(); last != nil && !container.Block && d.commaAfter(last) != noComma {
 		s.trailingComma = ","
 	}
 	return s
+}
+
+// styleOfObject returns how an element of a list is written, if it is an object in brackets.
+func styleOfObject(n *Node) objectStyle {
+	switch {
+	case !n.Is(Object) || n.Key != nil || n.Block || len(n.Items) == 0:
+		return padded
+	case n.Items[0].Extent().Start == n.Start+1:
+		return tight
+	case n.File.leadsLine(n.Items[0].Extent().Start):
+		return spread
+	default:
+		return padded
+	}
 }
 
 // step returns one level of the document's indentation.

@@ -1,0 +1,70 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// entries returns so many entries for patterns.
+func entries(count int) []Item {
+	var items []Item
+	for i := range count {
+		items = append(items, Entry(fmt.Sprintf("a-long-pattern-of-files/%d/*", i), "deny"))
+	}
+	return items
+}
+
+func TestSpread(t *testing.T) {
+	const added = `"a-long-pattern-of-files/0/*": "deny"|"a-long-pattern-of-files/1/*": "deny"`
+	jsonLines := strings.ReplaceAll(added, "|", ",\n\t\t\t")
+	yamlLines := strings.ReplaceAll(strings.ReplaceAll(added, `"deny"`, "deny"), "|", "\n    ")
+	for _, test := range []struct {
+		name, text, want string
+		count            int
+	}{
+		{
+			name: "a line with room", count: 1,
+			text: "{\n\t\"p\": { \"read\": { \"a\": \"ask\" } }\n}",
+			want: "{\n\t\"p\": { \"read\": { \"a\": \"ask\", \"a-long-pattern-of-files/0/*\": \"deny\" } }\n}",
+		},
+		{
+			name: "JSON", count: 2,
+			text: "{\n\t\"p\": { \"read\": { \"{env:A}\": \"ask\" }, \"b\": { \"c\": \"d\" } } // mine\n}",
+			want: "{\n\t\"p\": {\n\t\t\"read\": {\n\t\t\t\"{env:A}\": \"ask\",\n\t\t\t" + jsonLines +
+				"\n\t\t},\n\t\t\"b\": { \"c\": \"d\" }\n\t} // mine\n}",
+		},
+		{
+			name: "YAML", count: 2,
+			text: "---\np: {read: {a: ask}, b: {c: d}} # mine\nq: r\n---\n",
+			want: "---\np: # mine\n  read:\n    a: ask\n    " + yamlLines + "\n  b: {c: d}\nq: r\n---\n",
+		},
+	} {
+		doc := mustParse(t, test.text)
+		read := doc.Root.Get("p", "read")
+		got := edited(t, doc, doc.Spread(doc.Add(read, read.Last(), entries(test.count)...))).File.Text
+		if got != test.want {
+			t.Errorf("%s: got\n%s\nwant\n%s", test.name, got, test.want)
+		}
+	}
+}
+
+func TestAddedItemsLookLikeTheirNeighbours(t *testing.T) {
+	rule := Item{Kind: Object, OneLine: true, Items: []Item{Entry("a", "new")}}
+	for text, want := range map[string]string{
+		"{\"p\": [\n  {\n    \"a\": \"b\"\n  }\n]}": "  },\n  {\n    \"a\": \"new\"\n  }\n]}",
+		"{\"p\": [\n  {\"a\": \"b\"}\n]}":           "  {\"a\": \"new\"}\n]}",
+		"---\np:\n  - { a: b }\n---\n":              "  - { a: new }\n---\n",
+		"---\np:\n  \"*\": \"ask\"\n---\n":          "  a: \"new\"\n---\n",
+		"---\np:\n  '*': ask\n---\n":                "  a: new\n---\n",
+	} {
+		doc := mustParse(t, text)
+		container, item := doc.Root.Get("p"), rule
+		if container.Is(Object) {
+			item = rule.Items[0]
+		}
+		if got := edited(t, doc, doc.Add(container, container.Last(), item)).File.Text; !strings.HasSuffix(got, want) {
+			t.Errorf("got\n%s\nwant it to end in\n%s", got, want)
+		}
+	}
+}
