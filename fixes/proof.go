@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
@@ -48,7 +49,7 @@ func (p *proof) holds(before, after *opencode.Setup) error {
 		}
 		p.proven[old] = true
 	}
-	if err := startsNothing(before, after); err != nil {
+	if err := startsNothing(inventory.Configured(before), inventory.Configured(after)); err != nil {
 		return err
 	}
 	// Where the rules of files simply follow each other, what holds for each file holds for all.
@@ -71,6 +72,8 @@ func loadsAsWell(before, after *opencode.Setup) error {
 		return errors.New("an agent would come or go")
 	case len(after.Subagents()) > len(before.Subagents()) || after.SubagentDepth > before.SubagentDepth:
 		return errors.New("an agent could hand more work to others")
+	case len(after.Skills.Skills) > len(before.Skills.Skills):
+		return errors.New("more skills would load, and their scripts with them")
 	case len(after.Rejections()) > len(before.Rejections()):
 		return errors.New("OpenCode would reject more than it does")
 	default:

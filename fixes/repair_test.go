@@ -35,3 +35,19 @@ func TestAFixAddsNoAskToAProjectOnV1(t *testing.T) {
 		}
 	}
 }
+
+func TestMendingAProjectReplacesNoLimitAndLoadsNothing(t *testing.T) {
+	for config, wantsFix := range map[string]bool{
+		`{"disabled_provider": ["a"]}`: false,
+		`{"enabled_provider": ["a"]}`:  false,
+		`{"subagent_dept": 1}`:         false,
+		`{"enabled_providers": ["a"], "providr": {"b": {"npm": "some-package"}}}`: false,
+		`{"skils": {"paths": ["./more"]}}`:                                        false,
+		`{"instrutions": ["a.md"]}`:                                               true,
+	} {
+		m := machine(t, files{projectName: config, "project/more/a/SKILL.md": "---\nname: a\ndescription: d\n---\n"})
+		if repair := Start(load(t, m, opencode.V1)).Repair(analyse, true); (len(repair.Fixed) > 0) != wantsFix {
+			t.Errorf("%s got %d fixes", config, len(repair.Fixed))
+		}
+	}
+}

@@ -10,8 +10,8 @@ import (
 )
 
 // startsNothing checks that OpenCode would run no code, and reach no address, that it did not before.
-func startsNothing(before, after *opencode.Setup) error {
-	for _, change := range inventory.Compare(inventory.Configured(before), inventory.Configured(after)) {
+func startsNothing(before, after []*inventory.Entry) error {
+	for _, change := range inventory.Compare(before, after) {
 		if change.Widens() {
 			return fmt.Errorf("%s would come into use, or change", change.Entry)
 		}
@@ -27,14 +27,39 @@ func switchesNothingOn(f editedFile) error {
 			return fmt.Errorf("%s could switch on what another file leaves off", path)
 		}
 	}
-	return startsNothing(withOnly(f.before, f.old()), withOnly(f.after, f.changed()))
+	if key := overridingSetting(f); key != "" {
+		return fmt.Errorf("%q could replace a stricter setting of an earlier file", key)
+	}
+	return startsNothing(inventoryOf(f.before, f.old()), inventoryOf(f.after, f.changed()))
 }
 
-// withOnly returns a setup as if it had no other file, as far as its inventory goes.
-func withOnly(s *opencode.Setup, layer *opencode.Layer) *opencode.Setup {
+// limits are the settings that restrict something, and whose value replaces that of an earlier file.
+var limits = [][]string{
+	{"enabled_providers"}, {"disabled_providers"}, {"subagent_depth"},
+	{"experimental", "subagent_depth"}, {"experimental", "primary_tools"},
+}
+
+// overridingSetting returns such a setting that a project's file gains, or "".
+func overridingSetting(f editedFile) string {
+	for _, keys := range limits {
+		if !f.isGlobal() && f.old().Setting(keys...) == nil && f.changed().Setting(keys...) != nil {
+			return keys[len(keys)-1]
+		}
+	}
+	return ""
+}
+
+// inventoryOf returns what one file runs by itself. Another file could lift a policy, so nothing counts as blocked.
+func inventoryOf(s *opencode.Setup, layer *opencode.Layer) []*inventory.Entry {
 	alone := *s
 	alone.Layers = []*opencode.Layer{layer}
-	return &alone
+	entries := inventory.Configured(&alone)
+	for _, entry := range entries {
+		if entry.State == inventory.Blocked {
+			entry.State = inventory.On
+		}
+	}
+	return entries
 }
 
 // switchesIn returns the path of each value that switches something on.
