@@ -19,7 +19,7 @@ func (s search) read(dir, e workspace.Entry, folder string, out *harvest) {
 	if s.Convention == ByName {
 		out.Folders = append(out.Folders, dir.Path)
 	}
-	if !within(dir.Real, e.Real) {
+	if !workspace.Holds(dir.Real, e.Real) {
 		out.linkedFiles = append(out.linkedFiles, e.Real)
 	}
 	file, err := s.tree.ReadFrontmatter(e)

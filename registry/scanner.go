@@ -112,7 +112,7 @@ func (s *Scanner) Reopened(tree *workspace.Tree, changed []string) *Scanner {
 }
 
 func (s *scan) reaches(path string) bool {
-	return slices.ContainsFunc(s.reach, func(top string) bool { return within(top, path) })
+	return slices.ContainsFunc(s.reach, func(top string) bool { return workspace.Holds(top, path) })
 }
 
 // unchanged returns the skills whose file has not changed, and gave the scan nothing else.

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -65,13 +64,9 @@ func (s search) run() *scan {
 
 // extendReach adds a path, unless it lies in the source, as all do when the source itself is a link.
 func (s *scan) extendReach(path string) {
-	if !within(s.reach[0], path) {
+	if !workspace.Holds(s.reach[0], path) {
 		s.reach = append(s.reach, path)
 	}
-}
-
-func within(top, path string) bool {
-	return path == top || strings.HasPrefix(path, top+string(filepath.Separator))
 }
 
 // openedLinks holds the folders that were reached through links. One folder
