@@ -20,7 +20,7 @@ var (
 	seed = flag.Uint64("seed", uint64(time.Now().Unix()), "the seed of the trees")
 	runs = flag.Int("runs", 11, "how often to run each command")
 	keep = flag.String("dir", "", "make the trees in this folder, and keep them")
-	only = flag.String("only", "peer,commands,growth,proofs,editor,clutter", "the tables to make")
+	only = flag.String("only", "peer,commands,growth,proofs,editor,history,clutter", "the tables to make")
 )
 
 // size is how much a tree holds.
@@ -55,6 +55,7 @@ func main() {
 		"growth":   b.growth,
 		"proofs":   b.proofs,
 		"editor":   b.editor,
+		"history":  b.history,
 		"clutter":  b.clutter,
 	}
 	for name := range strings.SplitSeq(*only, ",") {
