@@ -98,6 +98,8 @@ func nextArgument(text string, wordEnd int) int {
 
 // argumentAt returns the argument that starts at an offset, without its quotes. It is empty if none does.
 func argumentAt(text string, at int) Match {
+	const longest = 256 // so that a text with no blank in it is not read again for each flag
+	text = text[:min(at+longest, len(text))]
 	rest := strings.TrimLeft(text[at:], `"'\`)
 	start := len(text) - len(rest)
 	stops := blank + `"'`
