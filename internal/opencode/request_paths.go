@@ -28,14 +28,10 @@ func (s *Setup) inRepoProject(path string) (string, bool) {
 	if s.Live() || s.SearchPath.Role != workspace.Project || s.SearchPath.Worktree == "" {
 		return "", false
 	}
-	relative, inside := plainlyBelow(s.SearchPath.Worktree, path)
-	if !inside && strings.HasPrefix(path, s.SearchPath.Worktree) {
-		relative, inside = workspace.Relative(s.SearchPath.Worktree, path)
-	}
-	if !inside {
+	if !workspace.Holds(s.SearchPath.Worktree, path) {
 		return "", false
 	}
-	return filepath.Join(repoProject, relative), true
+	return filepath.Join(repoProject, relativeTo(s.SearchPath.Worktree, path)), true
 }
 
 // Absolute returns the full path for one that a person typed, with ~ as the home folder.
@@ -63,11 +59,7 @@ func (s *Setup) resolve(path string) string {
 // InProject reports whether a full path needs no leave from external_directory.
 func (s *Setup) InProject(path string) bool {
 	top, start := s.Folders()
-	project := cmp.Or(top, start)
-	if _, inside := plainlyBelow(project, path); inside {
-		return true
-	}
-	return workspace.Holds(project, path)
+	return workspace.Holds(cmp.Or(top, start), path)
 }
 
 // OutsideRequests returns the request, if there is one, that a tool makes before it works on a path.
@@ -122,23 +114,11 @@ func folderRequest(folder string) policy.Request {
 
 // relativeTo returns a path from a folder, or in full if they are on different drives.
 func relativeTo(folder, path string) string {
-	if relative, inside := plainlyBelow(folder, path); inside {
-		return filepath.ToSlash(relative)
-	}
 	relative, err := filepath.Rel(folder, path)
 	if err != nil {
 		return filepath.ToSlash(path)
 	}
 	return filepath.ToSlash(relative)
-}
-
-// plainlyBelow is a quick way to the relative path, for clean paths of which one starts with the other.
-func plainlyBelow(folder, path string) (string, bool) {
-	rest, starts := strings.CutPrefix(path, folder)
-	if !starts || len(rest) < 2 || rest[0] != filepath.Separator {
-		return "", false
-	}
-	return rest[1:], true
 }
 
 // ShellName returns the shortest name that the shell knows a full path by.
