@@ -57,12 +57,23 @@ func (s *Setup) InGlobalFolder(path string) bool {
 // WouldCommit reports whether git would commit a file.
 func (s *Setup) WouldCommit(file *source.File) bool { return s.Tree().WouldCommit(file.Real) }
 
-// Text returns a file with its text. If it cannot be read, the text is empty.
-func (s *Setup) Text(e workspace.Entry) *source.File {
-	return remembered(s.loader, e, func(e workspace.Entry) *source.File {
-		file, _ := s.Tree().Read(e) // it is no config, so that is no fault
-		return file
+// Read returns a file with its text. It reads the file once, however many ask.
+func (s *Setup) Read(e workspace.Entry) (*source.File, error) {
+	type result struct {
+		file *source.File
+		err  error
+	}
+	read := remembered(s.loader, e, func(e workspace.Entry) result {
+		file, err := s.Tree().Read(e)
+		return result{file: file, err: err}
 	})
+	return read.file, read.err
+}
+
+// Text is Read for a file that is no config, and so may be taken as empty if it cannot be read.
+func (s *Setup) Text(e workspace.Entry) *source.File {
+	file, _ := s.Read(e)
+	return file
 }
 
 // StartOf is the place of a finding about a whole file, whose text no output is to quote.
