@@ -28,16 +28,19 @@ func TestOverlappingHoldsEveryRuleThatDecides(t *testing.T) {
 	}
 }
 
-func TestInsideHoldsEveryCoveredRuleThatDecides(t *testing.T) {
+func TestInsideHoldsEveryCoveredRule(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
-	for round := range 500 {
-		l := randomList(rng, 12)
-		scope := randomScope(rng)
-		got := l.Inside(scope, 1)
-		for i := 2; i < len(l.Rules); i++ {
-			_, decides := NewProver().FindAny(l.DecidedBy(i))
-			_, escapes := NewProver().FindAny(Within(l.Rules[i].Scope).And(Outside(scope)))
-			if decides == Yes && escapes == No && !slices.Contains(got, i) {
+	for round := range 100 {
+		rules := make([]Rule, rng.IntN(200))
+		for i := range rules {
+			// No two are the same, since a rule that comes again may be left out.
+			rules[i] = Rule{Scope: NewScope("a", fmt.Sprint(randomText(rng, "abc **?", 5), i, "*")), Effect: Deny}
+		}
+		scope := NewScope("a", "*"+randomText(rng, "aabc *?", 3)+"*")
+		got := NewList(rules).Inside(scope, 1)
+		for i := 2; i < len(rules); i++ {
+			_, escapes := NewProver().FindAny(Within(rules[i].Scope).And(Outside(scope)))
+			if escapes == No && !slices.Contains(got, i) {
 				t.Fatalf("round %d: rule %d is not in %v", round, i, got)
 			}
 		}

@@ -26,6 +26,8 @@ type List struct {
 
 	indexOnce sync.Once
 	index     *index
+	textOnce  sync.Once
+	text      *patternText
 }
 
 // NewList returns the list of the rules.

@@ -22,20 +22,6 @@ func (l *List) OverlappingAfter(scope *Scope, after int) iter.Seq[int] {
 	}
 }
 
-// Inside returns the ascending indexes, past one, of the rules that the scope may cover.
-func (l *List) Inside(scope *Scope, after int) []int {
-	var found []int
-	for _, run := range l.candidates(scope, after+1, len(l.Rules)) {
-		for _, i := range run {
-			if scope.mayCover(l.Rules[i].Scope) {
-				found = append(found, i)
-			}
-		}
-	}
-	slices.Sort(found)
-	return found
-}
-
 // candidates returns runs of indexes from one up to another, which hold every rule there that
 // may decide a request of the scope. Each run ascends, and its rules have one effect.
 func (l *List) candidates(scope *Scope, from, to int) [][]int {
