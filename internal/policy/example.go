@@ -43,7 +43,7 @@ func (p *Pattern) exampleAction() string {
 type chooser func(before, after string) []string
 
 // variants is how many ways of filling in a pattern are tried.
-const variants = 3
+const variants = 4
 
 // fillings yields the ways of filling in a pattern. The first is mostly all that is read.
 func fillings(action, pattern string) iter.Seq[string] {
@@ -101,7 +101,7 @@ func chooseInName(whole string) chooser {
 		switch {
 		case before == "" && after == "":
 			return []string{whole, "other"}
-		case endsWithAny(before, "-_/.:=") || startsWithAny(after, "-_/.:="):
+		case endsWithAny(before, "-_/.:= ") || startsWithAny(after, "-_/.:="):
 			return []string{"example"}
 		default:
 			return []string{""}
@@ -118,6 +118,8 @@ func chooseInPath(before, after string) []string {
 	switch {
 	case before == "" && after == "":
 		return []string{"src/main.go", "README.md", "notes.txt"}
+	case after == "" && typicalFile(before) != "":
+		return []string{typicalFile(before), "notes.txt", "README.md"}
 	case startsName && after == "":
 		return []string{"notes.txt", "index.js", "README.md"}
 	case startsName && startsWithAny(after, "/"):
@@ -135,6 +137,22 @@ func chooseInPath(before, after string) []string {
 	default:
 		return []string{"", "", ".txt"}
 	}
+}
+
+// typicalFile returns what the rest of a well-known path is, or "".
+func typicalFile(start string) string {
+	for _, path := range []string{
+		".ssh/id_ed25519", ".aws/credentials", ".kube/config", ".git/config", ".gnupg/pubring.kbx",
+		".docker/config.json", "/etc/hosts", "/dev/sda",
+	} {
+		// The start must have the whole folder, and may have some of the name.
+		for known := len(path) - 1; known > strings.LastIndex(path, "/"); known-- {
+			if strings.HasSuffix(start, path[:known]) {
+				return path[known:]
+			}
+		}
+	}
+	return ""
 }
 
 // chooseInFolder keeps a closing star, as the request for a folder has one.

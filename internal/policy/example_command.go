@@ -15,18 +15,30 @@ func chooseInCommand(before, after string) []string {
 	case endsWithAny(before, " ") && after == "":
 		return operandsAfter(before, "")
 	case endsWithAny(before, " ") && startsWithAny(after, " "):
-		return operandsAfter(before, ".")
+		return operandsAfter(before, "example")
+	case endsWithAny(before, " ") && startsWithAny(after, "-"+shellOperators):
+		return []string{"", operandsAfter(before, "example")[0] + " "}
 	case endsWithAny(before, "=:"):
 		return []string{"example"}
-	case endsWithAny(before, " /.-_"):
+	case opensQuote(before):
+		return chooseInPath(" ", after)
+	case strings.HasSuffix(before, " /") && after == "":
+		return []string{"tmp", "etc/hosts"}
+	case endsWithAny(before, " /.-_") || after == "" && typicalFile(before) != "":
 		return chooseInPath(before, after)
 	case after == "":
 		return []string{"", " " + operandsAfter(before, "example")[0]}
 	case startsWithAny(after, " "):
 		return []string{""}
+	case startsWithAny(after, shellOperators) && operandsAfter(before, "")[0] != "":
+		return []string{" " + operandsAfter(before, "")[0] + " ", " "}
 	default:
 		return []string{" "}
 	}
+}
+
+func opensQuote(text string) bool {
+	return strings.HasSuffix(text, ` '`) || strings.HasSuffix(text, ` "`)
 }
 
 // space returns what parts a text from the next word.
@@ -46,7 +58,7 @@ func chooseCommandStart(after string) []string {
 	}
 	switch {
 	case after == "":
-		return []string{"rm notes.txt", "curl https://example.com", "make"}
+		return []string{"rm notes.txt", "curl https://example.com", "make", "python3 setup.py"}
 	case startsWithAny(rest, "|"):
 		return []string{"curl https://example.com" + gap}
 	case startsWithAny(rest, shellOperators):
@@ -74,7 +86,25 @@ func operandsAfter(start, fallback string) []string {
 	command := strings.Join(words, " ")
 	switch command {
 	case "git":
+		if strings.HasSuffix(start, " -C ") {
+			return []string{". push", "."}
+		}
 		return []string{"push", "commit", "status"}
+	case "find", "fd", "ls":
+		if fallback == "" {
+			return []string{"", "src"}
+		}
+		return []string{".", "src"}
+	case "gh":
+		return []string{"pr merge", "pr list"}
+	case "go":
+		return []string{"build", "test"}
+	case "pip", "pip3", "uv pip", "brew", "apt", "apt-get":
+		return []string{"install example", "list"}
+	case "service":
+		return []string{"nginx"}
+	case "systemctl":
+		return []string{"restart nginx", "status"}
 	case "git push", "git pull", "git fetch":
 		if fallback == "" {
 			return []string{"", "origin main"}

@@ -56,7 +56,7 @@ func blends(action string, patterns []string) iter.Seq[string] {
 		}
 		for _, outer := range patterns {
 			for _, inner := range patterns {
-				if outer != inner && strings.HasSuffix(outer, "*") && !yield(nest(action, outer, inner)) {
+				if outer != inner && endsAlike(outer, inner) && !yield(nest(action, outer, inner)) {
 					return
 				}
 			}
@@ -64,9 +64,15 @@ func blends(action string, patterns []string) iter.Seq[string] {
 	}
 }
 
-// nest returns a pattern with another in place of its closing star.
+// endsAlike reports whether a pattern has a star, after which it ends as another does.
+func endsAlike(outer, inner string) bool {
+	star := strings.LastIndex(outer, "*")
+	return star >= 0 && strings.HasSuffix(inner, outer[star+1:])
+}
+
+// nest returns a pattern with another in place of its last star and the rest.
 func nest(action, outer, inner string) string {
-	start := strings.TrimRight(outer, "*")
+	start := strings.TrimRight(outer[:strings.LastIndex(outer, "*")], "*")
 	if !isShell(action) {
 		return start + inner
 	}
@@ -75,6 +81,9 @@ func nest(action, outer, inner string) string {
 	argument = strings.Trim(argument, "* ")
 	if strings.Contains(argument, " ") && !startsWithAny(argument, "-"+shellOperators) {
 		argument = `"` + argument + `"`
+	}
+	if endsWithAny(argument, shellOperators) {
+		argument += "*"
 	}
 	return strings.TrimSpace(start) + " " + argument
 }
