@@ -106,3 +106,28 @@ func TestDiffDoubtsTheBumpOfASubmoduleAboveTheSkills(t *testing.T) {
 		t.Errorf("bumped: exit %d\n%s%s", r.exit, r.out, r.err)
 	}
 }
+
+func TestARenamedSkillHidesNoChangeToOtherSkills(t *testing.T) {
+	t.Parallel()
+	const skill = "---\nname: %s\ndescription: Ships it.\n---\nShip it.\n"
+	for _, test := range []struct {
+		before, after string
+		exit          int
+	}{
+		{before: `"*": "deny", "old": "allow"`, after: `"*": "deny", "new": "allow"`, exit: 0},
+		{before: `"old": "deny"`, after: `"new": "deny"`, exit: 0},
+		{before: `"*": "deny", "old": "allow"`, after: `"*": "deny", "new*": "allow"`, exit: 1},
+		{before: `"new*": "deny"`, after: ``, exit: 1},
+		{before: `"old*": "deny"`, after: `"new": "deny"`, exit: 1},
+	} {
+		files := map[string]string{}
+		for id, rules := range map[string]string{"old": test.before, "new": test.after} {
+			files["project/"+id+"/opencode.json"] = `{"permission": {"skill": {` + rules + `}}}`
+			files["project/"+id+"/.opencode/skills/"+id+"/SKILL.md"] = fmt.Sprintf(skill, id)
+		}
+		m := (&hosttest.Case{Files: files}).LayOut(t)
+		if r := execute(t, m, "ocvet", "diff", "./old", "./new"); r.exit != test.exit {
+			t.Errorf("%s to %s: exit %d\n%s%s", test.before, test.after, r.exit, r.out, r.err)
+		}
+	}
+}

@@ -125,6 +125,15 @@ func (c *comparison) originOf(skill *registry.Skill, origins map[trait]*registry
 	return nil
 }
 
+// isAboutOneRequest is false if the edited rule has a wildcard, so that the request is an example of many.
+func (c Change) isAboutOneRequest() bool {
+	edited := c.OldRule
+	if c.Cause == CauseRuleDecides {
+		edited = c.NewRule
+	}
+	return edited != nil && edited.Scope.Resource.IsLiteral()
+}
+
 // compareSkill sets what each agent got for a skill's old id against what it gets for the new.
 func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 	oldRequest := opencode.SkillRequest(old.ID)
@@ -139,7 +148,7 @@ func (c *comparison) compareSkill(old, renamed *registry.Skill) {
 			// A rule that was renamed along with its skill changes nothing that exists.
 			c.Changes = slices.DeleteFunc(c.Changes, func(change Change) bool {
 				aboutSkill := change.Request == newRequest || change.Request == oldRequest && c.isGone(old)
-				return change.Now == pair.now && aboutSkill
+				return change.Now == pair.now && aboutSkill && change.isAboutOneRequest()
 			})
 			continue
 		}
