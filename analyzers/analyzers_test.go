@@ -62,11 +62,11 @@ func fixLabel(fix *finding.Fix) string {
 func TestExamples(t *testing.T) {
 	for _, a := range analyzers.All() {
 		t.Run(a.ID, func(t *testing.T) {
-			bad := lint(t, a.Bad)
+			bad := lint(t, a.Bad.Files())
 			if !a.NeedsHistory && !slices.ContainsFunc(bad, func(f reported) bool { return f.Rule == a.ID }) {
 				t.Errorf("the bad example gives %q", bad)
 			}
-			for _, f := range lint(t, a.Good) {
+			for _, f := range lint(t, a.Good.Files()) {
 				if f.Level != finding.Note || f.Rule == a.ID {
 					t.Errorf("the good example gives %s", f)
 				}

@@ -1,44 +1,64 @@
 package analyzers
 
 import (
+	"slices"
 	"strings"
 
 	"ocvet/registry"
 )
 
-// Example is a small repository: the text of each file, by path.
-type Example map[string]string
+// Example is a small repository. Every start makes one for each rule, so its text is put together only on demand.
+type Example struct {
+	// rules are those of its global config, each as "EFFECT ACTION RESOURCE" with an optional comment.
+	rules []string
+	files []exampleFile
+}
 
-const exampleFolder = ".config/opencode/"
+// exampleFile has a path that starts from the global folder, unless it starts with a dot.
+type exampleFile struct{ path, text string }
 
-// config is an example with a global config.
-func config(text string) Example { return Example{exampleFolder + "opencode.jsonc": text + "\n"} }
+const exampleConfig = "opencode.jsonc"
 
-// rules is an example whose config lists rules, each given as "EFFECT ACTION
-// RESOURCE" with an optional comment.
-func rules(specs ...string) Example {
-	lines := make([]string, len(specs))
-	for i, spec := range specs {
-		spec, comment, commented := strings.Cut(spec, " // ")
-		effect, request, _ := strings.Cut(spec, " ")
+// Files returns the text of each file, by path.
+func (e Example) Files() map[string]string {
+	if e.rules != nil {
+		e = e.with(exampleConfig, configOf(e.rules))
+	}
+	files := map[string]string{}
+	for _, file := range e.files {
+		if !strings.HasPrefix(file.path, ".") {
+			file.path = ".config/opencode/" + file.path
+		}
+		files[file.path] = file.text + "\n"
+	}
+	return files
+}
+
+func configOf(rules []string) string {
+	lines := make([]string, len(rules))
+	for i, rule := range rules {
+		rule, comment, commented := strings.Cut(rule, " // ")
+		effect, request, _ := strings.Cut(rule, " ")
 		action, resource, _ := strings.Cut(request, " ")
 		lines[i] = `    { "action": "` + action + `", "resource": "` + resource + `", "effect": "` + effect + `" }`
-		if i < len(specs)-1 {
+		if i < len(rules)-1 {
 			lines[i] += ","
 		}
 		if commented {
 			lines[i] += " // " + comment
 		}
 	}
-	return config("{\n  \"permissions\": [\n" + strings.Join(lines, "\n") + "\n  ]\n}")
+	return "{\n  \"permissions\": [\n" + strings.Join(lines, "\n") + "\n  ]\n}"
 }
 
-// with adds a file. Its path starts from the global folder, unless it starts with a dot.
+// config is an example with a global config.
+func config(text string) Example { return Example{}.with(exampleConfig, text) }
+
+// rules is an example whose global config lists rules.
+func rules(specs ...string) Example { return Example{rules: specs} }
+
 func (e Example) with(path, text string) Example {
-	if !strings.HasPrefix(path, ".") {
-		path = exampleFolder + path
-	}
-	e[path] = text + "\n"
+	e.files = append(slices.Clip(e.files), exampleFile{path: path, text: text})
 	return e
 }
 

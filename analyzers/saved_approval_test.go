@@ -37,11 +37,11 @@ func approvalFindings(t *testing.T, files map[string]string, action, resource st
 
 func TestSavedApprovalExamples(t *testing.T) {
 	rule := analyzers.ByID("saved-approval")
-	bad := approvalFindings(t, rule.Bad, "shell", "git reset *")
+	bad := approvalFindings(t, rule.Bad.Files(), "shell", "git reset *")
 	if len(bad) != 1 || len(bad[0].Related) != 1 || !strings.Contains(bad[0].Advice, "/api/permission/saved/psv_") {
 		t.Errorf("the bad example gives %+v", bad)
 	}
-	if good := approvalFindings(t, rule.Good, "shell", "git reset *"); good != nil {
+	if good := approvalFindings(t, rule.Good.Files(), "shell", "git reset *"); good != nil {
 		t.Errorf("the good example gives %+v", good)
 	}
 }

@@ -36,7 +36,7 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 		t.Skip("set SARIF_SCHEMA to the path of the OASIS schema")
 	}
 	for _, a := range analyzers.All() {
-		m := (&hosttest.Case{Files: a.Bad, Cwd: "."}).LayOut(t)
+		m := (&hosttest.Case{Files: a.Bad.Files(), Cwd: "."}).LayOut(t)
 		must(t, os.Mkdir(m.Path("empty"), 0o755))
 		for _, args := range [][]string{{"check"}, {"check", "--live"}, {"diff", "empty", "."}} {
 			_, text := sarifOf(t, m, args...)

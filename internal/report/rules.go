@@ -23,11 +23,11 @@ func (p *Printer) Rules() {
 // RulePage writes a rule's page, in Markdown that also reads as text.
 func (p *Printer) RulePage(a *analyzers.Analyzer) {
 	p.raw(fmt.Sprintf("# %s\n\n%s Level: %s.\n\n%s\n", a.ID, a.Summary, a.Level, a.Doc))
-	p.example("Bad", a.Bad)
-	p.example("Good", a.Good)
+	p.example("Bad", a.Bad.Files())
+	p.example("Good", a.Good.Files())
 }
 
-func (p *Printer) example(title string, files analyzers.Example) {
+func (p *Printer) example(title string, files map[string]string) {
 	p.raw("\n## " + title + "\n")
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		language := strings.TrimPrefix(path.Ext(name), ".")
@@ -40,8 +40,8 @@ type jsonRule struct {
 	Level   string            `json:"level"`
 	Summary string            `json:"summary"`
 	Doc     string            `json:"doc"`
-	Bad     analyzers.Example `json:"bad"`
-	Good    analyzers.Example `json:"good"`
+	Bad     map[string]string `json:"bad"`
+	Good    map[string]string `json:"good"`
 }
 
 // RulesJSON writes rules with their pages.
@@ -50,7 +50,10 @@ func (p *Printer) RulesJSON(chosen ...*analyzers.Analyzer) error {
 		Rules []jsonRule `json:"rules"`
 	}
 	for _, a := range chosen {
-		rule := jsonRule{ID: a.ID, Level: a.Level.String(), Summary: a.Summary, Doc: a.Doc, Bad: a.Bad, Good: a.Good}
+		rule := jsonRule{
+			ID: a.ID, Level: a.Level.String(), Summary: a.Summary, Doc: a.Doc,
+			Bad: a.Bad.Files(), Good: a.Good.Files(),
+		}
 		out.Rules = append(out.Rules, rule)
 	}
 	return JSON(p, &out)
