@@ -32,6 +32,7 @@ func quieten(f *finding.Finding, sample string) {
 	default:
 		f.Level = finding.Note
 		f.Advice = fmt.Sprintf("%q seems to hold samples, so name this setup's folder to check it in full", sample)
+		f.Sample = sample
 		f.Fix = nil
 		f.Root = nil
 		f.Habit = "sample"

@@ -61,6 +61,8 @@ type Finding struct {
 	Habit string
 	// Members are the findings that this one stands for, if it was merged.
 	Members []*Finding
+	// Sample is the folder of samples for which an error or a warning was made a note, or "".
+	Sample string
 	// Enforced is set if nothing in the repository may switch the finding off.
 	Enforced bool
 }

@@ -44,6 +44,7 @@ type jsonSetup struct {
 	Role   workspace.Role `json:"role"`
 	Folder string         `json:"folder"`
 	Host   access.Host    `json:"host"`
+	Sample bool           `json:"sample"`
 }
 
 type jsonRepository struct {
@@ -86,7 +87,12 @@ func jsonRepositories(r *check.Result) []jsonRepository {
 func jsonSetups(r *check.Result) []jsonSetup {
 	out := make([]jsonSetup, len(r.Setups))
 	for i, s := range r.Setups {
-		out[i] = jsonSetup{Role: s.SearchPath.Role, Folder: r.Shown(s.SearchPath.Dir), Host: access.HostOf(s)}
+		out[i] = jsonSetup{
+			Role:   s.SearchPath.Role,
+			Folder: r.Shown(s.SearchPath.Dir),
+			Host:   access.HostOf(s),
+			Sample: s.SearchPath.Sample != "",
+		}
 	}
 	return out
 }

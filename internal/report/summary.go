@@ -36,6 +36,8 @@ type counts struct {
 	Accepted []routes.Kind `json:"accepted"`
 	// Complete is false if something could not be checked.
 	Complete bool `json:"complete"`
+	// faultySamples are the folders of samples whose errors and warnings count as notes.
+	faultySamples []string
 }
 
 func count(r *check.Result) counts {
@@ -51,7 +53,20 @@ func count(r *check.Result) counts {
 		Bypassed:  r.Bypassed,
 		Accepted:  append([]routes.Kind{}, r.Accepted...),
 		Complete:  isComplete(r),
+
+		faultySamples: faultySamples(r.Findings),
 	}
+}
+
+func faultySamples(findings []*finding.Finding) []string {
+	var folders []string
+	for _, f := range finding.Unmerged(findings) {
+		if f.Sample != "" {
+			folders = append(folders, f.Sample)
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 func isComplete(r *check.Result) bool {
@@ -152,7 +167,8 @@ func (c counts) tally(notesShown bool) string {
 	}
 	addIf(c.Errors > 0, words.Count(c.Errors, "error"))
 	addIf(c.Warnings > 0, words.Count(c.Warnings, "warning"))
-	addIf(c.Errors+c.Warnings == 0 && c.Complete, "no problems")
+	addIf(c.Errors+c.Warnings == 0 && c.Complete && c.faultySamples == nil, "no problems")
+	addIf(c.faultySamples != nil, "mistakes in the samples in "+words.List(c.faultySamples))
 	addIf(!c.Complete, "not all could be checked")
 	addIf(c.Notes > 0 && notesShown, words.Count(c.Notes, "note"))
 	addIf(c.Notes > 0 && !notesShown, words.Count(c.Notes, "note")+" (see --notes)")
