@@ -44,6 +44,8 @@ type signs struct {
 	config, dotFolder bool
 	// lesser is set for anything else of OpenCode's: a .opencode with only side files, or a misnamed config at the root.
 	lesser bool
+	// amongData is set if the folder is mostly JSON files, as one of translations or of manifests is.
+	amongData bool
 }
 
 func (w *walk) signsIn(dir *folder, children []child) signs {
@@ -58,7 +60,19 @@ func (w *walk) signsIn(dir *folder, children []child) signs {
 		config:    w.tree.holdsAny(dir.Entry, ConfigNames...),
 		dotFolder: w.tree.holdsSetup(dotFolder),
 		lesser:    misnamed || w.tree.holdsSideFiles(dotFolder),
+		amongData: isMostlyJSON(children),
 	}
+}
+
+func isMostlyJSON(children []child) bool {
+	const fewest = 4
+	count := 0
+	for _, c := range children {
+		if filepath.Ext(c.name) == ".json" {
+			count++
+		}
+	}
+	return count >= fewest && 4*count >= 3*len(children)
 }
 
 func (w *walk) isGlobal(dir *folder, has signs) bool {
@@ -108,15 +122,26 @@ func (w *walk) isProject(dir *folder, has signs) bool {
 		return true
 	case !has.config || dir.Name == ".opencode":
 		return false
+	case w.hints.Exact || dir.parent == nil:
+		return true
+	case has.amongData:
+		return !dir.belongsToAnotherProgram() && w.tree.holdsEvidentConfig(dir.Entry)
 	default:
-		return w.hints.Exact || !dir.belongsToAnotherProgram()
+		return !dir.belongsToAnotherProgram()
 	}
+}
+
+// holdsEvidentConfig reports whether a folder's opencode.json names OpenCode's schema, or may restrict something.
+func (t *Tree) holdsEvidentConfig(dir Entry) bool {
+	file, err := t.Read(t.Child(dir, ConfigNames[0]))
+	signs := []string{"opencode.ai/config", "permis", `"deny"`, `"ask"`, `"tools"`}
+	return err != nil || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(file.Text, sign) })
 }
 
 // belongsToAnotherProgram is true where opencode.json is a theme or a template
 // that some other tool keeps for OpenCode.
 func (f *folder) belongsToAnotherProgram() bool {
-	if f.Name == "themes" {
+	if f.Name == "themes" || f.Name == "theme" {
 		return true
 	}
 	for dir := f; dir.parent != nil && !dir.global; dir = dir.parent {

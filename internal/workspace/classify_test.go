@@ -14,6 +14,7 @@ func TestWhichFoldersAreSetups(t *testing.T) {
 		".opencode/package.json .opencode/plans/a.md":   "",
 		".config/opencode/tui.json":                     "global .config/opencode",
 		"editors/opencode/plugins/a.js":                 "",
+		"src/theme/opencode.json":                       "",
 		"opencode.yaml":                                 "project .",
 		".github/workflows/opencode.yml":                "",
 		".config/kitty/opencode.json":                   "",
@@ -25,6 +26,16 @@ func TestWhichFoldersAreSetups(t *testing.T) {
 		}
 		if strings.Join(got, ", ") != want {
 			t.Errorf("%s: the setups are %q, want %q", files, got, want)
+		}
+	}
+}
+
+func TestAFileAmongDataIsAConfigOnlyIfItLooksLikeOne(t *testing.T) {
+	for text, want := range map[string]int{`{ "version": "1.0" }`: 0, `{ "permission": { "edit": "deny" } }`: 1} {
+		files := map[string]string{"bucket/opencode.json": text}
+		tree := open(t, layOut(t, withFiles(files, "bucket/a.json", "bucket/b.json", "bucket/c.json")))
+		if got := len(discover(t, tree).Paths); got != want {
+			t.Errorf("%s makes %d setups, want %d", text, got, want)
 		}
 	}
 }
