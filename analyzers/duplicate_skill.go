@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/registry"
@@ -31,7 +32,12 @@ func findDuplicateSkills(p *Pass) {
 		message = "another skill has the name %q, and which of the two OpenCode V1 loads varies from run to run"
 		other = "the other one"
 	}
+	inEachToolsFolder := slices.DeleteFunc(slices.Clone(p.Skills.Twins), func(twin registry.Twin) bool {
+		return !isInEachToolsFolder(twin)
+	})
 	for _, twin := range p.Skills.Twins {
+		// One such pair may be an accident, unless both say that they do the same. Several are a set.
+		isOnPurpose := len(inEachToolsFolder) > 1 || twin.Loser.Description == twin.Winner.Description
 		f := finding.Finding{
 			At:      twin.Loser.At(),
 			Message: fmt.Sprintf(message, twin.Loser.ID),
@@ -43,7 +49,7 @@ func findDuplicateSkills(p *Pass) {
 		case twin.SameText:
 			f.Level = finding.Note
 			f.Message += "; their text is the same"
-		case isCopyForAnotherTool(twin):
+		case isInEachToolsFolder(twin) && isOnPurpose:
 			f.Level = finding.Note
 			f.Message += "; one looks like a copy for another tool"
 		}
@@ -51,10 +57,9 @@ func findDuplicateSkills(p *Pass) {
 	}
 }
 
-// isCopyForAnotherTool reports whether one skill was installed once for each tool, as skills' installers do.
-func isCopyForAnotherTool(twin registry.Twin) bool {
+// isInEachToolsFolder reports whether twins stand where an installer puts a skill once for each tool.
+func isInEachToolsFolder(twin registry.Twin) bool {
 	loser := twin.Loser
 	winner := twin.Winner
-	return (loser.Shared || winner.Shared) && loser.Project == winner.Project && loser.Folder == winner.Folder &&
-		loser.Description == winner.Description
+	return (loser.Shared || winner.Shared) && loser.Project == winner.Project && loser.Folder == winner.Folder
 }

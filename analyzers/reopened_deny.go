@@ -3,6 +3,7 @@ package analyzers
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -81,7 +82,8 @@ func hasOwnCatchAll(p *Pass, r *opencode.Rule) bool {
 
 // isDeliberate reports whether a reopening looks like a chosen exception. all are those of its opener.
 func isDeliberate(p *Pass, o reopening, all []reopening) bool {
-	opener, restriction := o.opener, o.restriction
+	opener := o.opener
+	restriction := o.restriction
 	switch {
 	case !covers(p.prover, opener, restriction):
 		return !isGuardAcross(p, restriction, opener)
@@ -92,12 +94,19 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		asksForAll := func(other reopening) bool { return isCatchAll(other.restriction) }
 		liftsAll := isCatchAll(opener) && slices.ContainsFunc(all, asksForAll)
 		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
+	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesSameCommand(opener, restriction):
+		return true
 	case opener.Agent == restriction.Agent || !covers(p.prover, restriction, opener):
 		return false
 	}
 	// One agent gets back exactly what was denied.
 	isOneName := opener.Action == opencode.SkillAction || opener.Action == p.Generation.Subagent
 	return isCatchAll(opener) || isOneName || hasOwnCatchAll(p, opener)
+}
+
+// namesSameCommand reports whether two patterns differ at most in how they let arguments follow.
+func namesSameCommand(a, b *opencode.Rule) bool {
+	return !isCatchAll(a) && strings.TrimRight(a.Resource, "* ") == strings.TrimRight(b.Resource, "* ")
 }
 
 // setsOwnLimits reports whether an agent opens a whole tool in order to restrict it in its own way.
@@ -174,7 +183,8 @@ func gravest(opened []reopening) []reopening {
 
 func describeReopenings(p *Pass, opened []reopening) finding.Finding {
 	first := opened[0]
-	what, each := first.restriction.String(), "the "+string(first.restriction.Effect)
+	what := first.restriction.String()
+	each := "the " + string(first.restriction.Effect)
 	if len(opened) > 1 {
 		what += fmt.Sprintf(" and %d more", len(opened)-1)
 		each = "each " + string(first.restriction.Effect)
