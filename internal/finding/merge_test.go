@@ -56,7 +56,7 @@ func TestAFloodOfNotesLeavesOneForEachRule(t *testing.T) {
 	}
 	warning := &Finding{Rule: "many", At: at(7), Level: Warning}
 	single := &Finding{Rule: "one", At: at(8), Level: Note}
-	all := append(notes, warning, single)
+	all := slices.Concat(notes, []*Finding{warning, single})
 	got := Merged(all)
 	if len(got) != 3 || got[1] != warning || got[2] != single || len(got[0].Related) != mostNotes-1 {
 		t.Errorf("got %+v", got)

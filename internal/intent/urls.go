@@ -8,7 +8,10 @@ import (
 	"ocvet/internal/policy"
 )
 
-var address = lazy.Regexp(`^(https?://|domain:)?((\*\.?)?(?:[a-z0-9][a-z0-9.-]*\.[a-z]{2,}|localhost)(?::\d+)?)(/.*|\*)?$`)
+const hostName = `(?:[a-z0-9][a-z0-9.-]*\.[a-z]{2,}|localhost)(?::\d+)?`
+
+// address has groups for the scheme, the host, a star that starts the host, and the path.
+var address = lazy.Regexp(`^(https?://|domain:)?((\*\.?)?` + hostName + `)(/.*|\*)?$`)
 
 // addScheme completes a host name to the whole URLs that webfetch asks about.
 func addScheme(c Context, pattern string) []string {
