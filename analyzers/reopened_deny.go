@@ -3,7 +3,6 @@ package analyzers
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -58,72 +57,6 @@ func checkSegments(p *Pass, chain []*segment, from int) {
 			reportOpener(p, candidates)
 		}
 	}
-}
-
-// isAllowListEntry reports whether the opener is just one of the things that
-// are let past a restriction of a whole tool, as that restriction expects.
-func isAllowListEntry(p *Pass, opener, restriction *opencode.Rule) bool {
-	if !isCatchAll(restriction) || covers(p.prover, opener, restriction) {
-		return false
-	}
-	return restriction.Effect == policy.Ask || hasOwnCatchAll(p, opener)
-}
-
-// hasOwnCatchAll reports whether the rule's agent restricts the whole tool, and so has chosen what it allows.
-func hasOwnCatchAll(p *Pass, r *opencode.Rule) bool {
-	if r.Agent == "" {
-		return false
-	}
-	restrictsAll := func(own *opencode.Rule) bool { return own.Effect.Restricts() && isCatchAll(own) }
-	return slices.ContainsFunc(p.segmentsFor(r.Agent), func(s *segment) bool {
-		return slices.ContainsFunc(s.overlapping(r.Scope), restrictsAll)
-	})
-}
-
-// isDeliberate reports whether a reopening looks like a chosen exception. all are those of its opener.
-func isDeliberate(p *Pass, o reopening, all []reopening) bool {
-	opener := o.opener
-	restriction := o.restriction
-	switch {
-	case !covers(p.prover, opener, restriction):
-		return !isGuardAcross(p, restriction, opener)
-	case isRestrictedAgain(p, o):
-		return true
-	case restriction.Effect == policy.Ask:
-		// Whoever lifts the prompt for a whole tool means to be asked nothing.
-		asksForAll := func(other reopening) bool { return isCatchAll(other.restriction) }
-		liftsAll := isCatchAll(opener) && slices.ContainsFunc(all, asksForAll)
-		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
-	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesSameCommand(opener, restriction):
-		return true
-	case opener.Agent == restriction.Agent || !covers(p.prover, restriction, opener):
-		return false
-	}
-	// One agent gets back exactly what was denied.
-	isOneName := opener.Action == opencode.SkillAction || opener.Action == p.Generation.Subagent
-	return isCatchAll(opener) || isOneName || hasOwnCatchAll(p, opener)
-}
-
-// namesSameCommand reports whether two patterns differ at most in how they let arguments follow.
-func namesSameCommand(a, b *opencode.Rule) bool {
-	return !isCatchAll(a) && strings.TrimRight(a.Resource, "* ") == strings.TrimRight(b.Resource, "* ")
-}
-
-// setsOwnLimits reports whether an agent opens a whole tool in order to restrict it in its own way.
-func setsOwnLimits(p *Pass, opener *opencode.Rule) bool {
-	s := p.segmentOf(opener)
-	return opener.Agent != "" && isCatchAll(opener) && s != nil && len(s.exceptionsTo(p.prover, opener)) > 0
-}
-
-// isRestrictedAgain reports whether the opener's owner repeats the restriction in other words.
-func isRestrictedAgain(p *Pass, o reopening) bool {
-	agent := p.agentOf(o.opener.Agent)
-	if agent == nil {
-		return false
-	}
-	effect, decider := p.decide(agent, o.restriction.Sample())
-	isOwn := decider != nil && decider != o.restriction && decider.Agent == o.opener.Agent
-	return isOwn && !effect.Weaker(o.restriction.Effect)
 }
 
 // reportOpener makes one finding of all that one rule reopens.

@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,106 +51,6 @@ func isKnownAction(p *Pass, action *policy.Pattern) bool {
 	return slices.ContainsFunc(p.Generation.Actions, action.Match) ||
 		slices.ContainsFunc(p.Tools, isCustom) ||
 		slices.ContainsFunc(p.servers, isServed)
-}
-
-// actionSlip is what is wrong with an action.
-type actionSlip uint8
-
-const (
-	unheardOf actionSlip = iota
-	retiredAction
-	// otherGenerationsAction is one of a tool that only the other generation has.
-	otherGenerationsAction
-	// misnamedAction is surely meant for another: it has another program's name for it, the wrong case or mangled text.
-	misnamedAction
-	misspeltAction
-	// severalActions is a list such as "edit|write".
-	severalActions
-	// commandAsAction is a shell command where the action belongs.
-	commandAsAction
-)
-
-// actionGuess is what a rule's action was meant to be.
-type actionGuess struct {
-	slip actionSlip
-	// meant is the action to write, and scope what the rule would then match. Both may be unknown.
-	meant string
-	scope *policy.Scope
-}
-
-// otherToolsActions are what other programs call OpenCode's actions.
-var otherToolsActions = map[string]string{
-	"fetch": "webfetch", "terminal": "shell", "command": "shell", "exec": "shell", "agent": "subagent",
-}
-
-func guessAction(p *Pass, r *opencode.Rule) actionGuess {
-	g := p.Generation
-	action := unmangled(r.Action)
-	meaning := func(slip actionSlip, meant string) actionGuess {
-		return actionGuess{slip: slip, meant: meant, scope: p.Scope(meant, unmangled(r.Resource))}
-	}
-	renamed := g.Action(strings.ToLower(action))
-	switch {
-	case slices.Contains(g.Actions, renamed):
-		return meaning(misnamedAction, renamed)
-	case action != r.Action && isKnownAction(p, policy.Compile(action)):
-		return meaning(misnamedAction, action)
-	case r.Form != opencode.Listed && slices.Contains(g.Other().Actions, action):
-		return actionGuess{slip: otherGenerationsAction}
-	case slices.Contains(g.Retired, action):
-		return actionGuess{slip: retiredAction}
-	}
-	if tool, isBorrowed := strings.CutPrefix(action, "mcp__"); isBorrowed && tool != "*" {
-		server, name, _ := strings.Cut(tool, "__")
-		return meaning(misnamedAction, opencode.ToolPrefix(server)+cmp.Or(name, "*"))
-	}
-	slip := misspeltAction
-	first := action
-	if at := strings.IndexAny(action, "|,"); at >= 0 {
-		slip = severalActions
-		first = action[:at]
-	}
-	borrowed := otherToolsActions[strings.ToLower(first)]
-	if meant := cmp.Or(meantServerTool(action, p.servers), misspeltFor(g, first), g.Action(borrowed)); meant != "" {
-		return meaning(slip, meant)
-	}
-	if strings.Contains(action, " ") {
-		return actionGuess{slip: commandAsAction, meant: g.Shell, scope: p.Scope(g.Shell, action)}
-	}
-	return actionGuess{slip: unheardOf}
-}
-
-// toolWords are one letter from an action, and likelier to be the names of custom tools.
-var toolWords = []string{"lint", "exit", "hash", "blob"}
-
-// misspeltFor returns the action that a name is a slip for, or "".
-func misspeltFor(g *opencode.Generation, name string) string {
-	meant := g.Meant(name)
-	// A name such as mem_search has the form of a server's tool, so only web_search is a slip for websearch.
-	server, _, isServers := strings.Cut(strings.ToLower(name), "_")
-	isOthersTool := isServers && !strings.Contains(meant, "_") && !strings.HasPrefix(meant, server)
-	if isOthersTool || slices.Contains(toolWords, name) {
-		return ""
-	}
-	return meant
-}
-
-func unmangled(text string) string { return intent.Unmangle(text).Meant[0] }
-
-// meantServerTool reads an action as a tool of an MCP server, spelt in another way.
-func meantServerTool(action string, servers []string) string {
-	withoutMCP := strings.TrimLeft(strings.TrimPrefix(action, "mcp"), "_.:")
-	for _, name := range []string{action, withoutMCP} {
-		for _, server := range servers {
-			if len(name) < len(server) || !strings.EqualFold(name[:len(server)], server) {
-				continue
-			}
-			if rest := name[len(server):]; rest == "" || strings.ContainsAny(rest[:1], "_.:/*") {
-				return opencode.ToolPrefix(server) + cmp.Or(strings.TrimLeft(rest, "_.:/"), "*")
-			}
-		}
-	}
-	return ""
 }
 
 func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {

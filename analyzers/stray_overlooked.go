@@ -1,0 +1,75 @@
+package analyzers
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/workspace"
+)
+
+// This file is the part of stray-file about what lies in a config folder and is never read.
+
+func (p *Pass) checkOverlooked(file opencode.Overlooked) {
+	if p.isMentioned(file) {
+		return
+	}
+	f := finding.Finding{At: p.StartOf(file.File), Message: "OpenCode does not read " + file.Path + " here"}
+	switch file.Kind {
+	case opencode.MisplacedInstructions:
+		f.Message += ", but for when an agent opens a file in this folder"
+		f.Advice = `move it to the top of the project, or name it in "instructions"`
+		// It may be about its own folder, or a repository may install this folder as the global one.
+		if p.Instructions("AGENTS.md").Kind == workspace.File || !p.Live() {
+			f.Level = finding.Note
+		}
+	case opencode.MisnamedInstructions:
+		f.Advice = "rename it to AGENTS.md"
+	case opencode.RulesFolder:
+		f.Message = "OpenCode does not read a rules folder by itself"
+		f.Advice = `name its files in "instructions"`
+		f = p.unlessPluginsCould(f)
+	case opencode.MisplacedAgent:
+		f.Advice = `move it to the agents folder, with "mode: subagent" in its frontmatter`
+		f.Habit = "subagents folder"
+	case opencode.NotMarkdown:
+		f.Message = "OpenCode reads only files that end in .md here"
+		f.Advice = "rename it, and write its settings as frontmatter"
+		f.Habit = "not Markdown"
+	case opencode.MisplacedTerminalConfig:
+		f.Advice = "move its settings to cli.json in ~/.config/opencode"
+	case opencode.MisnamedFolder:
+		f.Advice = fmt.Sprintf("rename the folder to %q", file.Meant)
+	case opencode.IgnoreFile:
+		f.Message = "OpenCode has no " + file.Path + ", so agents can read all that it lists"
+		f.Advice = "write rules that deny read for those paths"
+		f = p.unlessPluginsCould(f)
+	}
+	p.Report(f)
+}
+
+// isMentioned reports whether a config, or the instructions that OpenCode does read, may lead to a file.
+func (p *Pass) isMentioned(file opencode.Overlooked) bool {
+	name := file.Path
+	if file.Kind == opencode.RulesFolder || file.Kind == opencode.MisplacedAgent {
+		name = path.Dir(file.Path) + "/"
+	}
+	for _, layer := range p.Layers {
+		for _, pattern := range layer.Setting("instructions").Elements() {
+			matches, _ := path.Match(path.Base(pattern.Text), file.File.Name) // a bad pattern matches nothing
+			if matches && (strings.Contains(pattern.Text, "opencode/") || strings.Contains(pattern.Text, "**")) {
+				return true
+			}
+		}
+		if file.Kind != opencode.MisplacedInstructions && strings.Contains(layer.Doc.File.Text, name) {
+			return true
+		}
+	}
+	if file.Kind == opencode.MisplacedInstructions {
+		name = ".opencode/" + name
+	}
+	mentions := func(instructions workspace.Entry) bool { return strings.Contains(p.Text(instructions).Text, name) }
+	return mentions(p.Instructions("AGENTS.md")) || mentions(p.Find("~/.config/opencode/AGENTS.md"))
+}
