@@ -23,7 +23,18 @@ const (
 	mostNotes = 5
 )
 
-// group is what the findings that can be merged have in common.
+// Merged returns sorted findings with one in place of all that share a root,
+// one in place of a habit that is repeated many times, and few notes.
+func Merged(findings []*Finding) []*Finding {
+	merged := mergeBy(findings, mistakeOf, mergeMistake)
+	if Count(merged, Note) > mostNotes {
+		merged = mergeBy(merged, ruleOfNote, mergeNotes)
+	}
+	slices.SortStableFunc(merged, compare)
+	return merged
+}
+
+// group is what the findings that can be merged have in common. Those of the zero group stand alone.
 type group struct {
 	rule  string
 	root  source.Span
@@ -31,68 +42,53 @@ type group struct {
 	level Level
 }
 
-func groupOf(f *Finding) (group, bool) {
-	if f.Root != nil {
-		return group{rule: f.Rule, root: f.Root.At}, true
-	}
-	return group{rule: f.Rule, habit: f.Habit, level: f.Level}, f.Habit != ""
-}
-
-// Merged returns sorted findings with one in place of all that share a root,
-// one in place of a habit that is repeated many times, and few notes.
-func Merged(findings []*Finding) []*Finding {
-	merged := mergeGroups(findings)
-	if Count(merged, Note) > mostNotes {
-		merged = oneNoteForEachRule(merged)
-	}
-	return merged
-}
-
-func mergeGroups(findings []*Finding) []*Finding {
-	var merged []*Finding
+// mergeBy returns the findings in no order, with what merge makes of each group of several.
+func mergeBy(findings []*Finding, groupOf func(*Finding) group, merge func([]*Finding) []*Finding) []*Finding {
 	groups := map[group][]*Finding{}
 	for _, f := range findings {
-		if key, ok := groupOf(f); ok {
-			groups[key] = append(groups[key], f)
-		} else {
-			merged = append(merged, f)
-		}
+		key := groupOf(f)
+		groups[key] = append(groups[key], f)
 	}
-	for _, members := range groups {
-		switch {
-		case members[0].Root != nil && len(members) > 1:
-			merged = append(merged, atRoot(members))
-		case len(members) > mostAlike:
-			merged = append(merged, atFirst(members))
-		default:
-			merged = append(merged, members...)
+	var merged []*Finding
+	for key, members := range groups {
+		if key != (group{}) && len(members) > 1 {
+			members = merge(members)
 		}
+		merged = append(merged, members...)
 	}
-	slices.SortStableFunc(merged, compare)
 	return merged
 }
 
-// oneNoteForEachRule leaves the first note of each rule, with the others as its related places.
-func oneNoteForEachRule(findings []*Finding) []*Finding {
-	var kept []*Finding
-	notes := map[string][]*Finding{}
-	for _, f := range findings {
-		if f.Level == Note {
-			notes[f.Rule] = append(notes[f.Rule], f)
-		} else {
-			kept = append(kept, f)
-		}
+func mistakeOf(f *Finding) group {
+	switch {
+	case f.Root != nil:
+		return group{rule: f.Rule, root: f.Root.At}
+	case f.Habit != "":
+		return group{rule: f.Rule, habit: f.Habit, level: f.Level}
+	default:
+		return group{}
 	}
-	for _, ofRule := range notes {
-		if len(ofRule) == 1 {
-			kept = append(kept, ofRule[0])
-		} else {
-			kept = append(kept, atFirst(Sorted(Unmerged(ofRule))))
-		}
-	}
-	slices.SortStableFunc(kept, compare)
-	return kept
 }
+
+func mergeMistake(members []*Finding) []*Finding {
+	switch {
+	case members[0].Root != nil:
+		return []*Finding{atRoot(members)}
+	case len(members) > mostAlike:
+		return []*Finding{atFirst(members)}
+	default:
+		return members
+	}
+}
+
+func ruleOfNote(f *Finding) group {
+	if f.Level != Note {
+		return group{}
+	}
+	return group{rule: f.Rule, level: Note}
+}
+
+func mergeNotes(notes []*Finding) []*Finding { return []*Finding{atFirst(Sorted(Unmerged(notes)))} }
 
 // atRoot speaks of the worst member, and lists it first.
 func atRoot(members []*Finding) *Finding {
