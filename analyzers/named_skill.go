@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/registry"
 )
@@ -20,26 +21,24 @@ func (p *Pass) isSkillAnywhere(id string) bool {
 		return isHere
 	}
 	key := skillUnder{global: p.ConfigDir.Path, id: id}
-	if _, known := p.skillExists[key]; !known {
-		p.skillExists[key] = slices.ContainsFunc(p.setups, func(other *opencode.Setup) bool {
-			return other.ConfigDir.Path == key.global && other.Skills.ByID(id) != nil
-		})
+	hasSkill := func(other *opencode.Setup) bool {
+		return other.ConfigDir.Path == key.global && other.Skills.ByID(id) != nil
 	}
-	return p.skillExists[key]
+	return lazy.Remember(p.skillExists, key, func() bool { return slices.ContainsFunc(p.setups, hasSkill) })
 }
 
 // skillCalled returns the skill that has a name or a folder, in any case, or nil.
 func (p *Pass) skillCalled(name string) *registry.Skill {
-	index := p.skillsByAnyName[p.Skills]
-	if index == nil {
-		index = map[string]*registry.Skill{}
-		for _, skill := range p.Skills.Skills {
-			index[strings.ToLower(skill.Name)] = skill
-			index[strings.ToLower(skill.Folder)] = skill
-		}
-		p.skillsByAnyName[p.Skills] = index
+	return lazy.Remember(p.skillsByAnyName, p.Skills, p.indexSkills)[strings.ToLower(name)]
+}
+
+func (p *Pass) indexSkills() map[string]*registry.Skill {
+	index := map[string]*registry.Skill{}
+	for _, skill := range p.Skills.Skills {
+		index[strings.ToLower(skill.Name)] = skill
+		index[strings.ToLower(skill.Folder)] = skill
 	}
-	return index[strings.ToLower(name)]
+	return index
 }
 
 // servesOtherGeneration reports whether both generations read a rule, and the other one knows a skill by its pattern.

@@ -3,6 +3,7 @@ package analyzers
 import (
 	"slices"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
@@ -34,38 +35,34 @@ func (r *run) segments(rules []*opencode.Rule) []*segment {
 		for length < len(rules) && rules[length].Layer.Folder == rules[0].Layer.Folder {
 			length++
 		}
-		all = append(all, r.segment(rules[:length]))
+		stretch := rules[:length]
+		key := segmentKey{first: stretch[0], last: stretch[length-1], length: length}
+		all = append(all, lazy.Remember(r.segmentsByKey, key, func() *segment { return newSegment(stretch) }))
 		rules = rules[length:]
 	}
 	return all
 }
 
-func (r *run) segment(rules []*opencode.Rule) *segment {
-	key := segmentKey{first: rules[0], last: rules[len(rules)-1], length: len(rules)}
-	if s := r.segmentsByKey[key]; s != nil {
-		return s
-	}
+func newSegment(rules []*opencode.Rule) *segment {
 	s := &segment{rules: rules, list: prove.SeenRules(rules), position: make(map[*opencode.Rule]int, len(rules))}
 	for i, rule := range rules {
 		s.position[rule] = i
 		s.hasUnknown = s.hasUnknown || rule.Unknown
 	}
-	r.segmentsByKey[key] = s
 	return s
 }
 
 // segmentsFor returns those of an agent's own rules or, given no agent, of the top-level ones.
 func (p *Pass) segmentsFor(agent string) []*segment {
-	if _, known := p.segmentsByAgent[agent]; !known {
-		var rules []*opencode.Rule
+	return lazy.Remember(p.segmentsByAgent, agent, func() []*segment {
 		if agent == "" {
-			rules = p.Top
-		} else if declared := p.Declared(agent); declared != nil {
-			rules = declared.Own
+			return p.segments(p.Top)
 		}
-		p.segmentsByAgent[agent] = p.segments(rules)
-	}
-	return p.segmentsByAgent[agent]
+		if declared := p.Declared(agent); declared != nil {
+			return p.segments(declared.Own)
+		}
+		return nil
+	})
 }
 
 // segmentOf returns the segment that holds a rule, or nil if the rule is not in force.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
 )
@@ -25,18 +26,15 @@ func (q *Quoter) Quote(at source.Span) string {
 
 // maskedIn searches each file only once.
 func (q *Quoter) maskedIn(file *source.File) []secrets.Match {
-	if matches, known := q.masked[file]; known {
-		return matches
-	}
 	if q.masked == nil {
 		q.masked = map[*source.File][]secrets.Match{}
 	}
-	find := secrets.Find
-	if q.Private {
-		find = secrets.FindPrivate
-	}
-	q.masked[file] = find(file.Text)
-	return q.masked[file]
+	return lazy.Remember(q.masked, file, func() []secrets.Match {
+		if q.Private {
+			return secrets.FindPrivate(file.Text)
+		}
+		return secrets.Find(file.Text)
+	})
 }
 
 // Essence returns the text of some spans without what a formatter may change.
