@@ -19,8 +19,12 @@ var hashedWording = []string{
 }
 
 // renamedActions are those that version 1 hashed under V2's name, when V2 read them.
-var renamedActions = [][2]string{
-	{"bash", "shell"}, {"task", "subagent"}, {"write", "edit"}, {"patch", "edit"}, {"apply_patch", "edit"},
+var renamedActions = []struct{ written, hashed string }{
+	{written: "bash", hashed: "shell"},
+	{written: "task", hashed: "subagent"},
+	{written: "write", hashed: "edit"},
+	{written: "patch", hashed: "edit"},
+	{written: "apply_patch", hashed: "edit"},
 }
 
 // ruleInFile is what an entry says in the clear, apart from its count.
@@ -74,9 +78,9 @@ func formerFingerprints(f *finding.Finding, file string, quoter *finding.Quoter)
 
 func formerDetails(f *finding.Finding) []string {
 	details := []string{f.Detail, ""}
-	for _, names := range renamedActions {
-		if agent, found := strings.CutSuffix(f.Detail, " "+names[0]); found {
-			details = append(details, agent+" "+names[1])
+	for _, action := range renamedActions {
+		if agent, found := strings.CutSuffix(f.Detail, " "+action.written); found {
+			details = append(details, agent+" "+action.hashed)
 		}
 	}
 	if !slices.Contains(hashedWording, f.Rule) {

@@ -48,7 +48,8 @@ func replaceUsage(c Context, pattern string) []string {
 // takesColon reports whether a colon may really follow the last word of a
 // command, as in test:unit, HEAD:main or nginx:latest.
 func takesColon(words []string) bool {
-	program, last := words[0], words[len(words)-1]
+	program := words[0]
+	last := words[len(words)-1]
 	switch {
 	case strings.HasSuffix(last, "http") || strings.HasSuffix(last, "https"):
 		return true
@@ -84,26 +85,33 @@ var (
 func IsShell(command string) bool { return slices.Contains(shells, command) }
 
 func addArguments(c Context, pattern string) []string {
-	if !c.isShell() || strings.HasSuffix(pattern, "*") {
-		return nil
-	}
-	words := strings.Fields(strings.TrimLeft(pattern, "*"))
+	// An allow of one exact command is a common and careful choice.
+	isExactAllow := c.Effect == policy.Allow && !slices.Contains(uselessAlone, pattern)
 	switch {
-	case c.Effect == policy.Allow && !slices.Contains(uselessAlone, pattern):
-		return nil // an allow of one exact command is a common and careful choice
-	case len(words) == 0, len(words) == 1 && (IsShell(words[0]) || slices.Contains(printers, words[0])):
-		return nil
-	case len(words) > 2 && slices.Contains(endWithVerb, words[0]):
+	case !c.isShell() || isExactAllow || strings.HasSuffix(pattern, "*"):
 		return nil
 	case strings.HasPrefix(pattern, "-"): // no command starts with a flag
 		return []string{"* " + pattern + " *"}
 	case strings.HasSuffix(pattern, "="):
 		return []string{pattern + "*"}
-	case strings.Contains(words[len(words)-1], "*"),
-		words[0] != pattern && strings.ContainsAny(words[len(words)-1], "/.~$?=:_"):
-		// A rule that ends in an operand, as rm -rf / does, is about that very command.
+	case isWholeCommand(pattern):
 		return nil
 	default:
 		return []string{strings.TrimSpace(pattern) + " *"}
 	}
+}
+
+// isWholeCommand reports whether a restriction is evidently about a command with no further argument.
+func isWholeCommand(pattern string) bool {
+	words := strings.Fields(strings.TrimLeft(pattern, "*"))
+	if len(words) == 0 {
+		return true
+	}
+	program := words[0]
+	last := words[len(words)-1]
+	worksBare := len(words) == 1 && (IsShell(program) || slices.Contains(printers, program))
+	hasVerb := len(words) > 2 && slices.Contains(endWithVerb, program)
+	// The last word is an operand in rm -rf / and in *.env, but not in ./deploy.sh.
+	endsInOperand := last != pattern && strings.ContainsAny(last, "/.~$?=:_")
+	return worksBare || hasVerb || endsInOperand || strings.Contains(last, "*")
 }

@@ -12,8 +12,7 @@ import (
 // MayBeGuard is a quick test: false means that the restriction is a guard across no allow.
 func MayBeGuard(restriction string) bool {
 	argument := guardedPart(restriction)
-	isRisky := func(flag [2]string) bool { return flag[0] == argument }
-	return strings.HasPrefix(argument, ">") || namesSecret(argument) || slices.ContainsFunc(riskyFlags, isRisky)
+	return strings.HasPrefix(argument, ">") || namesSecret(argument) || commandsWith(argument) != nil
 }
 
 // guardedPart is what a restriction says after its first star.
@@ -57,17 +56,30 @@ func guardsFiles(restriction, allow string) bool {
 		isWholeFolder && inProject && !isForTests && !namesSecret(folder)
 }
 
-var (
-	// readers show the text of a file that they are given.
-	readers = []string{"cat", "head", "tail", "less", "more", "grep", "rg", "sed", "awk", "bat", "jq", "cp", "sort"}
-	// riskyFlags holds, for a flag that is denied whatever the program, the programs that have it.
-	riskyFlags = [][2]string{
-		{"--force", "git"}, {"--force", "git push"}, {"--force", "npm"}, {"--force", "kubectl"}, {"--force", "rm"},
-		{"--no-verify", "git"}, {"--no-verify", "git commit"}, {"--no-verify", "git push"},
-		{"--hard", "git"}, {"--hard", "git reset"}, {"-rf", "rm"},
-		{"-exec", "find"}, {"-delete", "find"}, {"--privileged", "docker"}, {"-auto-approve", "terraform"},
+// readers show the text of a file that they are given.
+var readers = []string{"cat", "head", "tail", "less", "more", "grep", "rg", "sed", "awk", "bat", "jq", "cp", "sort"}
+
+// commandsWith returns the commands that have a flag, if it is one that people deny whatever the program.
+func commandsWith(flag string) []string {
+	switch flag {
+	case "--force":
+		return []string{"git", "git push", "npm", "kubectl", "rm"}
+	case "--no-verify":
+		return []string{"git", "git commit", "git push"}
+	case "--hard":
+		return []string{"git", "git reset"}
+	case "-rf":
+		return []string{"rm"}
+	case "-exec", "-delete":
+		return []string{"find"}
+	case "--privileged":
+		return []string{"docker"}
+	case "-auto-approve":
+		return []string{"terraform"}
+	default:
+		return nil
 	}
-)
+}
 
 // guardsArgument holds against an allow of a command with any arguments, if that command may well get the argument.
 func guardsArgument(restriction, allow string) bool {
@@ -85,6 +97,6 @@ func guardsArgument(restriction, allow string) bool {
 	case namesSecret(argument) && !strings.Contains(argument, " "):
 		return slices.Contains(readers, words[0]) || namesProgram && slices.Contains(words, "get")
 	default:
-		return slices.Contains(riskyFlags, [2]string{argument, command})
+		return slices.Contains(commandsWith(argument), command)
 	}
 }

@@ -3,6 +3,7 @@ package intent
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"ocvet/internal/lazy"
@@ -100,17 +101,18 @@ func replaceDashes(c Context, pattern string) []string {
 	}, meant)}
 }
 
-var lookalikes = [][2]string{
-	{"＊", "*"}, {"∗", "*"}, {"⁎", "*"}, {"✱", "*"}, {"／", "/"}, {"⁄", "/"}, {"．", "."}, {"˜", "~"}, {"∼", "~"},
-	{"…", "..."},
-}
+// lookalikes are those of the signs that mean something in a pattern. Other characters may be part of a name.
+var lookalikes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"＊", "*", "∗", "*", "⁎", "*", "✱", "*", "／", "/", "⁄", "/", "．", ".", "˜", "~", "∼", "~", "…", "...",
+	)
+})
 
 func replaceLookalikes(_ Context, pattern string) []string {
-	meant := pattern
-	for _, pair := range lookalikes {
-		meant = strings.ReplaceAll(meant, pair[0], pair[1])
+	if !strings.ContainsFunc(pattern, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return nil
 	}
-	return ifChanged(pattern, meant)
+	return ifChanged(pattern, lookalikes().Replace(pattern))
 }
 
 func trimSpaces(c Context, pattern string) []string {

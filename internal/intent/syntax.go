@@ -189,7 +189,8 @@ func firstBrackets(c Context, text string) group {
 }
 
 func rangeChoices(set string) []string {
-	first, last := set[0], set[2]
+	first := set[0]
+	last := set[2]
 	if len(set) > 3 || first >= last || last-first >= longestRange {
 		return []string{"?"}
 	}
