@@ -41,7 +41,11 @@ func findBadSubstitutions(p *Pass) {
 			}
 		}
 		for _, d := range layer.Declarations {
-			p.checkAgentTexts(layer, d)
+			if layer.IsConfig {
+				p.checkPromptPath(d)
+			} else {
+				p.checkModelPlaceholder(d)
+			}
 		}
 	}
 	for _, layer := range p.Layers {
@@ -91,22 +95,26 @@ func (p *Pass) checkPlaceholder(placeholder source.Placeholder) {
 	}
 }
 
-// checkAgentTexts finds a placeholder in frontmatter, where none is filled in, and a path that is meant as one.
-func (p *Pass) checkAgentTexts(layer *opencode.Layer, d *opencode.Declaration) {
-	if model := d.Entry.Get("model"); !layer.IsConfig && isPlain(model) && strings.Contains(model.Text, "{env:") {
+// checkModelPlaceholder finds a placeholder in frontmatter, where none is filled in.
+func (p *Pass) checkModelPlaceholder(d *opencode.Declaration) {
+	if model := d.Entry.Get("model"); isPlain(model) && strings.Contains(model.Text, "{env:") {
 		p.Report(finding.Finding{
 			At:      model.Span,
 			Message: "OpenCode fills in placeholders only in a JSON config, so it takes this for the model's name",
 			Advice:  "set the agent's model in opencode.json",
 		})
 	}
+}
+
+// checkPromptPath finds a path that is meant as a placeholder.
+func (p *Pass) checkPromptPath(d *opencode.Declaration) {
 	prompt := d.Entry.Get("system")
 	if d.Legacy {
 		prompt = d.Entry.Get("prompt")
 	}
 	isPath := slices.Contains([]string{".md", ".txt"}, filepath.Ext(prompt.Str())) &&
 		!strings.ContainsAny(prompt.Str(), " \n")
-	if layer.IsConfig && isPath && isPlain(prompt) {
+	if isPath && isPlain(prompt) {
 		path := strings.TrimPrefix(strings.TrimPrefix(prompt.Text, "file:"), "//")
 		p.Report(finding.Finding{
 			At:      prompt.Span,

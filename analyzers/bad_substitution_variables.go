@@ -3,13 +3,12 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
 )
 
@@ -51,10 +50,9 @@ func (p *Pass) checkShellVariable(n *source.Node) {
 }
 
 // nearPlaceholder matches what other tools take for a variable, and a key that is only a variable's name.
-var nearPlaceholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{(?:ENV:|Env:|env\.)(\w+)\}|^(?:env:|process\.env\.)([A-Z_][A-Z0-9_]+)$` +
-		`|^([A-Z][A-Z0-9_]*_(?:KEY|TOKEN))$`)
-})
+var nearPlaceholder = lazy.Regexp(
+	`\{(?:ENV:|Env:|env\.)(\w+)\}|^(?:env:|process\.env\.)([A-Z_][A-Z0-9_]+)$|^([A-Z][A-Z0-9_]*_(?:KEY|TOKEN))$`,
+)
 
 func (p *Pass) checkNearPlaceholder(n *source.Node) {
 	if !isPlain(n) || n.Key == nil || n.Name() != "apiKey" && !strings.Contains(strings.ToLower(n.Text), "env") {
