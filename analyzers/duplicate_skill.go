@@ -59,7 +59,5 @@ func findDuplicateSkills(p *Pass) {
 
 // isInEachToolsFolder reports whether twins stand where an installer puts a skill once for each tool.
 func isInEachToolsFolder(twin registry.Twin) bool {
-	loser := twin.Loser
-	winner := twin.Winner
-	return (loser.Shared || winner.Shared) && loser.Project == winner.Project && loser.Folder == winner.Folder
+	return (twin.Loser.Shared || twin.Winner.Shared) && twin.Loser.Project == twin.Winner.Project
 }
