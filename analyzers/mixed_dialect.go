@@ -30,7 +30,8 @@ var _ = register(&Analyzer{
 })
 
 func findMixedDialect(p *Pass) {
-	v1, v2 := p.Dialects.V1, p.Dialects.V2
+	v1 := p.Dialects.V1
+	v2 := p.Dialects.V2
 	if !p.Guessed || v1.Key == "" || v2.Key == "" {
 		return
 	}

@@ -81,7 +81,8 @@ func reportBlockedSkills(p *Pass, wildcard *opencode.Rule) {
 // blocksSkill reports whether the wildcard blocks a skill, or would once enable
 // had removed that skill's own rule.
 func blocksSkill(p *Pass, wildcard *opencode.Rule, id string) bool {
-	agent, request := p.agentOf(wildcard.Agent), opencode.SkillRequest(id)
+	agent := p.agentOf(wildcard.Agent)
+	request := opencode.SkillRequest(id)
 	if agent == nil || !p.prover.Contains(wildcard.Scope, request) {
 		return false
 	}
