@@ -37,46 +37,66 @@ type actionGuess struct {
 	scope *policy.Scope
 }
 
-// otherToolsActions are what other programs call OpenCode's actions.
-var otherToolsActions = map[string]string{
-	"fetch": "webfetch", "terminal": "shell", "command": "shell", "exec": "shell", "agent": "subagent",
+func guessAction(p *Pass, r *opencode.Rule) actionGuess {
+	guess := readAction(p, r)
+	switch {
+	case guess.slip == commandAsAction:
+		guess.scope = p.Scope(guess.meant, unmangled(r.Action))
+	case guess.meant != "":
+		guess.scope = p.Scope(guess.meant, unmangled(r.Resource))
+	}
+	return guess
 }
 
-func guessAction(p *Pass, r *opencode.Rule) actionGuess {
+// readAction returns a guess that has no scope yet.
+func readAction(p *Pass, r *opencode.Rule) actionGuess {
 	g := p.Generation
 	action := unmangled(r.Action)
-	meaning := func(slip actionSlip, meant string) actionGuess {
-		return actionGuess{slip: slip, meant: meant, scope: p.Scope(meant, unmangled(r.Resource))}
-	}
 	renamed := g.Action(strings.ToLower(action))
+	serverTool := meantServerTool(action, p.servers)
 	switch {
 	case slices.Contains(g.Actions, renamed):
-		return meaning(misnamedAction, renamed)
+		return actionGuess{slip: misnamedAction, meant: renamed}
 	case action != r.Action && isKnownAction(p, policy.Compile(action)):
-		return meaning(misnamedAction, action)
+		return actionGuess{slip: misnamedAction, meant: action}
 	case r.Form != opencode.Listed && slices.Contains(g.Other().Actions, action):
 		return actionGuess{slip: otherGenerationsAction}
 	case slices.Contains(g.Retired, action):
 		return actionGuess{slip: retiredAction}
+	case serverTool != "":
+		return actionGuess{slip: misnamedAction, meant: serverTool}
+	default:
+		return readUnfamiliarAction(g, action)
 	}
-	if tool, isBorrowed := strings.CutPrefix(action, "mcp__"); isBorrowed && tool != "*" {
-		server, name, _ := strings.Cut(tool, "__")
-		return meaning(misnamedAction, opencode.ToolPrefix(server)+cmp.Or(name, "*"))
+}
+
+func readUnfamiliarAction(g *opencode.Generation, action string) actionGuess {
+	first, _, isList := strings.Cut(strings.ReplaceAll(action, ",", "|"), "|")
+	meant := cmp.Or(misspeltFor(g, first), g.Action(borrowedFrom(first)))
+	switch {
+	case meant != "" && isList:
+		return actionGuess{slip: severalActions, meant: meant}
+	case meant != "":
+		return actionGuess{slip: misspeltAction, meant: meant}
+	case strings.Contains(action, " "):
+		return actionGuess{slip: commandAsAction, meant: g.Shell}
+	default:
+		return actionGuess{slip: unheardOf}
 	}
-	slip := misspeltAction
-	first := action
-	if at := strings.IndexAny(action, "|,"); at >= 0 {
-		slip = severalActions
-		first = action[:at]
+}
+
+// borrowedFrom returns the action that other programs know by a name, or "".
+func borrowedFrom(name string) string {
+	switch strings.ToLower(name) {
+	case "fetch":
+		return "webfetch"
+	case "terminal", "command", "exec":
+		return "shell"
+	case "agent":
+		return "subagent"
+	default:
+		return ""
 	}
-	borrowed := otherToolsActions[strings.ToLower(first)]
-	if meant := cmp.Or(meantServerTool(action, p.servers), misspeltFor(g, first), g.Action(borrowed)); meant != "" {
-		return meaning(slip, meant)
-	}
-	if strings.Contains(action, " ") {
-		return actionGuess{slip: commandAsAction, meant: g.Shell, scope: p.Scope(g.Shell, action)}
-	}
-	return actionGuess{slip: unheardOf}
 }
 
 // toolWords are one letter from an action, and likelier to be the names of custom tools.
@@ -98,6 +118,11 @@ func unmangled(text string) string { return intent.Unmangle(text).Meant[0] }
 
 // meantServerTool reads an action as a tool of an MCP server, spelt in another way.
 func meantServerTool(action string, servers []string) string {
+	// Claude Code's form shows where the server's name ends, so the server need not be in view.
+	if tool, isBorrowed := strings.CutPrefix(action, "mcp__"); isBorrowed && tool != "*" {
+		server, name, _ := strings.Cut(tool, "__")
+		return opencode.ToolPrefix(server) + cmp.Or(name, "*")
+	}
 	withoutMCP := strings.TrimLeft(strings.TrimPrefix(action, "mcp"), "_.:")
 	for _, name := range []string{action, withoutMCP} {
 		for _, server := range servers {
