@@ -3,10 +3,12 @@ package analyzers
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
@@ -52,24 +54,31 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 
 // isMentioned reports whether a config, or the instructions that OpenCode does read, may lead to a file.
 func (p *Pass) isMentioned(file opencode.Overlooked) bool {
-	name := file.Path
-	if file.Kind == opencode.RulesFolder || file.Kind == opencode.MisplacedAgent {
-		name = path.Dir(file.Path) + "/"
+	name := mentionOf(file)
+	isInLayer := func(layer *opencode.Layer) bool {
+		return strings.Contains(layer.Doc.File.Text, name) || mayListAsInstructions(layer, file.File.Name)
 	}
-	for _, layer := range p.Layers {
-		for _, pattern := range layer.Setting("instructions").Elements() {
-			matches, _ := path.Match(path.Base(pattern.Text), file.File.Name) // a bad pattern matches nothing
-			if matches && (strings.Contains(pattern.Text, "opencode/") || strings.Contains(pattern.Text, "**")) {
-				return true
-			}
-		}
-		if file.Kind != opencode.MisplacedInstructions && strings.Contains(layer.Doc.File.Text, name) {
-			return true
-		}
+	isIn := func(instructions workspace.Entry) bool { return strings.Contains(p.Text(instructions).Text, name) }
+	return slices.ContainsFunc(p.Layers, isInLayer) ||
+		isIn(p.Instructions("AGENTS.md")) || isIn(p.Find("~/.config/opencode/AGENTS.md"))
+}
+
+// mentionOf returns the text by which people would refer to a file.
+func mentionOf(file opencode.Overlooked) string {
+	switch file.Kind {
+	case opencode.RulesFolder, opencode.MisplacedAgent:
+		return path.Dir(file.Path) + "/"
+	case opencode.MisplacedInstructions:
+		return ".opencode/" + file.Path
+	default:
+		return file.Path
 	}
-	if file.Kind == opencode.MisplacedInstructions {
-		name = ".opencode/" + name
-	}
-	mentions := func(instructions workspace.Entry) bool { return strings.Contains(p.Text(instructions).Text, name) }
-	return mentions(p.Instructions("AGENTS.md")) || mentions(p.Find("~/.config/opencode/AGENTS.md"))
+}
+
+// mayListAsInstructions reports whether a config's instructions may take in a config folder's file of that name.
+func mayListAsInstructions(layer *opencode.Layer, name string) bool {
+	return slices.ContainsFunc(layer.Setting("instructions").Elements(), func(pattern *source.Node) bool {
+		matches, _ := path.Match(path.Base(pattern.Text), name) // a bad pattern matches nothing
+		return matches && (strings.Contains(pattern.Text, "opencode/") || strings.Contains(pattern.Text, "**"))
+	})
 }
