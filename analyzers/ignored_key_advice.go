@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func idleKey(fact *opencode.IdleKey) finding.Finding {
 	case opencode.ServerSwitch:
 		f.Advice = "write the whole server, with its type, since V2 does not switch one by name"
 	default:
-		f.Advice = harmlessKeyAdvice[fact.Problem.Want.Tag]
+		f.Advice = adviceForHarmlessKey(fact.Problem.Want.Tag)
 		if fact.Lost.Count == 0 {
 			f.Level = finding.Note
 		}
@@ -50,21 +49,37 @@ func idleKey(fact *opencode.IdleKey) finding.Finding {
 
 const moveToBody = "write the text below the frontmatter, since the body takes its place even if it is empty"
 
-var harmlessKeyAdvice = map[schema.Tag]string{
-	opencode.OnlyInV1:        "remove it, since only V1 has this setting",
-	opencode.OnlyInV2:        "remove it, since only V2 has this setting",
-	opencode.TerminalSetting: "move it to the terminal interface's own config file",
-	opencode.Experimental:    "move it under experimental",
+func adviceForHarmlessKey(tag schema.Tag) string {
+	switch tag {
+	case opencode.OnlyInV1:
+		return "remove it, since only V1 has this setting"
+	case opencode.OnlyInV2:
+		return "remove it, since only V2 has this setting"
+	case opencode.TerminalSetting:
+		return "move it to the terminal interface's own config file"
+	case opencode.Experimental:
+		return "move it under experimental"
+	default:
+		return ""
+	}
 }
 
-// adviceForBorrowedKey says how OpenCode does what other coding agents have a key for.
-var adviceForBorrowedKey = map[string]string{
-	"hooks":          "write a plugin instead",
-	"ignorePatterns": "write rules that deny read for these paths",
-	"temperature":    "set it for an agent",
-	"apiKey":         "set it in the options of its provider",
-	"alwaysAllow":    "write an allow rule for each tool",
-	"autoApprove":    "write an allow rule for each tool",
+// adviceForUnknownKey knows how OpenCode does some things that other coding agents have a key for.
+func adviceForUnknownKey(key string) string {
+	switch key {
+	case "hooks":
+		return "write a plugin instead"
+	case "ignorePatterns":
+		return "write rules that deny read for these paths"
+	case "temperature":
+		return "set it for an agent"
+	case "apiKey":
+		return "set it in the options of its provider"
+	case "alwaysAllow", "autoApprove":
+		return "write an allow rule for each tool"
+	default:
+		return "remove it, or move it to where it belongs"
+	}
 }
 
 func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
@@ -75,7 +90,7 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	switch {
 	case f.Advice != "":
 	case meant == "":
-		f.Advice = cmp.Or(adviceForBorrowedKey[n.Name()], "remove it, or move it to where it belongs")
+		f.Advice = adviceForUnknownKey(n.Name())
 		if isBookkeeping(fact) {
 			f.Level = finding.Note
 		}
