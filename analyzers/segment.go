@@ -105,25 +105,27 @@ func (p *Pass) before(r *opencode.Rule) (rules []*opencode.Rule, complete bool) 
 
 // overlapping returns the segment's rules that may decide a request of the scope, in order.
 func (s *segment) overlapping(scope *policy.Scope) []*opencode.Rule {
-	var rules []*opencode.Rule
-	for _, i := range s.list.Overlapping(scope) {
-		rules = append(rules, s.rules[i])
-	}
-	return rules
+	return s.rulesAt(s.list.Overlapping(scope))
 }
 
 // after returns the rules that follow one of the segment's and may overlap it.
 func (s *segment) after(r *opencode.Rule) []*opencode.Rule {
-	return slices.DeleteFunc(s.overlapping(r.Scope), func(other *opencode.Rule) bool {
-		return s.position[other] <= s.position[r]
-	})
+	return s.rulesAt(slices.Collect(s.list.OverlappingAfter(r.Scope, s.position[r])))
 }
 
 // exceptionsTo returns the later rules that give another effect to just a part of a rule's requests.
 func (s *segment) exceptionsTo(prover *policy.Prover, r *opencode.Rule) []*opencode.Rule {
-	return slices.DeleteFunc(s.after(r), func(other *opencode.Rule) bool {
+	return slices.DeleteFunc(s.rulesAt(s.list.Inside(r.Scope, s.position[r])), func(other *opencode.Rule) bool {
 		return other.Effect == r.Effect || !isNarrower(prover, other, r)
 	})
+}
+
+func (s *segment) rulesAt(indexes []int) []*opencode.Rule {
+	rules := make([]*opencode.Rule, len(indexes))
+	for i, index := range indexes {
+		rules[i] = s.rules[index]
+	}
+	return rules
 }
 
 // decidedBy returns the requests for which the rule is the segment's last match.
