@@ -26,7 +26,11 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 	if section.Agent != "" {
 		title += " of " + section.Agent
 	}
-	own := &finding.Fix{Title: title, Edits: section.In(p.Setup).AddAmongLast(denies...), Unsure: true}
+	own := &finding.Fix{
+		Title:  title,
+		Edits:  section.In(p.Setup).AddAmongLast(denies...),
+		Unsure: len(p.segmentsFor(section.Agent)) == 0, // it may have to declare the agent
+	}
 	if own.Edits != nil && p.IsGlobal(section.Layer) {
 		return own
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/source"
@@ -25,7 +26,7 @@ type guard struct {
 	docs   map[string]*source.Document
 	layers map[string]*opencode.Layer
 	// untouchable holds the parts of a file that no fix may edit, once a fix has asked.
-	untouchable map[string][]source.Span
+	untouchable map[*opencode.Layer][]source.Span
 }
 
 func newGuard(d *Draft) *guard {
@@ -33,7 +34,7 @@ func newGuard(d *Draft) *guard {
 		draft:       d,
 		docs:        map[string]*source.Document{},
 		layers:      map[string]*opencode.Layer{},
-		untouchable: map[string][]source.Span{},
+		untouchable: map[*opencode.Layer][]source.Span{},
 	}
 	for _, s := range d.Setups {
 		for _, layer := range s.Layers {
@@ -104,12 +105,11 @@ func splits(e source.Edit, span source.Span) bool {
 func overlap(a, b source.Span) bool { return a.Start < b.End && b.Start < a.End }
 
 func (g *guard) isUntouchable(e source.Edit) bool {
-	path := e.File.Real
-	parts, known := g.untouchable[path]
-	if !known && g.layers[path] != nil {
-		parts = edit.Untouchable(g.layers[path])
-		g.untouchable[path] = parts
+	layer := g.layers[e.File.Real]
+	if layer == nil {
+		return false
 	}
+	parts := lazy.Remember(g.untouchable, layer, func() []source.Span { return edit.Untouchable(layer) })
 	return slices.ContainsFunc(parts, func(part source.Span) bool { return overlap(e.Span, part) })
 }
 

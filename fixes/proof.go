@@ -17,7 +17,8 @@ var errUnproven = errors.New("it cannot be proven that access stays as it should
 type proof struct {
 	claim
 	prover *policy.Prover
-	// proven holds the edited files that have passed by themselves. Setups share them.
+	// proven holds the edited files that have passed by themselves, and whether
+	// only their rules changed. Setups share them.
 	proven map[*opencode.Layer]bool
 }
 
@@ -41,22 +42,39 @@ func (p *proof) holds(before, after *opencode.Setup) error {
 		return err
 	}
 	for i, old := range before.Layers {
-		if p.proven[old] || old.Doc.File.Text == after.Layers[i].Doc.File.Text {
+		if old.Doc.File.Text == after.Layers[i].Doc.File.Text {
 			continue
 		}
-		if err := p.holdsAlone(editedFile{before: before, after: after, index: i}); err != nil {
+		if err := p.holdsForFile(editedFile{before: before, after: after, index: i}); err != nil {
 			return err
 		}
-		p.proven[old] = true
-	}
-	if err := startsNothing(inventory.Configured(before), inventory.Configured(after)); err != nil {
-		return err
 	}
 	// Where the rules of files simply follow each other, what holds for each file holds for all.
 	if !after.Generation.MergesByKey && p.promise != ownRequests {
 		return nil
 	}
 	return p.holdsForAgents(before, after)
+}
+
+// holdsForFile checks an edited file by itself, and what it makes this setup run.
+func (p *proof) holdsForFile(f editedFile) error {
+	onlyRules, proven := p.proven[f.old()]
+	if !proven {
+		onlyRules = f.changesOnlyRules()
+		err := p.holdsAlone(f)
+		if err == nil && !onlyRules {
+			err = switchesNothingOn(f)
+		}
+		if err != nil {
+			return err
+		}
+		p.proven[f.old()] = onlyRules
+	}
+	// Only a config can complete what another file has begun, such as a server's entry.
+	if onlyRules || !f.old().IsConfig {
+		return nil
+	}
+	return startsNothing(inventory.Configured(f.before), inventory.Configured(f.after))
 }
 
 // loadsAsWell checks that OpenCode would load the same files and agents, and no less of them.

@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"fmt"
+	"slices"
 
 	"ocvet/internal/inventory"
 	"ocvet/internal/opencode"
@@ -11,12 +12,35 @@ import (
 
 // startsNothing checks that OpenCode would run no code, and reach no address, that it did not before.
 func startsNothing(before, after []*inventory.Entry) error {
-	for _, change := range inventory.Compare(before, after) {
+	for _, change := range inventory.CompareConfigs(before, after) {
 		if change.Widens() {
 			return fmt.Errorf("%s would come into use, or change", change.Entry)
 		}
 	}
 	return nil
+}
+
+// changesOnlyRules reports whether all other values of a file are as they were. Rules start nothing.
+func (f editedFile) changesOnlyRules() bool {
+	isSame := func(a, b *source.Node) bool {
+		return a.Source() == b.Source() && a.Unknown == b.Unknown && a.Path() == b.Path()
+	}
+	return slices.EqualFunc(otherValues(f.old()), otherValues(f.changed()), isSame)
+}
+
+// otherValues returns the innermost values of a file that are no part of a permission rule.
+func otherValues(layer *opencode.Layer) []*source.Node {
+	isRule := make(map[*source.Node]bool, len(layer.Rules))
+	for _, r := range layer.Rules {
+		isRule[r.Item] = r.Form != opencode.Policy
+	}
+	var values []*source.Node
+	for n := range layer.Doc.Root.All() {
+		if len(n.Items) == 0 && !isRule[n] && !isRule[n.Parent] {
+			values = append(values, n)
+		}
+	}
+	return values
 }
 
 // switchesNothingOn is startsNothing for one file, whatever other files define or switch off.

@@ -78,11 +78,8 @@ func topRules(s *opencode.Setup, file *opencode.Layer) []*opencode.Rule {
 	return rules
 }
 
-// holdsAlone checks an edited file against every file that could load before or after it.
+// holdsAlone checks the rules and agents of an edited file against every file that could load before or after it.
 func (p *proof) holdsAlone(f editedFile) error {
-	if err := switchesNothingOn(f); err != nil {
-		return err
-	}
 	if p.promise != ownRequests {
 		if err := revivesNoAgent(f); err != nil {
 			return err
