@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ocvet/fixes"
 	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 )
 
 // The codes of a failure, beside those that all edits share.
@@ -24,13 +22,6 @@ const (
 	agentNotFound = "agent_not_found"
 	ruleNotFound  = "rule_not_found"
 )
-
-// Request is a rule to put in force or, with no effect, to take out.
-type Request struct {
-	Effect policy.Effect
-	// Action is named as either generation does. Agent is "" for the top level.
-	Action, Pattern, Agent string
-}
 
 // Options say where rules go, and whether they are written.
 type Options struct {
@@ -115,18 +106,6 @@ func (e *editor) doAll(requests []Request) *envelope.Failure {
 	return nil
 }
 
-func (r Request) String() string {
-	return fmt.Sprintf("%s %s %q", r.command(), r.Action, opencode.Shown(r.Pattern))
-}
-
-// command returns the name of the command that makes the request.
-func (r Request) command() string {
-	if r.Effect == policy.Unknown {
-		return "unset"
-	}
-	return string(r.Effect)
-}
-
 func (e *editor) do(request Request) error {
 	s := e.draft.Setups[0]
 	action := s.Generation.Action(request.Action)
@@ -184,108 +163,4 @@ func (e *editor) siteFor(agent string, n newRule) (site, error) {
 		return sites[len(sites)-1], nil
 	}
 	return e.target.open(e.draft, agent)
-}
-
-// faultIn says why a rule is not worth writing, or returns "".
-func faultIn(s *opencode.Setup, spec edit.Spec) string {
-	g := s.Generation
-	belowRoot, isFullPath := opencode.BelowRoot(spec.Resource, s.SearchPath.Home)
-	switch text := spec.Action + " " + spec.Resource; {
-	case spec.Action == "" || spec.Resource == "":
-		return `a rule needs an action and a pattern; use "*" for all`
-	case strings.ContainsAny(spec.Action, " :"):
-		return fmt.Sprintf("%q is no action; give one first, as in %s %q", spec.Action, g.Shell, opencode.Shown(spec.Action))
-	case source.ReplacePlaceholders(text, "") != text:
-		return "what a placeholder holds cannot be proven; write this rule by hand"
-	case g.RelativePaths && isFullPath && opencode.IsFileAction(spec.Action):
-		return fmt.Sprintf("OpenCode %s sees only relative paths, so this would match nothing; use %q and %q",
-			g, "*/"+belowRoot, belowRoot)
-	case slices.Contains(opencode.UseActions, spec.Action):
-		return fmt.Sprintf("%s is decided by policies, which ocvet never edits; write one by hand", spec.Action)
-	case slices.Contains(g.Actions, spec.Action) || slices.Contains(s.Tools, spec.Action):
-		return ""
-	case !strings.ContainsAny(spec.Action, "*?") && g.Meant(spec.Action) != "":
-		return fmt.Sprintf("OpenCode %s has no action %q; try %q", g, spec.Action, g.Meant(spec.Action))
-	default:
-		return ""
-	}
-}
-
-func (e *editor) unset(request Request, n newRule) error {
-	s := e.draft.Setups[0]
-	agent, err := e.target.agentName(s, request.Agent)
-	if err != nil {
-		return err
-	}
-	sites := e.target.sitesOf(e.draft, agent, n)
-	if len(sites) == 0 {
-		// A rule for an action that no request has is named as it is written.
-		n.Action = request.Action
-		n.scope = s.Scope(request.Action, request.Pattern)
-		sites = e.target.sitesOf(e.draft, agent, n)
-	}
-	if len(sites) == 0 {
-		return e.notFound(request)
-	}
-	for _, at := range sites {
-		at = at.in(e.draft)
-		removed := n
-		removed.Effect = at.written(n).Effect
-		next, err := at.unset(n)
-		if err != nil {
-			return err
-		}
-		e.draft = next.draft
-		e.done = append(e.done, done{newRule: removed, site: at, outcome: Removed})
-	}
-	if agent != "" {
-		return nil
-	}
-	return e.unsetInAgents(n, e.done[len(e.done)-1].Effect)
-}
-
-// notFound says where the rule is, if it is somewhere that the request did not mean.
-func (e *editor) notFound(request Request) error {
-	s := e.draft.Setups[0]
-	for _, layer := range e.target.layers(s) {
-		if !layer.Parsed() {
-			return envelope.Unparsable(s, layer)
-		}
-	}
-	key := s.Scope(s.Generation.Action(request.Action), request.Pattern).Key()
-	advice := "ocvet audit lists the rules"
-	for _, layer := range s.Layers {
-		for _, r := range layer.Rules {
-			if r.Key() == key {
-				advice = fmt.Sprintf("there is one at %s, %s", placeOf(s, r), flagsFor(s, r))
-			}
-		}
-	}
-	where := "the global folder"
-	if e.target.project {
-		where = "the project"
-	}
-	const form = "%s has no such rule for %s %q; %s"
-	message := fmt.Sprintf(form, where, request.Action, opencode.Shown(request.Pattern), advice)
-	return &envelope.Failure{Code: ruleNotFound, Message: message}
-}
-
-// flagsFor says how a command reaches a rule.
-func flagsFor(s *opencode.Setup, r *opencode.Rule) string {
-	var flags []string
-	switch {
-	case edit.IsException(r):
-		return "which goes with the rule that it is an exception to"
-	case InProject(s, r.Layer):
-		flags = append(flags, "--project")
-	case r.Layer.Folder != s.ConfigDir.Path:
-		return "which ocvet does not edit"
-	}
-	if r.Agent != "" {
-		flags = append(flags, "--agent "+r.Agent)
-	}
-	if flags == nil {
-		return "so leave out --project and --agent"
-	}
-	return "so give just " + strings.Join(flags, " ")
 }
