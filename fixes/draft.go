@@ -110,6 +110,32 @@ func (d *Draft) edited(edits []source.Edit) (*Draft, error) {
 	return d.changed(changes), nil
 }
 
+// layers returns the files that OpenCode reads, by their real path.
+func (d *Draft) layers() map[string]*opencode.Layer {
+	layers := map[string]*opencode.Layer{}
+	for _, s := range d.Setups {
+		for _, layer := range s.Layers {
+			layers[layer.Doc.File.Real] = layer
+		}
+	}
+	delete(layers, "") // text from the environment
+	return layers
+}
+
+// docs returns the files that edits can be made in, by their real path: the layers and the sidecars.
+func (d *Draft) docs() map[string]*source.Document {
+	docs := map[string]*source.Document{}
+	for path, layer := range d.layers() {
+		docs[path] = layer.Doc
+	}
+	for _, s := range d.Setups {
+		if s.Sidecar.Doc != nil {
+			docs[s.Sidecar.File.Real] = s.Sidecar.Doc
+		}
+	}
+	return docs
+}
+
 // Whole returns a file with all its text, if only its frontmatter was read.
 func (d *Draft) Whole(file *source.File) (*source.File, error) {
 	if !file.Partial {

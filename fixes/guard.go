@@ -21,8 +21,7 @@ func (d *Draft) Apply(fixes ...*finding.Fix) (*Draft, error) {
 // guard decides whether edits to a draft may be made.
 type guard struct {
 	draft *Draft
-	// docs holds the files that edits can be made in, and layers those of them
-	// that OpenCode reads, by real path.
+	// docs and layers are those of the draft.
 	docs   map[string]*source.Document
 	layers map[string]*opencode.Layer
 	// untouchable holds the parts of a file that no fix may edit, once a fix has asked.
@@ -30,23 +29,7 @@ type guard struct {
 }
 
 func newGuard(d *Draft) *guard {
-	g := &guard{
-		draft:       d,
-		docs:        map[string]*source.Document{},
-		layers:      map[string]*opencode.Layer{},
-		untouchable: map[*opencode.Layer][]source.Span{},
-	}
-	for _, s := range d.Setups {
-		for _, layer := range s.Layers {
-			g.docs[layer.Doc.File.Real] = layer.Doc
-			g.layers[layer.Doc.File.Real] = layer
-		}
-		if s.Sidecar.Doc != nil {
-			g.docs[s.Sidecar.File.Real] = s.Sidecar.Doc
-		}
-	}
-	delete(g.docs, "") // text from the environment
-	return g
+	return &guard{draft: d, docs: d.docs(), layers: d.layers(), untouchable: map[*opencode.Layer][]source.Span{}}
 }
 
 func (g *guard) apply(fixes []*finding.Fix) (*Draft, error) {
@@ -149,8 +132,8 @@ func (g *guard) try(edits []source.Edit, released []source.Span, c claim) (*Draf
 
 // editedDocs returns both versions of each file that differs between two drafts.
 func editedDocs(before, after *Draft) (old, changed []*source.Document) {
-	docsAfter := newGuard(after).docs
-	for path, doc := range newGuard(before).docs {
+	docsAfter := after.docs()
+	for path, doc := range before.docs() {
 		if now := docsAfter[path]; now == nil || now.File.Text != doc.File.Text {
 			old = append(old, doc)
 			changed = append(changed, now)

@@ -40,7 +40,7 @@ func (d *Draft) WithConfig(entry workspace.Entry) (*Draft, *opencode.Layer, erro
 		return nil, nil, errors.New("it is a folder, or git ignores it")
 	}
 	next := d.With(Change{Old: d.tree.Stub(entry), New: "{}\n", Created: true})
-	layer := newGuard(next).layers[entry.Real]
+	layer := next.layers()[entry.Real]
 	if layer == nil {
 		return nil, nil, errors.New("OpenCode would not read it")
 	}

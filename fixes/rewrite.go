@@ -27,8 +27,8 @@ func (d *Draft) Rewrite(
 	changes []Change, choice opencode.Choice, proof func(before, after []*opencode.Setup) error,
 ) (*Draft, error) {
 	next := d.Preview(changes, choice)
-	docsBefore := newGuard(d).docs
-	docsAfter := newGuard(next).docs
+	docsBefore := d.docs()
+	docsAfter := next.docs()
 	var old, changed []*source.Document
 	for _, c := range changes {
 		if doc := docsBefore[c.Old.Real]; doc != nil {

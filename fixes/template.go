@@ -28,7 +28,7 @@ func (g *guard) eachRendering(edits []source.Edit, check func(before, after *Dra
 	}
 	for _, r := range renderings {
 		before := g.draft.With(Change{Old: doc.File, New: r.Before})
-		if newGuard(before).docs[path].Err != nil && doc.Err == nil {
+		if before.docs()[path].Err != nil && doc.Err == nil {
 			continue // branches that were never meant to go together
 		}
 		if err := check(before, g.draft.With(Change{Old: doc.File, New: r.After})); err != nil {

@@ -119,8 +119,7 @@ func revivesNoAgent(f editedFile) error {
 // alwaysHas reports whether the agent is there, or stays disabled, wherever the file loads.
 func (f editedFile) alwaysHas(id string) bool {
 	declaresIt := func(layer *opencode.Layer) bool {
-		_, declares := layer.AgentRules()[id]
-		return declares && layer.Folder == f.old().Folder
+		return layer.Folder == f.old().Folder && edit.Section{Layer: layer, Agent: id}.IsDeclared()
 	}
 	agent := f.before.Declared(id)
 	if agent == nil || f.before.DisabledAt[id].File != nil {

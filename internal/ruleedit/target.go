@@ -8,6 +8,7 @@ import (
 	"ocvet/fixes"
 	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
@@ -63,10 +64,7 @@ func (t target) agentName(s *opencode.Setup, id string) (string, error) {
 		return "", &envelope.Failure{Code: agentNotFound, Message: fmt.Sprintf("there is no agent %q; %s", id, advice)}
 	}
 	name := agent.CalledAs()
-	hasIt := func(l *opencode.Layer) bool {
-		_, has := l.AgentRules()[name]
-		return has
-	}
+	hasIt := func(l *opencode.Layer) bool { return edit.Section{Layer: l, Agent: name}.IsDeclared() }
 	if !t.project && !agent.BuiltIn && !slices.ContainsFunc(t.layers(s), hasIt) {
 		return "", &envelope.Failure{
 			Code:    agentNotFound,

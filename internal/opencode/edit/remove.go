@@ -47,8 +47,7 @@ func isAgentEntry(n *source.Node) bool {
 func isDeclaredElsewhere(s *opencode.Setup, r *opencode.Rule) bool {
 	agent := s.Declared(r.Agent)
 	declaresIt := func(layer *opencode.Layer) bool {
-		_, declares := layer.AgentRules()[r.Agent]
-		return declares && layer != r.Layer
+		return layer != r.Layer && Section{Layer: layer, Agent: r.Agent}.IsDeclared()
 	}
 	return agent != nil && agent.BuiltIn || slices.ContainsFunc(s.Layers, declaresIt)
 }

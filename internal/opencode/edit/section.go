@@ -124,6 +124,9 @@ func (s Section) declaration() *opencode.Declaration {
 	return nil
 }
 
+// IsDeclared reports whether the file says anything of the section's agent.
+func (s Section) IsDeclared() bool { return s.declaration() != nil }
+
 // usesList reports whether new rules belong in a permissions list.
 func (s Section) usesList() bool {
 	root := s.Layer.Doc.Root
