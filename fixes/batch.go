@@ -16,10 +16,14 @@ func compatible(findings []*finding.Finding, wanted func(*finding.Fix) bool) []*
 	taken := takenEdits{}
 	for _, unsure := range []bool{false, true} {
 		for _, f := range findings {
-			if f.Fix == nil || f.Fix.Unsure != unsure || !wanted(f.Fix) || !taken.take(f.Fix.Edits) {
+			isCandidate := f.Fix != nil && f.Fix.Unsure == unsure && wanted(f.Fix)
+			if !isCandidate || slices.ContainsFunc(f.Fix.Edits, taken.clashWith) {
 				continue
 			}
 			batch = append(batch, f)
+			for _, e := range f.Fix.Edits {
+				taken.add(e)
+			}
 		}
 	}
 	return batch
@@ -54,17 +58,6 @@ func fixesOf(findings []*finding.Finding) []*finding.Fix {
 
 // takenEdits holds edits that do not overlap, sorted, by the real path of their file.
 type takenEdits map[string][]source.Edit
-
-// take adds the edits of one fix, unless any of them clashes with one that is there.
-func (t takenEdits) take(edits []source.Edit) bool {
-	if slices.ContainsFunc(edits, t.clashWith) {
-		return false
-	}
-	for _, e := range edits {
-		t.add(e)
-	}
-	return true
-}
 
 func (t takenEdits) placeOf(e source.Edit) int {
 	sorted := t[e.File.Real]

@@ -1,8 +1,6 @@
 package fixes
 
 import (
-	"slices"
-
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 )
@@ -42,7 +40,8 @@ func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsaf
 	r := Repair{Draft: d, trials: repairBudget/d.trialCost() + reservedTrials}
 	for {
 		r.Left = analyse(r.Setups)
-		if !r.step(unsafe) {
+		madeAny := r.step(unsafe)
+		if !madeAny {
 			r.Vet(r.Left)
 			return r
 		}
@@ -72,59 +71,4 @@ func (r *Repair) step(unsafe bool) bool {
 		}
 	}
 	return false
-}
-
-// sifter finds the fixes of a batch that the guard accepts together.
-type sifter struct {
-	guard  *guard
-	trials *int
-	passed []*finding.Finding
-	// draft has the fixes of the passed findings. It is nil while there are none.
-	draft *Draft
-}
-
-// sift tries a whole batch, then each kind of fix in it, and only then looks
-// into the kinds that fail. Thousands of refusals thus keep no other kind from being made.
-func (s *sifter) sift(batch []*finding.Finding) {
-	if s.accepts(batch) {
-		return
-	}
-	failed := byKind(batch)
-	if len(failed) > 1 {
-		failed = slices.DeleteFunc(failed, s.accepts)
-	}
-	for _, kind := range failed {
-		s.halve(kind)
-	}
-}
-
-// halve finds the refused fixes among some that failed together, and gives each
-// its fallback. When few trials are left, all of them count as refused.
-func (s *sifter) halve(failed []*finding.Finding) {
-	if len(failed) == 1 || *s.trials <= reservedTrials {
-		for _, f := range failed {
-			f.Fix = f.Fix.Fallback
-		}
-		return
-	}
-	for half := range slices.Chunk(failed, (len(failed)+1)/2) {
-		if !s.accepts(half) {
-			s.halve(half)
-		}
-	}
-}
-
-// accepts tries findings along with those that have passed, and keeps them if they pass too.
-func (s *sifter) accepts(batch []*finding.Finding) bool {
-	if *s.trials == 0 {
-		return false
-	}
-	*s.trials--
-	all := slices.Concat(s.passed, batch)
-	draft, err := s.guard.apply(fixesOf(all))
-	if err == nil {
-		s.draft = draft
-		s.passed = all
-	}
-	return err == nil
 }

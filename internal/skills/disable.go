@@ -41,7 +41,13 @@ func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
 // planDisabling works out one write for all the skills that need a rule. It
 // returns nil if none does, or if any is refused.
 func planDisabling(draft *fixes.Draft, all []*Disabling) *plan {
-	pending := slices.DeleteFunc(slices.Clone(all), func(d *Disabling) bool { return !d.needsRule() })
+	var pending []*Disabling
+	for _, d := range all {
+		d.resolve()
+		if d.Reason == "" {
+			pending = append(pending, d)
+		}
+	}
 	if len(pending) == 0 || slices.ContainsFunc(all, func(d *Disabling) bool { return !d.OK }) {
 		return nil
 	}
@@ -85,36 +91,37 @@ func (d *Disabling) refuse(err error) {
 	d.Fail(envelope.EditRefused, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
 }
 
-// needsRule resolves the skill, and reports whether a rule is to be written for
-// it. If not, the answer is complete.
-func (d *Disabling) needsRule() bool {
+// resolve finds the skill. If no rule is to be written for it, the answer gets a reason or a refusal.
+func (d *Disabling) resolve() {
 	s := d.s
 	skill := s.resolveIDOrName(s.query)
 	if skill == nil {
-		return false
+		return
 	}
 	effect := d.resolved(skill.ID)
 	if s.ConfigDir.Path == "" {
 		d.Fail(envelope.EditRefused, noGlobalFolder+`; name one under "global" in the settings`)
-		return false
+		return
 	}
 	t := s.target()
 	d.TargetFile = s.pathOf(t.entry.Path)
 	d.ConfigNotes = t.notes
+	d.noteIfDone(effect)
+	if d.Reason != "" {
+		return
+	}
 	switch {
-	case d.isDone(s, effect):
-		return false
 	case t.layer != nil && !t.layer.Doc.Root.Is(source.Object):
 		s.unparsable(t.layer)
 	case IsPattern(d.ID):
 		d.Fail(envelope.EditRefused, fmt.Sprintf("a rule for %q would be a wildcard; rename the skill", d.ID))
 	}
-	return d.OK
 }
 
-// isDone reports whether the skill is already as restricted as was asked, and
-// if so completes the answer. effect is the caller's.
-func (d *Disabling) isDone(s *invocation, effect policy.Effect) bool {
+// noteIfDone gives the answer a reason if the skill is already as restricted as
+// was asked. effect is the caller's.
+func (d *Disabling) noteIfDone(effect policy.Effect) {
+	s := d.s
 	decider := d.Before.decider
 	global := s.globalDecider(s.Top, d.ID)
 	switch {
@@ -130,7 +137,6 @@ func (d *Disabling) isDone(s *invocation, effect policy.Effect) bool {
 		d.Reason = alreadyDisabled
 		d.Message = fmt.Sprintf("%q already has a rule that asks first", d.ID)
 	}
-	return d.Reason != ""
 }
 
 const alreadyDisabled = "already_disabled"

@@ -47,10 +47,13 @@ func planEnabling(draft *fixes.Draft, all []*Enabling) *plan {
 	var pending []*Enabling
 	var rules []*opencode.Rule
 	for _, e := range all {
-		if r := e.ruleToRemove(); r != nil && e.isOwned(r) {
-			pending = append(pending, e)
-			rules = append(rules, r)
+		r := e.ruleToRemove()
+		if r == nil {
+			continue
 		}
+		e.checkOwnership(r)
+		pending = append(pending, e)
+		rules = append(rules, r)
 	}
 	if len(pending) == 0 || slices.ContainsFunc(all, func(e *Enabling) bool { return !e.OK }) {
 		return nil
@@ -155,8 +158,8 @@ func (s *invocation) rulesMatching(id string) []RuleText {
 	return texts
 }
 
-// isOwned notes how the rule is known to be owned, or refuses it.
-func (e *Enabling) isOwned(r *opencode.Rule) bool {
+// checkOwnership notes how the rule is known to be owned, or refuses it.
+func (e *Enabling) checkOwnership(r *opencode.Rule) {
 	s := e.s
 	e.Rule = new(s.ruleText(r))
 	switch origin := edit.OriginOf(s.Setup, r); origin {
@@ -169,7 +172,6 @@ func (e *Enabling) isOwned(r *opencode.Rule) bool {
 	case edit.ByMarker:
 		e.Location = &Location{How: origin, Origin: "the rule has the marker comment"}
 	}
-	return e.OK
 }
 
 // planned completes the answer for the removal of a rule.

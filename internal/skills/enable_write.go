@@ -17,13 +17,14 @@ func withoutRules(draft *fixes.Draft, owned []*opencode.Rule) (*fixes.Draft, err
 	for _, r := range owned {
 		idsByConfig[r.Layer.Entry.Name] = append(idsByConfig[r.Layer.Entry.Name], r.ResourceNode.Text)
 	}
-	var err error
 	for config, ids := range idsByConfig {
 		// The exceptions came last, so they go first.
-		if draft, err = withoutExceptions(draft, config, ids); err != nil {
+		next, err := withoutExceptions(draft, config, ids)
+		if err != nil {
 			return nil, err
 		}
-		if draft, err = withoutOwned(draft, config, ids); err != nil {
+		draft, err = withoutOwned(next, config, ids)
+		if err != nil {
 			return nil, err
 		}
 	}
