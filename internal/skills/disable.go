@@ -190,6 +190,10 @@ func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
 	if others > 0 {
 		d.Warn("another rule names this skill too, so enable will refuse until one of them is removed")
 	}
+	if broader := s.globalDecider(s.Top, d.ID); d.Effect == policy.Ask && s.Generation.MergesByKey && broader != nil {
+		const form = "V1 merges files by key, so the ask also beats a project that turns %s into a deny"
+		d.Warn(fmt.Sprintf(form, broader))
+	}
 	if s.query.Agent != "" {
 		const form = "the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s"
 		d.Warn(fmt.Sprintf(form, s.caller.ID, d.Effect, d.ID, s.caller.ID))

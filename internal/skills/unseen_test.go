@@ -74,3 +74,13 @@ func TestAskingKeepsBuiltInDenies(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAskSaysWhichProjectsItBeatsOnV1(t *testing.T) {
+	for config, want := range map[string]bool{`{"permission": {"*": "allow"}}`: true, `{"permission": {}}`: false} {
+		m := newMachine(t, opencode.V1, config)
+		d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer)
+		if warns := strings.Contains(fmt.Sprint(d.Warnings), "beats a project"); !d.OK || warns != want {
+			t.Errorf("%s gave %+v and the warnings %q", config, d.Error, d.Warnings)
+		}
+	}
+}
