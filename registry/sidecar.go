@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -70,7 +71,7 @@ func ReadSidecar(tree *workspace.Tree, dir workspace.Entry) *Sidecar {
 	switch version := doc.Root.Get("version"); {
 	case doc.Err != nil || !json.Valid([]byte(strings.TrimPrefix(file.Text, source.BOM))):
 		s.Err = errors.New("it is not valid JSON")
-	case version != nil && (version.Kind != source.Number || version.Text != "1"):
+	case version != nil && !isOne(version):
 		s.Err = ErrSidecarVersion
 	case !doc.Root.Get("rules").Is(source.Array):
 		s.Err = errors.New("it has no rules list")
@@ -78,6 +79,12 @@ func ReadSidecar(tree *workspace.Tree, dir workspace.Entry) *Sidecar {
 		s.read(doc)
 	}
 	return s
+}
+
+// isOne reports whether a value is that number, however it is spelt.
+func isOne(n *source.Node) bool {
+	number, err := strconv.ParseFloat(n.Text, 64)
+	return n.Kind == source.Number && err == nil && number == 1
 }
 
 func (s *Sidecar) read(doc *source.Document) {
