@@ -92,7 +92,11 @@ func (t target) open(draft *fixes.Draft, agent string) (site, error) {
 	if layer == nil {
 		return t.create(draft, agent)
 	}
-	if !layer.Doc.Root.Is(source.Object) {
+	wasRead := layer.Parsed() || layer.Doc.Err.Checked()
+	switch {
+	case layer.IsConfig && wasRead && layer.Doc.File.Empty():
+		draft = draft.With(fixes.Change{Old: layer.Doc.File, New: "{}\n"})
+	case !layer.Doc.Root.Is(source.Object):
 		return site{}, envelope.Unparsable(s, layer)
 	}
 	return site{draft: draft, path: layer.Doc.File.Real, agent: agent}, nil
