@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"errors"
+	"fmt"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
@@ -36,8 +37,13 @@ func (d *Draft) Confirm(later *Draft, asked Asked) error { return asked.claim().
 // WithConfig returns the draft with a new and empty config, and its layer.
 func (d *Draft) WithConfig(entry workspace.Entry) (*Draft, *opencode.Layer, error) {
 	// A file may have come since the setup was read. The writer then asks for a new plan.
-	if entry.Kind != workspace.Missing && entry.Kind != workspace.File {
-		return nil, nil, errors.New("it is a folder, or git ignores it")
+	switch entry.Kind {
+	case workspace.Missing, workspace.File:
+	case workspace.Unknown:
+		_, err := d.tree.Read(entry)
+		return nil, nil, fmt.Errorf("it cannot be read: %w", workspace.Cause(err))
+	default:
+		return nil, nil, errors.New("it is no plain file, or git ignores it")
 	}
 	next := d.With(Change{Old: d.tree.Stub(entry), New: "{}\n", Created: true})
 	layer := next.layers()[entry.Real]
