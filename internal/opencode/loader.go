@@ -158,3 +158,8 @@ func remembered[Question comparable, Answer any](l *Loader, question Question, w
 	}
 	return known.(Answer)
 }
+
+// Remembered works out the answer to a question about a setup's tree once, for all the setups that were loaded with it.
+func Remembered[Question comparable, Answer any](s *Setup, question Question, work func(Question) Answer) Answer {
+	return remembered(s.loader, question, work)
+}
