@@ -106,12 +106,27 @@ func (d digester) visit(file workspace.Entry) {
 
 var (
 	moduleExtensions = []string{".ts", ".js", ".mjs", ".cjs", ".mts", ".cts", ".tsx", ".jsx"}
-	importStatement  = lazy.Regexp(`\b(?:from|import|require)\s*\(?\s*["']([^"'\s]+)["']`)
+	importedName     = lazy.Regexp(`^\s*\(?\s*["']([^"'\s]+)["']`)
 )
 
+// importsIn returns the modules that a text names.
+// Looking for the keywords first is many times faster than one pattern.
+func importsIn(text string) []string {
+	var names []string
+	for _, keyword := range []string{"from", "import", "require"} {
+		_, rest, found := strings.Cut(text, keyword)
+		for found {
+			if match := importedName().FindStringSubmatch(rest); match != nil {
+				names = append(names, match[1])
+			}
+			_, rest, found = strings.Cut(rest, keyword)
+		}
+	}
+	return names
+}
+
 func (d digester) visitImports(file workspace.Entry, text string) {
-	for _, match := range importStatement().FindAllStringSubmatch(text, -1) {
-		name := match[1]
+	for _, name := range importsIn(text) {
 		if !strings.HasPrefix(name, ".") {
 			d.visitManifestOf(file)
 			continue

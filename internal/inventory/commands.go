@@ -3,16 +3,15 @@ package inventory
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
 // This file lists what slash commands run and read before any model sees them.
-
-var fileReference = lazy.Regexp("(?:^|[^\\w`])(@\\.?[^\\s`,.]*(?:\\.+[^\\s`,.]+)*)")
 
 func (l *lister) commands() {
 	for _, command := range l.Commands() {
@@ -91,21 +90,38 @@ func shellLinesIn(template string) []templateUse {
 }
 
 func (l *lister) filesNamedIn(template string) []templateUse {
-	if !strings.Contains(template, "@") {
-		return nil
-	}
+	return slices.DeleteFunc(mentionsIn(template), func(use templateUse) bool { return !l.mayNameFile(use.text[1:]) })
+}
+
+// mentionsIn returns each @name that starts a word. It ends before a space, a backtick, a comma or a full stop.
+func mentionsIn(template string) []templateUse {
 	var uses []templateUse
-	for _, match := range fileReference().FindAllStringSubmatchIndex(template, -1) {
-		if reference := template[match[2]:match[3]]; l.mayNameFile(reference[1:]) {
-			uses = append(uses, templateUse{text: reference, offset: match[2]})
+	for at := 0; ; {
+		skipped := strings.IndexByte(template[at:], '@')
+		if skipped < 0 {
+			return uses
 		}
+		at += skipped
+		if at > 0 && joinsWord(template[at-1]) {
+			at++
+			continue
+		}
+		word := template[at:]
+		if end := strings.IndexAny(word, " \t\r\n\f`,"); end >= 0 {
+			word = word[:end]
+		}
+		uses = append(uses, templateUse{text: strings.TrimRight(word, "."), offset: at})
+		at += len(word)
 	}
-	return uses
+}
+
+func joinsWord(c byte) bool {
+	return c == '`' || c == '_' || c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 }
 
 // mayNameFile tells a path from a mention of a person or an agent.
 func (l *lister) mayNameFile(name string) bool {
-	if name == "" || name == "." || l.Knows(name) {
+	if name == "" || l.Knows(name) {
 		return false
 	}
 	return strings.ContainsAny(name, "./~$") || l.Find(name).Kind == workspace.File
