@@ -97,6 +97,13 @@ func TestEditorReadsTheSettingsOfItsFolderInARepository(t *testing.T) {
 	}
 }
 
+func TestEditorChecksAConfigThatGitIgnores(t *testing.T) {
+	files := map[string]string{"project/.gitignore": "opencode.jsonc\n", editedConfig: "{}", editedSkill: pdfSkill}
+	e := startEditor(t, &hosttest.Case{Files: files, Git: []string{"project"}}, bytesAsColumns, "project")
+	e.write(editedConfig, deadDeny)
+	e.expect(editedConfig, "3 shadowed-rule")
+}
+
 func TestEditorGivesAGlobalFileItsSetup(t *testing.T) {
 	const global = ".config/opencode/opencode.jsonc"
 	config := `{"permissions": [{"action": "skill", "resource": "forms", "effect": "deny"}]}`
