@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"ocvet/analyzers"
 	"ocvet/fixes"
 	"ocvet/internal/history"
 	"ocvet/internal/opencode"
@@ -71,6 +72,10 @@ type Declined struct {
 
 // Run works out the suggestions for the project of a live setup.
 func Run(setup *opencode.Setup, options Options, writer *fixes.Writer) (*Result, error) {
+	if fatal := setup.Fatal(); fatal != nil {
+		return nil, fmt.Errorf("there are no rules to replay: %s; ocvet check --live says how to mend that",
+			analyzers.Cause(fatal))
+	}
 	folder := history.ProjectOf(setup.SearchPath).Top
 	read := callsIn(history.Locate(setup.SearchPath), folder, options.Days)
 	replayed := newReplay(setup.Approved())

@@ -192,6 +192,14 @@ func TestRejectedOldAndApprovedCallsSupportNothing(t *testing.T) {
 	}
 }
 
+func TestRefusesASetupThatDoesNotStart(t *testing.T) {
+	u := newUser(t, opencode.V1, map[string]string{globalConfig: "{"})
+	u.ran("ls a", "ls b")
+	if result, err := suggest.Run(u.setup(), suggest.Options{}, fixes.NewWriter()); err == nil {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestWritesWhereTheAskIs(t *testing.T) {
 	const config = `{"agent": {"build": {"permission": {"bash": "ask"}}}}`
 	u := newUser(t, opencode.V2, map[string]string{"project/opencode.json": config})
