@@ -19,19 +19,19 @@ import (
 func Run(
 	setups []*opencode.Setup, unreadable []*source.File, chosen *settings.Settings, finder *routes.Finder,
 ) []*finding.Finding {
-	r := newRun(setups, chosen, unreadable)
+	r := newRun(inCheckingOrder(setups), chosen, unreadable)
 	r.routes = finder
-	madeIn := map[*finding.Finding]*opencode.Setup{}
-	for _, setup := range inCheckingOrder(setups) {
+	sampleOf := map[*finding.Finding]string{}
+	for _, setup := range r.setups {
 		for _, f := range r.check(setup) {
-			madeIn[f] = setup
+			sampleOf[f] = setup.SearchPath.Sample
 		}
 	}
 	applySuppressions(&Pass{run: r, analyzer: unusedSuppression})
 	for _, f := range r.findings {
 		f.Level = cmp.Or(chosen.LevelAt(f.Rule, f.At.File.Path), f.Level)
-		if setup := madeIn[f]; setup != nil && setup.SearchPath.Sample != "" {
-			quieten(f, setup.SearchPath.Sample)
+		if sampleOf[f] != "" {
+			quieten(f, sampleOf[f])
 		}
 	}
 	isOff := func(f *finding.Finding) bool { return f.Level == finding.Off }

@@ -40,3 +40,11 @@ func TestAnAssertionHoldsForSamplesToo(t *testing.T) {
 		{label: "examples/a/opencode.json:1 note reopened-deny"},
 	})
 }
+
+func TestSkillsThatASampleSharesAreStillJudged(t *testing.T) {
+	compareFindings(t, lint(t, map[string]string{
+		"archive/opencode.json":                  "{}",
+		"xdg/.config/opencode/opencode.json":     "{}",
+		"xdg/.config/opencode/skills/a/SKILL.md": "",
+	}), []wanted{{label: "xdg/.config/opencode/skills/a/SKILL.md:1 error skill-not-loaded"}})
+}

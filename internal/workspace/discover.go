@@ -52,6 +52,12 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	d.Unreadable = entriesOf(found.unreadable)
 	d.dotfiles = slices.ContainsFunc(found.globals, (*folder).isAtUsualPlace)
 	samples := d.newSampleFinder(found)
+	d.addGlobals(found, samples)
+	d.addProjects(found, samples)
+	return d, d.missingGlobal(hints.Globals)
+}
+
+func (d *Discovery) addGlobals(found *walk, samples sampleFinder) {
 	for _, group := range d.groupGlobals(found.globals) {
 		path := d.globalPath(group)
 		path.Sample = samples.holderOf(group[0].Path)
@@ -60,12 +66,14 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 			d.globals = append(d.globals, path)
 		}
 	}
+}
+
+func (d *Discovery) addProjects(found *walk, samples sampleFinder) {
 	for _, dir := range d.projectFolders(found) {
 		path := d.PathAt(dir)
 		path.Sample = samples.holderOf(dir)
 		d.Paths = append(d.Paths, path)
 	}
-	return d, d.missingGlobal(hints.Globals)
 }
 
 // Globals returns the search paths of the global folders that are no samples.
