@@ -3,6 +3,7 @@ package workspace
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // This file says what else a repository may be than what discovery took it for.
@@ -68,9 +69,15 @@ func (t *Tree) holdsCode(dir Entry, levels int) bool {
 	}
 	entries, _ := t.List(dir) // the walk reports a folder that cannot be read
 	return t.isProgram(dir) || slices.ContainsFunc(entries, func(entry Entry) bool {
-		isSource := entry.Name[0] != '.' && slices.Contains(sourceEndings, filepath.Ext(entry.Name))
-		return isSource || t.holdsCode(entry, levels-1)
+		return isSourceFile(entry.Name) || t.holdsCode(entry, levels-1)
 	})
+}
+
+// isSourceFile leaves out the installers and tools' configs that dotfile repositories have too.
+func isSourceFile(name string) bool {
+	stem, ending, _ := strings.Cut(name, ".")
+	isChore := slices.Contains([]string{"", "bootstrap", "install"}, stem) || strings.HasPrefix(ending, "config.")
+	return !isChore && slices.Contains(sourceEndings, filepath.Ext(name))
 }
 
 // MayHoldPackages reports whether the folders at the root may be stow packages, since nothing shows another use.
