@@ -12,12 +12,9 @@ import (
 	"ocvet/internal/spelling"
 )
 
-// policyActions are those of V2's policies that an assertion can name.
-var policyActions = []string{"mcp.use", "provider.use"}
-
 // builtInActions returns the actions of either generation, under any name that an assertion may use.
 func builtInActions() []string {
-	actions := slices.Clone(policyActions)
+	actions := slices.Clone(opencode.UseActions)
 	for _, generation := range []*opencode.Generation{opencode.V1, opencode.V2} {
 		actions = append(actions, generation.Actions...)
 		actions = append(actions, slices.Sorted(maps.Keys(generation.Misnamed))...)
