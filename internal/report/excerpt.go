@@ -58,5 +58,5 @@ func shownPart(line source.Span, offset int) source.Span {
 
 // quote returns part of a file with its secrets and private values masked, and its tabs as spaces.
 func (p *Printer) quote(file *source.File, start, end int) string {
-	return strings.ReplaceAll(p.private.Mask(source.Span{File: file, Start: start, End: end}), "\t", "    ")
+	return strings.ReplaceAll(p.private.Quote(source.Span{File: file, Start: start, End: end}), "\t", "    ")
 }

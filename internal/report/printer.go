@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"ocvet/internal/envelope"
 	"ocvet/internal/finding"
 )
 
@@ -17,7 +16,7 @@ type Printer struct {
 	colour bool
 	quoter finding.Quoter
 	// private holds what to mask in each file that has been quoted.
-	private envelope.Quoter
+	private finding.Quoter
 }
 
 // New returns a printer.
@@ -26,7 +25,7 @@ func New(w io.Writer, colour bool) *Printer {
 		out:     bufio.NewWriterSize(w, 64<<10),
 		colour:  colour,
 		quoter:  finding.Quoter{},
-		private: envelope.Quoter{},
+		private: finding.Quoter{Private: true},
 	}
 }
 
