@@ -47,14 +47,14 @@ type comparison struct {
 func (r *reader) discover(chosen settings.Settings) *comparison {
 	c := &comparison{reader: r}
 	if r.was != nil {
-		c.before, _ = r.opener.Discover(r.was.Tree, new(chosen)) // a global folder may be new
+		c.before, _ = r.opener.discover(r.was.Tree, new(chosen)) // a global folder may be new
 		// What was a global folder stays one, whatever it looks like now.
 		chosen.Globals = union(chosen.Globals, c.before.globalFolders())
 		if r.now.Tree.Root != r.was.Tree.Root {
 			chosen.Dir = r.now.Settings.Dir
 		}
 	}
-	after, err := r.opener.Discover(r.now.Tree, &chosen)
+	after, err := r.opener.discover(r.now.Tree, &chosen)
 	c.after = after
 	c.missingGlobal = err != nil
 	c.loader = c.newPairLoader()

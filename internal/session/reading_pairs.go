@@ -37,8 +37,9 @@ func (s *Session) counterpart(other *Session, theirs *workspace.SearchPath) *wor
 	if own := s.searchPathAt(dir, theirs.Role); own != nil {
 		return own
 	}
-	if own := s.discovery.Globals(); theirs.Role == workspace.Global && len(own) == 1 && len(other.discovery.Globals()) == 1 {
-		return own[0] // it has moved
+	globals := s.discovery.Globals()
+	if theirs.Role == workspace.Global && len(globals) == 1 && len(other.discovery.Globals()) == 1 {
+		return globals[0] // it has moved
 	}
 	if theirs.Role == workspace.Project || s.searchPathAt(dir, workspace.Project) != nil {
 		return s.discovery.PathAt(dir)

@@ -1,8 +1,6 @@
 package session
 
-import (
-	"maps"
-)
+import "maps"
 
 // Reopen returns the session as it is with other unsaved text, which replaces all
 // the earlier text. It reuses what was read, so open it anew after a change on the disk.
@@ -23,7 +21,7 @@ func (s *Session) Reopen(unsaved map[string]string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	next, err := o.Discover(tree, chosen)
+	next, err := o.discover(tree, chosen)
 	if err != nil {
 		return nil, err
 	}

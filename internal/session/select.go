@@ -66,7 +66,7 @@ func (o Opener) discoverIn(dir string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Discover(tree, chosen)
+	return o.discover(tree, chosen)
 }
 
 // pathsFor returns the search paths that a real path may stand for.

@@ -41,7 +41,7 @@ func (o Opener) Open(target Target) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := o.Discover(tree, chosen)
+	s, err := o.discover(tree, chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +70,11 @@ func (s *Session) load(path *workspace.SearchPath) *opencode.Setup {
 	return s.loader.Load(path, s.choice)
 }
 
-// defaults returns the setup of OpenCode with no files at all.
-func (s *Session) defaults() *opencode.Setup { return s.load(s.discovery.DefaultPath()) }
-
 // ToCheck returns the setups that load the target's files. Where there is no setup
 // but something must still be reported, it returns OpenCode's defaults.
 func (s *Session) ToCheck() []*opencode.Setup {
 	if len(s.Setups) == 0 && (len(s.Settings.Assertions) > 0 || len(s.Unreadable) > 0) {
-		return []*opencode.Setup{s.defaults()}
+		return []*opencode.Setup{s.load(s.discovery.DefaultPath())}
 	}
 	return slices.DeleteFunc(slices.Clone(s.Setups), func(setup *opencode.Setup) bool { return !s.concerns(setup) })
 }
