@@ -53,11 +53,12 @@ func readExternals(s store, file string) []external {
 // knownPart returns the folder that a target is surely in, if template data makes up some of its path.
 func knownPart(target string) string {
 	start, _, isTemplated := strings.Cut(target, onData)
+	globalFolder := path.Join(".config", "opencode")
 	switch {
 	case !isTemplated:
 		return path.Clean(target)
-	case strings.HasPrefix(".config/opencode", start) && start != "":
-		return ".config/opencode" // the rest of .config does not matter here
+	case start != "" && strings.HasPrefix(globalFolder, start):
+		return globalFolder // the rest of .config does not matter here
 	default:
 		return path.Dir(start)
 	}

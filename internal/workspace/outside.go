@@ -1,8 +1,6 @@
 package workspace
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // GlobalFolder is a global folder that projects are to be stacked on, such as a team's. It may lie anywhere.
 type GlobalFolder struct {

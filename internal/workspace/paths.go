@@ -76,3 +76,14 @@ func join(dir, name string) string {
 	const separator = string(filepath.Separator)
 	return strings.TrimSuffix(dir, separator) + separator + name
 }
+
+// foldersAround returns the paths, and every folder above one of them.
+func foldersAround(paths []string) map[string]bool {
+	around := map[string]bool{}
+	for _, path := range paths {
+		for ; !around[path]; path = filepath.Dir(path) {
+			around[path] = true
+		}
+	}
+	return around
+}

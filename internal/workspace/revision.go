@@ -186,3 +186,14 @@ func (r *revision) close() error {
 	}
 	return errors.Join(errs...)
 }
+
+// Barren returns a test for the folders in which no setup can be found, unless it is one of the named ones.
+// That is known only of a revision, whose names git has all listed.
+func (t *Tree) Barren(named []string) func(dir string) bool {
+	r, isRevision := t.store.(*revision)
+	if !isRevision {
+		return func(string) bool { return false }
+	}
+	worthSearching := foldersAround(slices.Concat(r.leads, named, []string{t.Root}))
+	return func(dir string) bool { return !worthSearching[dir] }
+}

@@ -35,28 +35,6 @@ func UnchangedFolders(old, current *Tree, fileName string) map[string]bool {
 	return unchanged
 }
 
-// Barren returns a test for the folders in which no setup can be found, unless it is one of the named ones.
-// That is known only of a revision, whose names git has all listed.
-func (t *Tree) Barren(named []string) func(dir string) bool {
-	r, isRevision := t.store.(*revision)
-	if !isRevision {
-		return func(string) bool { return false }
-	}
-	worthSearching := foldersAround(slices.Concat(r.leads, named, []string{t.Root}))
-	return func(dir string) bool { return !worthSearching[dir] }
-}
-
-// foldersAround returns the paths, and every folder above one of them.
-func foldersAround(paths []string) map[string]bool {
-	around := map[string]bool{}
-	for _, path := range paths {
-		for ; !around[path]; path = filepath.Dir(path) {
-			around[path] = true
-		}
-	}
-	return around
-}
-
 // changedIn returns the paths that may differ in another tree, if git can tell.
 func (r *revision) changedIn(other *Tree) ([]string, bool) {
 	names, err := r.namesChangedIn(other)

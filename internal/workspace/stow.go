@@ -27,8 +27,9 @@ func (t *Tree) isStowed(dir Entry, c child) bool {
 // from the package that starts with a slash.
 type stowLists struct {
 	// local is the folder's list as a package, and options what its .stowrc ignores.
+	local, options []stowPattern
 	// global is the list for packages that have none, once it is itself installed.
-	local, options, global []stowPattern
+	global []stowPattern
 	// unclear is set if a pattern uses more of Perl than Go has.
 	unclear   bool
 	noFolding bool
@@ -132,7 +133,8 @@ func (t *Tree) stowPackage(dir Entry) string {
 	if t.plainNames || t.Live() {
 		return ""
 	}
-	if lists := t.stowListsOf(dir.Real); lists.unclear || len(lists.local)+len(lists.options)+len(lists.global) > 0 {
+	lists := t.stowListsOf(dir.Real)
+	if lists.unclear || len(lists.local)+len(lists.options)+len(lists.global) > 0 {
 		return dir.Real
 	}
 	return ""
