@@ -1,11 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v2/sarif"
@@ -45,12 +43,6 @@ func (p *Printer) SARIF(findings []*finding.Finding, rules []finding.Rule, top, 
 	}
 	log.AddRun(run)
 	return JSON(p, log)
-}
-
-func worstFirst(findings []*finding.Finding) []*finding.Finding {
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b *finding.Finding) int {
-		return cmp.Compare(b.Level, a.Level)
-	})
 }
 
 func sarifRule(rule finding.Rule) *sarif.ReportingDescriptor {

@@ -38,20 +38,10 @@ func (p *Printer) Planned(r *check.Result) {
 	p.Summary(&unfixed, false)
 }
 
-func shownOf(findings []*finding.Finding, notes bool) []*finding.Finding {
-	if notes {
-		return findings
-	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool { return f.Level == finding.Note })
-}
-
 func position(at source.Span, r *check.Result) string {
 	start := at.Position()
 	return fmt.Sprintf("%s:%d:%d", r.Shown(at.File.Path), start.Line, start.Column)
 }
-
-// message is a finding's text, which can quote a key or a path, with no secret in it.
-func message(f *finding.Finding) string { return secrets.Mask(f.Text()) }
 
 func levelStyle(level finding.Level) string {
 	switch level {
