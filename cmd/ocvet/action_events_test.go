@@ -81,6 +81,16 @@ func TestTheActionFindsTheTrueBase(t *testing.T) {
 	}
 }
 
+func TestAShallowBranchIsComparedWithItsFork(t *testing.T) {
+	p := openPullRequest(t, map[string]string{".opencode/opencode.json": denyingSkill("deploy")}, nil)
+	git(t, p.Machine, "switch", "trunk")
+	p.Write(t, "origin/.opencode/opencode.jsonc", denyingSkill("later"))
+	p.staleBase = commitAll(t, p.Machine)
+	if j := p.runJob(t, "pull_request", "topic"); j.outputs["widened"] != "false" {
+		t.Errorf("what the base has added since looks removed: %+v", j)
+	}
+}
+
 func TestTheBaseSettlesTheLayout(t *testing.T) {
 	const own, installed = ".opencode/opencode.json", ".config/opencode/opencode.json"
 	denied := denyingSkill("deploy")

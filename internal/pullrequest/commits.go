@@ -1,0 +1,95 @@
+package pullrequest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+func (c *Change) findBase(e event, branch, proposed string) {
+	// The event's base can lag behind the one that the merge was made with.
+	mergedWith := c.mergedWith(proposed, e.head)
+	var err error
+	if id := cmp.Or(mergedWith, e.base); id != "" {
+		c.base, err = c.obtain(id, id)
+	} else {
+		c.base, err = c.obtain("refs/remotes/origin/"+branch, "refs/heads/"+branch)
+	}
+	if err != nil {
+		c.err = fmt.Errorf("the base of the pull request could not be fetched; check out with fetch-depth: 0: %w", err)
+		return
+	}
+	// A shallow checkout of the branch alone has too little history to show where it forked.
+	isBranch := mergedWith == "" && e.head != ""
+	if isBranch && c.isShallow() && c.ask("merge-base", c.base, proposed) == "" {
+		_ = c.fetchPlainly("--unshallow", "origin", c.base, e.head) // a failure leaves no fork
+	}
+	// Without the fork, what the base has added since looks removed, which errs on the safe side.
+	c.fork = cmp.Or(c.ask("merge-base", c.base, proposed), c.base)
+}
+
+func (c *Change) isShallow() bool { return c.ask("rev-parse", "--is-shallow-repository") == "true" }
+
+// checkoutHolds reports whether the checkout has the pull request's commits in it.
+func (c *Change) checkoutHolds(head string) bool {
+	return head != "" && (c.mergedWith("HEAD", head) != "" || c.ask("merge-base", head, "HEAD") == head)
+}
+
+// fetchProposed returns the pull request's merge commit if that is up to date, else its head.
+// Its files are only ever read from git's objects.
+func (c *Change) fetchProposed(e event) (string, error) {
+	if e.head == "" {
+		return "", errors.New("the event names no head commit")
+	}
+	merge, err := c.fetch(fmt.Sprintf("refs/pull/%d/merge", e.number))
+	if err == nil && c.mergedWith(merge, e.head) != "" {
+		return merge, nil
+	}
+	return c.obtain(e.head, e.head)
+}
+
+// mergedWith returns the first parent of a commit whose second is the head, else "".
+func (c *Change) mergedWith(commit, head string) string {
+	// The commit itself names its parents even where a shallow checkout lacks them.
+	header, _, _ := strings.Cut(c.ask("cat-file", "commit", commit), "\n\n")
+	var parents []string
+	for line := range strings.SplitSeq(header, "\n") {
+		if id, isParent := strings.CutPrefix(line, "parent "); isParent {
+			parents = append(parents, id)
+		}
+	}
+	if len(parents) != 2 || parents[1] != head {
+		return ""
+	}
+	return parents[0]
+}
+
+// obtain returns a revision that the checkout has under a name, or else fetches it under its name at origin.
+func (c *Change) obtain(name, atOrigin string) (string, error) {
+	if c.opener.IsRevision(c.repository.Top, name) {
+		return name, nil
+	}
+	return c.fetch(atOrigin)
+}
+
+func (c *Change) fetch(name string) (id string, err error) {
+	args := []string{"origin", name}
+	if c.isShallow() {
+		args = append(args, "--depth=1")
+	}
+	if err := c.fetchPlainly(args...); err != nil {
+		return "", err
+	}
+	return c.ask("rev-parse", "FETCH_HEAD"), nil
+}
+
+func (c *Change) fetchPlainly(args ...string) error {
+	return c.repository.Fetch(append([]string{"--no-tags", "--no-recurse-submodules"}, args...)...)
+}
+
+// ask returns git's answer, or "" if it has none.
+func (c *Change) ask(args ...string) string {
+	out, _ := c.repository.Git(c.repository.Top, args...)
+	return strings.TrimSpace(out)
+}
