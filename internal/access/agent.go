@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"ocvet/internal/opencode"
-	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 )
 
@@ -15,10 +14,8 @@ func agentNamed(s *opencode.Setup, id string) (*opencode.Agent, error) {
 	if found || id == "" {
 		return agent, nil
 	}
-	if near := spelling.Closest(id, s.AgentIDs()); near != "" {
-		return nil, fmt.Errorf("there is no agent %q; did you mean %q?", id, near)
-	}
-	return nil, fmt.Errorf("there is no agent %q; there are %s", id, words.List(s.AgentIDs()))
+	hint := cmp.Or(nearMiss(id, s.AgentIDs()), "; there are "+words.List(s.AgentIDs()))
+	return nil, fmt.Errorf("there is no agent %q%s", id, hint)
 }
 
 // AgentName is an agent's id or, for none, the words for OpenCode's own requests.

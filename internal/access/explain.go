@@ -8,7 +8,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
-	"ocvet/internal/spelling"
 )
 
 // Answer is the decision for one request.
@@ -65,7 +64,8 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 		Setup:        originOf(s),
 		Warnings:     Caveats(s),
 	}
-	typed = e.correct(s, typed)
+	typed = e.correctAction(s, typed)
+	e.checkName(s, typed)
 	for _, request := range s.Requests(typed) {
 		e.HostRequests = append(e.HostRequests, p.decide(agent, request))
 	}
@@ -81,28 +81,6 @@ func Explain(s *opencode.Setup, agentID string, typed policy.Request) (*Explanat
 }
 
 func (a Answer) restsOnUnknown() bool { return len(a.Unknown) > 0 }
-
-// correct warns of a request that OpenCode never makes. For a wrong action, it
-// returns the one that was meant.
-func (e *Explanation) correct(s *opencode.Setup, typed policy.Request) policy.Request {
-	if meant := s.Generation.Meant(typed.Action); meant != "" && meant != typed.Action {
-		const warning = "OpenCode %s never asks for %q; its action for that is %q"
-		e.Warnings = append(e.Warnings, fmt.Sprintf(warning, s.Generation, typed.Action, meant))
-		typed.Action = meant
-	}
-	if typed.Action == opencode.SkillAction && s.Skills.ByID(typed.Resource) == nil {
-		var ids []string
-		for _, skill := range s.Skills.Skills {
-			ids = append(ids, skill.ID)
-		}
-		warning := fmt.Sprintf("this setup loads no skill %q", opencode.Shown(typed.Resource))
-		if near := spelling.Closest(typed.Resource, ids); near != "" {
-			warning += fmt.Sprintf("; did you mean %q?", near)
-		}
-		e.Warnings = append(e.Warnings, warning)
-	}
-	return typed
-}
 
 // hostNote says what the requests alone do not show about what happens, or returns "".
 func hostNote(s *opencode.Setup, agent *opencode.Agent, typed policy.Request) string {
