@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,7 @@ var _ = register((*app).diffCommand)
 
 func (a *app) diffCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
-		Use:   "diff [OLD [NEW]]",
+		Use:   "diff [OLD [NEW]] [-- PATH]",
 		Short: "Show what access changed between two revisions or folders",
 		Long: `Show what access changed between two git revisions or folders. OLD defaults to HEAD,
 and NEW to the working tree. As in git, OLD..NEW names both, and OLD...NEW is what
@@ -23,13 +24,30 @@ It exits 1 if any access widened, or may have.`,
 		Example: `  ocvet diff
   ocvet diff main...my-branch --format markdown
   ocvet diff old-dotfiles new-dotfiles`,
-		Args: arguments(0, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return a.diff(args) },
+		RunE: func(c *cobra.Command, args []string) error {
+			sides, err := a.takePath(c, args)
+			if err != nil {
+				return err
+			}
+			return a.diff(sides)
+		},
 	}, "markdown", "sarif", "github")
 	const usage = "compare this `PATH` of a repository (default: all of the one that you are in)"
 	c.Flags().StringVar(&a.repo, "repo", "", usage)
 	a.withGlobal(c)
 	return c
+}
+
+// takePath reads what follows "--" as --repo, since that is how git is given a path. It returns the other arguments.
+func (a *app) takePath(c *cobra.Command, args []string) ([]string, error) {
+	if dash := c.ArgsLenAtDash(); dash >= 0 && dash < len(args) {
+		if len(args) > dash+1 || a.repo != "" {
+			return nil, errors.New("diff compares one path; give it after -- or with --repo")
+		}
+		a.repo = args[dash]
+		args = args[:dash]
+	}
+	return args, arguments(0, 2)(c, args)
 }
 
 func (a *app) diff(args []string) error {
