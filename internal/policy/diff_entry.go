@@ -27,11 +27,7 @@ func (s *entrySearch) reportChanges() {
 		return
 	}
 	theirs := s.Decide(s.other.Access, sample)
-	if theirs.isRule() && theirs.Index > s.window.first {
-		if s.Covers(s.other.Rules.Rules[theirs.Index].Scope, s.entry.scope) == Yes {
-			s.window.first = theirs.Index
-		}
-	}
+	s.narrowWindow(theirs)
 	if s.this == s.after && s.options.Overridden > 0 {
 		s.reportOverridden()
 	}
@@ -46,6 +42,16 @@ func (s *entrySearch) reportChanges() {
 	}
 }
 
+// narrowWindow starts the window at the rule that decides one of the entry's requests, if that covers them all.
+func (s *entrySearch) narrowWindow(theirs Decision) {
+	if !theirs.isRule() || theirs.Index <= s.window.first {
+		return
+	}
+	if s.Covers(s.other.Rules.Rules[theirs.Index].Scope, s.entry.scope) == Yes {
+		s.window.first = theirs.Index
+	}
+}
+
 func (s *entrySearch) hasRival() bool {
 	for range s.rivals(s.needs) {
 		return true
@@ -56,24 +62,23 @@ func (s *entrySearch) hasRival() bool {
 // reportOverridden gives an example of each narrower restriction that the entry
 // now beats. Those say more than the entry's own sample.
 func (s *entrySearch) reportOverridden() {
-	reported := 0
+	limit := len(s.changes) + s.options.Overridden
 	for rival := range s.rivals(s.entry.Effect.Weaker) {
-		if rival.isRule() && s.entry.scope.plainlyCovers(rival.scope) && s.tryRival(rival) {
-			reported++
+		if rival.isRule() && s.entry.scope.plainlyCovers(rival.scope) {
+			s.tryRival(rival)
 		}
-		if reported == s.options.Overridden {
+		if len(s.changes) == limit {
 			return
 		}
 	}
 }
 
 // tryRival reports a request that both the entry and the rival decide, if there is one.
-func (s *entrySearch) tryRival(rival outcome) bool {
+func (s *entrySearch) tryRival(rival outcome) {
 	request, found := s.find(rival.region().And(s.region))
 	if found {
 		s.report(request, rival.Decision)
 	}
-	return found
 }
 
 // belongsHere leaves pairs of two changed entries to the pass over the new side.

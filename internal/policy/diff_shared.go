@@ -3,6 +3,8 @@ package policy
 import (
 	"encoding/binary"
 	"slices"
+
+	"ocvet/internal/lazy"
 )
 
 // Differ makes many diffs that have one edit in common, as when a thousand
@@ -60,13 +62,10 @@ func (d *Differ) Diff(before, after Access) ([]Change, bool) {
 func (d *Differ) diffExcerpts(was, now *excerpt) diffResult {
 	before := was.rules()
 	after := now.rules()
-	key := d.keyOf(was.whole, before, after)
-	result, known := d.done[key]
-	if !known {
-		result.changes, result.decided = d.prover.Diff(was.whole.with(before), now.whole.with(after), d.options)
-		d.done[key] = result
-	}
-	return result
+	return lazy.Remember(d.done, d.keyOf(was.whole, before, after), func() diffResult {
+		changes, decided := d.prover.Diff(was.whole.with(before), now.whole.with(after), d.options)
+		return diffResult{changes: changes, decided: decided}
+	})
 }
 
 // keyOf is the same for all diffs of the same two lists behind the same gates.

@@ -46,7 +46,7 @@ func newIndex(rules []Rule) *index {
 	return x
 }
 
-// jointKey is the text of no action, since patterns are normalized.
+// jointKey stands for the joint rules among the actions. No normalized pattern has a backslash.
 const jointKey = `\`
 
 func (s *shelf) isNamed() bool { return s.action != nil && s.action.IsLiteral() }
