@@ -70,13 +70,6 @@ func newDiffBuilder() *diffBuilder {
 	}
 }
 
-// isNew adds a key to a set, and reports whether it was not there.
-func isNew[Key comparable](set map[Key]bool, key Key) bool {
-	seen := set[key]
-	set[key] = true
-	return !seen
-}
-
 func (b *diffBuilder) add(pair session.Pair) {
 	b.addAccess(pair)
 	b.inventory.add(pair)
@@ -108,9 +101,10 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 		before:  change.Before,
 		after:   change.After,
 	}
-	if !isNew(b.changes, key) {
+	if b.changes[key] {
 		return
 	}
+	b.changes[key] = true
 	if change.Widens() && !change.Internal() {
 		b.widened[key.line] = true
 	}
@@ -177,9 +171,11 @@ func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Ch
 
 func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 	message := describeDoubt(doubt)
-	if !isNew(b.doubts, doubtKey{line: lineOf(doubt.At), message: message}) {
+	key := doubtKey{line: lineOf(doubt.At), message: message}
+	if b.doubts[key] {
 		return
 	}
+	b.doubts[key] = true
 	b.diff.Undecided = append(b.diff.Undecided, Doubt{
 		Place:    PlaceOf(pair.After, doubt.At),
 		Message:  message,

@@ -151,8 +151,7 @@ func GroupChanges(changes []Change) []*ChangeGroup {
 			lines[key] = line
 			group.Lines = append(group.Lines, line)
 		}
-		line.Subjects = appendNew(line.Subjects, change.subject)
-		line.Agents = appendNew(line.Agents, AgentName(change.Agent))
+		line.add(change.subject, AgentName(change.Agent))
 	}
 	return ordered
 }
@@ -182,9 +181,11 @@ func (c Change) lineKey() lineKey {
 	return key
 }
 
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
+func (l *ChangeLine) add(subject, agent string) {
+	if !slices.Contains(l.Subjects, subject) {
+		l.Subjects = append(l.Subjects, subject)
 	}
-	return append(list, item)
+	if !slices.Contains(l.Agents, agent) {
+		l.Agents = append(l.Agents, agent)
+	}
 }

@@ -119,9 +119,10 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 			value:  change.Value,
 			widens: change.Widens(),
 		}
-		if assumes != "" && !change.Widens() || !isNew(d.seen, key) {
+		if assumes != "" && !change.Widens() || d.seen[key] {
 			continue
 		}
+		d.seen[key] = true
 		if isHidden(pair, change) {
 			d.doubts = append(d.doubts, doubtOfEntry(pair, change.Entry))
 			continue

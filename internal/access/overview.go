@@ -90,7 +90,8 @@ func (o *Overview) addUnjudged(a auditor, agents []*opencode.Agent) {
 	seen := map[string]bool{}
 	for _, agent := range agents {
 		for _, rule := range a.search.NotJudged(agent) {
-			if isNew(seen, rule.Resource) {
+			if !seen[rule.Resource] {
+				seen[rule.Resource] = true
 				o.UnjudgedCommands = append(o.UnjudgedCommands, rule.Resource)
 			}
 		}

@@ -53,12 +53,11 @@ func (c *comparison) crossingRenames(old, current *registry.Skill) bool {
 	if c.crossing == nil {
 		return false
 	}
-	onV1, onV2 := old, current
 	if !c.upgrades() {
-		onV1, onV2 = current, old
+		old, current = current, old
 	}
-	id, _ := c.crossing.SkillOnV2(onV1.ID)
-	return id == onV2.ID
+	onV2, _ := c.crossing.SkillOnV2(old.ID)
+	return onV2 == current.ID
 }
 
 // compareOutsideArguments records the commands that only V1 stops for naming a

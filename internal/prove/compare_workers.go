@@ -3,6 +3,7 @@ package prove
 import (
 	"sync"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -69,10 +70,7 @@ func newDiffWorker() *diffWorker {
 }
 
 func (w *diffWorker) differFor(kind diffKind) *policy.Differ {
-	if w.differs[kind] == nil {
-		w.differs[kind] = policy.NewDiffer(w.prover, kind.options())
-	}
-	return w.differs[kind]
+	return lazy.Remember(w.differs, kind, func() *policy.Differ { return policy.NewDiffer(w.prover, kind.options()) })
 }
 
 func (w *diffWorker) run(diff *accessDiff) {
