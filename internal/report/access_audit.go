@@ -98,7 +98,7 @@ func (p *Printer) openings(openings []*access.Opening) {
 	}
 	for _, opening := range openings[:min(len(openings), mostOpenings)] {
 		rule, place := opening.Opener()
-		p.line("  %s: %s", string(opening.Kind), opening.Route.String())
+		p.line("  %s: %s", string(opening.Kind), opening.String())
 		p.line("    gets around %s%s", opening.Restriction.String(), otherRestrictions(opening))
 		p.line("    for %s", words.List(opening.Agents))
 		p.table("    ", [][]string{{rule, place}})

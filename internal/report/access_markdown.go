@@ -61,7 +61,7 @@ func (p *Printer) openingsMarkdown(openings []*access.Opening) {
 		if opening.Rule != nil {
 			opener = "let through by " + ruleMarkdown(opening.Rule)
 		}
-		p.line("- **%s**: %s", string(opening.Kind), code(opening.Route.String()))
+		p.line("- **%s**: %s", string(opening.Kind), code(opening.String()))
 		p.line("  - gets around %s%s", code(opening.Restriction.String()), otherRestrictions(opening))
 		p.line("  - for %s; %s", codes(opening.Agents), opener)
 	}
