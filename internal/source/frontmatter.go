@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ocvet/internal/lazy"
 	"ocvet/internal/spelling"
@@ -140,15 +141,17 @@ type matter struct {
 // findMatter returns what follows the fence at an offset, or nil if there is no YAML to parse.
 func (p *parser) findMatter(start int) *matter {
 	all := p.text.s
-	language, _, _ := strings.Cut(all[start+len(fence):], "\n")
+	language := languageAfterFence(all[start+len(fence):])
 	first := start + len(fence) + len(language)
-	if first == len(all) {
-		return nil
-	}
 	firstLine := p.span(start, first)
+	inside, _, closed := strings.Cut(all[first:], "\n"+fence)
 	name := strings.ToLower(strings.Trim(language, blank))
 	switch {
+	case !strings.Contains(all[first:], "\n") && name == "":
+		return nil
 	case slices.Contains([]string{"", "yaml", "yml", "json"}, name):
+	case strings.TrimSpace(inside) == "": // then OpenCode does not ask what language it is in
+		return nil
 	case name == "js" || name == "javascript":
 		p.fail(unknowable(firstLine, "its frontmatter is JavaScript"))
 		return nil
@@ -156,7 +159,6 @@ func (p *parser) findMatter(start int) *matter {
 		p.fail(textAfterFence(p.span(start+len(fence), first)))
 		return nil
 	}
-	inside, _, closed := strings.Cut(all[first:], "\n"+fence)
 	if len(inside) > MaxFrontmatterSize {
 		p.fail(OverLimit(firstLine, fmt.Sprintf("its frontmatter is larger than %d KiB", MaxFrontmatterSize>>10)))
 		return nil
@@ -169,13 +171,27 @@ func (p *parser) findMatter(start int) *matter {
 	}
 }
 
+// languageAfterFence returns what OpenCode takes for the name of the frontmatter's
+// language: the rest of the line or, if that never ends, all but its last character.
+func languageAfterFence(rest string) string {
+	language, _, ends := strings.Cut(rest, "\n")
+	if ends {
+		return language
+	}
+	_, last := utf8.DecodeLastRuneInString(language)
+	return language[:len(language)-last]
+}
+
 func textAfterFence(after Span) *Error {
 	text := strings.TrimSuffix(after.Source(), "\r")
 	line := Span{File: after.File, Start: max(after.Start-len(fence), 0), End: after.End}
 	lookalike, mangled := spelling.FirstLookalike(text)
+	by, hasSettings := settingsOnFirstLine(text)
 	switch {
-	case strings.HasPrefix(text, "\r"):
-		return malformed(line.File.LineAt(line.Start), BareCR.Cause(), BareCR.Advice())
+	case hasSettings:
+		err := obstacles[by].at(Span{File: line.File, Start: line.Start, End: after.Start})
+		err.Repair = unhide(after.File)
+		return err
 	case mangled && strings.Trim(spelling.Plain(text), " \t-") == "":
 		err := malformed(line, lookalike.String()+" stands after the opening ---", "delete it")
 		err.Repair = []Edit{Delete(after.File, after.Start, after.Start+len(text))}

@@ -82,19 +82,23 @@ func looksLikeFence(line string) bool {
 func findHiddenSettings(text string) *hiddenSettings {
 	start := len(text) - len(strings.TrimPrefix(text, BOM))
 	rest := text[start:]
-	opening := textLine{text: fence, start: start}
-	switch {
-	case !strings.HasPrefix(rest, fence) || strings.HasPrefix(rest, fence+"-"):
+	afterFence, isOpened := strings.CutPrefix(rest, fence)
+	if !isOpened || strings.HasPrefix(afterFence, "-") {
 		return settingsNearTheTop(&lineReader{text: text, offset: start})
-	case strings.Contains(rest, "\n"):
-		return rulesBelowFrontmatter(text)
-	case strings.HasPrefix(rest, fence+"\r"):
-		return &hiddenSettings{by: BareCR, opening: opening, end: len(text)}
-	case strings.Contains(rest, ":"):
-		return &hiddenSettings{by: OneLine, opening: opening, end: len(text)}
-	default:
-		return nil
 	}
+	firstLine, _, _ := strings.Cut(afterFence, "\n")
+	if by, found := settingsOnFirstLine(firstLine); found {
+		return &hiddenSettings{by: by, opening: textLine{text: fence, start: start}, end: len(text)}
+	}
+	return rulesBelowFrontmatter(text)
+}
+
+// settingsOnFirstLine looks at what follows the opening fence, up to the first line end that OpenCode knows.
+func settingsOnFirstLine(line string) (by Obstacle, found bool) {
+	if strings.HasPrefix(line, "\r") {
+		return BareCR, strings.Trim(line, blank) != ""
+	}
+	return OneLine, strings.Contains(line, ":")
 }
 
 func rulesBelowFrontmatter(text string) *hiddenSettings {

@@ -88,7 +88,7 @@ func TestHiddenSettingsAreFoundAndShown(t *testing.T) {
 		"# Review\n\n" + plain:                                     TextBefore,
 		"+++\nmode = \"all\"\n+++\nText.\n":                        WrongFence,
 		"<!--\n" + strings.Repeat("Terms.\n", 9) + "-->\n" + plain: TextBefore,
-		"--- mode: all ---":                                        OneLine,
+		"--- mode: all ---\n":                                      OneLine,
 		"---\nname: a\n---\n" + settings:                           AfterFence,
 		settings + "\nText.\n":                                     NoFence,
 		"---\nname: a\n---\npermission:\n  edit: deny\n":           AfterFence,
@@ -119,5 +119,17 @@ func TestProseIsNotTakenForSettings(t *testing.T) {
 func TestSettingsAreFoundPastACommentAndARareKey(t *testing.T) {
 	if doc := head("***\n# Mine\ncolor: red\n***\nText.\n"); doc.Hidden.File == nil || doc.HiddenBy != WrongFence {
 		t.Errorf("hidden at %v by %d", doc.Hidden, doc.HiddenBy)
+	}
+}
+
+func TestOddLineEndsAreNamedWhereTheyBreakTheFile(t *testing.T) {
+	for lineEnd, want := range map[string]string{"\r": "1:1 OpenCode does not take", "\u2028": "1:1 the settings are on"} {
+		const plain = "---\nmode: all\n---\nText."
+		text := strings.ReplaceAll(plain, "\n", lineEnd)
+		err := head(text).Err
+		wantError(t, err, want)
+		if got := repaired(t, text, err.Repair); got != plain {
+			t.Errorf("%q becomes %q", text, got)
+		}
 	}
 }

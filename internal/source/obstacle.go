@@ -38,7 +38,7 @@ var obstacles = [...]diagnosis{
 	NoFence:         {"no line with --- opens them, so they are part of the text", writeFences},
 	AfterFence:      {"they stand below the closing ---, so they are part of the text", "move them above it"},
 	BareCR:          {"OpenCode does not take a carriage return alone for a line end", "save it with LF line ends"},
-	OneLine:         {"no line end that OpenCode knows follows the opening ---", "save it with LF line ends"},
+	OneLine:         {"the settings are on the line of the opening ---", "put each on its own line, ended by LF"},
 	UTF16:           {"the file is saved as UTF-16, which OpenCode cannot read", "save it as UTF-8"},
 }
 

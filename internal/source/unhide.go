@@ -19,7 +19,7 @@ func unhide(f *File) []Edit {
 	case hidden == nil:
 		return nil
 	case hidden.by == BareCR || hidden.by == OneLine:
-		lineEnds := strings.NewReplacer("\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+		lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 		return []Edit{{Span: f.Whole(), New: lineEnds.Replace(f.Text)}}
 	case hidden.by == BlankBefore || hidden.by == InvisibleBefore:
 		return []Edit{Delete(f, f.LineAt(0).Start, hidden.opening.start)}
