@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ocvet/internal/lazy"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -43,7 +44,7 @@ func (l *lister) locate(name string) workspace.Entry {
 
 // codeNamedIn returns a digest of the local programs and scripts among the words of a command.
 func (l *lister) codeNamedIn(words []string) string {
-	var files []workspace.Entry
+	var digests strings.Builder
 	for i, word := range words {
 		for j, part := range strings.Fields(word) { // a word may be a shell's whole line
 			isProgram := i+j == 0 && strings.Contains(part, "/")
@@ -51,11 +52,11 @@ func (l *lister) codeNamedIn(words []string) string {
 				continue
 			}
 			if file := l.locate(part); file.Kind == workspace.File {
-				files = append(files, file)
+				digests.WriteString(l.digest(file))
 			}
 		}
 	}
-	return l.digest(files...)
+	return digests.String()
 }
 
 // mostFiles bounds the files of one digest, which links could make endless.
@@ -68,12 +69,14 @@ type digester struct {
 	seen map[string]bool
 }
 
-func (l *lister) digest(files ...workspace.Entry) string {
-	d := digester{tree: l.Tree(), sum: sha256.New(), seen: map[string]bool{}}
-	for _, file := range files {
+// digest reads a file once for all the setups that load it.
+func (l *lister) digest(file workspace.Entry) string {
+	type code workspace.Entry
+	return opencode.Remembered(l.Setup, code(file), func(code) string {
+		d := digester{tree: l.Tree(), sum: sha256.New(), seen: map[string]bool{}}
 		d.visit(file)
-	}
-	return string(d.sum.Sum(nil))
+		return string(d.sum.Sum(nil))
+	})
 }
 
 func (d digester) write(text string) { d.sum.Write([]byte(text + "\x00")) }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ocvet/internal/opencode"
 )
 
 // This file finds the runners in a command line.
@@ -11,10 +13,15 @@ import (
 // deepestLine bounds the lines within lines, as in sh -c "sh -c ...".
 const deepestLine = 4
 
-// downloadsOf returns what a command fetches. A runner counts wherever it stands,
-// since many programs, such as env, op run and cmd /c, start the rest of their line.
-func downloadsOf(words []string) []Download { return downloadsWithin(words, 0) }
+// downloadsOf returns what a command fetches. A word may be a shell's whole line.
+func (l *lister) downloadsOf(words []string) []Download {
+	type command string
+	question := command(strings.Join(words, "\x00"))
+	return opencode.Remembered(l.Setup, question, func(command) []Download { return downloadsWithin(words, 0) })
+}
 
+// downloadsWithin counts a runner wherever it stands, since many programs, such as
+// env, op run and cmd /c, start the rest of their line.
 func downloadsWithin(words []string, depth int) []Download {
 	var downloads []Download
 	for i, word := range words {
@@ -31,9 +38,6 @@ func downloadsWithin(words []string, depth int) []Download {
 	}
 	return downloads
 }
-
-// downloadsOfLine is downloadsOf for a line that a shell reads.
-func downloadsOfLine(line string) []Download { return downloadsOf([]string{line}) }
 
 // commandsOf returns the words of each command of a shell line, without their quotes.
 func commandsOf(line string) [][]string {

@@ -16,7 +16,7 @@ import (
 func (l *lister) commands() {
 	for _, command := range l.Commands() {
 		if !command.Layer.IsConfig {
-			l.templateInFile(command.Name, command.Layer.Entry, l.templateUses)
+			l.commandFile(command.Name, command.Layer.Entry)
 		} else if template := command.Entry.Get("template"); template != nil {
 			l.templateInConfig(command.Name, template)
 		}
@@ -54,13 +54,17 @@ func (l *lister) templateInConfig(name string, template *source.Node) {
 	}
 }
 
-// templateInFile lists what usesIn finds in the body of a Markdown file.
-func (l *lister) templateInFile(name string, file workspace.Entry, usesIn func(string) []templateUse) {
-	whole, err := l.Tree().Read(file)
+func (l *lister) commandFile(name string, file workspace.Entry) {
+	whole, err := l.Read(file)
 	if err != nil {
 		l.addFile(Command, name, file).Unseen = true
 		return
 	}
+	l.templateInFile(name, whole, l.templateUses)
+}
+
+// templateInFile lists what usesIn finds in the body of a Markdown file.
+func (l *lister) templateInFile(name string, whole *source.File, usesIn func(string) []templateUse) {
 	body := 0
 	if end, complete := source.FrontmatterEnd(whole.Text); complete && strings.Contains(whole.Text[:end], "\n---") {
 		body = end
@@ -131,7 +135,7 @@ func (l *lister) addUse(name, text string, at source.Span) {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	entry := l.add(Command, name, text, at)
 	if !strings.HasPrefix(text, "@") {
-		entry.Downloads = downloadsOfLine(text)
+		entry.Downloads = l.downloadsOf([]string{text})
 		entry.code = func() string { return l.codeNamedIn([]string{text}) }
 	}
 }

@@ -114,7 +114,7 @@ func (l *lister) addProgram(kind Kind, name string, command *source.Node) *Entry
 	entry := l.add(kind, name, joinWords(words), command.Span)
 	entry.Value = joinWords(secrets.MaskWords(words))
 	entry.target = canonical(command)
-	entry.Downloads = downloadsOf(words)
+	entry.Downloads = l.downloadsOf(words)
 	entry.Unseen = len(words) > 0 && source.ReplacePlaceholders(words[0], "") == ""
 	entry.code = func() string { return l.codeNamedIn(words) }
 	return entry

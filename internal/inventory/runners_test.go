@@ -55,7 +55,7 @@ func TestDownloads(t *testing.T) {
 		"docs-server --stdio":                         "",
 	} {
 		var got []string
-		for _, download := range downloadsOfLine(line) {
+		for _, download := range downloadsWithin([]string{line}, 0) {
 			got = append(got, fmt.Sprint(download.Name, map[bool]string{true: "!"}[download.Pinned]))
 		}
 		if strings.Join(got, " ") != want {
@@ -67,7 +67,7 @@ func TestDownloads(t *testing.T) {
 func FuzzDownloads(f *testing.F) {
 	f.Add(`sh -c "uvx --from git+x@y z; npx -p @a/b@npm:c#d e; docker run -e a b:c@d"`)
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, download := range downloadsOfLine(line) {
+		for _, download := range downloadsWithin([]string{line}, 0) {
 			if len(download.Name) > len(line) {
 				t.Fatalf("%q is no part of the line", download.Name)
 			}

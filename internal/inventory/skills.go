@@ -29,8 +29,7 @@ func (l *lister) skill(skill *registry.Skill) {
 		return
 	}
 	if l.loading.runsSkillsAsCommands {
-		// A skill's prose is full of @names, and few are meant as files.
-		l.templateInFile(skill.ID, skill.Entry, shellLinesIn)
+		l.skillAsCommand(skill)
 	}
 	scripts := len(l.entries)
 	if skill.Entry.Name == registry.FileName { // a loose file has no folder of its own
@@ -43,6 +42,16 @@ func (l *lister) skill(skill *registry.Skill) {
 	for _, script := range l.entries[scripts:] {
 		script.State = state
 	}
+}
+
+func (l *lister) skillAsCommand(skill *registry.Skill) {
+	whole, err := l.Tree().Read(skill.Entry) // not kept, as there may be thousands
+	if err != nil {
+		l.addFile(Command, skill.ID, skill.Entry).Unseen = true
+		return
+	}
+	// A skill's prose is full of @names, and few are meant as files.
+	l.templateInFile(skill.ID, whole, shellLinesIn)
 }
 
 func (l *lister) skillState(id string) State {
