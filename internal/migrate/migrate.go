@@ -61,7 +61,10 @@ func Run(opened *session.Session, mode Mode) (*Result, error) {
 		result, draft = newMigration(opened, current).plan(mode)
 		return draft
 	}
-	stages := stageSetups(opened.Setups)
+	stages, err := stageSetups(opened.Setups)
+	if err != nil {
+		return nil, err
+	}
 	if mode != Write {
 		plan(stages)
 		return result, nil
@@ -90,6 +93,7 @@ func newMigration(opened *session.Session, setups []*opencode.Setup) *migration 
 	if opened.Settings.Host == opencode.V1 {
 		m.note(m.stages[0].anyPlace(), `the settings in `+settings.FileName+` say "host": "v1"; change that to "v2"`)
 	}
+	m.noteSamples(opened.Setups)
 	for _, dir := range opened.Unreadable {
 		m.obstruct(dir.Start(), "this folder could not be searched for setups", "make it readable, or exclude it")
 	}

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -22,19 +23,38 @@ func hasVariables(search *workspace.SearchPath) bool {
 
 // stageSetups returns the setup of each stage, outer ones first. A repository
 // has one for each already. This machine's single setup is taken apart.
-func stageSetups(setups []*opencode.Setup) []*opencode.Setup {
-	whole := setups[0]
+func stageSetups(setups []*opencode.Setup) ([]*opencode.Setup, error) {
+	inUse := slices.DeleteFunc(slices.Clone(setups), isSample)
+	if len(inUse) == 0 {
+		return nil, errors.New("there is no setup here but samples; name the folder of one to migrate it")
+	}
+	whole := inUse[0]
 	if !whole.Live() {
-		return slices.SortedStableFunc(slices.Values(setups), func(a, b *opencode.Setup) int {
+		slices.SortStableFunc(inUse, func(a, b *opencode.Setup) int {
 			return cmp.Compare(len(a.SearchPath.Projects), len(b.SearchPath.Projects))
 		})
+		return inUse, nil
 	}
 	loader := opencode.NewLoader(whole.Tree())
 	var stages []*opencode.Setup
 	for _, search := range partsOf(whole.SearchPath) {
 		stages = append(stages, loader.Load(search, whole.Choice))
 	}
-	return stages
+	return stages, nil
+}
+
+// isSample reports whether a setup is a fixture or an example, which may be V1's on purpose.
+func isSample(setup *opencode.Setup) bool { return setup.SearchPath.Sample != "" }
+
+func (m *migration) noteSamples(setups []*opencode.Setup) {
+	for _, setup := range setups {
+		if isSample(setup) {
+			m.remarks = append(m.remarks, remark{
+				kind: note, subject: "file", at: m.tree.Stub(workspace.At(setup.SearchPath.Dir)).Start(),
+				message: "this seems to be a sample, so it is left as it is; name its folder to migrate it",
+			})
+		}
+	}
 }
 
 // partsOf returns the global folder alone, then a start at the top of the
