@@ -58,6 +58,36 @@ func onlyTightens(before, after []*opencode.Rule) bool {
 	return countNot(policy.Deny, after) == countNot(policy.Deny, before) && !weakerOvertakes(kept)
 }
 
+// differingParts returns two lists without the rules that both start and end with.
+// What is evident for those parts holds for the whole, whatever stands around them.
+func differingParts(before, after []*opencode.Rule) (was, now []*opencode.Rule) {
+	isSame := func(a, b *opencode.Rule) bool { return a == b || a.Unknown == b.Unknown && prove.SameRule(a, b) }
+	for len(before) > 0 && len(after) > 0 && isSame(before[0], after[0]) {
+		before, after = before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && isSame(before[len(before)-1], after[len(after)-1]) {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	return before, after
+}
+
+// withoutRepeats leaves out each rule whose very patterns come again later.
+func withoutRepeats(rules []*opencode.Rule) []*opencode.Rule {
+	last := make(map[policy.Key]int, len(rules))
+	for i, r := range rules {
+		if !r.Unknown {
+			last[r.Key()] = i
+		}
+	}
+	kept := make([]*opencode.Rule, 0, len(last))
+	for i, r := range rules {
+		if r.Unknown || last[r.Key()] == i {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
 func isUnknown(r *opencode.Rule) bool { return r.Unknown }
 
 func countNot(effect policy.Effect, rules []*opencode.Rule) int {

@@ -118,8 +118,13 @@ func (p *proof) holdsForAgents(before, after *opencode.Setup) error {
 
 // compare checks each change between two versions of an agent against the claim.
 func (c claim) compare(prover *policy.Prover, was, now *opencode.Agent, generation *opencode.Generation) error {
-	was = withoutRepeats(was)
-	now = withoutRepeats(now)
+	before, after := differingParts(was.Rules, now.Rules)
+	if c.evident(withoutRepeats(before), withoutRepeats(after)) {
+		return nil
+	}
+	// A rule that goes may be repeated outside those parts.
+	was = &opencode.Agent{Rules: withoutRepeats(was.Rules), Access: was.Access}
+	now = &opencode.Agent{Rules: withoutRepeats(now.Rules), Access: now.Access}
 	if c.evident(was.Rules, now.Rules) {
 		return nil
 	}
@@ -139,21 +144,4 @@ func (c claim) compare(prover *policy.Prover, was, now *opencode.Agent, generati
 	}
 	getsOne := func(change policy.Change) bool { return slices.Contains(c.effects, change.After.Effect) }
 	return check(generation.NeverAsked(), getsOne)
-}
-
-// withoutRepeats returns the agent without each rule whose very patterns come again later.
-func withoutRepeats(agent *opencode.Agent) *opencode.Agent {
-	last := make(map[policy.Key]int, len(agent.Rules))
-	for i, r := range agent.Rules {
-		if !r.Unknown {
-			last[r.Key()] = i
-		}
-	}
-	rules := make([]*opencode.Rule, 0, len(last))
-	for i, r := range agent.Rules {
-		if r.Unknown || last[r.Key()] == i {
-			rules = append(rules, r)
-		}
-	}
-	return &opencode.Agent{Rules: rules, Access: agent.Access}
 }
