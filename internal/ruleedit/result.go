@@ -101,7 +101,7 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 		r.Rules = append(r.Rules, d.describe())
 	}
 	for _, change := range e.draft.Changes {
-		diff := withoutCommaChanges(envelope.Quoter{}.ChangedLines(change))
+		diff := withoutCommaChanges(envelope.ChangedLines(change))
 		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: diff})
 	}
 	r.Changes = access.ChangesIn([]session.Pair{{Before: before, After: r.After}})

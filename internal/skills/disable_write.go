@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/fixes"
+	"ocvet/internal/envelope"
 	"ocvet/internal/linediff"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
@@ -123,7 +124,7 @@ func (w *skillWriter) keepBuiltInDenies(section edit.Section, agent *opencode.Ag
 func (w *skillWriter) addedLines() []string {
 	lines := []string{}
 	for _, change := range w.draft.Changes {
-		for _, line := range w.quoter.ChangedLines(change) {
+		for _, line := range envelope.ChangedLines(change) {
 			if text, added := strings.CutPrefix(line, string(linediff.Added)); added {
 				lines = append(lines, text)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/envelope"
+	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -22,13 +23,19 @@ type invocation struct {
 	caller   *opencode.Agent
 	// verified is set if the caller is the agent that was asked for.
 	verified bool
-	quoter   envelope.Quoter
+	quoter   *finding.Quoter
 }
 
 // begin starts a command's answer, and finds the calling agent.
 func begin(action string, setup *opencode.Setup, q Query, answer *Envelope) *invocation {
 	*answer = Envelope{Envelope: envelope.New(action, setup)}
-	s := &invocation{Setup: setup, Envelope: answer, query: q, blockers: edit.Blockers(setup), quoter: envelope.Quoter{}}
+	s := &invocation{
+		Setup:    setup,
+		Envelope: answer,
+		query:    q,
+		blockers: edit.Blockers(setup),
+		quoter:   envelope.NewQuoter(),
+	}
 	s.caller, s.verified = setup.Caller(q.Agent)
 	if !s.verified {
 		wanted := cmp.Or(q.Agent, setup.DefaultAgent.Written(), "build")
@@ -79,7 +86,8 @@ func (s *invocation) describe(r *opencode.Rule) string {
 func (s *invocation) ruleText(r *opencode.Rule) RuleText {
 	at := r.At()
 	lines := source.Span{File: at.File, Start: at.File.LineAt(at.Start).Start, End: at.File.LineAt(at.End).End}
-	return RuleText{File: s.path(at.File), Line: at.Line(), Text: strings.TrimSpace(s.quoter.Quote(lines))}
+	text := strings.TrimSpace(envelope.QuoteLines(s.quoter, lines))
+	return RuleText{File: s.path(at.File), Line: at.Line(), Text: text}
 }
 
 // unparsable refuses a config that has no tree to edit.
