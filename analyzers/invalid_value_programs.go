@@ -82,40 +82,39 @@ func (p *Pass) checkArguments(arguments []*source.Node) {
 
 func (p *Pass) checkFileTools() {
 	for _, formatter := range p.Formatters() {
-		if p.checkFileTool(formatter) {
-			p.checkFormatter(formatter)
-		}
+		p.checkFileTool(formatter, p.checkFormatter)
 	}
 	for _, server := range p.LanguageServers() {
-		p.checkFileTool(server)
+		p.checkFileTool(server, p.checkCommandAndExtensions)
 	}
 }
 
-// checkFileTool looks at a formatter or a language server, and reports whether there is more to look at.
-func (p *Pass) checkFileTool(tool opencode.FileTool) bool {
-	if p.isShared(tool.Last().Span) || tool.Last().Incomplete && tool.Setting("command") == nil {
-		return false
-	}
+// checkFileTool looks at the name of a formatter or a language server and, if it is in use, at its settings.
+func (p *Pass) checkFileTool(tool opencode.FileTool, checkSettings func(opencode.FileTool)) {
+	onlyAdjusts := tool.Setting("command") == nil
 	meant := spelling.Closest(tool.Name, tool.BuiltIns)
-	if meant != "" && !tool.IsBuiltIn() && tool.Setting("command") == nil {
+	switch {
+	case p.isShared(tool.Last().Span) || onlyAdjusts && tool.Last().Incomplete:
+	case onlyAdjusts && !tool.IsBuiltIn() && meant != "":
 		p.failsLater(tool.Last().Key, fmt.Sprintf("OpenCode has no %q built in, so this changes nothing", tool.Name),
 			fmt.Sprintf("write %q", meant))
-		return false
+	case !tool.Setting("disabled").IsTrue():
+		checkSettings(tool)
 	}
-	if tool.Setting("disabled").IsTrue() {
-		return false
-	}
+}
+
+func (p *Pass) checkCommandAndExtensions(tool opencode.FileTool) {
 	p.checkProgram(tool.Setting("command"))
 	for _, extension := range tool.Setting("extensions").Elements() {
 		p.checkExtension(extension)
 	}
-	return true
 }
 
 // foreignFileMarks stand for the file in the commands of editors and other tools.
 var foreignFileMarks = []string{"{file}", "${file}", "${FILE}", "$file", "$FILENAME", "$FILE_PATH", "%f", "{}"}
 
 func (p *Pass) checkFormatter(formatter opencode.FileTool) {
+	p.checkCommandAndExtensions(formatter)
 	for _, argument := range formatter.Setting("command").Elements() {
 		if slices.Contains(foreignFileMarks, argument.Text) {
 			p.failsLater(argument, "OpenCode puts the file's path only in place of $FILE", `write "$FILE"`)
