@@ -45,9 +45,7 @@ func withHost(t *testing.T, test func(h realHost)) {
 		test(realHost{Generation: generation, binary: binary})
 		return
 	}
-	ocvet := filepath.Join(t.TempDir(), "ocvet")
-	Must(t, exec.Command("go", "build", "-o", ocvet, "ocvet/cmd/ocvet").Run())
-	runIsolated(t, hostVariable+"="+install(t, *hostName, *hostVersion), ocvetVariable+"="+ocvet)
+	runIsolated(t, hostVariable+"="+install(t, *hostName, *hostVersion))
 }
 
 // ocvetCommand returns a run of this tree's ocvet on a machine, inside withHost.
@@ -78,9 +76,12 @@ func install(t *testing.T, generation, version string) string {
 	return binary
 }
 
-// runIsolated runs the calling test again in a network that has only loopback.
+// runIsolated builds ocvet, and runs the calling test again in a network that has only loopback.
 func runIsolated(t *testing.T, environment ...string) {
 	t.Helper()
+	ocvet := filepath.Join(t.TempDir(), "ocvet")
+	Must(t, exec.Command("go", "build", "-o", ocvet, "ocvet/cmd/ocvet").Run())
+	environment = append(environment, ocvetVariable+"="+ocvet)
 	command := exec.Command(os.Args[0], append(os.Args[1:], "-test.run=^"+t.Name()+"$")...)
 	command.Env = append(os.Environ(), environment...)
 	command.Stdout = os.Stdout

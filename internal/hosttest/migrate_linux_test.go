@@ -4,8 +4,6 @@ import (
 	"flag"
 	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -47,9 +45,7 @@ func withBothHosts(t *testing.T, test func(v1, v2 realHost)) {
 		test(v1, realHost{Generation: opencode.V2, binary: binary})
 		return
 	}
-	ocvet := filepath.Join(t.TempDir(), "ocvet")
-	Must(t, exec.Command("go", "build", "-o", ocvet, "ocvet/cmd/ocvet").Run())
-	runIsolated(t, ocvetVariable+"="+ocvet,
+	runIsolated(t,
 		v1Variable+"="+install(t, opencode.V1.Name, opencode.V1.Version),
 		hostVariable+"="+install(t, opencode.V2.Name, opencode.V2.Version))
 }
