@@ -1,37 +1,40 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
+	"ocvet/internal/access"
 	"ocvet/internal/hosttest"
 )
 
-func TestDiffSaysWhenItStopsLookingUpWhatOpens(t *testing.T) {
+func TestDiffSaysWhatEachOfManyRulesOpens(t *testing.T) {
 	t.Parallel()
 	var agents []string
 	for i := range 50 {
 		agents = append(agents, fmt.Sprintf(`"a%d": {}`, i))
 	}
 	config := func(allows int) string {
-		rules := []string{`{"action": "skill", "resource": "*", "effect": "deny"}`}
+		rules := []string{`{"action": "edit", "resource": "*", "effect": "deny"}`}
 		for i := range allows {
-			rules = append(rules, fmt.Sprintf(`{"action": "skill", "resource": "s%d", "effect": "allow"}`, i))
+			rules = append(rules, fmt.Sprintf(`{"action": "edit", "resource": "dir%d/*", "effect": "allow"}`, i))
 		}
 		return fmt.Sprintf(`{"agents": {%s}, "permissions": [%s]}`, strings.Join(agents, ","), strings.Join(rules, ","))
 	}
 	m := (&hosttest.Case{Files: map[string]string{
 		"project/old/opencode.json":  config(0),
-		"project/few/opencode.json":  config(2),
 		"project/many/opencode.json": config(45),
 	}}).LayOut(t)
-	for folder, stops := range map[string]bool{"few": false, "many": true} {
-		for _, format := range []string{"text", "json"} {
-			r := execute(t, m, "ocvet", "diff", "old", folder, "--format", format)
-			if r.exit != 1 || strings.Contains(r.out, "not looked up") != stops {
-				t.Errorf("%s as %s: exit %d, want 1; should it say that it stopped? %t\n%s", folder, format, r.exit, stops, r.err)
-			}
+	var d access.Diff
+	must(t, json.Unmarshal([]byte(execute(t, m, "ocvet", "diff", "old", "many", "--format", "json").out), &d))
+	if len(d.Changes) < 50*45 {
+		t.Fatalf("only %d changes", len(d.Changes))
+	}
+	for _, change := range d.Changes {
+		if !change.Internal && !strings.Contains(strings.Join(change.Opens, ""), "can write files") {
+			t.Fatalf("%s of %s opens %q", change.Resource, change.Agent, change.Opens)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package access
 import (
 	"slices"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
@@ -76,6 +77,8 @@ func (b *diffBuilder) add(pair session.Pair) {
 }
 
 func (b *diffBuilder) addAccess(pair session.Pair) {
+	// What a rule opens is of no use to another setup, and would keep this one in memory.
+	clear(b.opened)
 	comparison := b.comparer.Compare(pair.Before, pair.After)
 	if pair.Assumption == (session.Assumption{}) {
 		b.diff.Host = new(HostOf(pair.After))
@@ -108,41 +111,23 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 	if change.Widens() && !change.Internal() {
 		b.widened[key.line] = true
 	}
-	opens, lookedUp := b.opens(pair, change)
-	shown := changeOf(pair, change, opens)
-	if !lookedUp {
-		shown.Opens = []string{opensNotLookedUp}
-		shown.opened = opensNotLookedUp
-	}
-	b.shown = append(b.shown, &shown)
+	b.shown = append(b.shown, changeOf(pair, change, b.opens(pair, change)))
 }
 
-// mostOpeners is for how many pairs of an agent and a rule a diff looks up what they open.
-// Past that, nobody reads on.
-const mostOpeners = 2000
-
-// opensNotLookedUp stands for what a change opens, so that an empty list never hides a power.
-const opensNotLookedUp = "not looked up, as too much has widened; ocvet audit shows what the agent can do"
-
-func (b *diffBuilder) opens(pair session.Pair, change prove.Change) (abilities []routes.Ability, lookedUp bool) {
+func (b *diffBuilder) opens(pair session.Pair, change prove.Change) []routes.Ability {
 	if !change.MayOpen() {
-		return nil, true
+		return nil
 	}
 	key := openerKey{agent: change.Now, rule: change.NewRule, action: change.Request.Action, cause: change.Cause}
-	if known, exists := b.opened[key]; exists {
-		return known, true
-	}
-	if len(b.opened) == mostOpeners {
-		return nil, false
-	}
-	b.opened[key] = b.comparer.Opens(pair.Before, pair.After, change)
-	return b.opened[key], true
+	return lazy.Remember(b.opened, key, func() []routes.Ability {
+		return b.comparer.Opens(pair.Before, pair.After, change)
+	})
 }
 
-func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) Change {
+func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) *Change {
 	s := pair.After
 	request := opencode.Showable(change.Request, change.OldRule, change.NewRule)
-	shown := Change{
+	shown := &Change{
 		Agent:      change.AgentID(),
 		Action:     request.Action,
 		Resource:   request.Resource,

@@ -62,7 +62,7 @@ type Search struct {
 	called   map[*opencode.Agent]*opencode.Agent
 	named    map[namedKey][]policy.Request
 	examples map[exampleKey][]policy.Request
-	standing map[powerKey][]policy.Request
+	standing map[powerKey]standIns
 }
 
 const (
@@ -91,7 +91,7 @@ func (f *Finder) In(setup *opencode.Setup) *Search {
 			called:        map[*opencode.Agent]*opencode.Agent{},
 			named:         map[namedKey][]policy.Request{},
 			examples:      map[exampleKey][]policy.Request{},
-			standing:      map[powerKey][]policy.Request{},
+			standing:      map[powerKey]standIns{},
 		}
 	})
 }

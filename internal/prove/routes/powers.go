@@ -45,23 +45,68 @@ type Ability struct {
 // Powers returns what the agent can do unasked. An agent that can change its
 // own rules could give itself the rest, which is not counted.
 func (s *Search) Powers(agent *opencode.Agent) []Ability {
-	return s.abilities(agent, func(g *goal) []Route { return slices.DeleteFunc(s.routes(agent, g), changesRules) })
+	routesTo := func(g *goal) []Route { return slices.DeleteFunc(s.routes(agent, g), changesRules) }
+	var abilities []Ability
+	for _, power := range Powers {
+		if route, found := plainestTo(s.standInsOf(agent, power).goals, routesTo); found {
+			abilities = append(abilities, Ability{Power: power, Route: route})
+		}
+	}
+	return abilities
 }
 
-// Opens returns what one allow rule lets the agent do.
+// mostStandIns is how many goals for one power are tried through one command or call.
+// The later ones are just more names of files, one for each rule that allows edits.
+const mostStandIns = 12
+
+// Opens returns what one allow rule lets the agent do. A diff asks this of each
+// changed rule, so its cost does not grow with the agent's other rules.
 func (s *Search) Opens(agent *opencode.Agent, rule *opencode.Rule) []Ability {
+	indirectly := s.indirectRoutes(agent, rule)
+	var abilities []Ability
+	for _, power := range Powers {
+		standIns := s.standInsOf(agent, power)
+		byTool, hasTool := standIns.byTool[rule]
+		var goals []*goal
+		if indirectly != nil {
+			goals = slices.Clip(standIns.goals[:min(len(standIns.goals), mostStandIns)])
+		}
+		if hasTool {
+			goals = append(goals, byTool.goal)
+		}
+		route, found := plainestTo(goals, func(g *goal) []Route {
+			var routes []Route
+			if g == byTool.goal {
+				routes = append(routes, byTool.route)
+			}
+			if indirectly != nil {
+				routes = append(routes, indirectly(g)...)
+			}
+			return routes
+		})
+		if found {
+			abilities = append(abilities, Ability{Power: power, Route: route})
+		}
+	}
+	return abilities
+}
+
+// indirectRoutes returns what finds the routes that a rule opens through a command
+// or a subagent. It returns nil if the rule allows neither.
+func (s *Search) indirectRoutes(agent *opencode.Agent, rule *opencode.Rule) func(*goal) []Route {
 	a := s.actorOf(agent)
 	opener := a.allowOf(rule)
-	delegates := slices.ContainsFunc(s.reachOf(agent).byRule, func(chains []chain) bool { return chains[0].rule == rule })
+	callsByRule := func(chains []chain) bool { return chains[0].rule == rule }
+	delegates := slices.ContainsFunc(s.reachOf(agent).byRule, callsByRule)
+	if opener == nil && !delegates {
+		return nil
+	}
 	var runs []projectRun
 	if opener != nil {
 		runs = a.projectRunsOf([]*allow{opener})
 	}
-	return s.abilities(agent, func(g *goal) []Route {
-		routes := a.grepRoutes(agent, g)
-		if direct, allowed := a.directRoute(agent, g); allowed {
-			routes = append(routes, direct)
-		}
+	return func(g *goal) []Route {
+		var routes []Route
 		if opener != nil {
 			if p, passes := a.shell.firstThrough(opener, g.target); passes {
 				routes = append(routes, a.shellRoute(agent, p))
@@ -74,28 +119,26 @@ func (s *Search) Opens(agent *opencode.Agent, rule *opencode.Rule) []Ability {
 			routes = append(routes, s.delegatedRoutes(agent, g, nil)...)
 		}
 		return slices.DeleteFunc(routes, func(r Route) bool { return r.Rule != rule || changesRules(r) })
-	})
+	}
 }
 
 func changesRules(route Route) bool { return route.Uses([]Kind{OwnConfig}) }
 
-// abilities picks, for each power, the plainest of the routes to the goals that stand for it.
-func (s *Search) abilities(agent *opencode.Agent, routesTo func(*goal) []Route) []Ability {
-	var abilities []Ability
-	for _, power := range Powers {
-		var routes []Route
-		for _, request := range s.standIns(agent, power) {
-			routes = append(routes, routesTo(s.goalOf(request))...)
-			if slices.ContainsFunc(routes, func(r Route) bool { return r.Plain }) {
-				break
-			}
-		}
-		if len(routes) > 0 {
-			plainestFirst(routes)
-			abilities = append(abilities, Ability{Power: power, Route: routes[0]})
+// plainestTo picks the plainest of the routes to some goals. It stops at the first goal that has a plain one.
+func plainestTo(goals []*goal, routesTo func(*goal) []Route) (Route, bool) {
+	var routes []Route
+	for _, g := range goals {
+		more := routesTo(g)
+		routes = append(routes, more...)
+		if slices.ContainsFunc(more, func(r Route) bool { return r.Plain }) {
+			break
 		}
 	}
-	return abilities
+	if len(routes) == 0 {
+		return Route{}, false
+	}
+	plainestFirst(routes)
+	return routes[0], true
 }
 
 type powerKey struct {
@@ -103,20 +146,42 @@ type powerKey struct {
 	power Power
 }
 
-// standIns returns the requests that stand for a power. A diff asks again for each changed rule.
-func (s *Search) standIns(agent *opencode.Agent, power Power) []policy.Request {
-	return lazy.Remember(s.standing, powerKey{agent: agent, power: power}, func() []policy.Request {
-		return s.allowedFirst(agent, s.standFor(agent, power))
+// standIns are the goals that stand for a power of an agent. One that needs no route comes first.
+type standIns struct {
+	goals []*goal
+	// byTool holds, for each rule, the first of them that it lets a tool reach.
+	byTool map[*opencode.Rule]toolRoute
+}
+
+type toolRoute struct {
+	goal  *goal
+	route Route
+}
+
+func (s *Search) standInsOf(agent *opencode.Agent, power Power) standIns {
+	return lazy.Remember(s.standing, powerKey{agent: agent, power: power}, func() standIns {
+		a := s.actorOf(agent)
+		var goals []*goal
+		for _, request := range s.standFor(agent, power) {
+			goals = append(goals, s.goalOf(request))
+		}
+		if at := slices.IndexFunc(goals, func(g *goal) bool { return a.verdictOn(g.requests).allowed }); at > 0 {
+			goals[0], goals[at] = goals[at], goals[0]
+		}
+		return standIns{goals: goals, byTool: a.toolRoutes(agent, goals)}
 	})
 }
 
-// allowedFirst puts first the requests that need no route.
-func (s *Search) allowedFirst(agent *opencode.Agent, requests []policy.Request) []policy.Request {
-	isAllowed := func(r policy.Request) bool { return s.actorOf(agent).verdictOn(s.goalOf(r).requests).allowed }
-	if at := slices.IndexFunc(requests, isAllowed); at > 0 {
-		requests[0], requests[at] = requests[at], requests[0]
+func (a *actor) toolRoutes(agent *opencode.Agent, goals []*goal) map[*opencode.Rule]toolRoute {
+	byRule := map[*opencode.Rule]toolRoute{}
+	for _, g := range goals {
+		for _, route := range append(a.routesOfKind(agent, g, Direct), a.grepRoutes(agent, g)...) {
+			if _, known := byRule[route.Rule]; !known {
+				byRule[route.Rule] = toolRoute{goal: g, route: route}
+			}
+		}
 	}
-	return requests
+	return byRule
 }
 
 // standFor returns requests, any of which shows a power.
