@@ -49,11 +49,11 @@ func (x *Crossing) FitOf(rule *opencode.Rule) Fit {
 // actionOf returns a rule's action. ocvet's own key "bas?" means the action alone,
 // and so does one such as "bash *", since no action has a space.
 func actionOf(rule *opencode.Rule) string {
-	key := rule.Scope.Action.String()
+	key := strings.TrimSuffix(rule.Scope.Action.String(), " *")
 	if key == opencode.ProjectKey(rule.Action) {
 		return rule.Action
 	}
-	return strings.TrimSuffix(key, " *")
+	return key
 }
 
 // readByV2 returns what V2 makes of a rule's pattern as it is written.
