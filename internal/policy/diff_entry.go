@@ -110,6 +110,7 @@ func (s *entrySearch) report(request Request, theirs Decision) {
 	if s.this == s.before {
 		change = Change{Request: request, Before: s.entry.Decision, After: theirs, ByRemoval: true}
 	}
+	s.run.spend(changeCost)
 	s.changes = append(s.changes, change)
 	s.seen[s.transitionFor(theirs.Effect)] = true
 	s.directions = append(s.directions, theirs.Effect.Weaker(s.entry.Effect))

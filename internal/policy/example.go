@@ -2,6 +2,7 @@ package policy
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 )
@@ -141,16 +142,22 @@ func chooseInPath(before, after string) []string {
 
 // typicalFile returns what the rest of a well-known path is, or "".
 func typicalFile(start string) string {
-	for _, path := range []string{
-		".ssh/id_ed25519", ".aws/credentials", ".kube/config", ".git/config", ".gnupg/pubring.kbx",
-		".docker/config.json", "/etc/hosts", "/dev/sda",
-	} {
-		// The start must have the whole folder, and may have some of the name.
-		for known := len(path) - 1; known > strings.LastIndex(path, "/"); known-- {
-			if strings.HasSuffix(start, path[:known]) {
-				return path[known:]
-			}
-		}
+	folder, name := path.Split(start)
+	var usual string
+	switch path.Base(folder) {
+	case ".ssh":
+		usual = "id_ed25519"
+	case ".aws":
+		usual = "credentials"
+	case ".kube", ".git":
+		usual = "config"
+	case "etc":
+		usual = "hosts"
+	case "dev":
+		usual = "sda"
+	}
+	if rest, fits := strings.CutPrefix(usual, name); fits {
+		return rest
 	}
 	return ""
 }

@@ -9,7 +9,9 @@ const (
 	questionBudget = 8_000_000
 	stateCost      = 40
 	regionCost     = 10
-	searchCost     = 30
+	// changeCost is for what callers do with each change of a diff, and so bounds their memory.
+	changeCost = 400
+	searchCost = 30
 )
 
 // meter counts down the work that is left. A nil meter never runs out.
