@@ -49,6 +49,8 @@ type Change struct {
 	agentGone bool
 	// severity is higher for what a reviewer should see sooner.
 	severity int
+	// foundAs is how many changes were found before it.
+	foundAs int
 	// opened is Opens in one sentence.
 	opened string
 	// wholeAgent is set if the agent is new or gone.

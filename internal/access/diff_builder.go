@@ -3,11 +3,8 @@ package access
 import (
 	"slices"
 
-	"ocvet/internal/lazy"
-	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
-	"ocvet/internal/prove/routes"
 	"ocvet/internal/session"
 	"ocvet/internal/source"
 )
@@ -16,14 +13,11 @@ import (
 type diffBuilder struct {
 	diff     *Diff
 	comparer *prove.Comparer
-	// shown holds the changes until they are sorted.
-	shown []*Change
 
 	changes map[changeKey]bool
 	doubts  map[doubtKey]bool
 	// widened holds the lines that are known to widen access.
 	widened   map[line]bool
-	opened    map[openerKey][]routes.Ability
 	inventory inventoryDiff
 }
 
@@ -47,13 +41,6 @@ type changeKey struct {
 	before, after policy.Effect
 }
 
-type openerKey struct {
-	agent  *opencode.Agent
-	rule   *opencode.Rule
-	action string
-	cause  prove.Cause
-}
-
 type doubtKey struct {
 	line
 	message string
@@ -61,12 +48,11 @@ type doubtKey struct {
 
 func newDiffBuilder() *diffBuilder {
 	return &diffBuilder{
-		diff:      &Diff{Undecided: []Doubt{}},
+		diff:      &Diff{Changes: []Change{}, Undecided: []Doubt{}},
 		comparer:  prove.NewComparer(),
 		changes:   map[changeKey]bool{},
 		doubts:    map[doubtKey]bool{},
 		widened:   map[line]bool{},
-		opened:    map[openerKey][]routes.Ability{},
 		inventory: newInventoryDiff(),
 	}
 }
@@ -77,8 +63,6 @@ func (b *diffBuilder) add(pair session.Pair) {
 }
 
 func (b *diffBuilder) addAccess(pair session.Pair) {
-	// What a rule opens is of no use to another setup, and would keep this one in memory.
-	clear(b.opened)
 	comparison := b.comparer.Compare(pair.Before, pair.After)
 	if pair.Assumption == (session.Assumption{}) {
 		b.diff.Host = new(HostOf(pair.After))
@@ -88,15 +72,17 @@ func (b *diffBuilder) addAccess(pair session.Pair) {
 			return !change.Widens() || b.widened[lineOf(change.At)]
 		})
 	}
+	b.diff.Changes = slices.Grow(b.diff.Changes, len(comparison.Changes))
+	presenter := newChangePresenter(b.comparer, pair)
 	for _, change := range comparison.Changes {
-		b.addChange(pair, change)
+		b.addChange(presenter, change)
 	}
 	for _, doubt := range comparison.Doubts {
 		b.addDoubt(pair, doubt)
 	}
 }
 
-func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
+func (b *diffBuilder) addChange(presenter *changePresenter, change prove.Change) {
 	key := changeKey{
 		line:    lineOf(change.At),
 		agentID: change.AgentID(),
@@ -111,47 +97,9 @@ func (b *diffBuilder) addChange(pair session.Pair, change prove.Change) {
 	if change.Widens() && !change.Internal() {
 		b.widened[key.line] = true
 	}
-	b.shown = append(b.shown, changeOf(pair, change, b.opens(pair, change)))
-}
-
-func (b *diffBuilder) opens(pair session.Pair, change prove.Change) []routes.Ability {
-	if !change.MayOpen() {
-		return nil
-	}
-	key := openerKey{agent: change.Now, rule: change.NewRule, action: change.Request.Action, cause: change.Cause}
-	return lazy.Remember(b.opened, key, func() []routes.Ability {
-		return b.comparer.Opens(pair.Before, pair.After, change)
-	})
-}
-
-func changeOf(pair session.Pair, change prove.Change, opens []routes.Ability) *Change {
-	s := pair.After
-	request := opencode.Showable(change.Request, change.OldRule, change.NewRule)
-	shown := &Change{
-		Agent:      change.AgentID(),
-		Action:     request.Action,
-		Resource:   request.Resource,
-		Before:     change.Before,
-		After:      change.After,
-		Widens:     change.Widens(),
-		Internal:   change.Internal(),
-		Place:      PlaceOf(s, change.At),
-		Cause:      describeCause(pair, change),
-		Setup:      s.Tree().FromHere(s.SearchPath.Dir),
-		Opens:      describeOpens(change, opens),
-		Assumes:    pair.Note(),
-		at:         change.At,
-		identity:   identityOf(change),
-		wholeAgent: change.WholeAgent(),
-		agentGone:  change.Now == nil,
-		subject:    describeSubject(change, request),
-		severity:   severityOf(change, opens),
-		opened:     summariseOpens(change, opens),
-	}
-	if change.Route != nil {
-		shown.Route = new(newPresenter(s).route(*change.Route))
-	}
-	return shown
+	shown := presenter.change(change)
+	shown.foundAs = len(b.diff.Changes)
+	b.diff.Changes = append(b.diff.Changes, shown)
 }
 
 func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
@@ -171,7 +119,7 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 }
 
 func (b *diffBuilder) finish() *Diff {
-	b.diff.Changes = sortedWorstFirst(b.shown)
+	sortWorstFirst(b.diff.Changes)
 	b.diff.Inventory = b.inventory.sorted()
 	b.diff.Undecided = append(b.diff.Undecided, b.inventory.doubts...)
 	return b.diff

@@ -89,20 +89,15 @@ func inventorySeverity(change inventory.Change) int {
 	}
 }
 
-// sortedWorstFirst puts widenings before narrowings, and internal agents last.
-func sortedWorstFirst(changes []*Change) []Change {
-	// A change is large, so pointers are sorted.
-	slices.SortStableFunc(changes, func(x, y *Change) int {
+// sortWorstFirst puts widenings before narrowings, and internal agents last.
+func sortWorstFirst(changes []Change) {
+	// A stable sort would move these large values far more often.
+	slices.SortFunc(changes, func(x, y Change) int {
 		if order := cmp.Or(x.rank()-y.rank(), y.severity-x.severity); order != 0 {
 			return order
 		}
-		return x.Compare(y.Place)
+		return cmp.Or(x.Compare(y.Place), x.foundAs-y.foundAs)
 	})
-	sorted := make([]Change, len(changes))
-	for i, change := range changes {
-		sorted[i] = *change
-	}
-	return sorted
 }
 
 func (c *Change) rank() int {

@@ -142,6 +142,11 @@ func (c *comparison) compareAgents() {
 		diffs[i] = shared[lists]
 	}
 	c.diffAll(distinct)
+	count := 0
+	for _, diff := range diffs {
+		count += len(diff.changes)
+	}
+	c.Changes = slices.Grow(c.Changes, count)
 	for i, pair := range c.agents {
 		c.record(pair, diffs[i])
 	}
