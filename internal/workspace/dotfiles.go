@@ -36,7 +36,7 @@ const alternateMark = "##"
 type origin struct {
 	// chezmoi is the root of the chezmoi source that the entry is in or above, if any.
 	chezmoi string
-	// literal is set in an external_ folder.
+	// literal is set where names are taken as they stand, as in an external_ folder.
 	literal bool
 	// target is the path from the home folder that chezmoi gives it, with slashes. It is empty
 	// where the entry is taken for the repository's own, and "." for the home folder.
@@ -139,7 +139,9 @@ func installedName(dir Entry, c child) installed {
 // originOf returns the origin of a folder's child, as far as chezmoi goes.
 func originOf(dir Entry, as installed) origin {
 	o := dir.origin
-	o.literal = o.literal || as.external
+	// No source of chezmoi's starts inside the global folder, whatever files are put there.
+	isPlainGlobal := o.chezmoi == "" && dir.Name == ".config" && as.name == "opencode"
+	o.literal = o.literal || as.external || isPlainGlobal
 	if as.chezmoi && o.chezmoi == "" {
 		o.chezmoi = dir.Real
 	}

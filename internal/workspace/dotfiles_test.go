@@ -213,3 +213,8 @@ func TestAGlobalFolderThatChezmoiDownloadsOverIsUnknown(t *testing.T) {
 		t.Errorf("the search paths are %+v", d.Paths)
 	}
 }
+
+func TestAFileOfChezmoisHidesNothingInAPlainGlobalFolder(t *testing.T) {
+	names := []string{".config/opencode/plugins/.chezmoiversion", ".config/opencode/plugins/run_x.js"}
+	wantFiles(t, installedFiles(t, layOut(t, withFiles(map[string]string{}, names...))), names...)
+}
