@@ -133,3 +133,16 @@ func TestASubmoduleNeedsNoEntryInGitmodules(t *testing.T) {
 		wantFiles(t, allFiles(open(t, root)), "a", "module (unknown)")
 	}
 }
+
+func TestReadingAFolderOfARevisionSpoilsNoLaterRead(t *testing.T) {
+	root := layOut(t, withFiles(map[string]string{}, ".chezmoiexternals/more/a.toml", "a"))
+	run(t, root, "git", "init")
+	run(t, root, "git", "add", "--all")
+	run(t, root, "git", "commit", "--message", "One")
+	tree, err := Environment{Dir: root}.OpenRevision(root, "HEAD")
+	must(t, err)
+	if file, err := tree.Read(tree.At("a")); err != nil || file.Text != "{}\n" {
+		t.Errorf("reading gives %q and %v", file.Text, err)
+	}
+	must(t, tree.Close())
+}

@@ -172,6 +172,9 @@ func (r *revision) read(path string, limit int) (string, error) {
 	if found.kind == Missing {
 		return "", fs.ErrNotExist
 	}
+	if found.kind != File && found.kind != link { // git would answer with a listing, and the replies lose their order
+		return "", errSpecial
+	}
 	reader := r.dirs[filepath.Dir(path)].reader
 	if limit == headSize {
 		return reader.head(found.name, found.id)
