@@ -2,6 +2,7 @@ package session
 
 import (
 	"path/filepath"
+	"slices"
 
 	"ocvet/internal/workspace"
 )
@@ -38,7 +39,7 @@ func (s *Session) counterpart(other *Session, theirs *workspace.SearchPath) *wor
 		return own
 	}
 	globals := s.discovery.Globals()
-	if theirs.Role == workspace.Global && len(globals) == 1 && len(other.discovery.Globals()) == 1 {
+	if len(globals) == 1 && slices.Equal(other.discovery.Globals(), []*workspace.SearchPath{theirs}) {
 		return globals[0] // it has moved
 	}
 	if theirs.Role == workspace.Project || s.searchPathAt(dir, workspace.Project) != nil {

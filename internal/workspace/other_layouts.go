@@ -32,6 +32,9 @@ func (d *Discovery) rootMayBeProject(projects []string) bool {
 	if len(d.globals) > 0 {
 		return !d.dotfiles || d.holdsProgram()
 	}
+	if slices.ContainsFunc(d.Paths, func(path *SearchPath) bool { return path.Role == Global }) {
+		return true // each is a sample, which nobody installs
+	}
 	// A folder that only holds other repositories is no project.
 	return slices.ContainsFunc(projects, func(dir string) bool { return !d.inNestedRepository(dir) })
 }
