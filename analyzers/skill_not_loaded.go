@@ -3,7 +3,9 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -16,7 +18,8 @@ var _ = register(&Analyzer{
 		ID: "skill-not-loaded", Level: finding.Error,
 		Summary: "A skill that OpenCode skips without a word.",
 		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or " +
-			"`description` is not text. V1 also needs a `name`.",
+			"`description` is not text. V1 also needs a `name`. It is a note in a folder named `template` or " +
+			"`_template`.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
@@ -34,15 +37,27 @@ func findSkillsNotLoaded(p *Pass) {
 		return
 	}
 	for _, problem := range p.Skills.Problems {
-		if cause, advice := whyNotLoaded(problem); cause != "" {
-			p.Report(finding.Finding{
-				At:      problem.Place(),
-				Message: "OpenCode does not load this skill: " + cause,
-				Advice:  advice,
-				Habit:   habitOf(problem),
-			})
+		cause, advice := whyNotLoaded(problem)
+		if cause == "" {
+			continue
 		}
+		f := finding.Finding{
+			At:      problem.Place(),
+			Message: "OpenCode does not load this skill: " + cause,
+			Advice:  advice,
+			Habit:   habitOf(problem),
+		}
+		if isSkillTemplate(f.At.File.Path) {
+			f.Level = finding.Note
+		}
+		p.Report(f)
 	}
+}
+
+// isSkillTemplate reports whether a file lies where people keep a form for new skills, which is not meant to load.
+func isSkillTemplate(path string) bool {
+	folder := strings.TrimLeft(strings.ToLower(filepath.Base(filepath.Dir(path))), "_.")
+	return slices.Contains([]string{"template", "templates", "skill-template"}, folder)
 }
 
 // habitOf tags the problems that people repeat in every skill, and mend in the same way.
