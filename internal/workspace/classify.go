@@ -49,7 +49,8 @@ type signs struct {
 }
 
 func (w *walk) signsIn(dir *folder, children []child) signs {
-	if !slices.ContainsFunc(children, func(c child) bool { return strings.Contains(c.name, "opencode") }) {
+	isOpenCodes := func(c child) bool { return strings.Contains(c.name, "opencode") }
+	if dir.parent != nil && !slices.ContainsFunc(children, isOpenCodes) {
 		return signs{}
 	}
 	dotFolder := w.tree.Child(dir.Entry, ".opencode")
@@ -172,8 +173,9 @@ func (t *Tree) holdsSideFiles(dir Entry) bool {
 func looksLikeConfig(name string) bool { return slices.Contains(configEndings, filepath.Ext(name)) }
 
 func isMisnamedConfig(c child) bool {
-	isOpenCodes := strings.HasPrefix(strings.TrimPrefix(c.name, "."), "opencode.")
-	return isOpenCodes && looksLikeConfig(c.name) && !slices.Contains(ConfigNames, c.name)
+	name := strings.ToLower(c.name)
+	isOpenCodes := strings.HasPrefix(strings.TrimPrefix(name, "."), "opencode.")
+	return isOpenCodes && looksLikeConfig(name) && !slices.Contains(ConfigNames, c.name)
 }
 
 // sharedSkills returns a folder's skill folders that OpenCode shares with other tools.

@@ -15,6 +15,7 @@ func TestWhichFoldersAreSetups(t *testing.T) {
 		".config/opencode/tui.json":                     "global .config/opencode",
 		"editors/opencode/plugins/a.js":                 "",
 		"src/theme/opencode.json":                       "",
+		"OpenCode.json":                                 "project .",
 		"opencode.yaml":                                 "project .",
 		".github/workflows/opencode.yml":                "",
 		".config/kitty/opencode.json":                   "",
