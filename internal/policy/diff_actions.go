@@ -52,5 +52,6 @@ func (c actionClasses) holding(scope *Scope) []actionClass {
 			return c.all[at : at+1]
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(c.all), func(class actionClass) bool { return !scope.MayOverlap(class.scope) })
+	isApart := func(class actionClass) bool { return !scope.MayOverlap(class.scope) }
+	return slices.DeleteFunc(slices.Clone(c.all), isApart)
 }

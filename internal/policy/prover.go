@@ -59,9 +59,8 @@ func (p *Prover) ActionScope(action string) *Scope {
 // Exhausted reports whether the budget has run out, so that answers are missing.
 func (p *Prover) Exhausted() bool { return p.run.exhausted() }
 
-// Spend charges the budget for work done on n rules outside the prover, and
-// reports whether any is left.
-func (p *Prover) Spend(n int) bool { return p.run.spend(n) }
+// Spend charges the budget for work done outside the prover, and reports whether any is left.
+func (p *Prover) Spend(units int) bool { return p.run.spend(units) }
 
 // Decide is Access.Decide within the budget. Past it, the effect is Unknown.
 func (p *Prover) Decide(a Access, r Request) Decision {
