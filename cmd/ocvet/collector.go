@@ -23,6 +23,5 @@ func tuneCollector() {
 
 func resumeCollecting(pace int) {
 	debug.SetGCPercent(pace)
-	// Past this the collector works harder, so that a huge input fits a small machine.
-	debug.SetMemoryLimit(200 << 20)
+	debug.SetMemoryLimit(memoryLimit())
 }
