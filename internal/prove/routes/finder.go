@@ -67,7 +67,7 @@ type Search struct {
 
 const (
 	mostSearches = 4
-	mostShells   = 64
+	mostShells   = 16
 )
 
 // In returns the search for a setup.
