@@ -93,6 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	for _, build := range subcommands {
 		root.AddCommand(build(a))
 	}
+	refuseMistypedTopic(root)
 	return root
 }
 

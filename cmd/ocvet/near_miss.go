@@ -24,6 +24,16 @@ func refuseMistypedCommand(c *cobra.Command, args []string) error {
 	return fmt.Errorf("%q is neither a command nor a path; did you mean %s?", args[0], strings.Join(near, " or "))
 }
 
+// refuseMistypedTopic makes the help command answer a slip, where it would print the general help.
+func refuseMistypedTopic(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"}) // it was just added
+	help.Args = func(_ *cobra.Command, topics []string) error {
+		topic, unknown, _ := root.Find(topics) // the root takes any words
+		return refuseMistypedCommand(topic, unknown)
+	}
+}
+
 func nearCommands(root *cobra.Command, word string) []string {
 	if word == "version" {
 		return []string{"--version"}
