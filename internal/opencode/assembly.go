@@ -27,11 +27,9 @@ type assembly struct {
 	facts      []Fact
 	// plainRules are those of an agent that has none of its own, built in or written.
 	plainRules []*Rule
-	// topList lends its index of the top-level rules to the lists of all agents.
-	topList  *policy.List
-	gates    []*policy.List
-	ordinary *Agent
-	host     *Agent
+	gates      []*policy.List
+	ordinary   *Agent
+	host       *Agent
 }
 
 // assembledSettings are the settings that go into an assembly, beside rules and agents.
@@ -54,7 +52,7 @@ func (s *Setup) assemble(layers []*Layer) *assembly {
 	for _, agent := range a.Agents {
 		s.loader.letterCase.applyToBuiltIns(agent.Rules)
 	}
-	a.giveAccess()
+	a.giveAccess(s.loader)
 	return a
 }
 
@@ -123,9 +121,8 @@ func (a *Agent) setMode(mode Mode, at source.Span) {
 }
 
 // giveAccess makes the lists that decide. Agents with the same rules share one.
-func (a *assembly) giveAccess() {
+func (a *assembly) giveAccess(loader *Loader) {
 	none := policy.NewList(nil)
-	a.topList = ListOf(a.Top)
 	a.gates = []*policy.List{toolGate: ListOf(a.Gates[toolGate]), skillGate: ListOf(a.Gates[skillGate]), useGate: none}
 	a.host = &Agent{Rules: []*Rule{}, Access: policy.Access{
 		Rules:     none,
@@ -140,17 +137,17 @@ func (a *assembly) giveAccess() {
 			agent.Access = plain[twin].Access
 			continue
 		}
-		agent.Access = a.accessOf(agent.Rules)
+		agent.Access = a.accessOf(loader, agent.Rules)
 		if len(agent.Own) == 0 {
 			plain = append(plain, agent)
 		}
 	}
 	a.ordinary = a.Agent("build")
 	if a.ordinary == nil || len(a.ordinary.Own) > 0 {
-		a.ordinary = &Agent{Rules: a.plainRules, Access: a.accessOf(a.plainRules)}
+		a.ordinary = &Agent{Rules: a.plainRules, Access: a.accessOf(loader, a.plainRules)}
 	}
 }
 
-func (a *assembly) accessOf(rules []*Rule) policy.Access {
-	return policy.Access{Rules: ListOf(rules).Sharing(a.topList), Gates: a.gates, Unmatched: policy.Ask}
+func (a *assembly) accessOf(loader *Loader, rules []*Rule) policy.Access {
+	return policy.Access{Rules: loader.sharedListOf(rules), Gates: a.gates, Unmatched: policy.Ask}
 }

@@ -94,12 +94,14 @@ func (r *Rule) NamesSkill() bool {
 }
 
 // ListOf returns the rules as a list to decide with.
-func ListOf(rules []*Rule) *policy.List {
+func ListOf(rules []*Rule) *policy.List { return policy.NewList(policyRules(rules)) }
+
+func policyRules(rules []*Rule) []policy.Rule {
 	list := make([]policy.Rule, len(rules))
 	for i, rule := range rules {
 		list[i] = rule.Rule
 	}
-	return policy.NewList(list)
+	return list
 }
 
 func (l *Layer) addRule(parts Rule, action string) *Rule {

@@ -52,6 +52,6 @@ func (s *Setup) AsCalled(agent *Agent) *Agent {
 	for _, action := range withheld {
 		called.Rules = append(called.Rules, builtInRule(policy.Deny, action, "*"))
 	}
-	called.Access.Rules = ListOf(called.Rules).Sharing(s.topList)
+	called.Access.Rules = s.loader.sharedListOf(called.Rules)
 	return &called
 }

@@ -61,7 +61,7 @@ func TestLastAgreesWithAScan(t *testing.T) {
 		}
 		start := rng.IntN(len(rules) + 1)
 		middle := NewList(rules[start : start+rng.IntN(len(rules)-start+1)])
-		for _, l := range []*List{NewList(rules), NewList(rules).Sharing(middle)} {
+		for _, l := range []*List{NewList(rules), NewSharingList(rules, []Stretch{{Start: start, List: middle}})} {
 			for range 30 {
 				r := Request{Action: randomText(rng, "aab", 2), Resource: randomText(rng, "aabbé ", 12)}
 				after := rng.IntN(len(rules)/2+1) - 1

@@ -39,19 +39,29 @@ func NewList(rules []Rule) *List {
 // shortList is how many rules are tried faster one by one than through an index.
 const shortList = 12
 
-// Sharing returns the same list. If it holds all of another's rules in one stretch,
-// it uses the other's index for them, so that many lists need only one.
-func (l *List) Sharing(shared *List) *List {
-	if len(shared.Rules) <= shortList {
-		return l
+// Stretch is a part of a list that other lists have too.
+type Stretch struct {
+	Start int
+	// List holds just the rules from there on that are shared.
+	List *List
+}
+
+// NewSharingList returns the list of the rules. For each stretch it uses that one's index, so that
+// many lists need only one. The stretches must ascend. One that has other rules is passed over.
+func NewSharingList(rules []Rule, stretches []Stretch) *List {
+	l := NewList(rules)
+	done := 0
+	for _, stretch := range stretches {
+		end := stretch.Start + len(stretch.List.Rules)
+		if slices.Equal(rules[stretch.Start:end], stretch.List.Rules) {
+			l.parts = append(l.parts, NewList(rules[done:stretch.Start]), stretch.List)
+			done = end
+		}
 	}
-	start := slices.Index(l.Rules, shared.Rules[0])
-	end := start + len(shared.Rules)
-	if start < 0 || end > len(l.Rules) || !slices.Equal(l.Rules[start:end], shared.Rules) {
-		return l
+	if l.parts != nil {
+		l.parts = append(l.parts, NewList(rules[done:]))
 	}
-	parts := []*List{NewList(l.Rules[:start]), shared, NewList(l.Rules[end:])}
-	return &List{Rules: l.Rules, ignoresCase: l.ignoresCase, parts: parts}
+	return l
 }
 
 func (l *List) indexed() *index {
