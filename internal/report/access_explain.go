@@ -10,25 +10,39 @@ import (
 // Explanation writes the decision for one request.
 func (p *Printer) Explanation(e *access.Explanation) {
 	p.warnings(e.Warnings)
-	if e.Rewritten() && len(e.HostRequests) > 0 {
-		p.line("OpenCode would ask:\n")
-		for _, request := range e.HostRequests {
-			p.answer(request, e.Agent)
-		}
-	}
-	if e.HostNote != "" {
-		p.line("%s.", e.HostNote)
-	}
 	if e.Rewritten() {
-		style := bold + effectStyle(string(e.HostEffect))
-		p.line("So it "+style+"%s"+plain+". Taken as it was typed:\n", e.HostEffect.Outcome())
+		p.hostAnswers(e)
+	} else {
+		p.hostNote(e)
+		p.answer(e.Answer, e.Agent)
 	}
-	p.answer(e.Answer, e.Agent)
 	if !e.Certain {
 		p.line(bold + yellow + "This is not certain:" + plain + " what cannot be seen may decide otherwise.\n")
 	}
 	p.routesAround(e)
 	p.origin(e.Setup, e.Host)
+}
+
+// hostAnswers writes the requests that OpenCode makes in place of the typed one, and what comes of them.
+func (p *Printer) hostAnswers(e *access.Explanation) {
+	if len(e.HostRequests) > 0 {
+		p.line("OpenCode checks this as:\n")
+	}
+	for _, request := range e.HostRequests {
+		p.answer(request, e.Agent)
+	}
+	p.hostNote(e)
+	p.line("So it "+bold+effectStyle(string(e.HostEffect))+"%s"+plain+".\n", e.HostEffect.Outcome())
+	if e.Effect != e.HostEffect {
+		p.line("OpenCode never checks the text as it was typed, for which the rules would say:\n")
+		p.answer(e.Answer, e.Agent)
+	}
+}
+
+func (p *Printer) hostNote(e *access.Explanation) {
+	if e.HostNote != "" {
+		p.line("%s.", e.HostNote)
+	}
 }
 
 // mostRoutes is how many routes around one request text shows.
