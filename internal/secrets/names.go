@@ -74,4 +74,5 @@ func isSecretVariable(name string) bool {
 	return secret
 }
 
-var passwordName = lazy.Regexp(`(?i)passw|passphrase|(^|_)pass($|_)`)
+// passwordName leaves out PWD alone, which is the working folder.
+var passwordName = lazy.Regexp(`^[Pp]wd$|(?i)passw|passphrase|_pwd$|(^|_)pass($|_)`)

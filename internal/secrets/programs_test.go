@@ -63,3 +63,13 @@ func TestProseIsNotMasked(t *testing.T) {
 		}
 	}
 }
+
+func TestPwdIsAPasswordUnlessItIsTheWorkingFolder(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Server=db;Pwd=hunter27;": true, "MYSQL_PWD=hunter27": true, "PWD=/srv2027": false,
+	} {
+		if found := Find(text); len(found) != 1 || found[0].Sure != want {
+			t.Errorf("%s gives %+v, want sure=%t", text, found, want)
+		}
+	}
+}
