@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"slices"
 	"strings"
 
 	"ocvet/fixes"
@@ -28,4 +29,20 @@ func ChangedLines(change fixes.Change) []string {
 		}
 	}
 	return lines
+}
+
+// WithoutCommaChanges leaves out each line that only gains or loses its comma.
+func WithoutCommaChanges(lines []string) []string {
+	kept := []string{}
+	for _, line := range lines {
+		isTwin := func(other string) bool {
+			return other[0] != line[0] && strings.ReplaceAll(other[1:], ",", "") == strings.ReplaceAll(line[1:], ",", "")
+		}
+		if at := slices.IndexFunc(kept, isTwin); at >= 0 && kept[at][1:] != line[1:] {
+			kept = slices.Delete(kept, at, at+1)
+		} else {
+			kept = append(kept, line)
+		}
+	}
+	return kept
 }

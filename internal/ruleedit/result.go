@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ocvet/analyzers"
 	"ocvet/fixes"
@@ -101,7 +100,7 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 		r.Rules = append(r.Rules, d.describe())
 	}
 	for _, change := range e.draft.Changes {
-		diff := withoutCommaChanges(envelope.ChangedLines(change))
+		diff := envelope.WithoutCommaChanges(envelope.ChangedLines(change))
 		r.Files = append(r.Files, File{File: r.After.Tree().Shown(change.Old.Path), Diff: diff})
 	}
 	r.Changes = access.ChangesIn([]session.Pair{{Before: before, After: r.After}})
@@ -166,20 +165,4 @@ func (r *Result) warnOfMistakes(written []*opencode.Rule) {
 			r.Warn(secrets.Mask(f.Text()))
 		}
 	}
-}
-
-// withoutCommaChanges leaves out each line that only gains or loses its comma.
-func withoutCommaChanges(lines []string) []string {
-	kept := []string{}
-	for _, line := range lines {
-		isTwin := func(other string) bool {
-			return other[0] != line[0] && strings.ReplaceAll(other[1:], ",", "") == strings.ReplaceAll(line[1:], ",", "")
-		}
-		if at := slices.IndexFunc(kept, isTwin); at >= 0 && kept[at][1:] != line[1:] {
-			kept = slices.Delete(kept, at, at+1)
-		} else {
-			kept = append(kept, line)
-		}
-	}
-	return kept
 }

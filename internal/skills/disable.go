@@ -25,6 +25,8 @@ type Disabling struct {
 	ConfigNotes  []string      `json:"configNotes,omitzero"`
 	CreatedBlock *bool         `json:"createdBlock,omitempty"`
 	Diff         []string      `json:"diff,omitzero"`
+	// NewLines is Diff without a line that only gained a comma.
+	NewLines []string `json:"-"`
 }
 
 // Disable adds a marked rule for a skill to the global config.
@@ -71,9 +73,12 @@ func planDisabling(draft *fixes.Draft, all []*Disabling) *plan {
 		return nil
 	}
 	p := &plan{draft: w.draft}
-	lines := w.addedLines()
+	changed := w.changedLines()
+	lines := addedAmong(changed)
+	newLines := addedAmong(envelope.WithoutCommaChanges(changed))
 	for _, d := range pending {
 		d.Diff = lines
+		d.NewLines = newLines
 		if len(pending) > 1 {
 			isOthers := func(line string) bool { return !strings.Contains(line, source.Quote(d.ID)) }
 			d.Diff = slices.DeleteFunc(slices.Clone(lines), isOthers)

@@ -120,14 +120,21 @@ func (w *skillWriter) keepBuiltInDenies(section edit.Section, agent *opencode.Ag
 	return w.request(scopesOf(specs), policy.Deny, section.AddAfterAll(specs...))
 }
 
-// addedLines returns the lines that are new or changed in the draft.
-func (w *skillWriter) addedLines() []string {
-	lines := []string{}
+// changedLines returns the lines that go and come in the draft, each after its mark.
+func (w *skillWriter) changedLines() []string {
+	var lines []string
 	for _, change := range w.draft.Changes {
-		for _, line := range envelope.ChangedLines(change) {
-			if text, added := strings.CutPrefix(line, string(linediff.Added)); added {
-				lines = append(lines, text)
-			}
+		lines = append(lines, envelope.ChangedLines(change)...)
+	}
+	return lines
+}
+
+// addedAmong returns the text of the marked lines that come.
+func addedAmong(marked []string) []string {
+	lines := []string{}
+	for _, line := range marked {
+		if text, added := strings.CutPrefix(line, string(linediff.Added)); added {
+			lines = append(lines, text)
 		}
 	}
 	return lines
