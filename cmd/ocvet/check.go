@@ -57,7 +57,7 @@ func (r *checkRun) addFlags(c *cobra.Command) {
 	flags.BoolVar(&r.allowEmpty, "allow-empty", false, "exit 0 if there is nothing to check")
 	flags.BoolVar(&r.options.Fix, "fix", false, "make the fixes that change no decision")
 	flags.BoolVar(&r.options.Unsafe, "unsafe-fixes", false,
-		"make those, and the fixes that narrow access or remove a rule of disable's")
+		"make the fixes of --fix, and those that narrow access")
 	flags.BoolVar(&r.options.DryRun, "diff", false, "print the fixes as a unified diff, and write nothing")
 	flags.StringVar(&r.baseline, "baseline", "", "leave out the findings that `FILE` accepts")
 	flags.StringVar(&r.writeBaseline, "write-baseline", "", "accept all current findings in `FILE`")

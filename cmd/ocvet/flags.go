@@ -79,6 +79,9 @@ func (a *app) setup() (*opencode.Setup, *session.Installed, error) {
 // arguments checks their number, and shows the command's form if it is wrong.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {
+		if most == 0 && len(args) == 1 && c.Flags().Lookup("repo") != nil {
+			return fmt.Errorf("%s takes no argument; for a repository, write --repo %s", c.Name(), args[0])
+		}
 		if len(args) < least || len(args) > most {
 			return fmt.Errorf("usage: %s; put an argument with spaces in quotes", c.UseLine())
 		}

@@ -145,7 +145,7 @@ func migrationSummary(r *migrate.Result) string {
 	case r.Mode == migrate.Check && r.Settled():
 		return "V2 would decide every request as V1 does."
 	case r.Mode == migrate.Check:
-		return fmt.Sprintf("As the files are, V2 has %s. ocvet migrate carries over all that it can.", count)
+		return fmt.Sprintf("As the files are, V2 has %s. Run with --diff to see what can be carried over.", count)
 	case r.Settled():
 		return "Proven for every agent and request: no rule is looser on V2, and no difference is left."
 	case len(r.Files) == 0:

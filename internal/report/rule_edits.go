@@ -83,7 +83,7 @@ func (p *Printer) editEffects(r *ruleedit.Result) {
 	}
 	p.changeLines(r.Changes)
 	for _, route := range r.Routes[:min(len(r.Routes), mostNamed)] {
-		p.line(yellow+"route:"+plain+" %s gets around %s with no prompt "+faint+"(%s)"+plain,
+		p.line(yellow+"route:"+plain+" %s gets around %s with no prompt "+faint+"(what allows it: %s)"+plain,
 			route.Phrase, route.Around, route.String())
 	}
 	if more := len(r.Routes) - mostNamed; more > 0 {

@@ -67,7 +67,7 @@ func (c counts) tally(notesShown bool) string {
 	addIf(c.Errors > 0, words.Count(c.Errors, "error"))
 	addIf(c.Warnings > 0, words.Count(c.Warnings, "warning"))
 	addIf(c.Errors+c.Warnings == 0 && c.Complete && c.faultySamples == nil, "no problems")
-	addIf(c.faultySamples != nil, "mistakes in the samples in "+words.List(c.faultySamples))
+	addIf(c.faultySamples != nil, "faulty samples in "+words.List(c.faultySamples))
 	addIf(!c.Complete, "not all could be checked")
 	addIf(c.Notes > 0 && notesShown, words.Count(c.Notes, "note"))
 	addIf(c.Notes > 0 && !notesShown, words.Count(c.Notes, "note")+" (see --notes)")

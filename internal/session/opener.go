@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"ocvet/internal/opencode"
@@ -74,6 +75,9 @@ func (o Opener) discover(tree *workspace.Tree, chosen *settings.Settings) (*Sess
 	}
 	for _, dir := range discovery.Unreadable {
 		s.Unreadable = append(s.Unreadable, tree.Stub(dir))
+	}
+	if err != nil && chosen.Name != "" {
+		err = fmt.Errorf("%s: %w", chosen.Name, err)
 	}
 	return s, err
 }

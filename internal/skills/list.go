@@ -62,7 +62,7 @@ func List(setup *opencode.Setup, q Query, filter Filter) *Listing {
 	l.NotLoaded = s.notLoaded(filter)
 	if l.Summary.Diverged > 0 {
 		skills := words.Count(l.Summary.Diverged, "skill")
-		s.Warn(fmt.Sprintf("another agent gets another effect for %s; ocvet inspect shows which", skills))
+		s.Warn(fmt.Sprintf("agents differ on %s; ocvet list --by-agent shows how", skills))
 	}
 	l.describeSidecar(s)
 	l.describeConfig(s)
