@@ -8,8 +8,6 @@ import (
 	"ocvet/internal/report"
 )
 
-var _ = register((*app).explainCommand, (*app).auditCommand)
-
 func (a *app) explainCommand() *cobra.Command {
 	var agent string
 	c := a.withFormats(&cobra.Command{

@@ -19,8 +19,6 @@ import (
 	"ocvet/internal/workspace"
 )
 
-var _ = register((*app).actionCommand)
-
 // actionCommand is all that action.yml runs. Its inputs come from the
 // environment, so no text of a workflow passes through a shell.
 func (a *app) actionCommand() *cobra.Command {

@@ -25,8 +25,6 @@ type checkRun struct {
 	notes, allowEmpty, tracked      bool
 }
 
-var _ = register((*app).checkCommand)
-
 func (a *app) checkCommand() *cobra.Command {
 	r := &checkRun{app: a, failOn: "warning"}
 	c := a.withFormats(&cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"ocvet/internal/report"
 )
 
-var _ = register((*app).diffCommand)
-
 func (a *app) diffCommand() *cobra.Command {
 	c := a.withFormats(&cobra.Command{
 		Use:   "diff [OLD [NEW]] [-- PATH]",

@@ -9,8 +9,6 @@ import (
 	"ocvet/internal/lsp"
 )
 
-var _ = register((*app).lspCommand)
-
 func (a *app) lspCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:               "lsp",

@@ -60,17 +60,6 @@ func run(args []string) int {
 
 func complain(text string) { fmt.Fprintln(os.Stderr, "ocvet: "+report.Harmless(text)) }
 
-// subcommands build the commands. Each command's file registers its own.
-var subcommands []func(*app) *cobra.Command
-
-// register has a result so that a file can call it where it declares a variable.
-//
-//nolint:unparam // nothing reads that variable
-func register(builders ...func(*app) *cobra.Command) bool {
-	subcommands = append(subcommands, builders...)
-	return true
-}
-
 // rootCommand is check under the program's name, with all the commands below it.
 func (a *app) rootCommand() *cobra.Command {
 	root := a.checkCommand()
@@ -90,9 +79,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	addChoiceTo(root, root.PersistentFlags(), &a.host, "host", "OpenCode's generation: v1, v2 or auto", hosts...)
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.readShared() }
-	for _, build := range subcommands {
-		root.AddCommand(build(a))
-	}
+	root.AddCommand(
+		a.checkCommand(), a.rulesCommand(), a.explainCommand(), a.auditCommand(), a.diffCommand(),
+		a.allowCommand(), a.askCommand(), a.denyCommand(), a.unsetCommand(), a.suggestCommand(),
+		a.listCommand(), a.inspectCommand(), a.enableCommand(), a.disableCommand(),
+		a.migrateCommand(), a.lspCommand(), a.actionCommand(),
+	)
 	refuseMistypedTopic(root)
 	return root
 }

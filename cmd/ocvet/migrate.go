@@ -14,8 +14,6 @@ import (
 	"ocvet/internal/session"
 )
 
-var _ = register((*app).migrateCommand)
-
 // migrateRun is one run of migrate.
 type migrateRun struct {
 	*app

@@ -13,8 +13,6 @@ import (
 	"ocvet/internal/ruleedit"
 )
 
-var _ = register((*app).allowCommand, (*app).askCommand, (*app).denyCommand, (*app).unsetCommand)
-
 const placement = "The rule beats broader ones, narrower ones still beat it, and of two that partly\n" +
 	"overlap the stricter wins. Put each pattern in quotes, so that your shell leaves it alone."
 

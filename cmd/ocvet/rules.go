@@ -7,8 +7,6 @@ import (
 	"ocvet/internal/report"
 )
 
-var _ = register((*app).rulesCommand)
-
 func (a *app) rulesCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
 		Use:       "rules [ID]",

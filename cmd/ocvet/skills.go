@@ -15,8 +15,6 @@ import (
 	"ocvet/internal/skills"
 )
 
-var _ = register((*app).listCommand, (*app).inspectCommand, (*app).enableCommand, (*app).disableCommand)
-
 func (a *app) listCommand() *cobra.Command {
 	var q skills.Query
 	var filter skills.Filter

@@ -10,8 +10,6 @@ import (
 	"ocvet/internal/suggest"
 )
 
-var _ = register((*app).suggestCommand)
-
 func (a *app) suggestCommand() *cobra.Command {
 	var options suggest.Options
 	c := a.withFormats(&cobra.Command{
