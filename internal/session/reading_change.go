@@ -14,6 +14,7 @@ func (c *comparison) visitChange() {
 		c.visitPaths(paths, Assumption{})
 		c.visitWithoutNewGlobals(paths)
 		c.visitBesideOldGlobal(paths)
+		c.visitMisplaced(paths)
 	}
 	c.visitUnseenPackages()
 	c.visitNewSource()
@@ -77,6 +78,21 @@ func (c *comparison) visitBesideOldGlobal(paths pathPair) {
 		If:  fmt.Sprintf("the new folder %s is installed along with %s", addedName, keptName),
 		Pin: pinGlobals(keptName, addedName),
 	})
+}
+
+// visitMisplaced leaves out a global folder that stow is now told to install in another place.
+func (c *comparison) visitMisplaced(paths pathPair) {
+	areGlobal := paths.before.Role == workspace.Global && paths.after.Role == workspace.Global
+	if !areGlobal || len(c.before.Settings.Globals) > 0 {
+		return
+	}
+	if c.after.Tree.StowPlacementOf(paths.after.Dir).MayMoveFrom(c.before.Tree.StowPlacementOf(paths.before.Dir)) {
+		folder := c.after.nameInSettings(paths.after.Dir)
+		c.visitPaths(pathPair{before: paths.before, after: c.after.discovery.DefaultPath()}, Assumption{
+			If:  fmt.Sprintf("the change to .stowrc puts %s where OpenCode does not look", folder),
+			Pin: pinGlobals(folder),
+		})
+	}
 }
 
 // visitUnseenPackages visits each changed submodule that may be a stow package, and whose files are not here.

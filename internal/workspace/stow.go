@@ -35,12 +35,13 @@ type stowLists struct {
 	noFolding bool
 	// intoConfig is set if .stowrc makes ~/.config the target.
 	intoConfig bool
+	placement  StowPlacement
 }
 
 var (
-	stowComment        = lazy.Regexp(`(^|\s+)#.*`)
-	stowIgnoreOption   = lazy.Regexp(`(?m)^[^#\n]*?--ignore[= ]\s*(\S+)|[ \t]--ignore[= ](\S+)`)
-	stowTargetIsConfig = lazy.Regexp(`(?m)^[^#\n]*(--target[= ]|-t )\s*\S*/\.config/?["']?(\s|$)`)
+	stowComment      = lazy.Regexp(`(^|\s+)#.*`)
+	stowIgnoreOption = lazy.Regexp(`(?m)^[^#\n]*?--ignore[= ]\s*(\S+)|[ \t]--ignore[= ](\S+)`)
+	stowTargetOption = lazy.Regexp(`(?m)^[^#\n]*(?:--target[= ]|-t )\s*(\S+)`)
 )
 
 func (s *stowLists) read(name, text string) {
@@ -67,8 +68,13 @@ func (s *stowLists) readList(list *[]stowPattern, text string) {
 }
 
 func (s *stowLists) readOptions(text string) {
-	s.noFolding = slices.Contains(strings.Fields(text), "--no-folding")
-	s.intoConfig = stowTargetIsConfig().MatchString(text)
+	options := strings.Fields(stowComment().ReplaceAllString(text, ""))
+	s.noFolding = slices.Contains(options, "--no-folding")
+	s.placement.renamesDots = slices.Contains(options, "--dotfiles")
+	if target := stowTargetOption().FindStringSubmatch(text); target != nil {
+		s.placement.target = belowHome(target[1])
+	}
+	s.intoConfig = path.Base(s.placement.target) == ".config"
 	for _, match := range stowIgnoreOption().FindAllStringSubmatch(text, -1) {
 		pattern := strings.Trim(match[1]+match[2], `'"`)
 		if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {

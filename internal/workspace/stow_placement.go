@@ -1,0 +1,45 @@
+package workspace
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"ocvet/internal/lazy"
+)
+
+// StowPlacement is what .stowrc says about where a folder is installed.
+type StowPlacement struct {
+	// target is the path from the home folder, or "" for that folder.
+	target string
+	// renamesDots is set if the folder needs --dotfiles for its names, and has it.
+	renamesDots bool
+}
+
+// stowHomeFolder matches the ways to name the home folder. Stow's own default is the folder above the repository.
+var stowHomeFolder = lazy.Regexp(`^(~|\$HOME|\$\{HOME\}|\.\.|/(home|Users)/[^/]+)(/|$)`)
+
+func belowHome(target string) string {
+	target = strings.NewReplacer(`"`, "", "'", "").Replace(target)
+	return stowHomeFolder().ReplaceAllString(path.Clean(target), "")
+}
+
+// StowPlacementOf returns the placement of a folder of the repository.
+func (t *Tree) StowPlacementOf(dir string) StowPlacement {
+	var placement StowPlacement
+	if !Holds(t.Root, dir) {
+		return placement
+	}
+	for _, folder := range ancestors(dir)[len(ancestors(t.Root))-1:] {
+		l, _ := t.savedListing(folder) // an unreadable folder has no options
+		placement.target = cmp.Or(l.dotfiles.stow.placement.target, placement.target)
+		placement.renamesDots = placement.renamesDots || l.dotfiles.stow.placement.renamesDots
+	}
+	placement.renamesDots = placement.renamesDots && strings.Contains("/"+slashPathFrom(t.Root, dir), "/dot-")
+	return placement
+}
+
+// MayMoveFrom reports whether a folder may no longer go where it went under an earlier placement.
+func (p StowPlacement) MayMoveFrom(earlier StowPlacement) bool {
+	return p.target != earlier.target || earlier.renamesDots && !p.renamesDots
+}
