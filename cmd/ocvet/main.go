@@ -98,6 +98,9 @@ func flagError(c *cobra.Command, err error) error {
 	if wrongWord, ok := errors.AsType[*choiceError](err); ok {
 		return wrongWord
 	}
+	if near := nearFlag(c, err); near != "" {
+		return fmt.Errorf("%w; did you mean --%s?", err, near)
+	}
 	return fmt.Errorf("%w; see %s --help", err, c.CommandPath())
 }
 

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ocvet/analyzers"
 	"ocvet/internal/spelling"
@@ -48,6 +50,17 @@ func nearCommands(root *cobra.Command, word string) []string {
 		}
 	}
 	return nearTo(word, names)
+}
+
+// nearFlag returns the flag that an unknown one is a slip for, or "".
+func nearFlag(c *cobra.Command, err error) string {
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	if !isUnknown {
+		return ""
+	}
+	var names []string
+	c.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return spelling.Closest(unknown.GetSpecifiedName(), names)
 }
 
 func noSuchRule(id string) error {
