@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,7 +58,9 @@ func TestSettingsSchemaNamesEveryRule(t *testing.T) {
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(\\$ ocvet [^\n]*)\n.*?```")
-	localLink    = regexp.MustCompile(`\]\(([^):#]+)[^)]*\)`)
+	localLink    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)`)
+	notInAnchor  = regexp.MustCompile(`[^a-z0-9_ -]`)
 )
 
 // Each console block is run from the root of the repository.
@@ -75,10 +79,30 @@ func TestDocsShowRealOutput(t *testing.T) {
 			}
 			return "```console\n" + line + "\n" + r.out + r.err + "```"
 		}))
-		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-				t.Errorf("%s: %v", page, err)
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/rules/*.md"} {
+		pages, err := filepath.Glob("../../" + pattern)
+		must(t, err)
+		for _, page := range pages {
+			for _, link := range localLink.FindAllStringSubmatch(readFile(t, page), -1) {
+				target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+				_, err := os.Stat(target)
+				if err != nil || link[2] != "" && !slices.Contains(anchorsIn(readFile(t, target)), link[2]) {
+					t.Errorf("%s: nothing is at %s", page, link[0])
+				}
 			}
 		}
 	}
+}
+
+func anchorsIn(page string) []string {
+	var anchors []string
+	for _, title := range heading.FindAllStringSubmatch(page, -1) {
+		words := notInAnchor.ReplaceAllString(strings.ToLower(title[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }
