@@ -41,7 +41,7 @@ func findBadSubstitutions(p *Pass) {
 			}
 		}
 		for _, d := range layer.Declarations {
-			if layer.IsConfig {
+			if layer.IsConfig() {
 				p.checkPromptPath(d)
 			} else {
 				p.checkModelPlaceholder(d)

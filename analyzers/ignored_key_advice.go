@@ -118,7 +118,7 @@ func isBookkeeping(fact *opencode.UnrecognisedKey) bool {
 	n := fact.Problem.Node
 	usual := []string{"name", "title", "description", "author", "version", "tags", "category", "note", "notes"}
 	// Only these places in a config have so few keys that any other is surely a slip.
-	hasFewKeys := fact.Layer.IsConfig && (n.IsTopLevel() || fact.InAgent || n.Keys()[0] == "mcp")
+	hasFewKeys := fact.Layer.IsConfig() && (n.IsTopLevel() || fact.InAgent || n.Keys()[0] == "mcp")
 	return !hasFewKeys || slices.Contains(usual, n.Name())
 }
 
@@ -131,11 +131,11 @@ func couldBeRight(value *source.Node, key string) bool {
 // meantKey tells the two keys for rules apart by the generation and by the value's form.
 func meantKey(fact *opencode.UnrecognisedKey) string {
 	n := fact.Problem.Node
-	hasLegacyForm := n.Is(source.Object) && n.IsTopLevel() && fact.Layer.IsConfig
+	hasLegacyForm := n.Is(source.Object) && n.IsTopLevel() && fact.Layer.IsConfig()
 	if fact.Problem.Meant == "permissions" && (fact.Layer.Generation() == opencode.V1 || hasLegacyForm) {
 		return "permission"
 	}
-	isListInAgentFile := n.Is(source.Array) && !fact.Layer.IsConfig && fact.Layer.Generation() == opencode.V2
+	isListInAgentFile := n.Is(source.Array) && !fact.Layer.IsConfig() && fact.Layer.Generation() == opencode.V2
 	if fact.Problem.Meant == "permission" && isListInAgentFile {
 		return "permissions"
 	}

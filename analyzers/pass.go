@@ -103,7 +103,7 @@ func (p *Pass) contextOf(r *opencode.Rule, action string) intent.Context {
 		Effect:     r.Effect,
 		Generation: p.Generation,
 		Home:       p.SearchPath.Home,
-		InMarkdown: !r.Layer.IsConfig,
+		InMarkdown: !r.Layer.IsConfig(),
 	}
 	if project := p.SearchPath.Worktree; project != "" && r.Layer.Folder != p.ConfigDir.Path {
 		if workspace.Holds(project, r.Layer.Folder) {

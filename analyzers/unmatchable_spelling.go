@@ -123,7 +123,7 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 		advice += ", a rule for each"
 	}
 	switch {
-	case reading.NeedsPlaceholder() && !r.Layer.IsConfig:
+	case reading.NeedsPlaceholder() && !r.Layer.IsConfig():
 		return "write the path out, since OpenCode fills in no placeholder in Markdown", nil
 	case reading.Action != r.Action:
 		return advice + fmt.Sprintf(" under the action %q", reading.Action), nil

@@ -71,7 +71,7 @@ func (p *proof) holdsForFile(f editedFile) error {
 		p.proven[f.old()] = onlyRules
 	}
 	// Only a config can complete what another file has begun, such as a server's entry.
-	if onlyRules || !f.old().IsConfig {
+	if onlyRules || !f.old().IsConfig() {
 		return nil
 	}
 	return startsNothing(inventory.Configured(f.before), inventory.Configured(f.after))

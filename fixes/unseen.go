@@ -66,7 +66,7 @@ func (f editedFile) sections() []section {
 // topRules returns a file's top-level rules. Where files follow each other, it
 // takes in those of the config beside it, which always loads with it.
 func topRules(s *opencode.Setup, file *opencode.Layer) []*opencode.Rule {
-	if s.Generation.MergesByKey || !file.IsConfig {
+	if s.Generation.MergesByKey || !file.IsConfig() {
 		return file.TopRules()
 	}
 	var rules []*opencode.Rule

@@ -26,7 +26,7 @@ func originOf(s *opencode.Setup) Origin {
 	for _, layer := range s.Layers {
 		path := s.Tree().Shown(layer.Doc.File.Path)
 		origin.Files = append(origin.Files, path)
-		if layer.IsConfig {
+		if layer.IsConfig() {
 			origin.configs = append(origin.configs, strings.TrimPrefix(path, origin.Folder+"/"))
 		}
 	}

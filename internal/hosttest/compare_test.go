@@ -153,7 +153,7 @@ func compareLog(t *testing.T, c *Case, m Machine, setup *opencode.Setup) {
 		}
 	}
 	for _, layer := range setup.Layers {
-		if !layer.IsConfig {
+		if !layer.IsConfig() {
 			continue
 		}
 		for _, rejected := range layer.Rejected() {

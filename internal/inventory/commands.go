@@ -15,7 +15,7 @@ import (
 
 func (l *lister) commands() {
 	for _, command := range l.Commands() {
-		if !command.Layer.IsConfig {
+		if !command.Layer.IsConfig() {
 			l.commandFile(command.Name, command.Layer.Entry)
 		} else if template := command.Entry.Get("template"); template != nil {
 			l.templateInConfig(command.Name, template)

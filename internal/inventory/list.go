@@ -46,7 +46,7 @@ func OfSkills(setup *opencode.Setup, skills []*registry.Skill) []*Entry {
 func Gaps(setup *opencode.Setup) []opencode.Fact {
 	return slices.DeleteFunc(setup.Gaps(), func(gap opencode.Fact) bool {
 		return !slices.ContainsFunc(setup.Layers, func(layer *opencode.Layer) bool {
-			return layer.IsConfig && layer.Doc.File == gap.Place().File && gap.AgentID() == ""
+			return layer.IsConfig() && layer.Doc.File == gap.Place().File && gap.AgentID() == ""
 		})
 	})
 }

@@ -191,7 +191,7 @@ func (c *converter) moveAgent(id, name string) bool {
 // V1 then takes either, so only the owner can say which is meant.
 func (c *converter) isContested(name string) bool {
 	return slices.ContainsFunc(c.stage.v1.Layers, func(other *opencode.Layer) bool {
-		return other != c.layer && !other.IsConfig && other.Folder == c.layer.Folder && declares(other, name)
+		return other != c.layer && !other.IsConfig() && other.Folder == c.layer.Folder && declares(other, name)
 	})
 }
 

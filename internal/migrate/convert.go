@@ -61,11 +61,11 @@ func (m *migration) needsMigration(s *stage, layer *opencode.Layer) bool {
 
 func (c *converter) convert(layer *opencode.Layer) {
 	hasNoSettings := layer.Doc.Err == nil && !layer.Doc.Root.Is(source.Object) || len(layer.Declarations) == 0
-	if layer.Doc.File.Real == "" || !layer.IsConfig && hasNoSettings {
+	if layer.Doc.File.Real == "" || !layer.IsConfig() && hasNoSettings {
 		return
 	}
 	wasRead := layer.Doc.Err != nil && layer.Doc.Err.Checked()
-	if layer.IsConfig && wasRead && strings.TrimPrefix(layer.Doc.File.Text, source.BOM) == "" {
+	if layer.IsConfig() && wasRead && strings.TrimPrefix(layer.Doc.File.Text, source.BOM) == "" {
 		c.fill(layer)
 		return
 	}
@@ -73,12 +73,12 @@ func (c *converter) convert(layer *opencode.Layer) {
 	c.file = c.open(layer)
 	c.rules = rulesByHolder(layer)
 	switch {
-	case c.file == nil && layer.IsConfig:
+	case c.file == nil && layer.IsConfig():
 		c.obstructConfig()
 	case c.file == nil:
 		c.note(layer.Doc.File.Start(), "this agent stays in V1's dialect, which V2 still reads: "+
 			"its frontmatter has template actions, YAML aliases or a fault")
-	case layer.IsConfig:
+	case layer.IsConfig():
 		c.convertConfig()
 	default:
 		c.convertAgentFile()

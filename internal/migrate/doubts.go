@@ -38,7 +38,7 @@ func (c *carrier) doubts() []remark {
 // hidesRules reports whether a gap in a file may hide more than the values of a config's settings.
 func hidesRules(file *source.File, s *opencode.Setup) bool {
 	return !slices.ContainsFunc(s.Layers, func(layer *opencode.Layer) bool {
-		return layer.Doc.File == file && layer.IsConfig && layer.Parsed() && file.Template
+		return layer.Doc.File == file && layer.IsConfig() && layer.Parsed() && file.Template
 	})
 }
 

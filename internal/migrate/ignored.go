@@ -19,7 +19,7 @@ func (c *converter) ignoredListRemark(list *outline.Entry) remark {
 	found := remark{kind: note, at: list.From, message: `V1 ignored "permissions" here, so it is now a comment`}
 	mayLift := func(rule *source.Node) bool { return rule.Get("effect").Str() != string(policy.Deny) }
 	switch {
-	case c.layer.IsConfig:
+	case c.layer.IsConfig():
 	case c.stage.lacksGlobalFolder() && slices.ContainsFunc(list.Node.Elements(), mayLift):
 		found.kind = Manual
 		found.subject = "agent"
@@ -41,7 +41,7 @@ func (c *carrier) wasIgnored(rule *opencode.Rule) bool {
 func (c *carrier) ignoredRules(agent *opencode.Agent) []*opencode.Rule {
 	var rules []*opencode.Rule
 	for _, layer := range c.V1.Layers {
-		if layer.IsConfig || !declares(layer, agent.ID) || c.stage.isMigrated(layer) {
+		if layer.IsConfig() || !declares(layer, agent.ID) || c.stage.isMigrated(layer) {
 			continue
 		}
 		isSameFile := func(other *opencode.Layer) bool { return other.Entry.Real == layer.Entry.Real }

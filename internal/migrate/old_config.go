@@ -18,7 +18,7 @@ func (c *converter) moveOldConfig() {
 	var old, next *file
 	for _, layer := range c.stage.v1.Layers {
 		switch f := c.converted[layer.Doc.File.Real]; {
-		case !c.stage.isGlobal() || !layer.IsConfig || !c.stage.owns(layer) || f == nil:
+		case !c.stage.isGlobal() || !layer.IsConfig() || !c.stage.owns(layer) || f == nil:
 		case layer.Entry.Name == oldConfigName:
 			old = f
 		case next == nil:

@@ -73,7 +73,7 @@ func (p *patcher) staysStricter(found change) bool {
 	if !isWritten(found.now) {
 		return false
 	}
-	inUnreadFile := found.now.Form != opencode.Listed && found.now.Layer.IsConfig
+	inUnreadFile := found.now.Form != opencode.Listed && found.now.Layer.IsConfig()
 	isPathSeenOtherwise := p.StartsElsewhere() && opencode.IsFileAction(found.Action) && found.now.Resource != "*"
 	return inUnreadFile || isPathSeenOtherwise
 }

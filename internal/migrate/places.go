@@ -22,7 +22,7 @@ func (m *migration) editable(s *stage, layer *opencode.Layer) *file {
 // firstConfig returns the earliest config that can be edited, or else a new one.
 func (m *migration) firstConfig(s *stage, now *opencode.Setup) *file {
 	for _, layer := range now.Layers {
-		if !layer.IsConfig {
+		if !layer.IsConfig() {
 			continue
 		}
 		f := m.editable(s, layer)
@@ -37,11 +37,11 @@ func (m *migration) firstConfig(s *stage, now *opencode.Setup) *file {
 // stage inherits for an agent or, given "", for the top level.
 func (m *migration) lastConfig(s *stage, now *opencode.Setup, agentID string) *file {
 	for _, layer := range slices.Backward(now.Layers) {
-		speaks := agentID == "" && layer.IsConfig || declares(layer, agentID)
+		speaks := agentID == "" && layer.IsConfig() || declares(layer, agentID)
 		if speaks && !s.owns(layer) && !comesLast(s, layer) {
 			break
 		}
-		if !s.owns(layer) || !layer.IsConfig {
+		if !s.owns(layer) || !layer.IsConfig() {
 			continue
 		}
 		f := m.editable(s, layer)
@@ -71,7 +71,7 @@ func (s *stage) newConfigFolder(now *opencode.Setup) workspace.Entry {
 func (m *migration) lastAgentFiles(s *stage, now *opencode.Setup) map[string]*file {
 	files := map[string]*file{}
 	for _, layer := range now.Layers {
-		if !s.owns(layer) || layer.IsConfig {
+		if !s.owns(layer) || layer.IsConfig() {
 			continue
 		}
 		for _, declared := range layer.Declarations {

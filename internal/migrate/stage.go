@@ -26,7 +26,7 @@ type stage struct {
 func newStage(v1, asIs *opencode.Setup, shared *answers) *stage {
 	s := &stage{v1: v1, asIs: asIs, migrated: map[string]bool{}, answers: shared}
 	for _, layer := range v1.Layers {
-		if layer.IsConfig && hasRuleList(layer.Doc.Root) {
+		if layer.IsConfig() && hasRuleList(layer.Doc.Root) {
 			s.migrated[layer.Folder] = true
 		}
 	}
@@ -45,7 +45,7 @@ func (s *stage) mixed() bool { return len(s.migrated) > 0 }
 
 // isMigrated reports whether a file is V2's already.
 func (s *stage) isMigrated(layer *opencode.Layer) bool {
-	return s.migrated[layer.Folder] || s.mixed() && !layer.IsConfig && hasV2AgentKey(layer.Doc.Root)
+	return s.migrated[layer.Folder] || s.mixed() && !layer.IsConfig() && hasV2AgentKey(layer.Doc.Root)
 }
 
 func hasV2AgentKey(frontmatter *source.Node) bool {
@@ -95,7 +95,7 @@ func (s *stage) mendable() bool {
 func (s *stage) anyPlace() source.Span {
 	var at source.Span
 	for _, layer := range s.v1.Layers {
-		if layer.Doc.File.Real != "" && (layer.IsConfig || at.File == nil) {
+		if layer.Doc.File.Real != "" && (layer.IsConfig() || at.File == nil) {
 			at = layer.Doc.File.Start()
 		}
 	}

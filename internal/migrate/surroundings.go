@@ -87,7 +87,7 @@ func (s *stage) fileRemarks() []remark {
 		}
 		for _, layer := range one.Layers {
 			isListedApart := layer.Entry.Name == oldConfigName || layer.Entry.Path == permissionVariable
-			if layer.IsConfig && !read[layer.Entry.Real] && !isListedApart && !s.isGlobal() {
+			if layer.IsConfig() && !read[layer.Entry.Real] && !isListedApart && !s.isGlobal() {
 				found = append(found, remark{
 					kind: kind, subject: "file", at: layer.Doc.File.Start(), request: settingRequest(layer.Entry.Name),
 					message: message, advice: "move its settings to where they are meant to apply",

@@ -40,7 +40,7 @@ func (c *carrier) mayAdd(rule *opencode.Rule, agentID string) bool {
 // markAsV2 gives a changed project a list of rules if it has none, since that is
 // what tells a later run, and V1 itself, that the files are V2's.
 func (m *migration) markAsV2(s *stage, now *opencode.Setup) {
-	isMarked := func(layer *opencode.Layer) bool { return layer.IsConfig && hasRuleList(layer.Doc.Root) }
+	isMarked := func(layer *opencode.Layer) bool { return layer.IsConfig() && hasRuleList(layer.Doc.Root) }
 	changes := func(layer *opencode.Layer) bool {
 		f := m.files[layer.Doc.File.Real]
 		return f != nil && f.changed()

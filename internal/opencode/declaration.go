@@ -40,7 +40,7 @@ func (l *Layer) declare(id string, entry *source.Node, disabledKey string) *Decl
 		hidden:   entry.Get("hidden"),
 		mode:     entry.Get("mode"),
 	}
-	if l.IsConfig {
+	if l.IsConfig() {
 		d.at = entry.Key.Span
 		d.AsMode = entry.Parent.Name() == "mode"
 	}

@@ -25,8 +25,6 @@ const (
 type Layer struct {
 	Entry workspace.Entry
 	Kind  FileKind
-	// IsConfig is short for a Kind of ConfigFile.
-	IsConfig bool
 	// ID is the name that a Markdown file's path gives what it declares.
 	ID string
 	// Doc has no root if the file was not read or does not parse.
@@ -63,6 +61,9 @@ type content struct {
 }
 
 func (l *Layer) note(fact Fact) { l.Facts = append(l.Facts, fact) }
+
+// IsConfig reports whether the file is a JSON config, and not Markdown.
+func (l *Layer) IsConfig() bool { return l.Kind == ConfigFile }
 
 // Parsed reports whether the file was read and parses.
 func (l *Layer) Parsed() bool { return l.Doc.Err == nil }

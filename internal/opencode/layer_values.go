@@ -10,7 +10,7 @@ import (
 
 // Setting follows keys down from the top of a config, and returns the value if OpenCode accepts it.
 func (l *Layer) Setting(keys ...string) *source.Node {
-	if !l.IsConfig {
+	if !l.IsConfig() {
 		return nil
 	}
 	value := l.Kept(l.Doc.Root)

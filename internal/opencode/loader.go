@@ -99,7 +99,6 @@ func (l *Loader) layer(f file, search *workspace.SearchPath, generation *Generat
 	layer := &Layer{
 		Entry:      f.Entry,
 		Kind:       f.kind,
-		IsConfig:   f.kind == ConfigFile,
 		ID:         f.id,
 		Doc:        doc.Document,
 		Folder:     f.folder.Path,

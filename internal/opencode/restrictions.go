@@ -139,7 +139,7 @@ func restrictionsSpottedIn(doc *source.Document) Restrictions {
 }
 
 func (l *Layer) parse(file *source.File) *source.Document {
-	if l.IsConfig {
+	if l.IsConfig() {
 		return source.ParseJSONC(file, source.Substitutions{})
 	}
 	return l.generation.Skills.Reader().Frontmatter(file)

@@ -56,7 +56,7 @@ func (s *Setup) layersUse(path string) bool {
 // Configs returns the config files of the global folder, earliest first.
 func (s *Setup) Configs() []*Layer {
 	return slices.DeleteFunc(slices.Clone(s.Layers), func(l *Layer) bool {
-		return !l.IsConfig || l.Folder != s.ConfigDir.Path
+		return !l.IsConfig() || l.Folder != s.ConfigDir.Path
 	})
 }
 

@@ -55,7 +55,7 @@ func (l *Layer) SlotAt(n *source.Node, asKey bool) Slot {
 	}
 	slot.Names = l.namedByKey(n)
 	slot.Keys = slices.DeleteFunc(slot.Keys, func(key string) bool {
-		return l.IsConfig && slices.Contains(l.generation.foreignKeys(), pathTo(n.Parent, key))
+		return l.IsConfig() && slices.Contains(l.generation.foreignKeys(), pathTo(n.Parent, key))
 	})
 	if slot.Names == NamesActions { // the shape names only the few that take no patterns
 		slot.Keys = nil
@@ -79,7 +79,7 @@ func (l *Layer) namedByKey(n *source.Node) Naming {
 		return NamesActions
 	case holder.Parent.Name() == "permission":
 		return l.generation.NamedBy(holder.Name())
-	case l.IsConfig && holder.Parent.Parent == nil && slices.Contains(agentKeys, holder.Name()):
+	case l.IsConfig() && holder.Parent.Parent == nil && slices.Contains(agentKeys, holder.Name()):
 		return NamesAgents
 	default:
 		return NamesNothing

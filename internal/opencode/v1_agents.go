@@ -80,7 +80,7 @@ func (v v1) mergedDeclarations(a *assembly) []*Declaration {
 			continue
 		}
 		for _, d := range layer.Declarations {
-			if d.AsMode && layer.IsConfig {
+			if d.AsMode && layer.IsConfig() {
 				modes = v.mergeInto(a, modes, d)
 			} else {
 				agents = v.mergeInto(a, agents, d)
@@ -112,7 +112,7 @@ func (v v1) mergeInto(a *assembly, merged []*Declaration, d *Declaration) []*Dec
 
 // rivalOf returns a Markdown file of the same folder and kind that declares the same agent, or nil.
 func (v1) rivalOf(layer *Layer, others []*Layer) *Layer {
-	if layer.IsConfig || len(layer.Declarations) == 0 {
+	if layer.IsConfig() || len(layer.Declarations) == 0 {
 		return nil
 	}
 	for _, other := range others {

@@ -9,7 +9,7 @@ func (v1) retriesEscaped() bool { return false }
 func (v1) skipsEmpty(kind FileKind) bool { return kind == ConfigFile }
 
 func (v1) refusesKey(l *Layer, value *source.Node) bool {
-	return l.IsConfig && value.Name() == "permissions"
+	return l.IsConfig() && value.Name() == "permissions"
 }
 
 func (v v1) readConfig(l *Layer) {

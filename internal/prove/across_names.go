@@ -73,7 +73,7 @@ func (x *Crossing) matchAgents() {
 	}
 	oldNames := map[string]string{}
 	for _, layer := range x.V1.Layers {
-		if declared := layer.Declarations; !layer.IsConfig && len(declared) == 1 {
+		if declared := layer.Declarations; !layer.IsConfig() && len(declared) == 1 {
 			oldNames[layer.ID] = declared[0].ID
 		}
 	}

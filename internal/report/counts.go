@@ -67,7 +67,7 @@ func countConfigs(setups []*opencode.Setup) int {
 	files := map[string]bool{}
 	for _, s := range setups {
 		for _, layer := range s.Layers {
-			if layer.IsConfig {
+			if layer.IsConfig() {
 				files[layer.Entry.Path] = true
 			}
 		}

@@ -87,14 +87,14 @@ func (t target) open(draft *fixes.Draft, agent string) (site, error) {
 	s := draft.Setups[0]
 	layers := t.layers(s)
 	hasRules := func(l *opencode.Layer) bool { return len(l.TopRules()) > 0 }
-	isConfig := func(l *opencode.Layer) bool { return l.IsConfig }
+	isConfig := func(l *opencode.Layer) bool { return l.IsConfig() }
 	layer := cmp.Or(last(layers, declares(agent)), last(layers, hasRules), last(layers, isConfig))
 	if layer == nil {
 		return t.create(draft, agent)
 	}
 	wasRead := layer.Parsed() || layer.Doc.Err.Checked()
 	switch {
-	case layer.IsConfig && wasRead && layer.Doc.File.Empty():
+	case layer.IsConfig() && wasRead && layer.Doc.File.Empty():
 		draft = draft.With(fixes.Change{Old: layer.Doc.File, New: "{}\n"})
 	case !layer.Doc.Root.Is(source.Object):
 		return site{}, envelope.Unparsable(s, layer)

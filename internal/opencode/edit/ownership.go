@@ -25,7 +25,7 @@ const (
 // Blocks reports whether the rule is a top-level deny or ask that names one
 // skill: the only kind that enable removes.
 func Blocks(r *opencode.Rule) bool {
-	if !r.Plain() || r.Agent != "" || !r.Layer.IsConfig || r.Form == opencode.Policy || r.ResourceNode == nil {
+	if !r.Plain() || r.Agent != "" || !r.Layer.IsConfig() || r.Form == opencode.Policy || r.ResourceNode == nil {
 		return false
 	}
 	return r.ResourceNode.Text != everything && r.Effect.Restricts() && r.Scope.Action.Match(opencode.SkillAction)

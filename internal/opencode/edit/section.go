@@ -143,7 +143,7 @@ func (s Section) usesList() bool {
 // keysTo returns the keys that lead to the section's list or object. holder is
 // the key for agents, in case the file does not declare this one yet.
 func (s Section) keysTo(holder, rulesKey string) []string {
-	if s.Agent == "" || !s.Layer.IsConfig {
+	if s.Agent == "" || !s.Layer.IsConfig() {
 		return []string{rulesKey}
 	}
 	if d := s.declaration(); d != nil && d.Entry != nil {
