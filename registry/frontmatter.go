@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"slices"
 	"strings"
 
 	"ocvet/internal/source"
@@ -95,11 +96,11 @@ func (s search) skillOf(doc *source.Document, e workspace.Entry, folder string) 
 		skill.DescriptionAt = description.Head()
 	}
 	if doc.Root.Is(source.Object) {
-		for _, field := range doc.Root.Items {
-			if key := field.Key.Text; key != "name" && key != "description" {
-				skill.Fields = append(skill.Fields, field)
-			}
-		}
+		// They leave the tree, which each of the other fields keeps alive.
+		doc.Root.Items = slices.DeleteFunc(doc.Root.Items, func(field *source.Node) bool {
+			return field.Key.Text == "name" || field.Key.Text == "description"
+		})
+		skill.Fields = doc.Root.Items
 	}
 	if s.Convention == ByName {
 		skill.ID = skill.Name

@@ -44,6 +44,7 @@ func (s search) run() *scan {
 		for _, found := range s.visitAll(level, depth) {
 			all.add(&found.Registry)
 			all.reach = append(all.reach, found.linkedFiles...)
+			next = slices.Grow(next, len(found.deeper))
 			for _, dir := range found.deeper {
 				if dir.Path == dir.Real {
 					next = append(next, dir)
@@ -91,6 +92,7 @@ func (s search) visitAll(dirs []workspace.Entry, depth int) []harvest {
 	for range min(workspace.Workers(), len(batches)) {
 		workers.Go(func() {
 			for i := range waiting {
+				found[i].unparsed = make([]skillFile, 0, len(batches[i]))
 				for _, dir := range batches[i] {
 					s.visit(dir, depth, &found[i])
 				}
@@ -143,6 +145,7 @@ func (s search) passesOver(e workspace.Entry) bool {
 
 // visitOthers looks at what a folder with no skill file holds.
 func (s search) visitOthers(dir workspace.Entry, entries []workspace.Entry, depth int, out *harvest) {
+	out.deeper = slices.Grow(out.deeper, len(entries))
 	for _, e := range entries {
 		stem, isMarkdown := strings.CutSuffix(e.Name, ".md")
 		loose := isMarkdown && depth == 0

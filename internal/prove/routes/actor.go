@@ -33,7 +33,7 @@ func (s *Search) actorOf(agent *opencode.Agent) *actor {
 
 func (s *Search) newActor(agent *opencode.Agent) *actor {
 	a := &actor{Search: s, model: s.unprompted(agent), configs: map[string]*editable{}}
-	a.shellRules = s.inForce(a.model, s.setup.Generation.Shell)
+	a.shellRules = slices.AppendSeq(make([]entry, 0, len(agent.Rules)), s.inForce(a.model, s.setup.Generation.Shell))
 	a.mayWrite = agent.Offered(editAction)
 	a.shell = s.finder.shellOf(a)
 	a.search = sync.OnceValues(a.findSearch)

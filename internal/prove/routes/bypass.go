@@ -65,7 +65,7 @@ type restriction struct {
 func (s *Search) restrictions(agent *opencode.Agent, action string) []restriction {
 	var all []restriction
 	isCommand := action == s.setup.Generation.Shell
-	for _, e := range s.inForce(agent, action) {
+	for e := range s.inForce(agent, action) {
 		if e.Effect.Restricts() && !e.rule.Substituted && (!isCommand || !s.finder.isGuard(e.pattern)) {
 			all = append(all, restriction{rule: e.rule, action: action, pattern: e.pattern})
 		}

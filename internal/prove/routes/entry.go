@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,37 +16,51 @@ type entry struct {
 	rule    *opencode.Rule
 }
 
-// inForce returns an agent's rules for an action, from the last that matches everything, and then its approvals.
-func (s *Search) inForce(agent *opencode.Agent, action string) []entry {
-	var entries []entry
-	add := func(gate, index int, rule policy.Rule) {
-		decision := policy.Decision{Effect: rule.Effect, Gate: gate, Index: index}
-		entries = append(entries, entry{Decision: decision, pattern: rule.Resource, rule: s.setup.Decider(agent, decision)})
-	}
-	for i, rule := range slices.Backward(agent.Access.Rules.Rules) {
-		if rule.Effect == policy.Unknown || !rule.Action.Match(action) {
-			continue
+// inForce yields an agent's rules for an action, from the last that matches everything, and then its approvals.
+func (s *Search) inForce(agent *opencode.Agent, action string) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		yieldFrom := func(rules []policy.Rule, first, gate int) bool {
+			for i := first; i < len(rules); i++ {
+				if !isAbout(rules[i], action) {
+					continue
+				}
+				decision := policy.Decision{Effect: rules[i].Effect, Gate: gate, Index: i}
+				if !yield(entry{Decision: decision, pattern: rules[i].Resource, rule: s.setup.Decider(agent, decision)}) {
+					return false
+				}
+			}
+			return true
 		}
-		add(policy.NoGate, i, rule)
-		if isCatchAll(rule.Resource.String()) {
-			break
-		}
-	}
-	slices.Reverse(entries)
-	if agent.Access.Approvals == nil {
-		return entries
-	}
-	for i, approval := range agent.Access.Approvals.Rules {
-		if approval.Action.Match(action) {
-			add(policy.Approved, i, approval)
+		rules := agent.Access.Rules.Rules
+		if yieldFrom(rules, lastCatchAll(rules, action), policy.NoGate) && agent.Access.Approvals != nil {
+			yieldFrom(agent.Access.Approvals.Rules, 0, policy.Approved)
 		}
 	}
-	return entries
+}
+
+func isAbout(rule policy.Rule, action string) bool {
+	return rule.Effect != policy.Unknown && rule.Action.Match(action)
+}
+
+// lastCatchAll returns the index of the last rule that matches every request of an action, or else 0.
+func lastCatchAll(rules []policy.Rule, action string) int {
+	for i, rule := range slices.Backward(rules) {
+		if isAbout(rule, action) && isCatchAll(rule.Resource.String()) {
+			return i
+		}
+	}
+	return 0
 }
 
 // allowsFor returns those of the entries in force that allow.
 func (s *Search) allowsFor(agent *opencode.Agent, action string) []entry {
-	return slices.DeleteFunc(s.inForce(agent, action), func(e entry) bool { return e.Effect != policy.Allow })
+	var allows []entry
+	for e := range s.inForce(agent, action) {
+		if e.Effect == policy.Allow {
+			allows = append(allows, e)
+		}
+	}
+	return allows
 }
 
 func isCatchAll(pattern string) bool {

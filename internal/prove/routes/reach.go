@@ -42,7 +42,7 @@ func (s *Search) reachOf(agent *opencode.Agent) *reach {
 	return lazy.Remember(s.reaches, agent, func() *reach {
 		caller := s.unprompted(s.asStarted(agent))
 		key := reachKey{depth: s.stepsLeft(agent)}
-		for _, e := range s.inForce(caller, s.setup.Generation.Subagent) {
+		for e := range s.inForce(caller, s.setup.Generation.Subagent) {
 			before := lazy.Remember(s.reachKeys, key, func() *reachKey { return new(key) })
 			key = reachKey{before: before, rule: e.rule, effect: e.Effect}
 		}

@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +34,9 @@ func (f *Finder) shellOf(a *actor) *shell {
 
 // shellKey spells out all that the fate of a shell line depends on.
 func shellKey(a *actor) string {
+	const usualEntry = 64
 	var key strings.Builder
+	key.Grow(usualEntry * len(a.shellRules))
 	write := func(parts ...string) {
 		for _, part := range parts {
 			key.WriteString(part)
@@ -42,7 +45,7 @@ func shellKey(a *actor) string {
 	}
 	top, _ := a.setup.Folders()
 	write(a.setup.Generation.Name, top, a.setup.SearchPath.Home)
-	for _, entries := range [][]entry{a.shellRules, a.inForce(a.model, opencode.OutsideAction)} {
+	for _, entries := range [][]entry{a.shellRules, slices.Collect(a.inForce(a.model, opencode.OutsideAction))} {
 		for _, e := range entries {
 			write(string(e.Effect), e.pattern.String(), e.rule.Resource, strconv.Itoa(e.Gate))
 		}
