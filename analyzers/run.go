@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -29,8 +28,9 @@ func Run(
 	}
 	applySuppressions(&Pass{run: r, analyzer: unusedSuppression})
 	for _, f := range r.findings {
-		f.Level = cmp.Or(chosen.LevelAt(f.Rule, f.At.File.Path), f.Level)
-		if sampleOf[f] != "" {
+		if level := chosen.LevelAt(f.Rule, f.At.File.Path); level != 0 {
+			f.Level = level
+		} else if sampleOf[f] != "" {
 			quieten(f, sampleOf[f])
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 var withBrokenExample = map[string]string{
-	"opencode.json":            "{}",
+	"opencode.json":            `{ "permission": { "webfetch": "ask" } }`,
 	"examples/a/opencode.json": `{ "permision": { "edit": "deny" } }`,
 }
 
@@ -44,7 +44,7 @@ func TestAnAssertionHoldsForSamplesToo(t *testing.T) {
 func TestSkillsThatASampleSharesAreStillJudged(t *testing.T) {
 	compareFindings(t, lint(t, map[string]string{
 		"archive/opencode.json":                  "{}",
-		"xdg/.config/opencode/opencode.json":     "{}",
+		"xdg/.config/opencode/opencode.json":     `{ "permission": { "question": "ask" } }`,
 		"xdg/.config/opencode/skills/a/SKILL.md": "",
 	}), []wanted{{label: "xdg/.config/opencode/skills/a/SKILL.md:1 error skill-not-loaded"}})
 }

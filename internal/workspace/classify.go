@@ -132,11 +132,21 @@ func (w *walk) isProject(dir *folder, has signs) bool {
 	}
 }
 
-// holdsEvidentConfig reports whether a folder's opencode.json names OpenCode's schema, or may restrict something.
+// holdsEvidentConfig reports whether a folder's config names OpenCode's schema, or may restrict something.
 func (t *Tree) holdsEvidentConfig(dir Entry) bool {
-	file, err := t.Read(t.Child(dir, ConfigNames[0]))
-	signs := []string{"opencode.ai/config", "permis", `"deny"`, `"ask"`, `"tools"`}
-	return err != nil || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(file.Text, sign) })
+	return t.configMentions(dir, []string{"opencode.ai/config", "permis", `"deny"`, `"ask"`, `"tools"`})
+}
+
+// configMentions reports whether a folder's config has one of the texts, or cannot be read and so may have.
+func (t *Tree) configMentions(dir Entry, texts []string) bool {
+	return slices.ContainsFunc(ConfigNames, func(name string) bool {
+		if !t.holdsAny(dir, name) {
+			return false
+		}
+		file, err := t.Read(t.Child(dir, name))
+		isMentioned := func(text string) bool { return strings.Contains(file.Text, text) }
+		return err != nil || slices.ContainsFunc(texts, isMentioned)
+	})
 }
 
 // belongsToAnotherProgram is true where opencode.json is a theme or a template

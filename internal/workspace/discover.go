@@ -51,16 +51,16 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	d.loose = entriesOf(found.loose)
 	d.Unreadable = entriesOf(found.unreadable)
 	d.dotfiles = slices.ContainsFunc(found.globals, (*folder).isAtUsualPlace)
-	samples := d.newSampleFinder(found)
+	samples := d.findSamples(found)
 	d.addGlobals(found, samples)
 	d.addProjects(found, samples)
 	return d, d.missingGlobal(hints.Globals)
 }
 
-func (d *Discovery) addGlobals(found *walk, samples sampleFinder) {
+func (d *Discovery) addGlobals(found *walk, samples map[string]string) {
 	for _, group := range d.groupGlobals(found.globals) {
 		path := d.globalPath(group)
-		path.Sample = samples.holderOf(group[0].Path)
+		path.Sample = samples[group[0].Path]
 		d.Paths = append(d.Paths, path)
 		if path.Sample == "" {
 			d.globals = append(d.globals, path)
@@ -68,10 +68,10 @@ func (d *Discovery) addGlobals(found *walk, samples sampleFinder) {
 	}
 }
 
-func (d *Discovery) addProjects(found *walk, samples sampleFinder) {
+func (d *Discovery) addProjects(found *walk, samples map[string]string) {
 	for _, dir := range d.projectFolders(found) {
 		path := d.PathAt(dir)
-		path.Sample = samples.holderOf(dir)
+		path.Sample = samples[dir]
 		d.Paths = append(d.Paths, path)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A sample is a setup that nobody starts OpenCode in: a fixture, an example, a template or an old copy.
-// The last word of a folder's name gives it away, as in test-fixtures or .opencode.bak.
+// The last word of a folder's name gives it away, as in test-fixtures. In doubt, a setup is real.
 
 // sampleNames are the last words of the folders that hold some kind of sample.
 type sampleNames struct {
@@ -16,21 +16,24 @@ type sampleNames struct {
 	holders []string
 	// outer may be projects themselves, but what lies in their subfolders is a sample.
 	outer []string
+	// needOriginal is set if, without a real setup beside them, these are what the repository is for.
+	needOriginal bool
+	// mayBePackages is set if real parts of programs have these names too.
+	mayBePackages bool
 }
 
-var (
-	fixtureNames = sampleNames{
-		holders: []string{"fixture", "fixtures", "testdata", "golden", "snapshots"},
-		outer:   []string{"test", "tests"},
-	}
-	copyNames = sampleNames{
+var kindsOfSamples = []sampleNames{
+	{holders: []string{"fixture", "fixtures", "testdata"}},
+	{holders: []string{"example", "examples", "sample", "samples"}, needOriginal: true},
+	{
 		holders: []string{
-			"example", "examples", "sample", "samples", "template", "templates",
-			"backup", "backups", "bak", "old", "archive", "archived", "deprecated",
+			"template", "templates", "backup", "backups", "bak", "old", "archive", "archived", "deprecated",
 		},
-		outer: []string{"doc", "docs", "import", "imports", "reference", "references", "vendor"},
-	}
-)
+		outer:         []string{"test", "tests", "doc", "docs", "import", "imports", "vendor"},
+		needOriginal:  true,
+		mayBePackages: true,
+	},
+}
 
 // holderOf returns the folder that makes a sample of a setup, or "". Both paths start from the root.
 func (n sampleNames) holderOf(dir string) string {
@@ -50,30 +53,50 @@ func lastWord(name string) string {
 	return name[strings.LastIndexFunc(name, isBreak)+1:]
 }
 
-// sampleFinder tells the samples among the folders that a walk found.
-type sampleFinder struct {
-	discovery *Discovery
-	hints     Hints
-	// hasOriginal is set if some setup is no sample. Without one, the examples are what the repository is for.
-	hasOriginal bool
+// findSamples returns, by path, the folder that makes a sample of each setup which is one.
+func (d *Discovery) findSamples(found *walk) map[string]string {
+	var suspects, others []*folder
+	for _, dir := range slices.Concat(found.globals, found.projects) {
+		isSuspect := d.sampleHolder(dir, kindsOfSamples) != "" && !slices.Contains(found.hints.Globals, dir.Path)
+		if isSuspect {
+			suspects = append(suspects, dir)
+		} else {
+			others = append(others, dir)
+		}
+	}
+	kinds := slices.Clone(kindsOfSamples)
+	if suspects != nil && !slices.ContainsFunc(others, d.Tree.holdsRulesOrAgents) {
+		kinds = slices.DeleteFunc(kinds, func(kind sampleNames) bool { return kind.needOriginal })
+	}
+	samples := map[string]string{}
+	for _, dir := range suspects {
+		samples[dir.Path] = d.sampleHolder(dir, kinds)
+	}
+	return samples
 }
 
-func (d *Discovery) newSampleFinder(found *walk) sampleFinder {
-	finder := sampleFinder{discovery: d, hints: found.hints, hasOriginal: true}
-	isOriginal := func(dir *folder) bool { return finder.holderOf(dir.Path) == "" }
-	finder.hasOriginal = slices.ContainsFunc(slices.Concat(found.globals, found.projects), isOriginal)
-	return finder
+// sampleHolder returns the folder that makes one of the kinds of sample of a setup, or "".
+func (d *Discovery) sampleHolder(dir *folder, kinds []sampleNames) string {
+	fromRoot, _ := Relative(d.root.Path, dir.Path)
+	for _, kind := range kinds {
+		holder := kind.holderOf(fromRoot)
+		if holder == "" || kind.mayBePackages && d.Tree.isProgram(dir.Entry) {
+			continue
+		}
+		userIsInside := Holds(filepath.Join(d.root.Path, holder), d.Tree.env.Dir)
+		if !userIsInside && !d.inNestedRepository(dir.Path) {
+			return holder
+		}
+	}
+	return ""
 }
 
-// holderOf returns the folder that makes a sample of the setup in a folder, or "".
-func (f sampleFinder) holderOf(dir string) string {
-	fromRoot, _ := Relative(f.discovery.root.Path, dir)
-	holder := fixtureNames.holderOf(fromRoot)
-	if holder == "" && f.hasOriginal {
-		holder = copyNames.holderOf(fromRoot)
+// holdsRulesOrAgents reports whether a global or a project's folder has a setup that decides what agents may do.
+func (t *Tree) holdsRulesOrAgents(dir *folder) bool {
+	dotFolder := t.Child(dir.Entry, ".opencode")
+	if t.holdsAny(dotFolder, "agent", "agents") || dir.global && t.holdsAny(dir.Entry, "agent", "agents") {
+		return true
 	}
-	if holder == "" || slices.Contains(f.hints.Globals, dir) || f.discovery.inNestedRepository(dir) {
-		return ""
-	}
-	return holder
+	keys := []string{`"permission`, `"agent`, `"tools"`}
+	return t.configMentions(dir.Entry, keys) || t.configMentions(dotFolder, keys)
 }
