@@ -83,7 +83,8 @@ func reportUnlocked(p *Pass, r *opencode.Rule, unlocked []unlocking) {
 	}
 	f.Message = fmt.Sprintf("%s comes after OpenCode's built-in rules, so %s", r, strings.Join(results, ", and "))
 	f.Advice = strings.Join(advice, " and ")
-	if isNeedless(p, r) {
+	// Only a rule for files of any kind is worth the search, as a list may hold thousands of the others.
+	if (isCatchAll(r) || f.Fix != nil) && isNeedless(p, r) {
 		f.Advice = "remove it, or " + f.Advice
 		if f.Level == finding.Warning || f.Fix != nil && r.Action != "edit" {
 			f.Fix = withRemoval(r, f.Fix)
