@@ -56,7 +56,7 @@ func findBadSubstitutions(p *Pass) {
 			p.checkSkillPath(layer, path)
 		}
 		for _, plugin := range p.ListedPlugins(layer) {
-			p.checkPluginPath(plugin)
+			p.checkPluginPath(layer, plugin)
 		}
 	}
 }

@@ -126,12 +126,17 @@ func (p *Pass) checkSkillPath(layer *opencode.Layer, n *source.Node) {
 	}
 }
 
-func (p *Pass) checkPluginPath(plugin opencode.ListedPlugin) {
+func (p *Pass) checkPluginPath(layer *opencode.Layer, plugin opencode.ListedPlugin) {
 	if plugin.File.Path == "" || plugin.File.Kind != workspace.Missing {
 		return
 	}
 	f := p.notThere(plugin.Spec, "plugin")
 	f.Message = fmt.Sprintf("the plugin %q is not there, so it does not load", plugin.Spec.Written())
 	f.Advice = createTheFile
+	// Nothing installs files into a project's own plugin folder.
+	folder := filepath.Base(filepath.Dir(plugin.File.Path))
+	if !p.IsGlobal(layer) && (folder == "plugin" || folder == "plugins") {
+		f.Level = finding.Warning
+	}
 	p.Report(f)
 }

@@ -90,8 +90,12 @@ func borrowedFrom(name string) string {
 	switch strings.ToLower(name) {
 	case "fetch":
 		return "webfetch"
-	case "terminal", "command", "exec":
+	case "terminal", "command", "exec", "run_shell_command", "execute_command", "run_terminal_cmd":
 		return "shell"
+	case "write_file", "write_to_file", "edit_file", "replace_in_file":
+		return "edit"
+	case "read_file":
+		return "read"
 	case "agent":
 		return "subagent"
 	default:

@@ -20,7 +20,7 @@ var _ = register(&Analyzer{
 		Doc: "It covers rules for delegating, `default_agent`, the `agent` of a command, and an entry whose name " +
 			"is a slip for a built-in agent's, which makes a new agent.\n\n" +
 			"It is a note while a plugin, or a file outside the repository, may add the agent. It is a warning if " +
-			"nothing can, if the name differs from an agent's only in case, or if a rule lets V2 call a primary " +
+			"nothing can, if the name differs from an agent's only in case or by a typo, or if a rule lets V2 call a primary " +
 			"agent, which it never does.",
 	},
 	Bad:  config(`{ "default_agent": "paln" }`),
@@ -81,7 +81,8 @@ func (p *Pass) checkAgentToRun(name *source.Node) {
 	p.Report(f)
 }
 
-// surelyMeant returns the agent whose name differs only in case, or that Claude Code has under this name.
+// surelyMeant returns the agent whose name differs only in case, or that Claude Code has under this name,
+// or the built-in one that differs by one wrong or swapped letter.
 func (p *Pass) surelyMeant(name string) string {
 	if name == "general-purpose" {
 		name = "general"
@@ -91,7 +92,20 @@ func (p *Pass) surelyMeant(name string) string {
 			return id
 		}
 	}
+	if meant := spelling.Closest(name, p.builtInAgents()); len(meant) == len(name) {
+		return meant
+	}
 	return ""
+}
+
+func (p *Pass) builtInAgents() []string {
+	var ids []string
+	for _, agent := range p.Agents {
+		if agent.BuiltIn {
+			ids = append(ids, agent.ID)
+		}
+	}
+	return ids
 }
 
 func (p *Pass) unknownAgent(id string, at source.Span) finding.Finding {
@@ -108,12 +122,7 @@ func (p *Pass) unknownAgent(id string, at source.Span) finding.Finding {
 }
 
 func (p *Pass) findSlipsForBuiltInAgents() {
-	var builtIn []string
-	for _, agent := range p.Agents {
-		if agent.BuiltIn {
-			builtIn = append(builtIn, agent.ID)
-		}
-	}
+	builtIn := p.builtInAgents()
 	for _, agent := range p.Agents {
 		if agent.BuiltIn || p.isShared(agent.At) {
 			continue
