@@ -14,6 +14,8 @@ type passwordFlag struct {
 	flags    []string
 	// joined is set if the password follows the flag with no space. After a space it is something else.
 	joined bool
+	// spaced is set if a space must follow the flag, as longer flags start alike.
+	spaced bool
 	// separator, if set, stands between a user's name and the password.
 	separator string
 }
@@ -31,6 +33,7 @@ var passwordFlags = []passwordFlag{
 	{programs: []string{"lftp"}, flags: []string{"-u"}, separator: ","},
 	{programs: []string{"smbclient"}, flags: []string{"-U", "--user"}, separator: "%"},
 	{programs: []string{"openssl"}, flags: []string{"-pass", "-passin", "-passout"}, separator: "pass:"},
+	{programs: []string{"openssl"}, flags: []string{"-k"}, spaced: true},
 }
 
 // farthestFlag is how far after its program a flag is looked for.
@@ -41,7 +44,7 @@ func passwordAtFlag(text string, start, end int) (Match, bool) {
 	word := text[start:end]
 	for _, form := range passwordFlags {
 		at := slices.IndexFunc(form.flags, func(flag string) bool {
-			return word == flag || len(flag) == len("-p") && strings.HasPrefix(word, flag)
+			return word == flag || len(flag) == len("-p") && strings.HasPrefix(word, flag) && !form.spaced
 		})
 		if at >= 0 && followsProgram(text[max(start-farthestFlag, 0):start], form.programs) {
 			return form.passwordFrom(text, start+len(form.flags[at]))
@@ -144,4 +147,37 @@ func oraclePassword(text string, programEnd int) (Match, bool) {
 	length := strings.IndexByte(text[login.Start:login.End], '@')
 	login.End = login.Start + length
 	return login, found && length > 0
+}
+
+// remoteDesktopPassword reads what follows /p: in the command of a program that ends at an offset.
+func remoteDesktopPassword(text string, programEnd int) (Match, bool) {
+	before, _, found := strings.Cut(restOfCommand(text, programEnd), "/p:")
+	if !found {
+		return Match{}, false
+	}
+	return asPassword(text, argumentAt(text, programEnd+len(before)+len("/p:")))
+}
+
+// htpasswdPassword reads the last argument, which with -b is the password.
+func htpasswdPassword(text string, programEnd int) (Match, bool) {
+	command := strings.TrimRight(restOfCommand(text, programEnd), " ")
+	arguments := strings.Fields(command)
+	isBatch := slices.ContainsFunc(arguments, func(word string) bool {
+		return word[0] == '-' && strings.Contains(word, "b")
+	})
+	const fewest = 3 // the flag, a user and the password
+	if !isBatch || len(arguments) < fewest {
+		return Match{}, false
+	}
+	end := programEnd + len(command)
+	return asPassword(text, Match{Start: end - len(arguments[len(arguments)-1]), End: end})
+}
+
+// restOfCommand returns the text from an offset to where its command or its string ends.
+func restOfCommand(text string, from int) string {
+	rest := text[from:min(from+farthestFlag, len(text))]
+	if end := strings.IndexAny(rest, "\"|;&>\r\n"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
 }

@@ -46,6 +46,10 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 		match, found = pipedPassword(text, end)
 	case word == "sqlplus":
 		match, found = oraclePassword(text, end)
+	case word == "xfreerdp":
+		match, found = remoteDesktopPassword(text, end)
+	case word == "htpasswd":
+		match, found = htpasswdPassword(text, end)
 	case isSecretName(word) || isSecretVariable(word):
 		match, found = valueAfter(text, word, end)
 	case strings.HasPrefix(text[end:], "@tcp(") && strings.HasSuffix(text[:start], ":"): // Go's form of a MySQL address
