@@ -18,8 +18,8 @@ var _ = register(&Analyzer{
 		ID: "skill-not-loaded", Level: finding.Error,
 		Summary: "A skill that OpenCode skips without a word.",
 		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or " +
-			"`description` is not text. V1 also needs a `name`. It is a note in a folder named `template` or " +
-			"`_template`.",
+			"`description` is not text. V1 also needs a `name`. It is a note in a folder such as `_template` or " +
+			"`style-example`.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
@@ -57,7 +57,8 @@ func findSkillsNotLoaded(p *Pass) {
 // isSkillTemplate reports whether a file lies where people keep a form for new skills, which is not meant to load.
 func isSkillTemplate(path string) bool {
 	folder := strings.TrimLeft(strings.ToLower(filepath.Base(filepath.Dir(path))), "_.")
-	return slices.Contains([]string{"template", "templates", "skill-template"}, folder)
+	return slices.Contains([]string{"template", "templates", "skill-template"}, folder) ||
+		strings.HasSuffix(folder, "-example")
 }
 
 // habitOf tags the problems that people repeat in every skill, and mend in the same way.

@@ -159,7 +159,7 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 			u.result += fmt.Sprintf(" for agent %q", r.Agent)
 		} else if coversAnyFile(p, r, "read") {
 			u.fix = restoreEnvPrompt(r)
-			if !wantsNoPrompts(p) {
+			if !wantsNoPrompts(p, r) {
 				u.level = finding.Warning
 			}
 		}
@@ -168,11 +168,12 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 	return nil
 }
 
-// wantsNoPrompts reports whether the top-level rules restrict nothing, and go so far as to allow the whole shell.
-func wantsNoPrompts(p *Pass) bool {
+// wantsNoPrompts reports whether the top-level rules of an allow's file restrict nothing, and allow the whole shell.
+func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
+	own := slices.DeleteFunc(slices.Clone(p.Top), func(r *opencode.Rule) bool { return r.Layer != allow.Layer })
 	restricts := func(r *opencode.Rule) bool { return r.Effect != policy.Allow }
 	opensShell := func(r *opencode.Rule) bool { return isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell) }
-	return !slices.ContainsFunc(p.Top, restricts) && slices.ContainsFunc(p.Top, opensShell)
+	return !slices.ContainsFunc(own, restricts) && slices.ContainsFunc(own, opensShell)
 }
 
 // asksByDefault reports whether OpenCode's own prompt is what other agents get.

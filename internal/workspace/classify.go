@@ -99,6 +99,9 @@ func (w *walk) isGlobalWithoutConfig(dir *folder) bool {
 	if dir.home() != nil && w.tree.holdsSideFiles(dir.Entry) {
 		return true
 	}
+	if dir.parent != nil && dir.parent.Name == "src" {
+		return false
+	}
 	// Many programs keep a plugin for OpenCode somewhere in a folder of that name.
 	holds := w.tree.holdsAny(dir.Entry, contentFolders...) || dir.isAtUsualPlace() && w.tree.holdsSetup(dir.Entry)
 	return holds && !w.tree.holdsAny(dir.Entry, "SKILL.md") && !w.tree.isProgram(dir.Entry)

@@ -16,6 +16,7 @@ func TestWhichFoldersAreSetups(t *testing.T) {
 		"editors/opencode/plugins/a.js":                 "",
 		"src/theme/opencode.json":                       "",
 		"OpenCode.json":                                 "project .",
+		"src/opencode/agents/a.yml":                     "",
 		"opencode.yaml":                                 "project .",
 		".github/workflows/opencode.yml":                "",
 		".config/kitty/opencode.json":                   "",
