@@ -94,7 +94,7 @@ func (s site) addAll(n newRule) (site, error) {
 func (s site) change(old *opencode.Rule, n newRule) (site, error) {
 	inPlace, err := s.with(n.scope, edit.SetEffect(old, n.Effect))
 	if err == nil && s.check(inPlace, n) == nil {
-		return inPlace, nil
+		return s.orMoved(inPlace, old, n), nil
 	}
 	next, err := s.addAll(n)
 	if err != nil {
@@ -107,6 +107,19 @@ func (s site) change(old *opencode.Rule, n newRule) (site, error) {
 		return next, nil //nolint:nilerr // the old rule no longer decides, so it may as well stay
 	}
 	return tidied, nil
+}
+
+// orMoved returns the change in place, unless the rule can override less of a
+// project elsewhere. ocvet's own key may follow all of a project's, which suits only a deny.
+func (s site) orMoved(inPlace site, old *opencode.Rule, n newRule) site {
+	if !s.isShared() || !edit.HasOwnKey(old) {
+		return inPlace
+	}
+	moved, err := s.replace(n)
+	if err != nil {
+		return inPlace
+	}
+	return s.leastRisky([]site{inPlace, moved}, n)
 }
 
 // unset takes a rule out of the section, as often as it is written, and its exceptions.

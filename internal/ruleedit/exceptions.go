@@ -22,6 +22,8 @@ type newRule struct {
 	prover *policy.Prover
 	// users are the rules that people wrote in the setup.
 	users []*opencode.Rule
+	// outranked are weaker rules that it has to beat, though they are narrower.
+	outranked []*opencode.Rule
 	// home is what ~ stands for.
 	home string
 }
@@ -62,6 +64,8 @@ func (n newRule) isUnder(r *opencode.Rule) bool { return !r.Unknown && n.covers(
 // is narrower, or it overlaps only in part and is stricter.
 func (n newRule) yieldsTo(r *opencode.Rule) bool {
 	switch {
+	case slices.Contains(n.outranked, r):
+		return false
 	case r.Form == opencode.BuiltIn:
 		isSame := func(env *opencode.Rule) bool { return env.Key() == r.Key() }
 		return n.keepsEnvPrompt() && slices.ContainsFunc(opencode.EnvRules(), isSame)

@@ -18,6 +18,8 @@ type slot struct {
 	// next is the rule that they go right before, or nil for the end of the section.
 	next  *opencode.Rule
 	write func(specs ...edit.Spec) []source.Edit
+	// passed are the rules of later files that V1 puts before the place, and that are repeated after it.
+	passed []*opencode.Rule
 }
 
 // slots lists the places for a new rule, the one that a person would choose first.
@@ -28,8 +30,7 @@ func (s site) slots(n newRule) []slot {
 	next := s.firstToStay(n)
 	var slots []slot
 	// A project may share any of a global V1 file's keys, and a deny never has to take that risk.
-	isSharedFile := s.setup().Generation.MergesByKey && s.setup().IsGlobal(s.layer())
-	if isSharedFile && n.Effect == policy.Deny && !s.hasWeakerToStay(n) {
+	if s.isShared() && n.Effect == policy.Deny && !s.hasWeakerToStay(n) {
 		slots = append(slots, afterAll)
 	}
 	if next != nil {
@@ -42,7 +43,27 @@ func (s site) slots(n newRule) []slot {
 			}})
 		}
 	}
-	return append(slots, atEnd, s.overTool(n), afterAll)
+	slots = append(slots, atEnd, s.overTool(n), afterAll)
+	if s.isShared() {
+		slots = append(slots, s.ahead(n)...)
+	}
+	return slots
+}
+
+// isShared reports whether projects merge their keys into the site's file.
+func (s site) isShared() bool {
+	return s.setup().Generation.MergesByKey && s.setup().IsGlobal(s.layer())
+}
+
+// ahead returns the slot before the action's usual key, unless the new rule has to beat one there.
+func (s site) ahead(n newRule) []slot {
+	isElsewhere := func(r *opencode.Rule) bool { return r.Form != opencode.Keyed || r.Action != n.Action }
+	rules := slices.DeleteFunc(slices.Clone(s.section().Rules()), isElsewhere)
+	mustBeat := func(r *opencode.Rule) bool { return !n.yieldsTo(r) }
+	if len(rules) == 0 || slices.ContainsFunc(n.live(rules), mustBeat) {
+		return nil
+	}
+	return []slot{{next: rules[0], write: s.section().AddAhead}}
 }
 
 // overTool is the slot for an agent whose tools object has the action. A new key
@@ -82,19 +103,57 @@ func (s site) hasWeakerToStay(n newRule) bool {
 
 var errNoPlace = errors.New("the file's layout has no place for the rule")
 
-// add writes a new rule in the first slot where it acts as it should.
+// add writes a new rule in the first slot where it acts as it should, of those
+// where it can override the least in a project.
 func (s site) add(n newRule) (site, error) {
+	var added []site
 	var reason error
 	for _, at := range s.slots(n) {
 		next, err := s.addAt(at, n)
-		if err == nil {
+		switch {
+		case err == nil && s.riskOf(next, n) == edit.NoRisk:
 			return next, nil
-		}
-		if !errors.Is(err, errNoPlace) {
+		case err == nil:
+			added = append(added, next)
+		case !errors.Is(err, errNoPlace):
 			reason = err
 		}
 	}
+	if len(added) > 0 {
+		return s.leastRisky(added, n), nil
+	}
+	if s.isShared() {
+		if next, err := s.addOverProject(n); err == nil {
+			return next, nil
+		}
+	}
 	return s, cmp.Or(reason, errNoPlace)
+}
+
+// riskOf ranks what the new rule can override in a project, as the next site has it.
+func (s site) riskOf(next site, n newRule) edit.Risk {
+	return edit.ExposureOf(s.setup(), next.setup(), n.scope).Risk
+}
+
+// leastRisky returns the first of the sites where the new rule can override the least.
+func (s site) leastRisky(sites []site, n newRule) site {
+	return slices.MinFunc(sites, func(a, b site) int { return cmp.Compare(s.riskOf(a, n), s.riskOf(b, n)) })
+}
+
+// addOverProject is for a global rule whose only place on V1 is after the rules of the
+// project at hand. It repeats those that are stricter. A weaker one would open every other project.
+func (s site) addOverProject(n newRule) (site, error) {
+	at := slot{write: s.section().AddLast}
+	for _, r := range n.live(s.subject().Rules) {
+		switch {
+		case r.Layer == nil || s.setup().IsGlobal(r.Layer):
+		case r.Effect.Weaker(n.Effect):
+			n.outranked = append(n.outranked, r)
+		case r.Agent == s.agent:
+			at.passed = append(at.passed, r)
+		}
+	}
+	return s.addAt(at, n)
 }
 
 func (s site) addAt(at slot, n newRule) (site, error) {
@@ -102,7 +161,7 @@ func (s site) addAt(at slot, n newRule) (site, error) {
 	if index := slices.Index(earlier, at.next); index >= 0 {
 		earlier = earlier[:index]
 	}
-	exceptions, err := n.exceptions(earlier, n.yieldsTo)
+	exceptions, err := n.exceptions(slices.Concat(earlier, at.passed), n.yieldsTo)
 	if err != nil {
 		return s, err
 	}

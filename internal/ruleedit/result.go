@@ -106,6 +106,7 @@ func (r *Result) describe(before *opencode.Setup, e *editor) {
 	r.Changes = access.ChangesIn([]session.Pair{{Before: before, After: r.After}})
 	r.Routes = openedRoutes(before, r.After)
 	r.warnOfLaterRules()
+	r.warnOfProjects(before, e.done)
 	r.warnOfMistakes(written)
 }
 
@@ -136,15 +137,9 @@ func (d done) keyNote() string {
 	if r == nil || !edit.HasOwnKey(r) {
 		return ""
 	}
-	isDenyAbove := func(other *opencode.Rule) bool {
-		return other.Item.Parent == r.Item.Parent && r.Effect.Weaker(other.Effect) && d.isUnder(other)
-	}
 	why := "keeps V1 from reordering a project's rules"
-	switch {
-	case !d.site.setup().IsGlobal(r.Layer):
+	if !d.site.setup().IsGlobal(r.Layer) {
 		why = "keeps V1 from replacing or reordering a global config's rules"
-	case slices.ContainsFunc(d.site.section().Rules(), isDenyAbove):
-		why = "holds the rule that this one must follow, so both may come after a project's rules"
 	}
 	return fmt.Sprintf("the key %q stands for %q, and %s", r.ActionNode.Text, r.Action, why)
 }

@@ -1,12 +1,14 @@
 package ruleedit
 
 import (
+	"maps"
 	"math/rand/v2"
 	"testing"
 
 	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/scramble"
 )
 
 // firstOpened returns a probe outside the scope that some agent may make more freely afterwards.
@@ -54,5 +56,77 @@ func TestProjectEditsOnV1OpenNothingElseUnderUnseenGlobals(t *testing.T) {
 	}
 	if made < rounds/2 {
 		t.Errorf("only %d edits were made, too few to show anything", made)
+	}
+}
+
+// keyedProject returns a project with rules at the top level, for an agent, and under tools.
+func (a author) keyedProject() string {
+	top, _ := a.rules(false)
+	own, _ := a.rules(false)
+	tools := scramble.Pick(a.rng, "", "", "", `"bash": false`, `"bash": true`, `"*": false`, `"*": true`)
+	return `{"tools": {` + tools + "}, " + top + `, "agent": {"own": {` + scramble.Pick(a.rng, "", own) + "}}}"
+}
+
+// firstOverridden returns a probe that opens although the project had decided it, or opens to another effect.
+func firstOverridden(before, after *opencode.Setup, effect policy.Effect) (policy.Request, bool) {
+	for _, was := range before.Agents {
+		for _, action := range []string{"bash", "read", "edit"} {
+			for _, resource := range probes {
+				probe := policy.Request{Action: action, Resource: resource}
+				old := was.Rules[was.Access.Decide(probe).Index]
+				now := after.Agent(was.ID).Access.Decide(probe).Effect
+				isProjects := old.Layer != nil && !before.IsGlobal(old.Layer)
+				if now.Weaker(old.Effect) && (isProjects || now.Weaker(effect)) {
+					return probe, true
+				}
+			}
+		}
+	}
+	return policy.Request{}, false
+}
+
+func TestGlobalEditsOnV1OpenOnlyWhatTheySayUnderUnseenProjects(t *testing.T) {
+	a := author{rng: rand.New(rand.NewPCG(8, 8)), generation: opencode.V1}
+	m := (&hosttest.Case{Files: map[string]string{globalName: "{}", agentName: "", projectName: "{}"}}).LayOut(t)
+	empty := load(t, m, opencode.V1)
+	stacked := func(texts map[string]string, project string) *opencode.Setup {
+		texts[m.Path(projectName)] = project
+		return opencode.Reload([]*opencode.Setup{empty}, empty.Tree().With(maps.Clone(texts)))[0]
+	}
+	rounds := 200
+	if testing.Short() {
+		rounds = 40
+	}
+	refused := 0
+	for range rounds {
+		files := a.files()
+		old := map[string]string{m.Path(globalName): files[globalName], m.Path(agentName): files[agentName]}
+		request := a.request()
+		alone := stacked(old, "{}")
+		e := newEditor(alone, Options{})
+		if failure := e.doAll([]Request{request}); failure != nil {
+			refused++
+			continue
+		}
+		edited := maps.Clone(old)
+		for _, change := range e.draft.Changes {
+			edited[change.Old.Real] = change.New
+		}
+		result := &Result{After: e.draft.Setups[0]}
+		result.warnOfProjects(alone, e.done)
+		for range 8 {
+			project := a.keyedProject()
+			before := stacked(old, project)
+			after := stacked(edited, project)
+			if probe, opened := firstOpened(before, after, e.done[0].scope); opened {
+				t.Fatalf("%s opens %s\nwas: %q\nnow: %q", request, probe, old, edited)
+			}
+			if probe, opened := firstOverridden(before, after, request.Effect); opened && len(result.Warnings) == 0 {
+				t.Fatalf("%s opens %s with no warning\nwas: %q\nnow: %q", request, probe, old, edited)
+			}
+		}
+	}
+	if refused > rounds/25 {
+		t.Errorf("%d of %d requests were refused", refused, rounds)
 	}
 }

@@ -133,6 +133,7 @@ func (d *Disabling) noteIfDone(effect policy.Effect) {
 	case effect == policy.Deny:
 		d.Reason = reasonFor(decider, d.ID)
 		d.Message = fmt.Sprintf("%q is already disabled for agent %q, by %s", d.ID, s.caller.ID, s.describe(decider))
+		d.noteIfOnlyHere()
 	case d.Effect == policy.Ask && global != nil && global.Effect == policy.Deny:
 		// Asking would lift it for other agents or projects.
 		d.Reason = reasonFor(global, d.ID)
@@ -142,6 +143,25 @@ func (d *Disabling) noteIfDone(effect policy.Effect) {
 		d.Reason = alreadyDisabled
 		d.Message = fmt.Sprintf("%q already has a rule that asks first", d.ID)
 	}
+}
+
+// noteIfOnlyHere adds to the message if the deny is not one of the global files.
+func (d *Disabling) noteIfOnlyHere() {
+	s := d.s
+	decider := d.Before.decider
+	if decider == nil || decider.Layer == nil || s.IsGlobal(decider.Layer) {
+		return
+	}
+	// The project's rule may have replaced a global one, which the agent's rules then lack.
+	var written []*opencode.Rule
+	for _, config := range s.Configs() {
+		written = append(written, config.TopRules()...)
+	}
+	if global := s.globalDecider(written, d.ID); global != nil && global.Effect == policy.Deny {
+		return
+	}
+	const form = "; it stays on in other projects, so to switch it off for all, use: ocvet deny skill %s"
+	d.Message += fmt.Sprintf(form, d.ID)
 }
 
 const alreadyDisabled = "already_disabled"
@@ -195,9 +215,8 @@ func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
 	if others > 0 {
 		d.Warn("another rule names this skill too, so enable will refuse until one of them is removed")
 	}
-	if broader := s.globalDecider(s.Top, d.ID); d.Effect == policy.Ask && s.Generation.MergesByKey && broader != nil {
-		const form = "V1 merges files by key, so the ask also beats a project that turns %s into a deny"
-		d.Warn(fmt.Sprintf(form, broader))
+	if d.Effect == policy.Ask {
+		d.warnOfProjects(after)
 	}
 	if s.query.Agent != "" {
 		const form = "the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s"
@@ -217,6 +236,14 @@ func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
 		record:     []registry.Entry{record},
 		effect:     d.Effect,
 		judge:      d.judge,
+	}
+}
+
+// warnOfProjects says what the new rule can override in projects that were not read.
+func (d *Disabling) warnOfProjects(after *opencode.Setup) {
+	exposure := edit.ExposureOf(d.s.Setup, after, policy.NewScope(opencode.SkillAction, d.ID))
+	if warning := exposure.Warning(fmt.Sprintf("the rule for %q", d.ID)); warning != "" {
+		d.Warn(warning)
 	}
 }
 

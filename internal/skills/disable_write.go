@@ -3,6 +3,7 @@ package skills
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ocvet/fixes"
@@ -91,17 +92,28 @@ func scopesOf(specs []edit.Spec) []*policy.Scope {
 }
 
 func (w *skillWriter) addMarked(section edit.Section, specs []edit.Spec) error {
-	// On V1 the last place also comes after a project's rules for skills. Only a deny is harmless there.
-	if w.effect == policy.Ask && w.Generation.MergesByKey {
-		if err := w.request(scopesOf(specs), w.effect, section.Add(specs...)); err == nil {
-			return nil
-		}
+	if w.effect == policy.Ask && w.Generation.MergesByKey && w.addBeforeProjects(section, specs) {
+		return nil
 	}
 	edits := section.AddLast(specs...)
 	if edits == nil {
 		return fmt.Errorf("%q is %w", w.Generation.RulesKey, errMisshapen)
 	}
 	return w.request(scopesOf(specs), w.effect, edits)
+}
+
+// addBeforeProjects tries the places on V1 that a project's rules for skills come
+// after. The last place may follow them, and only a deny is harmless there.
+func (w *skillWriter) addBeforeProjects(section edit.Section, specs []edit.Spec) bool {
+	skills := policy.NewScope(opencode.SkillAction, "*")
+	// Later denies go under ocvet's key too, so it may only stand ahead of other denies.
+	opensSkills := func(r *opencode.Rule) bool { return r.Effect != policy.Deny && skills.MayOverlap(r.Reach()) }
+	if !slices.ContainsFunc(section.Rules(), opensSkills) &&
+		w.request(scopesOf(specs), w.effect, section.AddAhead(specs...)) == nil {
+		return true
+	}
+	return !section.IsOwnKeyAhead(opencode.SkillAction) &&
+		w.request(scopesOf(specs), w.effect, section.Add(specs...)) == nil
 }
 
 // keepBuiltInDenies denies skills again to an agent that OpenCode denies them to,

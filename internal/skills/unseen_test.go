@@ -75,12 +75,59 @@ func TestAskingKeepsBuiltInDenies(t *testing.T) {
 	}
 }
 
-func TestAnAskSaysWhichProjectsItBeatsOnV1(t *testing.T) {
-	for config, want := range map[string]bool{`{"permission": {"*": "allow"}}`: true, `{"permission": {}}`: false} {
-		m := newMachine(t, opencode.V1, config)
+func TestAnAskSaysWhatItBeatsInProjectsOnV1(t *testing.T) {
+	const tools = `its rules for what it names under "tools"`
+	for permission, want := range map[string]string{
+		`{}`:                          tools,
+		`{"skill": {"docs": "deny"}}`: tools,
+		`{"*": "allow"}`:              `all its rules under "*"; ` + tools,
+		`{"skill": "allow"}`:          `all its rules under "skill"; ` + tools,
+		`{"skill": {"*": "allow"}}`: `its rule for skill "*"; ` +
+			`its rule for skill "pdf", if that follows a broader pattern`,
+	} {
+		m := newMachine(t, opencode.V1, `{"permission": `+permission+"}")
 		d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer)
-		if warns := strings.Contains(fmt.Sprint(d.Warnings), "beats a project"); !d.OK || warns != want {
-			t.Errorf("%s gave %+v and the warnings %q", config, d.Error, d.Warnings)
+		if !d.OK || len(d.Warnings) == 0 || !strings.HasSuffix(d.Warnings[0], "even if they deny: "+want) {
+			t.Errorf("%s gave %+v and the warnings %q", permission, d.Error, d.Warnings)
+		}
+	}
+}
+
+func TestAskingOpensOnlyWhatItSaysInUnseenProjects(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for range 20 {
+		m := newMachine(t, opencode.V1, randomPermission(rng))
+		old := m.load().Layers[0].Doc.File
+		d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer)
+		// These projects have no tools, so a warning of those alone does not count.
+		warnings := fmt.Sprint(d.Warnings)
+		warned := strings.Contains(warnings, "its rule for") || strings.Contains(warnings, "all its rules")
+		now := m.load()
+		for range 25 {
+			texts := map[string]string{m.Path("project/opencode.json"): randomPermission(rng)}
+			after := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
+			texts[old.Real] = old.Text
+			before := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
+			for _, id := range []string{"pdf", "docs", "px"} {
+				was := before.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
+				is := after.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
+				if is != was && id != "pdf" || is.Weaker(was) && !warned {
+					t.Fatalf("%q went from %s to %s with %q", id, was, is, texts)
+				}
+			}
+		}
+	}
+}
+
+func TestDisableSaysWhenOnlyTheProjectDeniesTheSkill(t *testing.T) {
+	const denies = `{"permission": {"skill": {"pdf": "deny"}}}`
+	for global, want := range map[string]bool{`{}`: true, denies: false} {
+		m := newMachine(t, opencode.V1, global)
+		alone := m.load()
+		tree := alone.Tree().With(map[string]string{m.Path("project/opencode.json"): denies})
+		d := Disable(opencode.Reload([]*opencode.Setup{alone}, tree)[0], Query{ID: "pdf", Effect: policy.Deny}, m.writer)
+		if says := strings.Contains(d.Message, "ocvet deny skill pdf"); d.Reason != alreadyDisabled || says != want {
+			t.Errorf("%s gave %s: %s", global, d.Reason, d.Message)
 		}
 	}
 }

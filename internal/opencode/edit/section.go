@@ -82,6 +82,24 @@ func (s Section) AddLast(specs ...Spec) []source.Edit {
 	return s.addToList(specs)
 }
 
+// AddAhead puts rules for one action under ocvet's own key, as a new key right
+// before the action's usual one. On V1 a project's rules for the action then come later.
+func (s Section) AddAhead(specs ...Spec) []source.Edit {
+	action := specs[0].Action
+	usual := s.Layer.Doc.Root.Get(append(s.objectKeys(), action)...)
+	if usual == nil || usual.Parent.Get(s.OwnKey(action)) != nil || !fitUnder(nil, action, specs) {
+		return nil
+	}
+	return s.Layer.Doc.Add(usual.Parent, usual.Previous(), actionItem(s.OwnKey(action), specs))
+}
+
+// IsOwnKeyAhead reports whether ocvet's own key for an action is written before the usual one.
+func (s Section) IsOwnKeyAhead(action string) bool {
+	keys := s.keys()
+	own := slices.Index(keys, s.OwnKey(action))
+	return own >= 0 && own < slices.Index(keys, action)
+}
+
 // AddAmongLast is AddLast for denies on V1, whose order does not matter. They go before
 // a deny that ends the key. That needs no new comma, so many can be added at once.
 func (s Section) AddAmongLast(denies ...Spec) []source.Edit {
@@ -112,6 +130,22 @@ func (s Section) KeysFor(action string) []string {
 		return []string{action}
 	}
 	return []string{opencode.V1.Action(action)}
+}
+
+// keys returns the keys of the section's permission object, in their order.
+func (s Section) keys() []string {
+	if s.Agent != "" && !s.IsDeclared() || s.Agent == "" && !s.Layer.IsConfig() {
+		return nil
+	}
+	permission := s.Layer.Doc.Root.Get(s.objectKeys()...)
+	if permission.Is(source.String) {
+		return []string{everything}
+	}
+	var keys []string
+	for _, value := range permission.Entries() {
+		keys = append(keys, value.Name())
+	}
+	return keys
 }
 
 // declaration returns what the file says of the section's agent, or nil.

@@ -1,0 +1,147 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+)
+
+// V1 puts a project's key where the global config has the same key. So a global
+// rule can come after a project's rules, and a new pattern can reorder them.
+
+// Risk ranks how much of a project a global rule can override, the least first.
+type Risk int
+
+// The risks.
+const (
+	NoRisk Risk = iota
+	// toolsRisk is that of a project's tools object, which comes before every permission.
+	toolsRisk
+	// wildcardRisk is that of a project's key for many actions, such as "*".
+	wildcardRisk
+	// patternRisk is that of the patterns which the global config has too.
+	patternRisk
+	// actionRisk is that of all a project's rules for the action.
+	actionRisk
+)
+
+// Exposure is what edits of the global files can override in projects that were not read.
+type Exposure struct {
+	Risk Risk
+	// parts name those rules of a project.
+	parts []string
+}
+
+// ExposureOf compares two versions of a setup, for the requests of a scope. It is empty on V2.
+func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
+	var e Exposure
+	if !after.Generation.MergesByKey {
+		return e
+	}
+	old := map[writtenAs]policy.Effect{}
+	for _, r := range globalRules(before, scope) {
+		old[howWritten(r)] = r.Effect
+	}
+	for _, r := range globalRules(after, scope) {
+		effect, known := old[howWritten(r)]
+		if r.Effect != policy.Deny && (!known || r.Effect.Weaker(effect)) {
+			e.addBeatenBy(after, r)
+		}
+		if !known && r.ResourceNode != nil && !HasOwnKey(r) {
+			e.add(patternRisk, describe(r)+", if that follows a broader pattern")
+		}
+	}
+	return e
+}
+
+// Warning says what a rule, given in words, can override. It is "" if there is nothing.
+func (e Exposure) Warning(rule string) string {
+	if e.Risk == NoRisk {
+		return ""
+	}
+	const form = "V1 merges files by key, so %s can override these in a project, even if they deny: %s"
+	return fmt.Sprintf(form, rule, strings.Join(e.parts, "; "))
+}
+
+func (e *Exposure) add(risk Risk, part string) {
+	e.Risk = max(e.Risk, risk)
+	if !slices.Contains(e.parts, part) {
+		e.parts = append(e.parts, part)
+	}
+}
+
+// addBeatenBy adds the rules of a project that V1 puts before a global ask or allow.
+func (e *Exposure) addBeatenBy(s *opencode.Setup, r *opencode.Rule) {
+	if r.Agent != "" {
+		e.add(toolsRisk, fmt.Sprintf("its top-level rules, for agent %s", r.Agent))
+	}
+	for _, key := range sharedKeysBefore(s, r) {
+		risk := wildcardRisk
+		if key == r.Action {
+			risk = actionRisk
+		}
+		e.add(risk, fmt.Sprintf("all its rules under %q", key))
+	}
+	followsAll := false
+	for _, other := range globalRules(s, r.Reach()) {
+		if other == r {
+			break
+		}
+		if !HasOwnKey(r) && other.Agent == r.Agent && howWritten(other).key == howWritten(r).key {
+			e.add(patternRisk, describe(other))
+			followsAll = followsAll || other.Resource == everything
+		}
+	}
+	// A rule for all of the action has beaten a project's tools already.
+	if r.Agent == "" && !followsAll {
+		e.add(toolsRisk, `its rules for what it names under "tools"`)
+	}
+}
+
+func describe(r *opencode.Rule) string {
+	return fmt.Sprintf("its rule for %s %q", r.Action, opencode.Shown(r.Resource))
+}
+
+// sharedKeysBefore returns the global keys ahead of a rule's own that a project may have for its action.
+func sharedKeysBefore(s *opencode.Setup, r *opencode.Rule) []string {
+	var keys []string
+	action := policy.NewScope(r.Action, everything)
+	for _, layer := range s.Layers[:slices.Index(s.Layers, r.Layer)+1] {
+		for _, key := range (Section{Layer: layer, Agent: r.Agent}).keys() {
+			if key == howWritten(r).key {
+				return keys
+			}
+			if key != opencode.GlobalKey(r.Action) && policy.NewScope(key, everything).MayOverlap(action) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+// globalRules returns the rules of the global files that may match a request of the scope.
+func globalRules(s *opencode.Setup, scope *policy.Scope) []*opencode.Rule {
+	var rules []*opencode.Rule
+	for _, layer := range s.Layers {
+		if s.IsGlobal(layer) {
+			rules = append(rules, layer.Rules...)
+		}
+	}
+	return slices.DeleteFunc(rules, func(r *opencode.Rule) bool {
+		return r.Form != opencode.Keyed || !scope.MayOverlap(r.Reach())
+	})
+}
+
+// writtenAs is where a rule merges with those of other files.
+type writtenAs struct{ agent, key, pattern string }
+
+func howWritten(r *opencode.Rule) writtenAs {
+	key := everything // for an effect that stands in place of the whole object
+	if r.ActionNode != nil {
+		key = r.ActionNode.Text
+	}
+	return writtenAs{agent: r.Agent, key: key, pattern: r.Resource}
+}
