@@ -1,6 +1,9 @@
 package fixes
 
 import (
+	"slices"
+	"strings"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 )
@@ -32,18 +35,31 @@ type Repair struct {
 	// Fixed are the findings whose fix was made, and Left those of the final text.
 	Fixed, Left []*finding.Finding
 	trials      int
+	limits      map[string]*limitError
 }
 
 // Repair makes fixes and looks again, until nothing changes. It makes only the
 // safe ones, unless it is told to make the unsafe ones too.
 func (d *Draft) Repair(analyse func([]*opencode.Setup) []*finding.Finding, unsafe bool) Repair {
-	r := Repair{Draft: d, trials: repairBudget/d.trialCost() + reservedTrials}
+	r := Repair{Draft: d, trials: repairBudget/d.trialCost() + reservedTrials, limits: map[string]*limitError{}}
 	for {
 		r.Left = analyse(r.Setups)
+		fixable := slices.DeleteFunc(slices.Clone(r.Left), func(f *finding.Finding) bool { return f.Fix == nil })
 		madeAny := r.step(unsafe)
 		if !madeAny {
 			r.Vet(r.Left)
+			r.explainLimits(fixable)
 			return r
+		}
+	}
+}
+
+// explainLimits says why findings were left, where their fixes would make a file too large.
+func (r *Repair) explainLimits(left []*finding.Finding) {
+	for _, f := range left {
+		if limit := r.limits[f.At.File.Real]; limit != nil {
+			reason := "if all such fixes were made, " + limit.Error()
+			f.Advice = strings.TrimPrefix(f.Advice+"; "+reason, "; ")
 		}
 	}
 }
@@ -60,7 +76,7 @@ func (r *Repair) step(unsafe bool) bool {
 			if len(batch) == 0 {
 				break
 			}
-			s := &sifter{guard: g, trials: &r.trials}
+			s := &sifter{guard: g, trials: &r.trials, limits: r.limits}
 			s.sift(batch)
 			if s.draft != nil {
 				r.Draft = s.draft

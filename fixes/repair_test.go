@@ -2,9 +2,11 @@ package fixes
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 )
 
@@ -49,5 +51,22 @@ func TestMendingAProjectReplacesNoLimitAndLoadsNothing(t *testing.T) {
 		if repair := Start(load(t, m, opencode.V1)).Repair(analyse, true); (len(repair.Fixed) > 0) != wantsFix {
 			t.Errorf("%s got %d fixes", config, len(repair.Fixed))
 		}
+	}
+}
+
+func TestAFixThatWouldPassTheRuleLimitSaysSo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads 20,000 rules several times")
+	}
+	rules := []string{`"site drop *": "deny"`, `"site *": "allow"`}
+	for i := len(rules); i < 20_000; i++ {
+		rules = append(rules, fmt.Sprintf(`"tool%d": "allow"`, i))
+	}
+	config := `{"permission": {"bash": {` + strings.Join(rules, ",\n") + "}}}"
+	m := machine(t, files{configName: config})
+	repair := Start(load(t, m, opencode.V1)).Repair(analyse, true)
+	saysSo := func(f *finding.Finding) bool { return strings.HasSuffix(f.Advice, "it has more than 20000 rules") }
+	if len(repair.Fixed) > 0 || !slices.ContainsFunc(repair.Left, saysSo) {
+		t.Errorf("%d fixes were made, and none of %d findings names the limit", len(repair.Fixed), len(repair.Left))
 	}
 }

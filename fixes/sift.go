@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"errors"
 	"slices"
 
 	"ocvet/internal/finding"
@@ -13,6 +14,8 @@ type sifter struct {
 	passed []*finding.Finding
 	// draft has the fixes of the passed findings. It is nil while there are none.
 	draft *Draft
+	// limits holds, by the real path of a file, the limit that some fixes would take it past.
+	limits map[string]*limitError
 }
 
 // sift tries a whole batch, then each kind of fix in it, and only then looks
@@ -51,6 +54,9 @@ func (s *sifter) tryEach(groups [][]*finding.Finding) (failed [][]*finding.Findi
 		*s.trials--
 		all := slices.Concat(s.passed, group)
 		draft, err := s.guard.apply(fixesOf(all))
+		if limit, ok := errors.AsType[*limitError](err); ok {
+			s.limits[limit.path] = limit
+		}
 		if err != nil {
 			failed = append(failed, group)
 			continue

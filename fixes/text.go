@@ -35,8 +35,20 @@ func (g *guard) commentsIn(edits []source.Edit, wanted func(source.Span) bool) [
 	return comments
 }
 
+// limitError is the refusal of edits that take a file past what ocvet reads.
+type limitError struct{ path, cause string }
+
+func (e *limitError) Error() string {
+	return "ocvet would refuse to read the file, because " + e.cause
+}
+
 // checkText checks that files still parse, repeat no more keys, and hold all their comments but the released ones.
 func checkText(before, after []*source.Document, released []source.Span) error {
+	for _, doc := range after {
+		if doc != nil && doc.Err != nil && doc.Err.Kind == source.Unreadable {
+			return &limitError{path: doc.File.Real, cause: doc.Err.Cause}
+		}
+	}
 	if slices.ContainsFunc(after, func(doc *source.Document) bool { return doc == nil || doc.Err != nil }) {
 		return errors.New("the file would not parse")
 	}
