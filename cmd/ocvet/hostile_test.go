@@ -77,7 +77,7 @@ func TestBadInput(t *testing.T) {
 		"pattern longer than":   text(config, denying(strings.Repeat("a", 5000), 1)),
 		"more than 1000 agents": text(config, `{"agents": {`+agents+"}}"),
 		"saved as UTF-16":       text(config, "\xff\xfe{\x00}\x00"),
-		"is not allowed here":   text(config, "{\xff}"),
+		"not saved as UTF-8":    text(config, "{\xff}"),
 		"loop of links":         link("opencode.jsonc"),
 		"leads outside":         link("/etc/hosts"),
 		"a pipe":                pipe,

@@ -114,7 +114,7 @@ func (f jsonFault) diagnose() diagnosis {
 	case f.next == '#':
 		return diagnosis{"# does not start a comment", "write // instead"}
 	case f.next == utf8.RuneError:
-		return diagnosis{"a curly quote or another character stands here, and not as UTF-8", "type it again"}
+		return diagnosis{"a curly quote or another character here is not saved as UTF-8", "type it again"}
 	case f.next >= utf8.RuneSelf || f.next < ' ':
 		return diagnosis{fmt.Sprintf("the character %U is not allowed here", f.next), "remove it"}
 	case f.says("after top-level value"):
