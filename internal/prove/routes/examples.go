@@ -85,7 +85,9 @@ func (s *Search) typedPath(resource string) string {
 
 // fileNames returns paths that a pattern matches, the likeliest first.
 func fileNames(pattern string) []string {
-	if strings.HasSuffix(pattern, "/") || pattern == "" {
+	// Outside Windows, such a path would name a folder of the project.
+	isForAnotherSystem := strings.Index(pattern, ":/") == len("C") && !filepath.IsAbs(pattern)
+	if strings.HasSuffix(pattern, "/") || pattern == "" || isForAnotherSystem {
 		return nil
 	}
 	rest := strings.TrimLeft(pattern, "*")
