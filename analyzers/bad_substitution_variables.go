@@ -59,7 +59,7 @@ func (p *Pass) checkNearPlaceholder(n *source.Node) {
 		return
 	}
 	match := nearPlaceholder().FindStringSubmatch(n.Text)
-	if match == nil || match[3] != "" && n.Name() != "apiKey" {
+	if match == nil || match[3] != "" && (n.Name() != "apiKey" || isSampleKey(n.Text)) {
 		return
 	}
 	p.Report(finding.Finding{

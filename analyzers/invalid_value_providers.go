@@ -91,7 +91,7 @@ func (p *Pass) checkProviderOptions(provider opencode.Provider) {
 			fmt.Sprintf("write %q", meant))
 	case npm.Str() == compatiblePackage && isPlain(address):
 		p.checkCompatibleAddress(address)
-	case address == nil && isPlain(key) && strings.Contains(strings.ToLower(key.Text), "your"):
+	case address == nil && isPlain(key) && isSampleKey(key.Text):
 		p.reportSampleKey(key)
 	}
 }
@@ -109,6 +109,11 @@ func (p *Pass) checkCompatibleAddress(n *source.Node) {
 	case address.Path == "" && slices.Contains(localServerPorts, address.Port()):
 		p.failsLater(n, "Ollama and LM Studio take these requests only under /v1", "add /v1 to the address")
 	}
+}
+
+// isSampleKey reports whether a text stands where each user is to put a key.
+func isSampleKey(text string) bool {
+	return strings.Contains(strings.ToLower(text), "your") || text == "API_KEY"
 }
 
 // reportSampleKey is a note in the repo view, since people blank their keys before they publish a config.
