@@ -20,11 +20,16 @@ func (c keyChange) onlyAddsOwnDenies() bool {
 	return slices.EqualFunc(c.was, rest, sameOrStricter)
 }
 
-// addsSharedAction reports whether an action gets a key that a project may have
-// too. All of the project's rules under it would move there.
-func (c keyChange) addsSharedAction() bool {
-	known := placesOf(c.was, func(r *opencode.Rule) actionKey { return keyOf(r).actionKey })
-	return slices.ContainsFunc(c.now, func(r *opencode.Rule) bool {
+// keepsSharedActions reports whether no action gets a key that a project may have too, or
+// loses one for a new rule. All of the project's rules under that key would move.
+func (c keyChange) keepsSharedActions(setsRule bool) bool {
+	return !c.hasMoreSharedActions(c.now, c.was) && (!setsRule || !c.hasMoreSharedActions(c.was, c.now))
+}
+
+// hasMoreSharedActions reports whether some rules stand under such a key and none of the others do.
+func (c keyChange) hasMoreSharedActions(some, others []*opencode.Rule) bool {
+	known := placesOf(others, func(r *opencode.Rule) actionKey { return keyOf(r).actionKey })
+	return slices.ContainsFunc(some, func(r *opencode.Rule) bool {
 		_, isKnown := known[keyOf(r).actionKey]
 		return !isKnown && !c.hasOwnKey(r)
 	})

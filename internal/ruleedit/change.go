@@ -69,7 +69,11 @@ func (s site) replace(n newRule) (site, error) {
 	if err != nil {
 		return s, err
 	}
-	return next.addAll(n)
+	next, err = next.addAll(n)
+	if err != nil || !s.isShared() {
+		return next, err
+	}
+	return next, s.draft.Confirm(next.draft, n.asked()) // a key that projects share may have gone with the old rule
 }
 
 func ownedFailure(r *opencode.Rule) error {

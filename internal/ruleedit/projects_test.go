@@ -28,6 +28,10 @@ func TestWhereAGlobalRuleGoesOnV1(t *testing.T) {
 			global: `{"*": "ask"}`, project: `{}`, effect: policy.Allow,
 			want: `{"*":"ask","bash*":{"git*":"allow"}}`,
 		},
+		"beside an old key that holds a project's in place": {
+			global: `{"bash": {"git *": "deny"}, "*": "ask"}`, project: `{}`, effect: policy.Deny,
+			want: `{"bash":{"git*":"deny"},"*":"ask","bash*":{"git*":"deny"}}`,
+		},
 		"with the deny of the project at hand": {
 			global: `{"bash": "ask"}`, project: `{"bash": {"*": "ask", "git push *": "deny"}}`, effect: policy.Allow,
 			want: `{"bash":"ask","bash*":{"git*":"allow","gitpush*":"deny"}}`,

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/scramble"
+	"ocvet/internal/source"
 )
 
 // randomPermission returns a config in V1's dialect whose keys come in a random order.
@@ -29,6 +30,27 @@ func randomPermission(rng *rand.Rand) string {
 	}, "*", "skill", "bash") + "}"
 }
 
+// changeJudge is given a skill whose effect has changed, and the files from before.
+type changeJudge func(id string, was, is policy.Effect, texts map[string]string)
+
+// eachChangeInProjects compares the global config with its old text, under random projects.
+func eachChangeInProjects(rng *rand.Rand, m machine, old *source.File, judge changeJudge) {
+	now := m.load()
+	for range 25 {
+		texts := map[string]string{m.Path("project/opencode.json"): randomPermission(rng)}
+		after := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
+		texts[old.Real] = old.Text
+		before := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
+		for _, id := range []string{"pdf", "docs", "px"} {
+			was := before.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
+			is := after.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
+			if is != was {
+				judge(id, was, is, texts)
+			}
+		}
+	}
+}
+
 func TestDisableLiftsNothingInUnseenProjects(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for range 12 {
@@ -38,20 +60,11 @@ func TestDisableLiftsNothingInUnseenProjects(t *testing.T) {
 		if d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Deny}, m.writer); !d.OK {
 			t.Fatalf("%+v in %s", d.Error, old.Text)
 		}
-		now := m.load()
-		for range 25 {
-			texts := map[string]string{m.Path("project/opencode.json"): randomPermission(rng)}
-			after := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
-			texts[old.Real] = old.Text
-			before := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
-			for _, id := range []string{"pdf", "docs", "px"} {
-				was := before.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
-				is := after.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
-				if is != was && (id != "pdf" || is != policy.Deny) {
-					t.Fatalf("on %s, %q went from %s to %s with %q", generation, id, was, is, texts)
-				}
+		eachChangeInProjects(rng, m, old, func(id string, was, is policy.Effect, texts map[string]string) {
+			if id != "pdf" || is != policy.Deny {
+				t.Fatalf("on %s, %q went from %s to %s with %q", generation, id, was, is, texts)
 			}
-		}
+		})
 	}
 }
 
@@ -102,20 +115,11 @@ func TestAskingOpensOnlyWhatItSaysInUnseenProjects(t *testing.T) {
 		// These projects have no tools, so a warning of those alone does not count.
 		warnings := fmt.Sprint(d.Warnings)
 		warned := strings.Contains(warnings, "its rule for") || strings.Contains(warnings, "all its rules")
-		now := m.load()
-		for range 25 {
-			texts := map[string]string{m.Path("project/opencode.json"): randomPermission(rng)}
-			after := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
-			texts[old.Real] = old.Text
-			before := opencode.Reload([]*opencode.Setup{now}, now.Tree().With(texts))[0]
-			for _, id := range []string{"pdf", "docs", "px"} {
-				was := before.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
-				is := after.Agent("build").Access.Decide(opencode.SkillRequest(id)).Effect
-				if is != was && id != "pdf" || is.Weaker(was) && !warned {
-					t.Fatalf("%q went from %s to %s with %q", id, was, is, texts)
-				}
+		eachChangeInProjects(rng, m, old, func(id string, was, is policy.Effect, texts map[string]string) {
+			if id != "pdf" || is.Weaker(was) && !warned {
+				t.Fatalf("%q went from %s to %s with %q", id, was, is, texts)
 			}
-		}
+		})
 	}
 }
 

@@ -45,13 +45,20 @@ func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
 	for _, r := range globalRules(before, scope) {
 		old[howWritten(r)] = r.Effect
 	}
+	kept := map[writtenAs]bool{}
 	for _, r := range globalRules(after, scope) {
+		kept[howWritten(r)] = true
 		effect, known := old[howWritten(r)]
 		if r.Effect != policy.Deny && (!known || r.Effect.Weaker(effect)) {
 			e.addBeatenBy(after, r)
 		}
 		if !known && r.ResourceNode != nil && !HasOwnKey(r) {
 			e.add(patternRisk, describe(r)+", if that follows a broader pattern")
+		}
+	}
+	for _, r := range globalRules(before, scope) {
+		if !kept[howWritten(r)] && !HasOwnKey(r) {
+			e.add(patternRisk, describe(r)+", which moves")
 		}
 	}
 	return e
