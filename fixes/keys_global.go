@@ -35,12 +35,50 @@ func (c keyChange) hasMoreSharedActions(some, others []*opencode.Rule) bool {
 	})
 }
 
-// expandsBareEffect reports whether an action's bare effect becomes an object. A
-// project's object replaced the effect whole, and would now be reordered by its "*".
-func (c keyChange) expandsBareEffect() bool {
+// expandsHarmfully reports whether an action's bare effect becomes an object that opens
+// other requests. A project's object replaced the effect whole, and now merges with it.
+func (c keyChange) expandsHarmfully() bool {
 	old := placesOf(c.was, keyOf)
-	return slices.ContainsFunc(c.now, func(r *opencode.Rule) bool {
-		_, wasBare := old[ruleKey{actionKey: keyOf(r).actionKey, bare: true}]
-		return wasBare && !keyOf(r).bare
+	for _, r := range c.now {
+		key := keyOf(r)
+		place, wasBare := old[ruleKey{actionKey: key.actionKey, bare: true}]
+		if !wasBare || key.bare {
+			continue
+		}
+		// A project's "*" would move ahead of its other patterns.
+		if key.pattern == "*" || c.agent != "" || c.mayFollowStricter(c.was[place]) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayFollowStricter reports whether a stricter rule may come before a bare effect. That
+// rule has decided what a project's patterns leave out, and the effect would now beat it.
+func (c keyChange) mayFollowStricter(bare *opencode.Rule) bool {
+	for _, layer := range c.before.Layers[:c.index+1] {
+		for _, r := range layer.TopRules() {
+			if r == bare {
+				break
+			}
+			// A project may give any earlier key a deny.
+			if r.MayOverlap(bare.Scope) && (bare.Effect != policy.Deny || r.Action == bare.Action) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(c.before.Agents, func(agent *opencode.Agent) bool {
+		return !agent.Internal() && hasStricterBuiltIn(agent, bare)
 	})
+}
+
+// hasStricterBuiltIn reports whether OpenCode's own rules are stricter than a bare effect anywhere.
+func hasStricterBuiltIn(agent *opencode.Agent, bare *opencode.Rule) bool {
+	stricter := false
+	for _, r := range agent.Rules {
+		if r.Form == opencode.BuiltIn && r.MayOverlap(bare.Scope) {
+			stricter = bare.Effect.Weaker(r.Effect) || stricter && r.Resource != "*"
+		}
+	}
+	return stricter
 }

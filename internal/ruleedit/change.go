@@ -24,7 +24,8 @@ const (
 // An exception to another rule is not one that a person wrote.
 func (s site) written(n newRule) *opencode.Rule {
 	for _, r := range slices.Backward(s.section().Rules()) {
-		if !r.Unknown && r.Key() == n.scope.Key() && !edit.IsException(r) {
+		standsForIt := n.Resource == "*" && r.Action == n.Action && edit.IsOwnCatchAll(r)
+		if !r.Unknown && (r.Key() == n.scope.Key() || standsForIt) && !edit.IsException(r) {
 			return r
 		}
 	}
@@ -83,6 +84,9 @@ func ownedFailure(r *opencode.Rule) error {
 
 // addAll adds a rule with all its exceptions, and has the guard confirm the whole.
 func (s site) addAll(n newRule) (site, error) {
+	if next, added := s.addInBareEffect(n); added {
+		return next, nil
+	}
 	next, err := s.add(n)
 	if err == nil && s.agent == "" {
 		next, err = next.keepBuiltInDenies(s.setup(), n)
@@ -142,7 +146,11 @@ func (s site) unset(n newRule) (site, error) {
 		if edit.IsOwned(s.setup(), r) {
 			return s, ownedFailure(r)
 		}
-		next, err := s.with(n.scope, edit.Unset(s.setup(), r))
+		scope := n.scope
+		if edit.RestoresBare(r) { // a project's object replaces the effect again
+			scope = s.setup().Scope(r.Action, "*")
+		}
+		next, err := s.with(scope, edit.Unset(s.setup(), r))
 		if err != nil {
 			return s, err
 		}

@@ -33,8 +33,12 @@ func TestWhereAGlobalRuleGoesOnV1(t *testing.T) {
 			want: `{"bash":{"git*":"deny"},"*":"ask","bash*":{"git*":"deny"}}`,
 		},
 		"with the deny of the project at hand": {
-			global: `{"bash": "ask"}`, project: `{"bash": {"*": "ask", "git push *": "deny"}}`, effect: policy.Allow,
-			want: `{"bash":"ask","bash*":{"git*":"allow","gitpush*":"deny"}}`,
+			global: `{"*": "deny", "bash": "ask"}`, project: `{"bash": {"git push *": "deny"}}`, effect: policy.Allow,
+			want: `{"*":"deny","bash":"ask","bash*":{"git*":"allow","gitpush*":"deny"}}`,
+		},
+		"inside a bare effect": {
+			global: `{"bash": "ask"}`, project: `{"bash": {"git push *": "deny"}}`, effect: policy.Allow,
+			want: `{"bash":{"**":"ask","git*":"allow"}}`,
 		},
 		"without the allow of the project at hand": {
 			global: `{"bash": "ask"}`, project: `{"bash": {"*": "ask", "git log": "allow"}}`, effect: policy.Deny,
@@ -49,10 +53,44 @@ func TestWhereAGlobalRuleGoesOnV1(t *testing.T) {
 			}
 			e := newEditor(load(t, (&hosttest.Case{Files: files}).LayOut(t), opencode.V1), Options{})
 			hosttest.Must(t, e.do(Request{Effect: test.effect, Action: "bash", Pattern: "git *"}))
-			text := strings.ReplaceAll(e.draft.Changes[0].New, "// "+e.done[0].note(), "")
+			comments := strings.NewReplacer("// "+e.done[0].note(), "", "// expanded by ocvet", "")
+			text := comments.Replace(e.draft.Changes[0].New)
 			if got := strings.Join(strings.Fields(text), ""); got != `{"permission":`+test.want+"}" {
 				t.Errorf("got %s", got)
 			}
 		})
+	}
+}
+
+func TestAnAllowInABareEffectKeepsTheDeniesOfUnseenProjects(t *testing.T) {
+	for bash, denied := range map[string]string{
+		`{"git push *": "deny"}`:               "git push",
+		`{"git status": "allow", "*": "deny"}`: "git push",
+		`{"rm *": "allow", "*": "deny"}`:       "rm x",
+	} {
+		files := map[string]string{globalName: `{"permission": {"bash": "ask"}}`, projectName: "{}"}
+		m := (&hosttest.Case{Files: files}).LayOut(t)
+		e := newEditor(load(t, m, opencode.V1), Options{})
+		hosttest.Must(t, e.do(Request{Effect: policy.Allow, Action: "bash", Pattern: "git *"}))
+		project := map[string]string{m.Path(projectName): `{"permission": {"bash": ` + bash + "}}"}
+		after := opencode.Reload(e.draft.Setups, e.draft.Setups[0].Tree().With(project))[0]
+		got := after.Agent("build").Access.Decide(policy.Request{Action: "bash", Resource: denied}).Effect
+		if got != policy.Deny {
+			t.Errorf("under %s, %q gets %s", bash, denied, got)
+		}
+	}
+}
+
+func TestAnExpandedEffectChangesAndGoesBackAsOne(t *testing.T) {
+	files := map[string]string{
+		globalName:  `{"permission": {"bash": "ask"}}`,
+		projectName: `{"permission": {"bash": {"rm *": "deny"}}}`,
+	}
+	e := newEditor(load(t, (&hosttest.Case{Files: files}).LayOut(t), opencode.V1), Options{})
+	hosttest.Must(t, e.do(Request{Effect: policy.Allow, Action: "bash", Pattern: "git *"}))
+	hosttest.Must(t, e.do(Request{Effect: policy.Deny, Action: "bash", Pattern: "*"}))
+	hosttest.Must(t, e.do(Request{Effect: policy.Unknown, Action: "bash", Pattern: "git *"}))
+	if got := e.draft.Changes[0].New; got != `{"permission": {"bash": "deny"}}` {
+		t.Errorf("got %s", got)
 	}
 }

@@ -3,6 +3,8 @@ package ruleedit
 import (
 	"maps"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"ocvet/internal/hosttest"
@@ -114,10 +116,20 @@ func TestGlobalEditsOnV1OpenOnlyWhatTheySayUnderUnseenProjects(t *testing.T) {
 		}
 		result := &Result{After: e.draft.Setups[0]}
 		result.warnOfProjects(alone, e.done)
+		isExpanded := strings.Contains(edited[m.Path(globalName)], `"**"`)
+		warnsOfTools := strings.Contains(strings.Join(result.Warnings, "\n"), `if it names "*" under "tools"`)
 		for range 8 {
 			project := a.keyedProject()
 			before := stacked(old, project)
 			after := stacked(edited, project)
+			if isExpanded {
+				// The old effect now also decides what a project's object leaves out. That reaches the
+				// agents that call no tools, and beats a "*" that tools has moved first, as the warning says.
+				before.Agents = slices.DeleteFunc(slices.Clone(before.Agents), (*opencode.Agent).Internal)
+				if warnsOfTools && strings.HasPrefix(project, `{"tools": {"*"`) {
+					continue
+				}
+			}
 			if probe, opened := firstOpened(before, after, e.done[0].scope); opened {
 				t.Fatalf("%s opens %s\nwas: %q\nnow: %q", request, probe, old, edited)
 			}

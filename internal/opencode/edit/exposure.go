@@ -41,20 +41,14 @@ func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
 	if !after.Generation.MergesByKey {
 		return e
 	}
-	old := map[writtenAs]policy.Effect{}
+	old := map[writtenAs]*opencode.Rule{}
 	for _, r := range globalRules(before, scope) {
-		old[howWritten(r)] = r.Effect
+		old[howWritten(r)] = r
 	}
 	kept := map[writtenAs]bool{}
 	for _, r := range globalRules(after, scope) {
 		kept[howWritten(r)] = true
-		effect, known := old[howWritten(r)]
-		if r.Effect != policy.Deny && (!known || r.Effect.Weaker(effect)) {
-			e.addBeatenBy(after, r)
-		}
-		if !known && r.ResourceNode != nil && !HasOwnKey(r) {
-			e.add(patternRisk, describe(r)+", if that follows a broader pattern")
-		}
+		e.addChange(after, old[howWritten(r)], r)
 	}
 	for _, r := range globalRules(before, scope) {
 		if !kept[howWritten(r)] && !HasOwnKey(r) {
@@ -62,6 +56,19 @@ func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
 		}
 	}
 	return e
+}
+
+// addChange adds what a rule can override that it could not as it was. old is nil for a new rule.
+func (e *Exposure) addChange(s *opencode.Setup, old, r *opencode.Rule) {
+	if r.Effect != policy.Deny && (old == nil || r.Effect.Weaker(old.Effect)) {
+		e.addBeatenBy(s, r)
+	}
+	switch {
+	case old == nil && r.ResourceNode != nil && !HasOwnKey(r):
+		e.add(patternRisk, describe(r)+", if that follows a broader pattern")
+	case old != nil && old.ResourceNode == nil && IsOwnCatchAll(r) && r.Effect != policy.Deny:
+		e.add(toolsRisk, fmt.Sprintf(`its "*" for any %s request, if it names "*" under "tools"`, r.Action))
+	}
 }
 
 // Warning says what a rule, given in words, can override. It is "" if there is nothing.
@@ -98,8 +105,10 @@ func (e *Exposure) addBeatenBy(s *opencode.Setup, r *opencode.Rule) {
 			break
 		}
 		if !HasOwnKey(r) && other.Agent == r.Agent && howWritten(other).key == howWritten(r).key {
-			e.add(patternRisk, describe(other))
-			followsAll = followsAll || other.Resource == everything
+			if !IsOwnCatchAll(other) {
+				e.add(patternRisk, describe(other))
+			}
+			followsAll = followsAll || howWritten(other).pattern == everything
 		}
 	}
 	// A rule for all of the action has beaten a project's tools already.
@@ -150,5 +159,9 @@ func howWritten(r *opencode.Rule) writtenAs {
 	if r.ActionNode != nil {
 		key = r.ActionNode.Text
 	}
-	return writtenAs{agent: r.Agent, key: key, pattern: r.Resource}
+	pattern := r.Resource
+	if IsOwnCatchAll(r) { // it stands for the bare effect that it was
+		pattern = everything
+	}
+	return writtenAs{agent: r.Agent, key: key, pattern: pattern}
 }

@@ -87,7 +87,10 @@ func withdraw(r *opencode.Rule, item *source.Node) []source.Edit {
 // the item, and has gained nothing else since.
 func wasBare(doc *source.Document, item *source.Node, notes []source.Span) bool {
 	siblings := item.Parent.Items
-	if len(siblings) != 2 || siblings[1] != item || siblings[0].Name() != everything {
+	if len(siblings) != 2 || siblings[1] != item {
+		return false
+	}
+	if name := siblings[0].Name(); name != everything && name != ownCatchAll {
 		return false
 	}
 	onFirst := doc.Trailing(siblings[0])
