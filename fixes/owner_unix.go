@@ -21,7 +21,7 @@ func mayWrite(path string) bool {
 	return syscall.Access(path, writeAccess) == nil
 }
 
-func hasOtherNames(info fs.FileInfo) bool {
+func hasOtherNames(_ string, info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
 }

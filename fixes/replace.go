@@ -99,7 +99,7 @@ func checkReplaceable(path string) error {
 		return err
 	case info.Mode().Perm()&writeBits == 0 || !mayWrite(path):
 		return ErrReadOnly
-	case hasOtherNames(info):
+	case hasOtherNames(path, info):
 		return ErrHardLinked
 	default:
 		return checkFolder(filepath.Dir(path))
