@@ -2,6 +2,7 @@ package analyzers_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +42,7 @@ func checkFiles(t *testing.T, files map[string]string) ([]*finding.Finding, stri
 func labelled(findings []*finding.Finding, home string) []reported {
 	var all []reported
 	for _, f := range findings {
-		path := strings.TrimPrefix(f.At.File.Path, home+"/")
+		path := filepath.ToSlash(strings.TrimPrefix(f.At.File.Path, home+string(filepath.Separator)))
 		label := fmt.Sprintf("%s:%d %s %s%s", path, f.At.Line(), f.Level, f.Rule, fixLabel(f.Fix))
 		all = append(all, reported{Finding: f, label: label})
 	}

@@ -85,7 +85,7 @@ func TestFailureAtEachStep(t *testing.T) {
 func TestKillAtEachStep(t *testing.T) {
 	if home := os.Getenv("KILL_HOME"); home != "" {
 		step := -1
-		m := hosttest.Machine{Home: home, Cwd: home + "/project", Env: map[string]string{"HOME": home}}
+		m := hosttest.Machine{Home: home, Cwd: home + "/project", Env: hosttest.HomeAt(home)}
 		_, _ = commit(t, m, func(string) error {
 			step++
 			if strconv.Itoa(step) == os.Getenv("KILL_STEP") {
@@ -128,6 +128,7 @@ func TestAnotherProgramWritesFirst(t *testing.T) {
 }
 
 func TestLinkModeAndBackup(t *testing.T) {
+	hosttest.NeedUnix(t, "it needs file modes")
 	m := (&hosttest.Case{
 		Files: files{"dotfiles/real.jsonc": duplicated},
 		Links: files{configName: "../../dotfiles/real.jsonc"},

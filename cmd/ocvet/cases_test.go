@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 )
 
 func TestAuditAndExplainAgreeWithTheHost(t *testing.T) {
+	hosttest.NeedUnix(t, "the cases were recorded on Linux")
 	hosttest.Each(t, "../../testdata/cases/*/*.json", func(t *testing.T, _ string, c *hosttest.Case) {
 		t.Parallel()
 		m := c.LayOut(t)
@@ -62,7 +64,7 @@ func TestUsersMistakesAreFound(t *testing.T) {
 		m := c.LayOut(t)
 		all := ask[findings](t, m, "check", "--live", "--host", c.Host).Findings
 		for _, f := range all {
-			inPlace := f.File == m.Path(c.Expect.File) && f.Line == c.Expect.Line
+			inPlace := f.File == filepath.ToSlash(m.Path(c.Expect.File)) && f.Line == c.Expect.Line
 			byRule := len(c.Expect.Rules) == 0 || slices.Contains(c.Expect.Rules, f.Rule)
 			if inPlace && byRule && (f.Level == "note") == (c.Expect.Level == "note") {
 				return

@@ -27,7 +27,7 @@ func keepCurrent(t *testing.T, path, want string) {
 }
 
 func atRoot(t *testing.T) hosttest.Machine {
-	return hosttest.Machine{Cwd: "../..", Env: map[string]string{"HOME": t.TempDir()}}
+	return hosttest.Machine{Cwd: "../..", Env: hosttest.HomeAt(t.TempDir())}
 }
 
 const ruleIndexHead = `# Rules

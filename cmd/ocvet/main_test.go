@@ -7,6 +7,7 @@ import (
 	"flag"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,7 +96,8 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
-			env.Vars = slices.Concat(env.Vars, isolation, []string{"HOME=" + env.WorkDir, "G=.config/opencode"})
+			home := hosttest.Machine{Env: hosttest.HomeAt(env.WorkDir)}
+			env.Vars = slices.Concat(env.Vars, isolation, home.Environ(), []string{"G=.config/opencode"})
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": scriptStatus, "json": scriptJSON},
@@ -130,7 +132,9 @@ func scriptJSON(ts *testscript.TestScript, _ bool, args []string) {
 			}
 		}
 		var compact bytes.Buffer
-		if json.Compact(&compact, value) != nil || strings.Trim(compact.String(), `"`) != args[i+1] {
+		work := ts.Getenv("WORK")
+		want := strings.ReplaceAll(args[i+1], work, filepath.ToSlash(work))
+		if json.Compact(&compact, value) != nil || strings.Trim(compact.String(), `"`) != want {
 			ts.Fatalf("%s is %s, want %s", args[i], value, args[i+1])
 		}
 	}

@@ -14,6 +14,7 @@ import (
 )
 
 func TestRecordedCases(t *testing.T) {
+	NeedUnix(t, "the cases were recorded on Linux")
 	Each(t, "../../testdata/cases/*/*.json", func(t *testing.T, _ string, c *Case) {
 		t.Parallel()
 		compare(t, c, c.LayOut(t))

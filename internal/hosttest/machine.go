@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -24,7 +25,7 @@ func (c *Case) LayOut(t testing.TB) Machine {
 	m := Machine{
 		Home: home,
 		Cwd:  filepath.Join(home, cmp.Or(c.Cwd, "project")),
-		Env:  map[string]string{"HOME": home},
+		Env:  HomeAt(home),
 	}
 	Must(t, os.MkdirAll(m.Cwd, 0o755))
 	for name, text := range c.Files {
@@ -44,6 +45,19 @@ func (c *Case) LayOut(t testing.TB) Machine {
 	return m
 }
 
+// HomeAt returns the variables that name the home folder, on any system.
+func HomeAt(home string) map[string]string {
+	return map[string]string{"HOME": home, "USERPROFILE": home}
+}
+
+// NeedUnix skips a test on Windows.
+func NeedUnix(t testing.TB, reason string) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip(reason)
+	}
+}
+
 // Path returns the full path of a name under the home.
 func (m Machine) Path(name string) string { return filepath.Join(m.Home, name) }
 
@@ -55,11 +69,12 @@ func (m Machine) Write(t testing.TB, name, text string) {
 }
 
 // Fill puts the home in place of its mark.
-func (m Machine) Fill(text string) string { return strings.ReplaceAll(text, HomeMark, m.Home) }
+func (m Machine) Fill(text string) string { return strings.ReplaceAll(text, HomeMark, filepath.ToSlash(m.Home)) }
 
 // Mark puts the mark in place of the home, also where V1 writes it relative to /.
 func (m Machine) Mark(text string) string {
-	return strings.NewReplacer(m.Home, HomeMark, m.Home[1:], "."+HomeMark).Replace(text)
+	home := filepath.ToSlash(m.Home)
+	return strings.NewReplacer(m.Home, HomeMark, home, HomeMark, home[1:], "."+HomeMark).Replace(text)
 }
 
 // Getenv reads the machine's environment.

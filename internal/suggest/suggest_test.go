@@ -33,7 +33,9 @@ type user struct {
 
 func newUser(t *testing.T, generation *opencode.Generation, files map[string]string) *user {
 	machine := (&hosttest.Case{Files: files, Git: []string{"project"}}).LayOut(t)
-	t.Setenv("HOME", machine.Home)
+	for name, value := range hosttest.HomeAt(machine.Home) {
+		t.Setenv(name, value)
+	}
 	t.Setenv("XDG_STATE_HOME", machine.Path("state"))
 	return &user{Machine: machine, Database: historytest.New(t, machine.Home), t: t, generation: generation}
 }

@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
 )
 
 func TestPlainestRoute(t *testing.T) {
+	hosttest.NeedUnix(t, "on Windows a rule for git -c matches git -C too")
 	tests := []struct {
 		// rules come after one that asks about everything.
 		rules, request string

@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
 )
 
 func TestAgentsShareAReachOnlyIfTheyDelegateAlike(t *testing.T) {
+	hosttest.NeedUnix(t, "on Windows each agent has its own copy of the built-in rules")
 	config := `{"agent": {
 		"one": {"mode": "all", "permission": {"edit": "deny"}},
 		"two": {"mode": "all", "permission": {"webfetch": "deny"}},
