@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"sync"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -17,7 +18,8 @@ var _ = register(&Analyzer{
 			"shadow.\n\n" +
 			"A rule that covers several, such as a `*` that comes last, gets one finding for them all.\n\n" +
 			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the " +
-			"global `*`.",
+			"global `*`. If two files have the same keys, as an agent's entry in `opencode.json` and its Markdown " +
+			"file may, the finding is in the first, since only its order counts.",
 	},
 	Bad:      rules("deny shell git push *", "allow shell git *"),
 	Good:     rules("allow shell git *", "deny shell git push *"),
@@ -26,23 +28,33 @@ var _ = register(&Analyzer{
 })
 
 func findShadowedRules(p *Pass) {
+	order := sync.OnceValue(p.keyOrder)
 	for _, dead := range p.deadRules() {
 		if dead.isShadowed() {
-			reportShadowed(p, dead)
+			reportShadowed(p, dead, order())
 		}
 	}
 }
 
-func reportShadowed(p *Pass, dead deadRule) {
+func reportShadowed(p *Pass, dead deadRule, order keyOrder) {
 	r, winner := dead.rule, dead.winner
 	result := outcome(dead.witness, winner.Effect, r.Agent)
 	f := finding.Finding{
 		Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cause(), result),
 		Related: finding.Link(winner.At(), "this rule wins"),
-		Advice:  adviseOnHiddenOrder(p, dead),
+		Advice:  adviseOnRemoval(p, dead),
 	}
 	if r.Effect == policy.Deny && winner.Effect == policy.Allow {
 		f.Level = finding.Error
+	}
+	overrides := fmt.Sprintf("%s comes later and overrides %s, so %s", winner, r, result)
+	keys := order.decidingElsewhere(r, winner)
+	if f.Advice == "" && keys != nil && p.isFresh(keys.loser.rule) {
+		p.Report(keys.pointAt(f, r, overrides))
+		return
+	}
+	if f.Advice == "" {
+		f.Advice = adviseOnHiddenOrder(p, dead, keys)
 	}
 	if f.Advice != "" {
 		f.Habit = f.Advice
@@ -52,7 +64,7 @@ func reportShadowed(p *Pass, dead deadRule) {
 	const why = ", since the last match wins"
 	f.Root = &finding.Root{
 		At:      winner.At(),
-		Message: fmt.Sprintf("%s comes later and overrides %s, so %s", winner, r, result),
+		Message: overrides,
 		Advice:  "move it above the rules that it overrides" + why,
 	}
 	switch {
@@ -70,15 +82,24 @@ func reportShadowed(p *Pass, dead deadRule) {
 	p.ReportRule(r, f)
 }
 
-// adviseOnHiddenOrder returns advice if moving either rule would not help, and else "".
-func adviseOnHiddenOrder(p *Pass, dead deadRule) string {
+// adviseOnRemoval returns advice if no order would let both rules apply, and else "".
+func adviseOnRemoval(p *Pass, dead deadRule) string {
 	r, winner := dead.rule, dead.winner
 	switch {
 	case winner.Form == opencode.BuiltIn:
 		return "remove it, since no rule can come after that one"
 	case dead.how == replaced, covers(p.prover, r, winner) && covers(p.prover, winner, r):
 		return "remove the one that you do not mean"
-	case p.precedes(winner.Layer, r.Layer):
+	default:
+		return ""
+	}
+}
+
+// adviseOnHiddenOrder returns advice if moving either rule would not help, and else "".
+func adviseOnHiddenOrder(p *Pass, dead deadRule, keys *decidingKeys) string {
+	r, winner := dead.rule, dead.winner
+	switch {
+	case keys != nil || p.precedes(winner.Layer, r.Layer):
 		return "V1 keeps each key where an earlier file put it, so reorder that file, " +
 			"or use a pattern that it does not have"
 	case winner.Layer == r.Layer && winner.Item.Start < r.Item.Start:
