@@ -1,6 +1,8 @@
 package analyzers
 
 import (
+	"slices"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
@@ -20,7 +22,8 @@ var bypassedRule = register(&Analyzer{
 			"It is a warning where a listed command plainly does what a rule restricts, or where an agent that is " +
 			"denied both edits and the shell can delegate by default. Other routes are notes: a shell that is open " +
 			"altogether, redirects, grep, rare flags, project code, the agent's own config, named subagents, and " +
-			"delegation by an agent whose name or description says that this is its job.\n\n" +
+			"delegation by an agent whose name or description says that this is its job. So is a route around " +
+			"an ask for all commands, or around one that only repeats it and overrides no allow.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -76,7 +79,7 @@ func (p *Pass) causeOf(l leak) opening {
 	// Beside an open shell, no other route matters.
 	case !isWritten || p.search().OpenShell(l.Agent) != nil:
 		return opening{level: finding.Note}
-	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Rule, l.Request):
+	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Bypass):
 		return opening{rule: opener, level: finding.Warning}
 	default:
 		return opening{rule: opener, level: finding.Note}
@@ -85,16 +88,36 @@ func (p *Pass) causeOf(l leak) opening {
 
 // isTrusted reports whether a restriction reads as a lock. Asking about all
 // commands, or about all that is outside the project, only sets a default.
-func (p *Pass) isTrusted(restriction *opencode.Rule, stopped policy.Request) bool {
+func (p *Pass) isTrusted(bypass routes.Bypass) bool {
+	restriction := bypass.Rule
 	isDefault := restriction.Resource == "*" && restriction.Effect == policy.Ask
 	switch {
 	case restriction.Action == opencode.OutsideAction:
 		return restriction.Resource != "*"
-	case stopped.Action == p.Generation.Shell || restriction.Action == "*":
+	case bypass.Request.Action == p.Generation.Shell:
+		return !isDefault && !p.repeatsDefaultAsk(bypass.Agent, restriction)
+	case restriction.Action == "*":
 		return !isDefault
 	default:
 		return true
 	}
+}
+
+// repeatsDefaultAsk reports whether a rule asks about commands that the agent's catch-all asks about anyway.
+func (p *Pass) repeatsDefaultAsk(agent *opencode.Agent, r *opencode.Rule) bool {
+	if r.Effect != policy.Ask {
+		return false
+	}
+	position := max(slices.Index(agent.Rules, r), 0)
+	for _, earlier := range slices.Backward(agent.Rules[:position]) {
+		switch {
+		case earlier.Unknown, earlier.Effect == policy.Allow && earlier.MayOverlap(r.Scope):
+			return false
+		case isCatchAll(earlier) && earlier.Scope.Action.Match(p.Generation.Shell):
+			return earlier.Effect == policy.Ask
+		}
+	}
+	return false
 }
 
 // delegatesPastLock reports whether an agent that is denied both edits and the shell has another make an edit.

@@ -19,7 +19,7 @@ func (p *Pass) mostTelling(leaks []leak) leak {
 		switch {
 		case !l.route.Plain:
 			return 3
-		case !p.isTrusted(l.Rule, l.Request):
+		case !p.isTrusted(l.Bypass):
 			return 2
 		case l.route.Kind != routes.Shell:
 			return 1
