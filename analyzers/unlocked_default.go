@@ -21,7 +21,9 @@ var _ = register(&Analyzer{
 			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
 			"by default where it is safe, so such a rule can often just go.\n\n" +
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
-			"own. So is the lost prompt for `.env` in a config that allows the whole shell and restricts nothing. " +
+			"own, and if a config's only rule allows everything, as `\"permission\": \"allow\"` does. So is the lost " +
+			"prompt for `.env` in a config that allows the whole shell and restricts nothing, or in a setup that " +
+			"denies nothing, asks about no file and lets `cat .env` run.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
@@ -134,7 +136,8 @@ func unlockedAgents(p *Pass, r *opencode.Rule) []unlocking {
 	}
 	if r.Effect == policy.Allow && coversAnyFile(p, r, "edit") {
 		u.fix = restoreEditDeny(p, r, ids[0])
-		if slices.Contains(ids, "plan") { // which is the one that people rely on to change nothing
+		// Plan is the one that people rely on to change nothing.
+		if slices.Contains(ids, "plan") && !onlyAllowsAll(r) {
 			u.level = finding.Warning
 		}
 	}
@@ -159,7 +162,7 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 			u.result += fmt.Sprintf(" for agent %q", r.Agent)
 		} else if coversAnyFile(p, r, "read") {
 			u.fix = restoreEnvPrompt(r)
-			if !wantsNoPrompts(p, r) {
+			if !wantsNoPrompts(p, r) && isGuarded(p) {
 				u.level = finding.Warning
 			}
 		}
@@ -174,6 +177,21 @@ func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 	restricts := func(r *opencode.Rule) bool { return r.Effect != policy.Allow }
 	opensShell := func(r *opencode.Rule) bool { return isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell) }
 	return !slices.ContainsFunc(own, restricts) && slices.ContainsFunc(own, opensShell)
+}
+
+// onlyAllowsAll reports whether an allow is for every request, and is all that its file says about permissions.
+func onlyAllowsAll(allow *opencode.Rule) bool {
+	return len(allow.Layer.Rules) == 1 && isCatchAll(allow) && allow.Scope.Action.MatchesAll()
+}
+
+// isGuarded reports whether the setup denies anything, asks about some file, or keeps the shell from printing .env.
+func isGuarded(p *Pass) bool {
+	fileActions := []string{"read", "edit", opencode.OutsideAction}
+	guards := func(r *opencode.Rule) bool {
+		return r.Effect == policy.Deny || r.Effect == policy.Ask && slices.ContainsFunc(fileActions, r.Scope.Action.Match)
+	}
+	effect, _ := p.decide(p.ordinary, policy.Request{Action: p.Generation.Shell, Resource: "cat .env"})
+	return effect != policy.Allow || slices.ContainsFunc(p.written, guards)
 }
 
 // asksByDefault reports whether OpenCode's own prompt is what other agents get.
