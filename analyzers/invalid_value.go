@@ -22,7 +22,8 @@ var _ = register(&Analyzer{
 			"- A command that needs a shell: a whole line as one word, `~`, `&&` or `NAME=value`\n" +
 			"- An address with no scheme, or a timeout in seconds\n" +
 			"- A formatter with no command or no extensions, or an extension with no dot or with two\n\n" +
-			"It is a note if a plugin could supply what is missing, or if the entry is switched off.",
+			"It is a note if a plugin could supply what is missing, or if the entry is switched off, as a " +
+			"language server with an empty `command` is.",
 	},
 	Bad:  config(`{ "mcp": { "docs": { "type": "local", "command": "docs-server --stdio" } } }`),
 	Good: config(`{ "mcp": { "docs": { "type": "local", "command": ["docs-server", "--stdio"] } } }`),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
@@ -85,7 +86,7 @@ func (p *Pass) checkFileTools() {
 		p.checkFileTool(formatter, p.checkFormatter)
 	}
 	for _, server := range p.LanguageServers() {
-		p.checkFileTool(server, p.checkCommandAndExtensions)
+		p.checkFileTool(server, p.checkLanguageServer)
 	}
 }
 
@@ -108,6 +109,22 @@ func (p *Pass) checkCommandAndExtensions(tool opencode.FileTool) {
 	for _, extension := range tool.Setting("extensions").Elements() {
 		p.checkExtension(extension)
 	}
+}
+
+// checkLanguageServer knows that people empty a server's command to switch it off.
+func (p *Pass) checkLanguageServer(server opencode.FileTool) {
+	command := server.Setting("command")
+	if !command.Is(source.Array) || len(command.Items) > 0 {
+		p.checkCommandAndExtensions(server)
+		return
+	}
+	p.Report(finding.Finding{
+		At:      command.Span,
+		Level:   finding.Note,
+		Message: "this command is empty, so the language server does not start",
+		Advice:  `to switch it off, write "disabled": true`,
+		Detail:  keyPath(command),
+	})
 }
 
 // foreignFileMarks stand for the file in the commands of editors and other tools.
