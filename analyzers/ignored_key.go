@@ -17,7 +17,8 @@ var _ = register(&Analyzer{
 			"Frontmatter counts only between lines of three hyphens, at the very start of a file. The finding " +
 			"names what hides it, such as a long dash for a fence or an invisible character.\n\n" +
 			"It is an error if a restriction is lost, and a note if the key does no harm, as `author` or `tags` " +
-			"in an agent's file.",
+			"in an agent's file. So is a remark at the top of a config that has real settings too: plain text " +
+			"under a word, such as `maintainer`, that is no setting of OpenCode or of another coding agent.",
 	},
 	Bad:  config(`{ "permissions": { "bash": { "git push *": "deny" } } }`),
 	Good: rules("deny shell git push *"),

@@ -91,7 +91,7 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	case f.Advice != "":
 	case meant == "":
 		f.Advice = adviceForUnknownKey(n.Name())
-		if isBookkeeping(fact) {
+		if isBookkeeping(fact) || isRemark(fact) {
 			f.Level = finding.Note
 		}
 	case n.Name() == "instructions" && n.Is(source.Array):
