@@ -20,7 +20,8 @@ var _ = register(&Analyzer{
 			"`subagent` V2's), `write` for `edit`, an MCP server's name without `_*` or after `mcp__`, and a " +
 			"command written where the action belongs.\n\n" +
 			"It names the cause where an editor mangled the text. It is a note if other rules already give the " +
-			"effect, or if the action may be a plugin's tool.",
+			"effect, or if the action may be a plugin's tool. So is a restriction of `patch` for an agent that is " +
+			"expressly allowed both `edit` and `write`.",
 	},
 	Bad:      rules("deny bash git push *"),
 	Good:     rules("deny shell git push *"),
@@ -64,7 +65,8 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 	effect, _ := p.decide(agent, guess.scope.Sample())
 	twin := p.twinOf(r, guess.scope)
 	isSure := guess.slip == misnamedAction && twin == nil
-	if effect.Weaker(r.Effect) || isSure && fallsShort(effect, r.Effect) {
+	isLost := effect.Weaker(r.Effect) && !onlyPrefersOtherTools(r, twin)
+	if isLost || isSure && fallsShort(effect, r.Effect) {
 		f.Level = finding.Warning
 		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
 		f.Fix = correctAction(p, r, guess)
@@ -74,6 +76,17 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 		f.Related = finding.Link(twin.At(), "this rule decides")
 	}
 	p.ReportRule(r, f)
+}
+
+// onlyPrefersOtherTools reports whether a rule for patch stands beside allows of both edit and write.
+// The agent is then meant to change and create any file, so no file loses its protection.
+func onlyPrefersOtherTools(r, twin *opencode.Rule) bool {
+	if r.Action != "patch" || !isCatchAll(r) || twin == nil || twin.Effect != policy.Allow {
+		return false
+	}
+	return slices.ContainsFunc(r.Layer.Rules, func(other *opencode.Rule) bool {
+		return other.Agent == r.Agent && other.Action == "write" && other.Effect == policy.Allow && isCatchAll(other)
+	})
 }
 
 func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (message, advice string) {
