@@ -3,13 +3,17 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -19,7 +23,7 @@ var _ = register(&Analyzer{
 		Summary: "A skill that OpenCode skips without a word.",
 		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or " +
 			"`description` is not text. V1 also needs a `name`. It is a note in a folder such as `_template` or " +
-			"`style-example`.",
+			"`style-example`, and if a config loads the file through `instructions`.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
@@ -47,7 +51,7 @@ func findSkillsNotLoaded(p *Pass) {
 			Advice:  advice,
 			Habit:   habitOf(problem),
 		}
-		if isSkillTemplate(f.At.File.Path) {
+		if isSkillTemplate(f.At.File.Path) || p.isInInstructions(f.At.File.Path) {
 			f.Level = finding.Note
 		}
 		p.Report(f)
@@ -55,10 +59,33 @@ func findSkillsNotLoaded(p *Pass) {
 }
 
 // isSkillTemplate reports whether a file lies where people keep a form for new skills, which is not meant to load.
-func isSkillTemplate(path string) bool {
-	folder := strings.TrimLeft(strings.ToLower(filepath.Base(filepath.Dir(path))), "_.")
+func isSkillTemplate(file string) bool {
+	folder := strings.TrimLeft(strings.ToLower(filepath.Base(filepath.Dir(file))), "_.")
 	return slices.Contains([]string{"template", "templates", "skill-template"}, folder) ||
 		strings.HasSuffix(folder, "-example")
+}
+
+// isInInstructions reports whether a config's instructions name a file, so that its text is loaded anyway.
+func (p *Pass) isInInstructions(file string) bool {
+	namesFile := func(entry *source.Node) bool { return isPlain(entry) && p.instructionNames(entry.Text, file) }
+	return slices.ContainsFunc(p.Layers, func(layer *opencode.Layer) bool {
+		return layer.IsConfig() && slices.ContainsFunc(layer.Setting("instructions").Elements(), namesFile)
+	})
+}
+
+// instructionNames knows that a relative pattern starts from the project's folders, whichever config holds it.
+func (p *Pass) instructionNames(pattern, file string) bool {
+	if rest, isInHome := strings.CutPrefix(pattern, "~/"); isInHome {
+		pattern = filepath.Join(p.SearchPath.Home, rest)
+	}
+	if filepath.IsAbs(pattern) {
+		return filepath.Clean(pattern) == file
+	}
+	return slices.ContainsFunc(p.SearchPath.Projects, func(dir workspace.Entry) bool {
+		relative, err := filepath.Rel(dir.Path, file)
+		return err == nil && filepath.IsLocal(relative) &&
+			doublestar.MatchUnvalidated(path.Clean(pattern), filepath.ToSlash(relative))
+	})
 }
 
 // habitOf tags the problems that people repeat in every skill, and mend in the same way.
