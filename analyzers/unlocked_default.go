@@ -22,8 +22,7 @@ var _ = register(&Analyzer{
 			"by default where it is safe, so such a rule can often just go.\n\n" +
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
 			"own, and if a config's only rule allows everything, as `\"permission\": \"allow\"` does. So is the lost " +
-			"prompt for `.env` in a config that allows the whole shell and restricts nothing, or in a setup that " +
-			"denies nothing, asks about no file and lets `cat .env` run.\n\n" +
+			"prompt for `.env` in a config that allows the whole shell and restricts nothing.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
@@ -162,7 +161,7 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 			u.result += fmt.Sprintf(" for agent %q", r.Agent)
 		} else if coversAnyFile(p, r, "read") {
 			u.fix = restoreEnvPrompt(r)
-			if !wantsNoPrompts(p, r) && isGuarded(p) {
+			if !wantsNoPrompts(p, r) {
 				u.level = finding.Warning
 			}
 		}
@@ -182,16 +181,6 @@ func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 // onlyAllowsAll reports whether an allow is for every request, and is all that its file says about permissions.
 func onlyAllowsAll(allow *opencode.Rule) bool {
 	return len(allow.Layer.Rules) == 1 && isCatchAll(allow) && allow.Scope.Action.MatchesAll()
-}
-
-// isGuarded reports whether the setup denies anything, asks about some file, or keeps the shell from printing .env.
-func isGuarded(p *Pass) bool {
-	fileActions := []string{"read", "edit", opencode.OutsideAction}
-	guards := func(r *opencode.Rule) bool {
-		return r.Effect == policy.Deny || r.Effect == policy.Ask && slices.ContainsFunc(fileActions, r.Scope.Action.Match)
-	}
-	effect, _ := p.decide(p.ordinary, policy.Request{Action: p.Generation.Shell, Resource: "cat .env"})
-	return effect != policy.Allow || slices.ContainsFunc(p.written, guards)
 }
 
 // asksByDefault reports whether OpenCode's own prompt is what other agents get.
