@@ -80,6 +80,7 @@ func overriddenTool(fact *opencode.OverriddenTool) finding.Finding {
 		Advice:  "give them the same value; to limit which files may change, write edit patterns under permission",
 		Related: finding.Link(fact.Kept.At(), "this one counts"),
 		Detail:  keyPath(fact.Overridden.Item),
+		Habit:   "overridden tool",
 	}
 }
 

@@ -139,8 +139,15 @@ func (p *Pass) checkFormatter(formatter opencode.FileTool) {
 	}
 	for _, key := range []string{"command", "extensions"} {
 		if !formatter.IsBuiltIn() && formatter.Setting(key) == nil {
-			p.failsLater(formatter.Last().Key,
-				fmt.Sprintf("formatter %q is not built in and has no %q, so it never runs", formatter.Name, key), "add it")
+			name := formatter.Last().Key
+			p.Report(finding.Finding{
+				At:      name.Span,
+				Level:   finding.Warning,
+				Message: fmt.Sprintf("formatter %q is not built in and has no %q, so it never runs", formatter.Name, key),
+				Advice:  "add it",
+				Detail:  keyPath(name),
+				Habit:   "formatter without " + key,
+			})
 			return
 		}
 	}

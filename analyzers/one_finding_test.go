@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"ocvet/internal/finding"
 )
 
 // shown returns the findings about rules, after those of one mistake have been merged.
@@ -77,5 +79,18 @@ func TestACatchAllForEveryActionIsOneFindingToo(t *testing.T) {
 			".opencode/skills/pdf/SKILL.md": "---\nname: pdf\ndescription: Reads PDF files.\n---\n",
 		})
 		compareFindings(t, got, []wanted{{label: want}})
+	}
+}
+
+func TestAMistakeThatManyEntriesRepeatIsOneFinding(t *testing.T) {
+	files := map[string]string{"opencode.json": `{ "formatter": {
+		"a": { "command": ["a"] }, "b": { "command": ["b"] }, "c": { "command": ["c"] }, "d": { "command": ["d"] }
+	} }`}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		files[".opencode/agents/"+name+".md"] = "---\ntools:\n  write: true\n  edit: false\n---\n"
+	}
+	merged, _ := checkFiles(t, files)
+	if got := finding.Count(merged, finding.Warning); got != 2 {
+		t.Errorf("got %d warnings, want one for the formatters and one for the agents", got)
 	}
 }
