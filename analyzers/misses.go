@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -62,6 +63,12 @@ func misses(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, b
 func missesOutside(p *Pass, r *opencode.Rule, request policy.Request) (policy.Effect, bool) {
 	asked := p.Requests(request)
 	outside, _ := p.decide(p.agentOf(r.Agent), asked[0])
+	// Another rule may show that the path is a folder, which OpenCode asks about by its own name.
+	folder := p.Requests(policy.Request{Action: opencode.OutsideAction, Resource: request.Resource})
+	asFolder, decider := p.decide(p.agentOf(r.Agent), folder[0])
+	if decider != nil && strings.Contains(decider.Resource, path.Base(request.Resource)+"/") {
+		outside = asFolder
+	}
 	effect, missed := misses(p, r, asked[len(asked)-1])
 	if r.Effect.Restricts() && effect.Weaker(outside) {
 		return outside, missed && outside.Weaker(r.Effect)
