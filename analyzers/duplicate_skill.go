@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"ocvet/internal/finding"
@@ -59,5 +60,8 @@ func findDuplicateSkills(p *Pass) {
 
 // isInEachToolsFolder reports whether twins stand where an installer puts a skill once for each tool.
 func isInEachToolsFolder(twin registry.Twin) bool {
-	return (twin.Loser.Shared || twin.Winner.Shared) && twin.Loser.Project == twin.Winner.Project
+	const toTop = "../../../.." // from .claude/skills/NAME/SKILL.md
+	// The top of a repository may be both a home folder and a project.
+	areSideBySide := filepath.Join(twin.Loser.Path, toTop) == filepath.Join(twin.Winner.Path, toTop)
+	return (twin.Loser.Shared || twin.Winner.Shared) && (areSideBySide || twin.Loser.Project == twin.Winner.Project)
 }
