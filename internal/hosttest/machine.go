@@ -69,7 +69,9 @@ func (m Machine) Write(t testing.TB, name, text string) {
 }
 
 // Fill puts the home in place of its mark.
-func (m Machine) Fill(text string) string { return strings.ReplaceAll(text, HomeMark, filepath.ToSlash(m.Home)) }
+func (m Machine) Fill(text string) string {
+	return strings.ReplaceAll(text, HomeMark, filepath.ToSlash(m.Home))
+}
 
 // Mark puts the mark in place of the home, also where V1 writes it relative to /.
 func (m Machine) Mark(text string) string {
