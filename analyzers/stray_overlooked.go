@@ -42,6 +42,9 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		f.Habit = "not Markdown"
 	case opencode.MisplacedTerminalConfig:
 		f.Advice = "move its settings to cli.json in ~/.config/opencode"
+	case opencode.AboveGlobalFolder:
+		f.Message = "OpenCode reads " + file.Path + " only if it is started in that folder"
+		f.Advice = "move it to .config/opencode"
 	case opencode.MisnamedFolder:
 		f.Advice = fmt.Sprintf("rename the folder to %q", file.Meant)
 	case opencode.IgnoreFile:

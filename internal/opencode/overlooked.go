@@ -42,6 +42,8 @@ const (
 	MisnamedFolder
 	// IgnoreFile is a list of paths to keep from the agent, as other tools have. Neither generation has one.
 	IgnoreFile
+	// AboveGlobalFolder is a config in .config itself.
+	AboveGlobalFolder
 )
 
 // OverlookedFiles lists the files in the config folders that seem meant for OpenCode, and that no config names.
@@ -59,6 +61,17 @@ func (s *Setup) OverlookedFiles() []Overlooked {
 	for _, dir := range s.SearchPath.Projects {
 		if e := s.Tree().Child(dir, ignoreFileName); e.Kind == workspace.File {
 			files = append(files, Overlooked{Kind: IgnoreFile, Path: e.Name, File: e})
+		}
+	}
+	return append(files, s.configsAboveGlobalFolder()...)
+}
+
+// configsAboveGlobalFolder returns the configs that make a project of .config. Beside a global folder they are facts.
+func (s *Setup) configsAboveGlobalFolder() []Overlooked {
+	var files []Overlooked
+	for _, layer := range s.Layers {
+		if layer.IsConfig() && layer.Dir.Name == ".config" && len(s.SearchPath.Globals) == 0 {
+			files = append(files, Overlooked{Kind: AboveGlobalFolder, Path: ".config/" + layer.Entry.Name, File: layer.Entry})
 		}
 	}
 	return files
