@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"ocvet/internal/hosttest"
 )
 
 // scratch is a folder and a home to run one line in, with a server on loopback.
@@ -26,9 +28,7 @@ type scratch struct {
 func newScratch(t *testing.T) *scratch {
 	// The name of t.TempDir holds the test's, which some build tools cannot take.
 	home, err := os.MkdirTemp("", "form")
-	if err != nil {
-		t.Fatal(err)
-	}
+	hosttest.Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 	s := &scratch{t: t, home: home}
 	s.server = httptest.NewServer(http.HandlerFunc(s.serve))
@@ -50,12 +50,8 @@ func (s *scratch) serve(response http.ResponseWriter, request *http.Request) {
 func (s *scratch) path(name string) string { return filepath.Join(s.home, "project", name) }
 
 func (s *scratch) write(name, text string) {
-	if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
-		s.t.Fatal(err)
-	}
-	if err := os.WriteFile(s.path(name), []byte(text), 0o755); err != nil {
-		s.t.Fatal(err)
-	}
+	hosttest.Must(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
+	hosttest.Must(s.t, os.WriteFile(s.path(name), []byte(text), 0o755))
 }
 
 func (s *scratch) commit() { s.run("git init -q -b main && git add . && git commit -qm first") }

@@ -54,9 +54,8 @@ func TestRemoteName(t *testing.T) {
 
 // liveSetup loads a machine's setup, and its approvals.
 func liveSetup(t *testing.T, machine hosttest.Machine, generation *opencode.Generation) *opencode.Setup {
-	tree, path, err := workspace.OpenMachine(machine.Cwd, machine.Getenv)
-	hosttest.Must(t, err)
-	setup := opencode.NewLoader(tree).Load(path, opencode.Choice{Generation: generation})
+	t.Helper()
+	setup := machine.Load(t, generation)
 	LoadApprovals(setup)
 	return setup
 }

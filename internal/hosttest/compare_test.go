@@ -21,17 +21,10 @@ func TestRecordedCases(t *testing.T) {
 	})
 }
 
-func load(t *testing.T, c *Case, m Machine) *opencode.Setup {
-	t.Helper()
-	tree, site, err := workspace.OpenMachine(m.Cwd, m.Getenv)
-	Must(t, err)
-	return opencode.NewLoader(tree).Load(site, opencode.Choice{Generation: opencode.Named(c.Host)})
-}
-
 // compare fails the test wherever the model differs from what the host said.
 func compare(t *testing.T, c *Case, m Machine) {
 	t.Helper()
-	setup := load(t, c, m)
+	setup := m.Load(t, opencode.Named(c.Host))
 	fatal := setup.Fatal()
 	if (fatal != nil) != (c.Says.Fatal != "") {
 		t.Fatalf("refusal to start: model %+v, host %q", fatal, c.Says.Fatal)

@@ -91,7 +91,7 @@ func (h realHost) testToggle(t *testing.T) {
 		want    policy.Effect
 	}{{command: "disable", want: policy.Deny}, {command: "enable", want: policy.Allow}}
 	for _, step := range steps {
-		Must(t, ocvetCommand(m, step.command, "pdf", "--host", h.Name).Run())
+		runOcvet(t, m, h, step.command, "pdf")
 		s := h.stage(t, m)
 		if got := s.effect("build", h.call(opencode.SkillAction, "pdf")); got != step.want {
 			t.Errorf("after %s the host says %s", step.command, got)

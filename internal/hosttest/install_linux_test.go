@@ -56,6 +56,16 @@ func ocvetCommand(m Machine, arguments ...string) *exec.Cmd {
 	return command
 }
 
+// runOcvet runs a command that must succeed, and returns what it prints.
+func runOcvet(t *testing.T, m Machine, h realHost, arguments ...string) []byte {
+	t.Helper()
+	output, err := ocvetCommand(m, append(arguments, "--host", h.Name)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("ocvet %q: %v\n%s", arguments, err, output)
+	}
+	return output
+}
+
 // install returns the binary of a release, from npm.
 func install(t *testing.T, generation, version string) string {
 	t.Helper()

@@ -8,6 +8,9 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/workspace"
 )
 
 // Machine is a case laid out on disk.
@@ -43,6 +46,14 @@ func (c *Case) LayOut(t testing.TB) Machine {
 		m.Env[name] = m.Fill(value)
 	}
 	return m
+}
+
+// Load returns the live view of the start folder. With a nil generation, the files choose one.
+func (m Machine) Load(t testing.TB, generation *opencode.Generation) *opencode.Setup {
+	t.Helper()
+	tree, search, err := workspace.OpenMachine(m.Cwd, m.Getenv)
+	Must(t, err)
+	return opencode.NewLoader(tree).Load(search, opencode.Choice{Generation: generation})
 }
 
 // HomeAt returns the variables that name the home folder, on any system.

@@ -15,7 +15,7 @@ func TestRecordedRequests(t *testing.T) {
 	for _, name := range []string{"requests", "shell-lines"} {
 		Each(t, "../../testdata/cases/plays/"+name+"-*.json", func(t *testing.T, _ string, c *Case) {
 			m := c.LayOut(t)
-			setup := load(t, c, m)
+			setup := m.Load(t, opencode.Named(c.Host))
 			for i, play := range c.Plays {
 				compareRequests(t, setup, m, play.Call, c.Says.Plays[i])
 			}
@@ -62,7 +62,7 @@ func TestRecordedEffects(t *testing.T) {
 	for _, name := range []string{"ways-around", "offered", "policy-keeps-tool"} {
 		Each(t, "../../testdata/cases/plays/"+name+"-*.json", func(t *testing.T, _ string, c *Case) {
 			m := c.LayOut(t)
-			setup := load(t, c, m)
+			setup := m.Load(t, opencode.Named(c.Host))
 			for i, play := range c.Plays {
 				typed := policy.Request{
 					Action: setup.Generation.Action(play.Tool),

@@ -90,7 +90,7 @@ func (h realHost) newWorkshop(t *testing.T, configPath, config string) *workshop
 	t.Helper()
 	c := &Case{Host: h.Name, Git: []string{"project"}, Files: map[string]string{configPath: config}}
 	m := c.LayOut(t)
-	w := &workshop{setup: load(t, c, m)}
+	w := &workshop{setup: m.Load(t, h.Generation)}
 	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { w.fetches.Add(1) }))
 	t.Cleanup(site.Close)
 	w.stage = h.stage(t, m)

@@ -32,15 +32,6 @@ func (g *generator) echoRules() string {
 	return `"permissions": [` + strings.Join(items, ", ") + "]"
 }
 
-func runOcvet(t *testing.T, m Machine, h realHost, arguments ...string) []byte {
-	t.Helper()
-	output, err := ocvetCommand(m, append(arguments, "--host", h.Name)...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("ocvet %q: %v\n%s", arguments, err, output)
-	}
-	return output
-}
-
 // shellEffects asks the real host about each probe, for each agent.
 func (h realHost) shellEffects(t *testing.T, m Machine) map[[2]string]policy.Effect {
 	s := h.stage(t, m)

@@ -18,7 +18,7 @@ func TestRealHostShellLines(t *testing.T) {
 			"outside/s.txt":         "s",
 		}}
 		m := c.LayOut(t)
-		setup := load(t, c, m)
+		setup := m.Load(t, h.Generation)
 		s := h.stage(t, m)
 		for seed := *firstSeed; seed < *firstSeed+*lineCount; seed++ {
 			call := h.call(h.Shell, newGenerator(h.Name, seed).shellLine(2))

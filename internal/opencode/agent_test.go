@@ -6,7 +6,6 @@ import (
 
 	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
-	"ocvet/internal/workspace"
 )
 
 const globalConfig = ".config/opencode/opencode.json"
@@ -14,10 +13,7 @@ const globalConfig = ".config/opencode/opencode.json"
 // load lays out files under a home folder and loads the live view of its project.
 func load(t *testing.T, generation *opencode.Generation, files map[string]string) *opencode.Setup {
 	t.Helper()
-	machine := (&hosttest.Case{Files: files}).LayOut(t)
-	tree, search, err := workspace.OpenMachine(machine.Cwd, machine.Getenv)
-	hosttest.Must(t, err)
-	return opencode.NewLoader(tree).Load(search, opencode.Choice{Generation: generation})
+	return (&hosttest.Case{Files: files}).LayOut(t).Load(t, generation)
 }
 
 func TestSubagents(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
-	"ocvet/internal/workspace"
 )
 
 func TestFilesWhereOpenCodeDoesNotLook(t *testing.T) {
@@ -21,10 +20,7 @@ func TestFilesWhereOpenCodeDoesNotLook(t *testing.T) {
 		"project/.opencode/settings.local.json": deny,
 		"project/.opencode/agents.json":         `{"a plugin's": "own data"}`,
 	}}
-	m := c.LayOut(t)
-	tree, search, err := workspace.OpenMachine(m.Cwd, m.Getenv)
-	hosttest.Must(t, err)
-	setup := opencode.NewLoader(tree).Load(search, opencode.Choice{Generation: opencode.V2})
+	setup := c.LayOut(t).Load(t, opencode.V2)
 
 	var got []string
 	for _, file := range setup.OverlookedFiles() {

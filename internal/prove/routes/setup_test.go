@@ -9,7 +9,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
-	"ocvet/internal/workspace"
 )
 
 var generations = []*opencode.Generation{opencode.V1, opencode.V2}
@@ -18,10 +17,7 @@ var generations = []*opencode.Generation{opencode.V1, opencode.V2}
 func load(t testing.TB, generation *opencode.Generation, config string) *Search {
 	t.Helper()
 	c := hosttest.Case{Files: map[string]string{"project/opencode.json": config, "project/.git/HEAD": ""}}
-	m := c.LayOut(t)
-	tree, path, err := workspace.OpenMachine(m.Cwd, m.Getenv)
-	hosttest.Must(t, err)
-	setup := opencode.NewLoader(tree).Load(path, opencode.Choice{Generation: generation})
+	setup := c.LayOut(t).Load(t, generation)
 	if fatal := setup.Fatal(); fatal != nil {
 		t.Fatalf("%s does not load: %+v", config, fatal)
 	}
