@@ -30,25 +30,6 @@ func TestADifferAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
-// checkChanges wants each change to be real, and one for each kind that there is.
-func checkChanges(before, after Access, changes []Change) error {
-	found := map[transition]bool{}
-	for _, c := range changes {
-		asSaid := before.Decide(c.Request) == c.Before && after.Decide(c.Request) == c.After
-		if !asSaid || c.Before.Effect == c.After.Effect {
-			return fmt.Errorf("false change %+v", c)
-		}
-		found[transition{action: c.Action, before: c.Before.Effect, after: c.After.Effect}] = true
-	}
-	for _, r := range universe {
-		want := transition{action: r.Action, before: bruteEffect(before, r), after: bruteEffect(after, r)}
-		if want.before != want.after && !found[want] {
-			return fmt.Errorf("missed %+v at %q", want, r)
-		}
-	}
-	return nil
-}
-
 func TestProjectsOnOneGlobalEditShareADiff(t *testing.T) {
 	differ := NewDiffer(NewProver(), DiffOptions{})
 	for project := range 100 {

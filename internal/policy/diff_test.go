@@ -7,6 +7,62 @@ import (
 	"testing"
 )
 
+// checkChanges wants each change to be real, and one for each kind that there is.
+func checkChanges(before, after Access, changes []Change) error {
+	transitionOf := func(r Request) transition {
+		return transition{action: r.Action, before: bruteEffect(before, r), after: bruteEffect(after, r)}
+	}
+	found := map[transition]bool{}
+	for _, c := range changes {
+		claimed := transition{action: c.Action, before: c.Before.Effect, after: c.After.Effect}
+		asSaid := before.Decide(c.Request) == c.Before && after.Decide(c.Request) == c.After
+		if !asSaid || claimed.before == claimed.after || claimed != transitionOf(c.Request) {
+			return fmt.Errorf("false change %+v", c)
+		}
+		found[claimed] = true
+	}
+	for _, r := range universe {
+		if want := transitionOf(r); want.before != want.after && !found[want] {
+			return fmt.Errorf("missed %+v at %q", want, r)
+		}
+	}
+	return nil
+}
+
+// mutate makes a small change, as a commit would.
+func mutate(rng *rand.Rand, a Access) Access {
+	rules := slices.Clone(a.Rules.Rules)
+	switch at := rng.IntN(len(rules) + 1); {
+	case rng.IntN(4) == 0:
+		a.Gates = randomAccess(rng).Gates
+	case at == len(rules) || rng.IntN(3) == 0:
+		rules = slices.Insert(rules, at, randomList(rng, 2).Rules...)
+	case rng.IntN(2) == 0:
+		rules = slices.Delete(rules, at, at+1)
+	default:
+		rng.Shuffle(len(rules), func(i, j int) { rules[i], rules[j] = rules[j], rules[i] })
+	}
+	a.Rules = NewList(rules)
+	return a
+}
+
+func TestDiffAgreesWithBruteForce(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(4, 4))
+	for round := range 3000 {
+		before := randomAccess(rng)
+		after := mutate(rng, before)
+		options := DiffOptions{Actions: []string{"a", "b", "ab", "c"}, Brief: round%2 == 0}
+		changes, decided := NewProver().Diff(before, after, options)
+		if !decided {
+			t.Fatalf("round %d: undecided", round)
+		}
+		if err := checkChanges(before, after, changes); err != nil {
+			t.Fatalf("round %d: %v", round, err)
+		}
+	}
+}
+
 // rewrite changes some effects of a list, and adds, removes and moves a few rules.
 func rewrite(rng *rand.Rand, rules []Rule) []Rule {
 	rules = slices.Clone(rules)

@@ -154,57 +154,6 @@ func TestViolatesAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
-// mutate makes a small change, as a commit would.
-func mutate(rng *rand.Rand, a Access) Access {
-	rules := slices.Clone(a.Rules.Rules)
-	switch at := rng.IntN(len(rules) + 1); {
-	case rng.IntN(4) == 0:
-		a.Gates = randomAccess(rng).Gates
-	case at == len(rules) || rng.IntN(3) == 0:
-		rules = slices.Insert(rules, at, randomList(rng, 2).Rules...)
-	case rng.IntN(2) == 0:
-		rules = slices.Delete(rules, at, at+1)
-	default:
-		rng.Shuffle(len(rules), func(i, j int) { rules[i], rules[j] = rules[j], rules[i] })
-	}
-	a.Rules = NewList(rules)
-	return a
-}
-
-func TestDiffAgreesWithBruteForce(t *testing.T) {
-	t.Parallel()
-	rng := rand.New(rand.NewPCG(4, 4))
-	for round := range 3000 {
-		before := randomAccess(rng)
-		after := mutate(rng, before)
-		options := DiffOptions{Actions: []string{"a", "b", "ab", "c"}, Brief: round%2 == 0}
-		changes, decided := NewProver().Diff(before, after, options)
-		if !decided {
-			t.Fatalf("round %d: undecided", round)
-		}
-		type shift struct {
-			action        string
-			before, after Effect
-		}
-		shiftOf := func(r Request) shift {
-			return shift{action: r.Action, before: bruteEffect(before, r), after: bruteEffect(after, r)}
-		}
-		found := map[shift]bool{}
-		for _, c := range changes {
-			claimed := shift{action: c.Action, before: c.Before.Effect, after: c.After.Effect}
-			if claimed.before == claimed.after || claimed != shiftOf(c.Request) {
-				t.Fatalf("round %d: false change %+v", round, c)
-			}
-			found[claimed] = true
-		}
-		for _, r := range universe {
-			if want := shiftOf(r); want.before != want.after && !found[want] {
-				t.Fatalf("round %d: missed %+v at %q", round, want, r)
-			}
-		}
-	}
-}
-
 func shellList(rules ...string) *List {
 	var list []Rule
 	for _, rule := range rules {
