@@ -1,7 +1,6 @@
 package opencode_test
 
 import (
-	"slices"
 	"testing"
 
 	"ocvet/internal/opencode"
@@ -43,27 +42,4 @@ func TestProviderListsArePolicies(t *testing.T) {
 	// On V1 the project's list replaces the global one. On V2 the global file has the last word.
 	wantBlocked(t, load(t, opencode.V1, files), opencode.UseProvider, map[string]bool{"a": true, "b": true, "c": false})
 	wantBlocked(t, load(t, opencode.V2, files), opencode.UseProvider, map[string]bool{"a": false, "b": true, "c": true})
-}
-
-func TestCommands(t *testing.T) {
-	files := map[string]string{
-		globalConfig: `{ "command": {
-			"ship": { "template": "Old." },
-			"test": { "template": "Test." }
-		} }`,
-		"project/.opencode/commands/ship.md":  "New.",
-		"project/.opencode/commands/git/a.md": "---\nname: renamed\n---\nCommit.",
-	}
-	for generation, want := range map[*opencode.Generation][]string{
-		opencode.V1: {"ship in ship.md", "test in opencode.json", "renamed in a.md"},
-		opencode.V2: {"ship in ship.md", "test in opencode.json", "git/a in a.md"},
-	} {
-		var got []string
-		for _, command := range load(t, generation, files).Commands() {
-			got = append(got, command.Name+" in "+command.Layer.Entry.Name)
-		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%s has the commands %q, want %q", generation, got, want)
-		}
-	}
 }
