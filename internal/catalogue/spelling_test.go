@@ -80,7 +80,11 @@ func TestSpellingsAreReal(t *testing.T) {
 		{before: "mkdir new; touch new/a", command: "git clean -fd", check: "test ! -e new"},
 	}
 	for _, test := range tests {
-		for _, line := range spelled(test.command) {
+		lines := spelled(test.command)
+		if len(lines) == 0 {
+			t.Errorf("%s has no spelling to run", test.command)
+		}
+		for _, line := range lines {
 			t.Run(line, func(t *testing.T) {
 				t.Parallel()
 				s := newScratch(t)

@@ -30,6 +30,7 @@ func TestOverlappingHoldsEveryRuleThatDecides(t *testing.T) {
 
 func TestInsideHoldsEveryCoveredRule(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
+	covered := 0
 	for round := range 100 {
 		rules := make([]Rule, rng.IntN(200))
 		for i := range rules {
@@ -40,10 +41,17 @@ func TestInsideHoldsEveryCoveredRule(t *testing.T) {
 		got := NewList(rules).Inside(scope, 1)
 		for i := 2; i < len(rules); i++ {
 			_, escapes := NewProver().FindAny(Within(rules[i].Scope).And(Outside(scope)))
-			if escapes == No && !slices.Contains(got, i) {
+			if escapes != No {
+				continue
+			}
+			covered++
+			if !slices.Contains(got, i) {
 				t.Fatalf("round %d: rule %d is not in %v", round, i, got)
 			}
 		}
+	}
+	if covered == 0 {
+		t.Fatal("no covered rule was generated")
 	}
 }
 

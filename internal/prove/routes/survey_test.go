@@ -39,6 +39,9 @@ func TestSurveyAgreesWithAFullSearch(t *testing.T) {
 				restrictions[bypass.Rule] = true
 			}
 		}
+		if len(openersIn(full)) == 0 {
+			t.Fatalf("%s: a full search finds no opener to compare", generation)
+		}
 		finder := NewFinder()
 		if got, want := openersIn(finder.Survey(search.setup)), openersIn(full); !slices.Equal(got, want) {
 			t.Errorf("%s: the survey finds %q, and a full search %q", generation, got, want)
