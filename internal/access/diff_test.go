@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/scramble"
 	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
@@ -40,11 +40,10 @@ type rule struct {
 	Effect   policy.Effect `json:"effect"`
 }
 
-func pick[T any](rng *rand.Rand, options []T) T { return options[rng.IntN(len(options))] }
-
 func randomRule(rng *rand.Rand) rule {
-	action := pick(rng, []string{"shell", "shell", "read", "edit", "webfetch"})
-	return rule{Action: action, Resource: pick(rng, patterns[action]), Effect: pick(rng, policy.Effects)}
+	action := scramble.Pick(rng, "shell", "shell", "read", "edit", "webfetch")
+	resource := scramble.Pick(rng, patterns[action]...)
+	return rule{Action: action, Resource: resource, Effect: scramble.Pick(rng, policy.Effects...)}
 }
 
 // configText writes rules in a generation's own dialect.
@@ -92,8 +91,7 @@ func TestADiffNeverHidesAWeakerEffect(t *testing.T) {
 	hosttest.Must(t, err)
 	opener := session.Opener{Environment: workspace.Environment{Dir: dir}}
 	save := func(name, text string) *opencode.Setup {
-		hosttest.Must(t, os.MkdirAll(filepath.Join(dir, name), 0o755))
-		hosttest.Must(t, os.WriteFile(filepath.Join(dir, name, "opencode.json"), []byte(text), 0o644))
+		hosttest.Machine{Home: dir}.Write(t, name+"/opencode.json", text)
 		s, err := opener.One(name)
 		hosttest.Must(t, err)
 		return s
@@ -103,8 +101,8 @@ func TestADiffNeverHidesAWeakerEffect(t *testing.T) {
 		rules := []rule{randomRule(rng), randomRule(rng), randomRule(rng), randomRule(rng)}
 		at := rng.IntN(len(rules))
 		edited := slices.Replace(slices.Clone(rules), at, at+rng.IntN(2), randomRule(rng))
-		oldText := configText(t, pick(rng, generations), rules)
-		newText := configText(t, pick(rng, generations), edited)
+		oldText := configText(t, scramble.Pick(rng, generations...), rules)
+		newText := configText(t, scramble.Pick(rng, generations...), edited)
 		probe := weakened(save("old", oldText), save("new", newText))
 
 		old := session.Side{Open: session.Disk, Dir: "old"}

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
+	"ocvet/internal/scramble"
 	"ocvet/internal/session"
 	"ocvet/internal/workspace"
 )
@@ -26,8 +27,8 @@ func randomRules(rng *rand.Rand) []*opencode.Rule {
 	patterns := []string{"*", "a*", "*b", "ab", "b"}
 	rules := make([]*opencode.Rule, rng.IntN(4))
 	for i := range rules {
-		scope := policy.NewScope(actions[rng.IntN(len(actions))], patterns[rng.IntN(len(patterns))])
-		rules[i] = listedRule(scope, policy.Effects[rng.IntN(len(policy.Effects))])
+		scope := policy.NewScope(scramble.Pick(rng, actions...), scramble.Pick(rng, patterns...))
+		rules[i] = listedRule(scope, scramble.Pick(rng, policy.Effects...))
 	}
 	return rules
 }

@@ -5,18 +5,16 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"ocvet/internal/hosttest"
 )
 
 func printedJSON[T any](t *testing.T, value T) string {
 	t.Helper()
 	var out strings.Builder
 	p := New(&out, false)
-	if err := JSON(p, &value); err != nil {
-		t.Fatal(err)
-	}
-	if err := p.Flush(); err != nil {
-		t.Fatal(err)
-	}
+	hosttest.Must(t, JSON(p, &value))
+	hosttest.Must(t, p.Flush())
 	return out.String()
 }
 
@@ -26,9 +24,7 @@ func TestJSONIsIndentedAsTheLibraryDoes(t *testing.T) {
 		`{"a\"":"\\","{[,:":{"b":[1,"é😀 # <>"],"":""},"c":"\\\"]"}`,
 	} {
 		var want bytes.Buffer
-		if err := json.Indent(&want, []byte(text+"\n"), "", "  "); err != nil {
-			t.Fatal(err)
-		}
+		hosttest.Must(t, json.Indent(&want, []byte(text+"\n"), "", "  "))
 		if got := printedJSON(t, json.RawMessage(text)); got != want.String() {
 			t.Errorf("got %s\nwant %s", got, &want)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/hosttest"
 	"ocvet/internal/opencode"
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
@@ -21,9 +22,7 @@ func parser(text string) settings.Parser {
 func parse(t *testing.T, text string) *settings.Settings {
 	t.Helper()
 	s, err := parser(text).Settings()
-	if err != nil {
-		t.Fatal(err)
-	}
+	hosttest.Must(t, err)
 	return s
 }
 

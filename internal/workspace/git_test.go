@@ -8,16 +8,16 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-)
 
-func pick(random *rand.Rand, options ...string) string { return options[random.IntN(len(options))] }
+	"ocvet/internal/scramble"
+)
 
 func randomIgnoreFile(random *rand.Rand) string {
 	var text string
 	for range 1 + random.IntN(4) {
-		text += pick(random, "", "", "!") + pick(random, "", "", "/", "**/", "a/", "*/", "b/**/") +
-			pick(random, "a", "b", "*", "**", "*.md", "?.json", "[ab]", "[!a]*", "{a,b}", `\#c`, "x.md") +
-			pick(random, "", "", "/", "/*", "/**") + pick(random, "\n", " \n", "\r\n")
+		text += scramble.Pick(random, "", "", "!") + scramble.Pick(random, "", "", "/", "**/", "a/", "*/", "b/**/") +
+			scramble.Pick(random, "a", "b", "*", "**", "*.md", "?.json", "[ab]", "[!a]*", "{a,b}", `\#c`, "x.md") +
+			scramble.Pick(random, "", "", "/", "/*", "/**") + scramble.Pick(random, "\n", " \n", "\r\n")
 	}
 	return text
 }
@@ -32,8 +32,8 @@ func TestIgnoredFilesAreThoseThatGitIgnores(t *testing.T) {
 			withFiles(files, top+dir+"x.md", top+dir+"y.json", top+dir+"#c")
 		}
 		files[top+".gitignore"] = randomIgnoreFile(random)
-		files[top+pick(random, "a/", "b/", "a/b/")+".gitignore"] = randomIgnoreFile(random)
-		add = append(add, top+pick(random, "a/a/x.md", "b/y.json"))
+		files[top+scramble.Pick(random, "a/", "b/", "a/b/")+".gitignore"] = randomIgnoreFile(random)
+		add = append(add, top+scramble.Pick(random, "a/a/x.md", "b/y.json"))
 	}
 	root := layOut(t, files)
 	run(t, root, "git", "init")
