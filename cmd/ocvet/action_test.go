@@ -108,12 +108,6 @@ func readOutputs(t *testing.T, path string) map[string]string {
 	return outputs
 }
 
-func commitAll(t *testing.T, m hosttest.Machine) (id string) {
-	git(t, m, "add", "--all")
-	git(t, m, "commit", "--allow-empty", "--message", "Change")
-	return git(t, m, "rev-parse", "HEAD")
-}
-
 const (
 	denyPush   = `{"action": "shell", "resource": "git push *", "effect": "deny"}`
 	allowGit   = `{"action": "shell", "resource": "git *", "effect": "allow"}`

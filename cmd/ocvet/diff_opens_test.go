@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -27,8 +26,7 @@ func TestDiffSaysWhatEachOfManyRulesOpens(t *testing.T) {
 		"project/old/opencode.json":  config(0),
 		"project/many/opencode.json": config(45),
 	}}).LayOut(t)
-	var d access.Diff
-	must(t, json.Unmarshal([]byte(execute(t, m, "ocvet", "diff", "old", "many", "--format", "json").out), &d))
+	d := ask[access.Diff](t, m, "diff", "old", "many")
 	if len(d.Changes) < 50*45 {
 		t.Fatalf("only %d changes", len(d.Changes))
 	}

@@ -20,8 +20,7 @@ func manySkills(t *testing.T) hosttest.Machine {
 		files[fmt.Sprintf("project/.opencode/skills/s%d/SKILL.md", i)] = fmt.Sprintf(text, i)
 	}
 	m := (&hosttest.Case{Files: files, Git: []string{"project"}}).LayOut(t)
-	git(t, m, "add", "--all")
-	git(t, m, "commit", "--message", "First")
+	commitAll(t, m)
 	return m
 }
 
@@ -45,8 +44,7 @@ func TestDiffFollowsADeniedSkillAmongUnchangedOnes(t *testing.T) {
 	wantEscape("copied, on V2", "diff", "--host", "v2")
 	must(t, os.RemoveAll(m.Path(skills+"s7")))
 	wantEscape("renamed", "diff")
-	git(t, m, "add", "--all")
-	git(t, m, "commit", "--message", "Rename")
+	commitAll(t, m)
 	wantEscape("committed", "diff", "HEAD~1", "HEAD")
 }
 
@@ -68,8 +66,7 @@ func TestDiffReadsASkillThatGitIsToldToOverlook(t *testing.T) {
 			const script = ".opencode/skills/s9/scripts/run.sh"
 			m := manySkills(t)
 			m.Write(t, "project/"+script, "echo\n")
-			git(t, m, "add", "--all")
-			git(t, m, "commit", "--message", "Add a script")
+			commitAll(t, m)
 			git(t, m, "update-index", mark, script)
 			if r := execute(t, m, "ocvet", "diff"); r.exit != 0 {
 				t.Errorf("no change: exit %d\n%s%s", r.exit, r.out, r.err)

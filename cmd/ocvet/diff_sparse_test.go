@@ -19,8 +19,7 @@ func TestCodeThatASparseCheckoutLacksIsUndecided(t *testing.T) {
 		"project/nvim/init.lua":      "",
 	}
 	m := (&hosttest.Case{Files: files, Git: []string{"project"}}).LayOut(t)
-	git(t, m, "add", "--all")
-	git(t, m, "commit", "--message", "First")
+	commitAll(t, m)
 	git(t, m, "sparse-checkout", "set", "nvim")
 	r := execute(t, m, "ocvet", "diff")
 	claimsChange := strings.Contains(r.out, "widened") || strings.Contains(r.out, "narrowed")

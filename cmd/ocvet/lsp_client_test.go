@@ -37,7 +37,7 @@ func startEditor(t *testing.T, c *hosttest.Case, encoding protocol.PositionEncod
 	e.diagnostics = map[uri.URI][]protocol.Diagnostic{}
 	e.process = exec.Command("ocvet", "lsp")
 	e.process.Dir = e.Cwd
-	e.process.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH")}, isolation, e.Environ())
+	e.process.Env = isolatedEnviron(e.Machine)
 	e.process.Stderr = os.Stderr
 	output, err := e.process.StdoutPipe()
 	must(t, err)

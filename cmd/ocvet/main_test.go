@@ -36,6 +36,10 @@ var isolation = []string{
 	"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@localhost",
 }
 
+func isolatedEnviron(m hosttest.Machine) []string {
+	return slices.Concat([]string{"PATH=" + os.Getenv("PATH")}, isolation, m.Environ())
+}
+
 // result is what a process printed, and its exit code.
 type result struct {
 	out, err string
@@ -48,7 +52,7 @@ func execute(t testing.TB, m hosttest.Machine, program string, args ...string) r
 	var out, errOut strings.Builder
 	command.Dir = m.Cwd
 	command.Stdout, command.Stderr = &out, &errOut
-	command.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH")}, isolation, m.Environ())
+	command.Env = isolatedEnviron(m)
 	err := command.Run()
 	if command.ProcessState == nil {
 		t.Fatal(err)
@@ -63,6 +67,12 @@ func git(t testing.TB, m hosttest.Machine, args ...string) string {
 		t.Fatalf("git %q: %s", args, r.err)
 	}
 	return strings.TrimSpace(r.out)
+}
+
+func commitAll(t *testing.T, m hosttest.Machine) (id string) {
+	git(t, m, "add", "--all")
+	git(t, m, "commit", "--allow-empty", "--message", "Change")
+	return git(t, m, "rev-parse", "HEAD")
 }
 
 // ask runs ocvet with --format json, and decodes its answer.

@@ -22,7 +22,7 @@ func validate(t *testing.T, schemaPath, text string) error {
 	return schema.Validate(value)
 }
 
-// sarifOf checks an example, and returns the log and its text.
+// sarifOf runs ocvet with --format sarif, and returns the run in the log and the log's text.
 func sarifOf(t *testing.T, m hosttest.Machine, args ...string) (*sarif.Run, string) {
 	text := execute(t, m, "ocvet", append(args, "--format", "sarif")...).out
 	log, err := sarif.FromString(text)
