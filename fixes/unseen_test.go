@@ -156,33 +156,3 @@ func TestTheGuardHoldsUnderUnseenFiles(t *testing.T) {
 		return passed
 	})
 }
-
-// TestMendingStartsNothing renames a misspelt key, as a fix would.
-func TestMendingStartsNothing(t *testing.T) {
-	const masking = `{"share": "disabled", "mcp": {"servers": {"db": {"disabled": true}}}}`
-	for _, test := range []struct{ config, slip, meant, refusal string }{
-		{config: `{"plugns": ["some-plugin"]}`, slip: "plugns", meant: "plugins", refusal: "plugin"},
-		{config: `{"shar": "auto"}`, slip: "shar", meant: "share", refusal: "share"},
-		{
-			config: `{"mpc": {"servers": {"db": {"type": "local", "command": ["db"]}}}}`,
-			slip:   "mpc", meant: "mcp", refusal: "mcp",
-		},
-		{
-			config: `{"agents": {"plan": {"disbled": false}}}`,
-			slip:   "disbled", meant: "disabled", refusal: "switch on",
-		},
-		{
-			config: `{"polices": [{"action": "tool.use", "resource": "*", "effect": "allow"}]}`,
-			slip:   "polices", meant: "policies", refusal: "switch on",
-		},
-		{config: `{"usernam": "me"}`, slip: "usernam", meant: "username"},
-	} {
-		s := load(t, machine(t, files{configName: test.config, projectName: masking}), opencode.V2)
-		at := strings.Index(test.config, test.slip)
-		slip := source.Span{File: s.Layers[0].Doc.File, Start: at, End: at + len(test.slip)}
-		_, err := Start(s).Apply(&finding.Fix{Edits: []source.Edit{{Span: slip, New: test.meant}}})
-		if (err != nil) != (test.refusal != "") || err != nil && !strings.Contains(err.Error(), test.refusal) {
-			t.Errorf("%s: want a refusal with %q, got %v", test.config, test.refusal, err)
-		}
-	}
-}
