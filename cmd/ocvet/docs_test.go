@@ -53,7 +53,11 @@ func TestSettingsSchemaNamesEveryRule(t *testing.T) {
 	const path = "../../ocvet.schema.json"
 	ids := strings.Join(analyzers.IDs(), "\",\n        \"")
 	list := regexp.MustCompile(`("propertyNames": \{ "enum": \[\s*")[a-z]+-[^\]]*("\s*\])`)
-	keepCurrent(t, path, list.ReplaceAllString(readFile(t, path), "${1}"+ids+"${2}"))
+	schema := readFile(t, path)
+	if !list.MatchString(schema) {
+		t.Fatal("the schema has no list of rules")
+	}
+	keepCurrent(t, path, list.ReplaceAllString(schema, "${1}"+ids+"${2}"))
 }
 
 var (

@@ -100,10 +100,12 @@ func TestClosedOutput(t *testing.T) {
 	reader, writer, err := os.Pipe()
 	must(t, cmp.Or(err, reader.Close()))
 	stderr := &strings.Builder{}
-	command := exec.Command("ocvet", "../../examples/dotfiles")
+	// The example's findings must not be what makes the command fail.
+	command := exec.Command("ocvet", "../../examples/dotfiles", "--fail-on", "never")
 	command.Stdout = writer
 	command.Stderr = stderr
-	err = command.Run()
+	must(t, command.Start())
+	err = command.Wait()
 	if err == nil || strings.Contains(stderr.String(), "panic") {
 		t.Errorf("it reported success, or panicked: %s", stderr)
 	}

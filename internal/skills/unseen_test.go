@@ -112,6 +112,9 @@ func TestAskingOpensOnlyWhatItSaysInUnseenProjects(t *testing.T) {
 		m := newMachine(t, opencode.V1, randomPermission(rng))
 		old := m.load().Layers[0].Doc.File
 		d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer)
+		if !d.OK {
+			t.Fatalf("%+v in %s", d.Error, old.Text)
+		}
 		// These projects have no tools, so a warning of those alone does not count.
 		warnings := fmt.Sprint(d.Warnings)
 		warned := strings.Contains(warnings, "its rule for") || strings.Contains(warnings, "all its rules")

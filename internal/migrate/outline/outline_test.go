@@ -57,7 +57,11 @@ func TestAnyLayoutKeepsItsValuesAndComments(t *testing.T) {
 	const config = `{"a": {"b": [1, {"c": "d"}, []], "e": {}}, "f": [["g"], null], "h": true}`
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 2000 {
-		checkRoundTrip(t, scramble.JSON(random, config))
+		text := scramble.JSON(random, config)
+		if _, plain := Read(parse(text), text); !plain {
+			t.Fatalf("%q is not taken apart", text)
+		}
+		checkRoundTrip(t, text)
 	}
 }
 
