@@ -25,7 +25,7 @@ const (
 func commit(t testing.TB, m hosttest.Machine, at func(step string) error) (Receipt, error) {
 	w := &Writer{StateDir: m.Path("state"), at: at}
 	return w.Commit(Job{
-		Setups: []*opencode.Setup{load(t, m, opencode.V2)},
+		Setups: []*opencode.Setup{m.Load(t, opencode.V2)},
 		Plan:   func(setups []*opencode.Setup) *Draft { return Start(setups...).Repair(analyse, false).Draft },
 	})
 }
@@ -175,7 +175,7 @@ func TestRewriteMovesAFileOrNothing(t *testing.T) {
 			}
 			return nil
 		}}
-		_, err := w.Commit(Job{Setups: []*opencode.Setup{load(t, m, opencode.V1)}, Plan: plan})
+		_, err := w.Commit(Job{Setups: []*opencode.Setup{m.Load(t, opencode.V1)}, Plan: plan})
 		moved := failing == ""
 		hasOld := holds(m.Path(oldName), content{text: text, absent: moved}) == nil
 		hasNew := holds(m.Path(configName), content{text: text, absent: !moved}) == nil

@@ -14,7 +14,6 @@ import (
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/settings"
 	"ocvet/internal/source"
-	"ocvet/internal/workspace"
 )
 
 var must = hosttest.Must
@@ -29,13 +28,6 @@ type files = map[string]string
 
 func machine(t testing.TB, texts files) hosttest.Machine {
 	return (&hosttest.Case{Files: texts}).LayOut(t)
-}
-
-// load returns the live setup of a scratch machine.
-func load(t testing.TB, m hosttest.Machine, generation *opencode.Generation) *opencode.Setup {
-	tree, site, err := workspace.OpenMachine(m.Cwd, m.Getenv)
-	must(t, err)
-	return opencode.NewLoader(tree).Load(site, opencode.Choice{Generation: generation})
 }
 
 func analyse(setups []*opencode.Setup) []*finding.Finding {
@@ -61,7 +53,7 @@ const guardedConfig = `{
 }`
 
 func TestGuardRefuses(t *testing.T) {
-	s := load(t, machine(t, files{configName: guardedConfig}), opencode.V2)
+	s := machine(t, files{configName: guardedConfig}).Load(t, opencode.V2)
 	doc, rules := s.Layers[0].Doc, s.Top
 	narrowing := func(edits ...source.Edit) *finding.Fix { return &finding.Fix{Ground: finding.Narrows, Edits: edits} }
 	neutral := func(edits ...source.Edit) *finding.Fix { return &finding.Fix{Ground: finding.Neutral, Edits: edits} }
@@ -91,7 +83,7 @@ func TestGuardRefuses(t *testing.T) {
 }
 
 func TestARequestIsItsOwnGround(t *testing.T) {
-	s := load(t, machine(t, files{configName: guardedConfig}), opencode.V2)
+	s := machine(t, files{configName: guardedConfig}).Load(t, opencode.V2)
 	edits := edit.SetEffect(s.Top[5], policy.Allow)
 	for _, test := range []struct {
 		pattern string
@@ -132,7 +124,7 @@ func TestMendingStartsNothing(t *testing.T) {
 		},
 		{config: `{"usernam": "me"}`, slip: "usernam", meant: "username"},
 	} {
-		s := load(t, machine(t, files{configName: test.config, projectName: masking}), opencode.V2)
+		s := machine(t, files{configName: test.config, projectName: masking}).Load(t, opencode.V2)
 		at := strings.Index(test.config, test.slip)
 		slip := source.Span{File: s.Layers[0].Doc.File, Start: at, End: at + len(test.slip)}
 		_, err := Start(s).Apply(&finding.Fix{Edits: []source.Edit{{Span: slip, New: test.meant}}})

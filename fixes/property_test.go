@@ -127,7 +127,7 @@ func changedProbes(t *testing.T, before, after *opencode.Setup) []policy.Change 
 // repairRandom repairs a random setup, and checks what must hold for any fix.
 func repairRandom(t *testing.T, a author, unsafe bool) (*opencode.Setup, Repair) {
 	m := a.machine(t, files{configName: a.config(), projectName: "{" + a.rules(3) + "}"})
-	before := load(t, m, a.generation)
+	before := m.Load(t, a.generation)
 	repair := Start(before).Repair(analyse, unsafe)
 	for _, change := range repair.Changes {
 		t.Logf("before:\n%s\nafter:\n%s", change.Old.Text, change.New)

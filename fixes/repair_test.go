@@ -22,7 +22,7 @@ func TestManyRefusalsKeepNoFixFromBeingMade(t *testing.T) {
 		add("read", fmt.Sprintf("*.{a%d,b%d}", i, i), "ask") // to correct it would add an ask, which is refused
 	}
 	config := "{\"permissions\": [\n" + strings.Join(rules, ",\n") + "\n]}"
-	repair := Start(load(t, machine(t, files{projectName: config}), opencode.V2)).Repair(analyse, true)
+	repair := Start(machine(t, files{projectName: config}).Load(t, opencode.V2)).Repair(analyse, true)
 	if len(repair.Fixed) != count {
 		t.Errorf("%d of %d dead denies were fixed", len(repair.Fixed), count)
 	}
@@ -30,7 +30,7 @@ func TestManyRefusalsKeepNoFixFromBeingMade(t *testing.T) {
 
 func TestAFixAddsNoAskToAProjectOnV1(t *testing.T) {
 	// A later file's "read": {"*": "deny"} would take the place of "*", and lose to a prompt after it.
-	s := load(t, machine(t, files{projectName: `{"permission": {"*": "ask", "read": "allow"}}`}), opencode.V1)
+	s := machine(t, files{projectName: `{"permission": {"*": "ask", "read": "allow"}}`}).Load(t, opencode.V1)
 	for _, change := range Start(s).Repair(analyse, true).Changes {
 		if strings.Contains(change.New, ".env") {
 			t.Errorf("the file became %s", change.New)
@@ -48,7 +48,7 @@ func TestMendingAProjectReplacesNoLimitAndLoadsNothing(t *testing.T) {
 		`{"instrutions": ["a.md"]}`:                                               true,
 	} {
 		m := machine(t, files{projectName: config, "project/more/a/SKILL.md": "---\nname: a\ndescription: d\n---\n"})
-		if repair := Start(load(t, m, opencode.V1)).Repair(analyse, true); (len(repair.Fixed) > 0) != wantsFix {
+		if repair := Start(m.Load(t, opencode.V1)).Repair(analyse, true); (len(repair.Fixed) > 0) != wantsFix {
 			t.Errorf("%s got %d fixes", config, len(repair.Fixed))
 		}
 	}
@@ -64,7 +64,7 @@ func TestAFixThatWouldPassTheRuleLimitSaysSo(t *testing.T) {
 	}
 	config := `{"permission": {"bash": {` + strings.Join(rules, ",\n") + "}}}"
 	m := machine(t, files{configName: config})
-	repair := Start(load(t, m, opencode.V1)).Repair(analyse, true)
+	repair := Start(m.Load(t, opencode.V1)).Repair(analyse, true)
 	saysSo := func(f *finding.Finding) bool { return strings.HasSuffix(f.Advice, "it has more than 20000 rules") }
 	if len(repair.Fixed) > 0 || !slices.ContainsFunc(repair.Left, saysSo) {
 		t.Errorf("%d fixes were made, and none of %d findings names the limit", len(repair.Fixed), len(repair.Left))

@@ -132,7 +132,7 @@ func TestFixesHoldUnderUnseenFiles(t *testing.T) {
 	eachAuthor(t, 3, func(t *testing.T, a author) int {
 		name := a.pick(configName, projectName)
 		m := machine(t, files{name: a.layer(), ".config/opencode/.keep": ""})
-		repair := Start(load(t, m, a.generation)).Repair(analyse, true)
+		repair := Start(m.Load(t, a.generation)).Repair(analyse, true)
 		if len(repair.Changes) > 0 {
 			checkUnderUnseenFiles(t, a, m, name, repair.Draft)
 		}
@@ -144,7 +144,7 @@ func TestTheGuardHoldsUnderUnseenFiles(t *testing.T) {
 	eachAuthor(t, 1, func(t *testing.T, a author) int {
 		name := a.pick(configName, projectName)
 		m := machine(t, files{name: a.layer(), ".config/opencode/.keep": ""})
-		s := load(t, m, a.generation)
+		s := m.Load(t, a.generation)
 		passed := 0
 		for range 10 {
 			ground := scramble.Pick(a.rng, finding.Narrows, finding.Narrows, finding.Neutral)

@@ -51,7 +51,7 @@ func TestWhereAGlobalRuleGoesOnV1(t *testing.T) {
 				globalName:  `{"permission": ` + test.global + "}",
 				projectName: `{"permission": ` + test.project + "}",
 			}
-			e := newEditor(load(t, (&hosttest.Case{Files: files}).LayOut(t), opencode.V1), Options{})
+			e := newEditor((&hosttest.Case{Files: files}).LayOut(t).Load(t, opencode.V1), Options{})
 			hosttest.Must(t, e.do(Request{Effect: test.effect, Action: "bash", Pattern: "git *"}))
 			comments := strings.NewReplacer("// "+e.done[0].note(), "", "// expanded by ocvet", "")
 			text := comments.Replace(e.draft.Changes[0].New)
@@ -70,7 +70,7 @@ func TestAnAllowInABareEffectKeepsTheDeniesOfUnseenProjects(t *testing.T) {
 	} {
 		files := map[string]string{globalName: `{"permission": {"bash": "ask"}}`, projectName: "{}"}
 		m := (&hosttest.Case{Files: files}).LayOut(t)
-		e := newEditor(load(t, m, opencode.V1), Options{})
+		e := newEditor(m.Load(t, opencode.V1), Options{})
 		hosttest.Must(t, e.do(Request{Effect: policy.Allow, Action: "bash", Pattern: "git *"}))
 		project := map[string]string{m.Path(projectName): `{"permission": {"bash": ` + bash + "}}"}
 		after := opencode.Reload(e.draft.Setups, e.draft.Setups[0].Tree().With(project))[0]
@@ -86,7 +86,7 @@ func TestAnExpandedEffectChangesAndGoesBackAsOne(t *testing.T) {
 		globalName:  `{"permission": {"bash": "ask"}}`,
 		projectName: `{"permission": {"bash": {"rm *": "deny"}}}`,
 	}
-	e := newEditor(load(t, (&hosttest.Case{Files: files}).LayOut(t), opencode.V1), Options{})
+	e := newEditor((&hosttest.Case{Files: files}).LayOut(t).Load(t, opencode.V1), Options{})
 	hosttest.Must(t, e.do(Request{Effect: policy.Allow, Action: "bash", Pattern: "git *"}))
 	hosttest.Must(t, e.do(Request{Effect: policy.Deny, Action: "bash", Pattern: "*"}))
 	hosttest.Must(t, e.do(Request{Effect: policy.Unknown, Action: "bash", Pattern: "git *"}))

@@ -12,7 +12,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/scramble"
-	"ocvet/internal/workspace"
 )
 
 const (
@@ -122,12 +121,6 @@ func (a author) request() Request {
 	}
 }
 
-func load(t testing.TB, m hosttest.Machine, generation *opencode.Generation) *opencode.Setup {
-	tree, search, err := workspace.OpenMachine(m.Cwd, m.Getenv)
-	hosttest.Must(t, err)
-	return opencode.NewLoader(tree).Load(search, opencode.Choice{Generation: generation})
-}
-
 func TestRandomRuleEdits(t *testing.T) {
 	seeds := 200
 	if testing.Short() {
@@ -139,7 +132,7 @@ func TestRandomRuleEdits(t *testing.T) {
 		a := author{rng: rand.New(rand.NewPCG(uint64(seed), 15))}
 		a.generation = scramble.Pick(a.rng, opencode.V1, opencode.V2)
 		files := a.files()
-		before := load(t, (&hosttest.Case{Files: files}).LayOut(t), a.generation)
+		before := (&hosttest.Case{Files: files}).LayOut(t).Load(t, a.generation)
 		for range requestsEach {
 			request := a.request()
 			e := newEditor(before, Options{Project: a.rng.IntN(3) == 0})

@@ -13,7 +13,7 @@ import (
 
 func TestASavedApprovalThatStillWinsIsNamed(t *testing.T) {
 	m := (&hosttest.Case{Files: map[string]string{globalName: `{"permissions": []}`}}).LayOut(t)
-	s := load(t, m, opencode.V2)
+	s := m.Load(t, opencode.V2)
 	s.SetApprovals(&source.File{Path: "opencode.db"}, []opencode.Approval{{Action: "shell", Resource: "git *"}})
 	for effect, named := range map[policy.Effect]bool{policy.Ask: true, policy.Deny: false} {
 		request := Request{Effect: effect, Action: "shell", Pattern: "git push *"}

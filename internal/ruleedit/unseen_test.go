@@ -32,7 +32,7 @@ func firstOpened(before, after *opencode.Setup, scope *policy.Scope) (policy.Req
 func TestProjectEditsOnV1OpenNothingElseUnderUnseenGlobals(t *testing.T) {
 	a := author{rng: rand.New(rand.NewPCG(7, 7)), generation: opencode.V1}
 	m := (&hosttest.Case{Files: map[string]string{globalName: "{}", projectName: "{}"}}).LayOut(t)
-	empty := load(t, m, opencode.V1)
+	empty := m.Load(t, opencode.V1)
 	stacked := func(global, project string) *opencode.Setup {
 		texts := map[string]string{m.Path(globalName): global, m.Path(projectName): project}
 		return opencode.Reload([]*opencode.Setup{empty}, empty.Tree().With(texts))[0]
@@ -90,7 +90,7 @@ func firstOverridden(before, after *opencode.Setup, effect policy.Effect) (polic
 func TestGlobalEditsOnV1OpenOnlyWhatTheySayUnderUnseenProjects(t *testing.T) {
 	a := author{rng: rand.New(rand.NewPCG(8, 8)), generation: opencode.V1}
 	m := (&hosttest.Case{Files: map[string]string{globalName: "{}", agentName: "", projectName: "{}"}}).LayOut(t)
-	empty := load(t, m, opencode.V1)
+	empty := m.Load(t, opencode.V1)
 	stacked := func(texts map[string]string, project string) *opencode.Setup {
 		texts[m.Path(projectName)] = project
 		return opencode.Reload([]*opencode.Setup{empty}, empty.Tree().With(maps.Clone(texts)))[0]

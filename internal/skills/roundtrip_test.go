@@ -9,7 +9,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/scramble"
-	"ocvet/internal/workspace"
 )
 
 const configName = ".config/opencode/opencode.jsonc"
@@ -54,11 +53,7 @@ func newMachine(t *testing.T, generation *opencode.Generation, config string) ma
 	return machine{Machine: m, t: t, generation: generation, writer: &fixes.Writer{StateDir: m.Path("state")}}
 }
 
-func (m machine) load() *opencode.Setup {
-	tree, site, err := workspace.OpenMachine(m.Cwd, m.Getenv)
-	hosttest.Must(m.t, err)
-	return opencode.NewLoader(tree).Load(site, opencode.Choice{Generation: m.generation})
-}
+func (m machine) load() *opencode.Setup { return m.Load(m.t, m.generation) }
 
 func TestDisableThenEnableGivesTheSameBytes(t *testing.T) {
 	seeds := 240
