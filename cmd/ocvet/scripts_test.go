@@ -32,8 +32,11 @@ func TestScripts(t *testing.T) {
 
 func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0
-	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("ocvet", args[1:]...)); ok {
+	err := ts.Exec("ocvet", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
 	}
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
