@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ocvet/internal/catalogue"
 	"ocvet/internal/report"
 	"ocvet/internal/session"
 )
@@ -32,7 +31,6 @@ const exitCodes = "Exit codes: 0 clean, 1 findings or a refusal, 2 wrong usage o
 
 func main() {
 	tuneCollector()
-	catalogue.Preload()
 	os.Exit(run(os.Args[1:]))
 }
 

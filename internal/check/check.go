@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ocvet/internal/baseline"
+	"ocvet/internal/catalogue"
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/session"
@@ -38,6 +39,7 @@ type Options struct {
 // Run opens and checks the paths, or this machine. Of several repositories, one
 // that cannot be checked has its error in the result, and does not stop the others.
 func Run(o Options) (*Result, error) {
+	catalogue.Preload() // for the routes, once the files are read
 	targets, err := o.targets()
 	if err != nil {
 		return nil, err
