@@ -111,7 +111,7 @@ func (p *Printer) Inspection(i *skills.Inspection) {
 }
 
 // Disabling writes what disable did.
-func (p *Printer) Disabling(d *skills.Disabling) { p.toggle(&d.Toggle, green+"+", d.NewLines) }
+func (p *Printer) Disabling(d *skills.Disabling) { p.toggle(&d.Toggle, green+"+", d.NewLines()) }
 
 // Enabling writes what enable did.
 func (p *Printer) Enabling(e *skills.Enabling) {

@@ -25,9 +25,13 @@ type Disabling struct {
 	ConfigNotes  []string      `json:"configNotes,omitzero"`
 	CreatedBlock *bool         `json:"createdBlock,omitempty"`
 	Diff         []string      `json:"diff,omitzero"`
-	// NewLines is Diff without a line that only gained a comma.
-	NewLines []string `json:"-"`
+
+	// marked are the lines of the whole write that go and come.
+	marked []string
 }
+
+// NewLines returns the lines that the write adds, without one that only gained a comma.
+func (d *Disabling) NewLines() []string { return addedAmong(envelope.WithoutCommaChanges(d.marked)) }
 
 // Disable adds a marked rule for a skill to the global config.
 func Disable(setup *opencode.Setup, q Query, writer *fixes.Writer) *Disabling {
@@ -75,10 +79,9 @@ func planDisabling(draft *fixes.Draft, all []*Disabling) *plan {
 	p := &plan{draft: w.draft}
 	changed := w.changedLines()
 	lines := addedAmong(changed)
-	newLines := addedAmong(envelope.WithoutCommaChanges(changed))
 	for _, d := range pending {
 		d.Diff = lines
-		d.NewLines = newLines
+		d.marked = changed
 		if len(pending) > 1 {
 			isOthers := func(line string) bool { return !strings.Contains(line, source.Quote(d.ID)) }
 			d.Diff = slices.DeleteFunc(slices.Clone(lines), isOthers)
