@@ -105,12 +105,15 @@ func (r *run) check(setup *opencode.Setup) []*finding.Finding {
 	if !r.settings.IsOff(bypassedRule.ID) {
 		survey.Go(func() { r.bypasses = r.routes.Survey(setup) })
 	}
-	needFinder := []*Analyzer{assertionFailed, bypassedRule}
-	pass.runEach(slices.DeleteFunc(slices.Clone(registered), func(a *Analyzer) bool {
-		return slices.Contains(needFinder, a)
-	}))
+	for _, a := range registered {
+		// These two use the finder, which is busy.
+		if a != assertionFailed && a != bypassedRule {
+			pass.runIfOn(a)
+		}
+	}
 	survey.Wait()
-	pass.runEach(needFinder)
+	pass.runIfOn(assertionFailed)
+	pass.runIfOn(bypassedRule)
 	r.findings = append(r.findings[:earlier], mostSpecific(r.findings[earlier:])...)
 	if r.prover.Exhausted() {
 		reportExhausted(pass.as(undecided))
@@ -118,11 +121,9 @@ func (r *run) check(setup *opencode.Setup) []*finding.Finding {
 	return r.findings[earlier:]
 }
 
-func (p Pass) runEach(analyzers []*Analyzer) {
-	for _, a := range analyzers {
-		if a.Run != nil && !p.settings.IsOff(a.ID) {
-			a.Run(p.as(a))
-		}
+func (p Pass) runIfOn(a *Analyzer) {
+	if a.Run != nil && !p.settings.IsOff(a.ID) {
+		a.Run(p.as(a))
 	}
 }
 
