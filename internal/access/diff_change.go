@@ -43,7 +43,7 @@ func (p *changePresenter) change(change prove.Change) Change {
 
 // withoutAgent leaves out whose a change is, unless its wording says so.
 func withoutAgent(change prove.Change) prove.Change {
-	if !change.WholeAgent() && change.Cause != prove.CauseStartingAgent {
+	if !change.WholeAgent() && change.Cause != prove.CauseStartingAgent && change.Cause != prove.CauseCommandAgent {
 		change.Was = nil
 		change.Now = nil
 	}

@@ -48,6 +48,9 @@ func describeCause(pair session.Pair, change prove.Change) string {
 		return "this changes what subagents can do for their callers"
 	case prove.CauseStartingAgent:
 		return fmt.Sprintf("a session now starts with the agent %q in place of %q", change.Now.ID, change.Was.ID)
+	case prove.CauseCommandAgent:
+		const format = "the command %q now runs with the agent %q in place of %q"
+		return fmt.Sprintf(format, change.Command, change.Now.ID, change.Was.ID)
 	case prove.CauseSkillRenamed:
 		return fmt.Sprintf("this is the skill %q under another id, which its rules do not match", change.FormerID)
 	default:
@@ -74,6 +77,10 @@ func describeDoubt(doubt prove.Doubt) string {
 		return "this has changed, and the skills and scripts in it cannot be seen from the repository"
 	case prove.DoubtInstallInput:
 		return "this has changed, and the rules that chezmoi installs depend on it"
+	case prove.DoubtRemoval:
+		return "this makes chezmoi delete configs or agents from the home folder, and their rules cannot be seen"
+	case prove.DoubtCommandAgent:
+		return "this has changed, and which agent the command runs with cannot be seen on both sides"
 	case prove.DoubtTargetChanged:
 		return "the file that this names has changed, and the rules that it gives once installed cannot be seen"
 	case prove.DoubtDefaultAgent:

@@ -95,6 +95,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 		run.compareShellOffer()
 		run.compareAutoAccept()
 		run.compareStartingAgent()
+		run.compareCommandAgents()
 	}
 	run.doubtStart()
 	run.doubtGaps()
@@ -102,6 +103,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	run.doubtUnreadSkills()
 	run.doubtTargets()
 	run.doubtInstallInputs()
+	run.doubtRemovals()
 	run.doubtUnknownRules()
 	return run.Comparison
 }

@@ -40,6 +40,8 @@ const (
 	CauseAutoAccept Cause = "auto-accept"
 	// CauseStartingAgent means that a session starts with another agent. The change is from that one to this.
 	CauseStartingAgent Cause = "starting-agent"
+	// CauseCommandAgent means that a command runs with another agent. The change is from that one to this.
+	CauseCommandAgent Cause = "command-agent"
 	// CauseSkillRenamed means that a skill has a new id, which gets another effect.
 	CauseSkillRenamed Cause = "skill-renamed"
 )
@@ -53,6 +55,8 @@ type Blame struct {
 	Loss opencode.Fact
 	// FormerID is set for CauseSkillRenamed.
 	FormerID string
+	// Command is set for CauseCommandAgent.
+	Command string
 	// Agent is the one with the new mode, for CauseMode.
 	Agent *opencode.Agent
 }

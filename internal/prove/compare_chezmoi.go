@@ -28,6 +28,26 @@ func (c *comparison) doubtInstallInputs() {
 	}
 }
 
+// doubtRemovals records each new order to chezmoi to delete files that may hold rules.
+func (c *comparison) doubtRemovals() {
+	removals := c.after.Tree().Removals(c.after.SearchPath)
+	if len(removals) == 0 {
+		return
+	}
+	known := map[string]bool{}
+	for _, removal := range c.before.Tree().Removals(c.before.SearchPath) {
+		known[removal.Target] = true
+	}
+	for _, removal := range removals {
+		path := "~/" + removal.Target
+		// What has just left the repository is compared as it was there.
+		isTidying := c.before.Find(path).Kind != workspace.Missing && c.after.Find(path).Kind == workspace.Missing
+		if !known[removal.Target] && !isTidying {
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtRemoval, At: removal.At})
+		}
+	}
+}
+
 // installInputs returns those files by their path in the tree, or nil if no layer depends on any.
 func installInputs(s *opencode.Setup) map[string]*source.File {
 	var inputs map[string]*source.File

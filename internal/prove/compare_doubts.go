@@ -26,6 +26,10 @@ const (
 	DoubtUnseenSkills DoubtKind = "unseen-skills"
 	// DoubtInstallInput means that a file has changed from which chezmoi makes or picks a config.
 	DoubtInstallInput DoubtKind = "install-input"
+	// DoubtRemoval means that chezmoi now deletes files from the home folder that may hold rules.
+	DoubtRemoval DoubtKind = "removal"
+	// DoubtCommandAgent means that a command's agent has changed to or from a value that cannot be seen.
+	DoubtCommandAgent DoubtKind = "command-agent"
 	// DoubtTargetChanged means that the file behind a {file:} has changed, and
 	// what it holds once installed cannot be seen.
 	DoubtTargetChanged DoubtKind = "target-changed"

@@ -14,13 +14,19 @@ func (c *comparison) compareStartingAgent() {
 		c.Doubts = append(c.Doubts, Doubt{Kind: DoubtDefaultAgent, At: c.defaultAgentEdit()})
 		return
 	}
-	pair := c.startingAgents()
+	pair := c.agentsNamed(startingID(c.before), startingID(c.after))
+	if pair.onBothSides() {
+		c.compareStandIn(pair, Blame{Cause: CauseStartingAgent, At: c.placeOfNewStart(pair)})
+	}
+}
+
+// compareStandIn records what an agent may do that takes the place of another.
+func (c *comparison) compareStandIn(pair agentPair, blame Blame) {
 	if !pair.onBothSides() || slices.Contains(c.agents, pair) {
 		return
 	}
 	diff := c.newAccessDiff(pair)
 	c.workers[0].run(diff)
-	blame := Blame{Cause: CauseStartingAgent, At: c.placeOfNewStart(pair)}
 	if !diff.decided {
 		c.Doubts = append(c.Doubts, Doubt{Kind: DoubtTangled, At: blame.At})
 	}
@@ -33,20 +39,18 @@ func (c *comparison) compareStartingAgent() {
 	}
 }
 
-// startingAgents returns the agent that a session starts with on each side, as it is compared.
-func (c *comparison) startingAgents() agentPair {
-	was := startingID(c.before)
-	now := startingID(c.after)
-	var starting agentPair
+// agentsNamed returns an agent of each side, as it is compared.
+func (c *comparison) agentsNamed(was, now string) agentPair {
+	var named agentPair
 	for _, pair := range c.agents {
 		if pair.was != nil && pair.was.ID == was {
-			starting.was = pair.was
+			named.was = pair.was
 		}
 		if pair.now != nil && pair.now.ID == now {
-			starting.now = pair.now
+			named.now = pair.now
 		}
 	}
-	return starting
+	return named
 }
 
 // startingID names the first agent that a user can talk to: the default one, build, or any other.
@@ -73,14 +77,18 @@ func (c *comparison) isForPlanning(change Change) bool {
 
 // defaultAgentUnseen reports whether default_agent has changed to or from a value that cannot be seen.
 func (c *comparison) defaultAgentUnseen() bool {
-	isUnseen := func(setting *source.Node) bool { return setting != nil && setting.Unknown }
 	return (isUnseen(c.before.DefaultAgent) || isUnseen(c.after.DefaultAgent)) && c.defaultAgentEdit().File != nil
 }
 
+func isUnseen(setting *source.Node) bool { return setting != nil && setting.Unknown }
+
 // defaultAgentEdit returns where default_agent has changed, if it has.
 func (c *comparison) defaultAgentEdit() source.Span {
-	was := c.before.DefaultAgent
-	now := c.after.DefaultAgent
+	return editedValue(c.before.DefaultAgent, c.after.DefaultAgent)
+}
+
+// editedValue is editedSetting for a text.
+func editedValue(was, now *source.Node) source.Span {
 	// The file behind a {file:} can change while the setting does not.
 	if now != nil && was.Str() != now.Str() {
 		return now.Span

@@ -17,7 +17,7 @@ type checkout struct {
 	indexFile func() indexFile
 	// absent returns the files that a sparse checkout leaves out.
 	absent func() additions
-	// submodules returns the folders that are to hold other repositories.
+	// submodules returns the folders that are to hold other repositories, and whether .gitmodules names each.
 	submodules func() map[string]bool
 	// trackedOnly is set if no untracked file is to be seen.
 	trackedOnly bool
@@ -39,16 +39,24 @@ func (c *checkout) findAbsent(dataFolder string) additions {
 			absent.add(filepath.Join(c.Top, path), notCheckedOut)
 		}
 	}
+	// One that is only staged needs no folder, and will be committed all the same.
+	for path, isNamed := range c.submodules() {
+		if !isNamed && At(path).Kind == Missing {
+			absent.add(path, Unknown)
+		}
+	}
 	return absent
 }
 
 // findSubmodules asks git only if the index may have one that .gitmodules does not name.
 func (c *checkout) findSubmodules() map[string]bool {
 	paths := settingsIn(join(c.Top, ".gitmodules"), "path")
-	if c.indexFile().mayHaveOtherSubmodules(paths) && c.index() != nil {
-		paths = append(paths, c.index().submodules...)
-	}
 	folders := map[string]bool{}
+	if c.indexFile().mayHaveOtherSubmodules(paths) && c.index() != nil {
+		for _, path := range c.index().submodules {
+			folders[filepath.Join(c.Top, path)] = false
+		}
+	}
 	for _, path := range paths {
 		folders[filepath.Join(c.Top, path)] = true
 	}
@@ -88,11 +96,11 @@ func (c *checkout) complete(dir string, children []child, err error) ([]child, e
 }
 
 func (c *checkout) isEmptySubmodule(path string) bool {
-	if !c.submodules()[path] {
+	if _, isSubmodule := c.submodules()[path]; !isSubmodule {
 		return false
 	}
 	held, err := os.ReadDir(path)
-	return err == nil && len(held) == 0
+	return err == nil && (len(held) == 0 || len(held) == 1 && held[0].Name() == ".git")
 }
 
 // objectID returns the id that the index holds for a path, or "".

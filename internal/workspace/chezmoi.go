@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ocvet/internal/lazy"
@@ -33,6 +34,10 @@ func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
 		for _, list := range lists {
 			m.externals = append(m.externals, readExternals(s, join(file, list.name))...)
 		}
+	case slices.Contains(removeLists, c.name) && c.kind == File:
+		m.chezmoiRemove = append(m.chezmoiRemove, parseChezmoiRemove(m.files[c.name])...)
+	case slices.Contains(removeLists, c.name):
+		m.chezmoiRemove = append(m.chezmoiRemove, parseChezmoiRemove(anyText)...)
 	case isIgnoreList && c.kind == File:
 		m.chezmoiIgnore = append(m.chezmoiIgnore, parseChezmoiIgnore(m.files[c.name])...)
 	case isIgnoreList: // a list that is not read may ignore anything
@@ -166,10 +171,13 @@ func chezmoiHome(source Entry) Entry {
 }
 
 // chezmoiFoldersAbove yields the marks of dir and of each folder above it in the source,
-// with the path from that folder to the target of one of dir's children.
+// with the path from that folder to a target below dir.
 func (t *Tree) chezmoiFoldersAbove(dir Entry, target string) iter.Seq2[*dotfileMarks, string] {
 	return func(yield func(*dotfileMarks, string) bool) {
-		start := len(target)
+		start := 0
+		if strings.HasPrefix(target, dir.origin.target+"/") {
+			start = len(dir.origin.target + "/")
+		}
 		for folder := dir.Real; start >= 0 && Holds(t.Root, folder); folder = filepath.Dir(folder) {
 			start = strings.LastIndexByte(target[:start], '/')
 			l, _ := t.savedListing(folder) // an unreadable folder has no marks

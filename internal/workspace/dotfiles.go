@@ -60,6 +60,7 @@ type dotfileMarks struct {
 	// chezmoiSource is the folder that they make a chezmoi source: this one, or the one that .chezmoiroot names.
 	chezmoiSource string
 	chezmoiIgnore []chezmoiPattern
+	chezmoiRemove []chezmoiPattern
 	externals     []external
 	stow          stowLists
 	alternates    bool
@@ -205,7 +206,11 @@ const (
 func (t *Tree) chanceOf(dir, entry Entry, c child) chance {
 	switch {
 	case entry.origin.target != "":
-		return t.chezmoiChance(dir, entry.origin.target)
+		listed := t.chezmoiChance(dir, entry.origin.target)
+		if t.isListedForRemoval(dir, entry.origin.target) {
+			return max(listed, maybeInstalled)
+		}
+		return listed
 	case entry.origin.stow != "":
 		return t.stowChance(entry.origin.stow, join(dir.Real, c.name))
 	default:

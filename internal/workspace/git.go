@@ -64,9 +64,11 @@ func (e Environment) bareRepository() *Repository {
 }
 
 // settingsIn returns the values of a key, in any section of a file in the form of git's config.
-func settingsIn(file, key string) []string {
+func settingsIn(file, key string) []string { return valuesOf(readSmall(disk{}, file), key) }
+
+func valuesOf(text, key string) []string {
 	var values []string
-	for line := range strings.Lines(readSmall(disk{}, file)) {
+	for line := range strings.Lines(text) {
 		name, value, _ := strings.Cut(line, "=")
 		if strings.EqualFold(strings.TrimSpace(name), key) {
 			values = append(values, strings.Trim(strings.TrimSpace(value), `"`))

@@ -94,7 +94,7 @@ func (d *Discovery) UnseenPackages() []string {
 	var names []string
 	entries, _ := d.Tree.List(d.root) // the walk has read it
 	for _, entry := range entries {
-		if entry.why == errSubmodule {
+		if entry.why == errSubmodule && !strings.HasPrefix(entry.Name, ".") {
 			names = append(names, entry.Name)
 		}
 	}

@@ -80,7 +80,7 @@ func (t *Tree) digest(digest io.Writer, dir string, c child) {
 			t.digest(digest, path, l.seen(held))
 		}
 	default:
-		content = t.objectID(path)
+		content = t.objectID(path) + t.submoduleAddress(path)
 	}
 	_, _ = fmt.Fprintf(digest, "%q %q\n", c.name, content) // a hash takes everything
 }
@@ -94,7 +94,7 @@ func (t *Tree) idBehindLink(dir, name string) string {
 	if kind != Unknown || end == t.Root || !Holds(t.Root, end) { // it leads out of the repository
 		return ""
 	}
-	return t.objectID(end)
+	return t.objectID(end) + t.submoduleAddress(end)
 }
 
 // objectID returns git's id for something that is not checked out.
