@@ -23,13 +23,14 @@ const (
 	LanguageServer Kind = "lsp"
 	Provider       Kind = "provider"
 	Instructions   Kind = "instructions"
+	Prompt         Kind = "prompt"
 	Share          Kind = "share"
 	SkillScript    Kind = "skill-script"
 )
 
 // Kinds lists the kinds in the order that entries are shown.
 var Kinds = []Kind{
-	Server, Plugin, Tool, Command, Formatter, LanguageServer, Provider, Instructions, Share, SkillScript,
+	Server, Plugin, Tool, Command, Formatter, LanguageServer, Provider, Instructions, Prompt, Share, SkillScript,
 }
 
 // State says whether an entry is in use.

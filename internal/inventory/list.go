@@ -29,6 +29,7 @@ func Configured(setup *opencode.Setup) []*Entry {
 	l.editorTools(LanguageServer, "lsp")
 	l.providers()
 	l.remoteSources()
+	l.privatePrompts()
 	l.sharing()
 	return sorted(l.entries)
 }

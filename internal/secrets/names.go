@@ -22,6 +22,9 @@ var (
 // secretLastLetters end the secret endings, and PAT. They turn most words away at once.
 const secretLastLetters = "ynthdelsr"
 
+// IsName reports whether the name of a key or a variable tells of a secret.
+func IsName(name string) bool { return name != "" && (isSecretName(name) || isSecretVariable(name)) }
+
 // isSecretName reports whether a name, such as apiKey, ends in a word for a secret.
 func isSecretName(name string) bool {
 	if strings.IndexByte(secretLastLetters, lower(name[len(name)-1])) < 0 {

@@ -50,7 +50,7 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 		match, found = remoteDesktopPassword(text, end)
 	case word == "htpasswd":
 		match, found = htpasswdPassword(text, end)
-	case isSecretName(word) || isSecretVariable(word):
+	case IsName(word):
 		match, found = valueAfter(text, word, end)
 	case strings.HasPrefix(text[end:], "@tcp(") && strings.HasSuffix(text[:start], ":"): // Go's form of a MySQL address
 		match, found = asPassword(text, Match{Start: start, End: end})

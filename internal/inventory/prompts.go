@@ -1,0 +1,109 @@
+package inventory
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/opencode"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// This file lists the private text that OpenCode itself puts before the model, past any rule for reading.
+
+func (l *lister) privatePrompts() {
+	for _, list := range l.each("instructions") {
+		for _, value := range list.items() {
+			name := strings.Replace(written(value.Node), "{env:HOME}", "~", 1)
+			if !strings.Contains(name, "://") && !strings.HasPrefix(name, "{") {
+				l.addIfPrivate(name, l.Instructions, value.Span)
+			}
+		}
+	}
+	for _, layer := range l.Layers {
+		if layer.IsConfig() && len(layer.Doc.Placeholders) > 0 {
+			l.placeholdersInPrompts(layer)
+		}
+	}
+	for _, dir := range slices.Concat(l.SearchPath.Globals, l.SearchPath.Projects) {
+		for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
+			if file := l.Tree().Child(dir, name); l.linksOut(file) {
+				l.add(Prompt, name, filepath.ToSlash(l.Tree().LinkTarget(file.Path)), l.StartOf(file))
+			}
+		}
+	}
+}
+
+func (l *lister) placeholdersInPrompts(layer *opencode.Layer) {
+	for _, key := range []string{"agent", "agents", "mode", "command", "commands"} {
+		for _, entry := range layer.KeptIn(layer.Setting(key)) {
+			for _, field := range []string{"prompt", "system", "description", "template"} {
+				if text := entry.Get(field); text != nil && text.Substituted {
+					l.placeholdersIn(layer, text)
+				}
+			}
+		}
+	}
+}
+
+func (l *lister) placeholdersIn(layer *opencode.Layer, text *source.Node) {
+	fromConfig := func(name string) workspace.Entry {
+		if opencode.IsAnchored(name) {
+			return l.Find(name)
+		}
+		return l.Tree().Find(layer.Dir, name)
+	}
+	for _, placeholder := range layer.Doc.Placeholders {
+		if !text.Holds(placeholder.Span) {
+			continue
+		}
+		_, name, _ := strings.Cut(strings.TrimSuffix(placeholder.Source(), "}"), ":")
+		switch {
+		case !placeholder.IsFile && secrets.IsName(name) && name != "PWD":
+			l.add(Prompt, placeholder.Source(), placeholder.Source(), placeholder.Span)
+		case !placeholder.IsFile, text.Unknown && text.Name() == "template": // that template is listed as a command
+		default:
+			l.addIfPrivate(strings.Replace(name, "{env:HOME}", "~", 1), fromConfig, placeholder.Span)
+		}
+	}
+}
+
+// addIfPrivate lists a path or a pattern that names a secret, or leads out of the setup.
+func (l *lister) addIfPrivate(name string, find func(string) workspace.Entry, at source.Span) {
+	name = path.Clean(filepath.ToSlash(name))
+	file := find(name)
+	switch {
+	case l.linksOut(file):
+		l.add(Prompt, name, filepath.ToSlash(l.Tree().LinkTarget(file.Path)), at)
+	case secrets.MayBeFile(name) || l.leavesSetup(name, find):
+		l.add(Prompt, name, name, at)
+	}
+}
+
+// linksOut reports whether a file is a link to a secret, or to something that the repository lacks.
+func (l *lister) linksOut(file workspace.Entry) bool {
+	if file.Kind != workspace.Unknown && file.Path == file.Real {
+		return false
+	}
+	target := filepath.ToSlash(l.Tree().LinkTarget(file.Path))
+	return target != "" && (file.Kind == workspace.Unknown || secrets.MayBeFile(target) || secrets.MayBeFile(file.Real))
+}
+
+// leavesSetup reports whether a clean path lies outside both the repository and the global folder.
+func (l *lister) leavesSetup(name string, find func(string) workspace.Entry) bool {
+	if !opencode.IsAnchored(name) && !strings.HasPrefix(name, "../") && !strings.HasPrefix(name, "{") {
+		return false
+	}
+	if wildcard := strings.IndexAny(name, "*?[{"); wildcard >= 0 {
+		name = path.Dir(name[:wildcard] + "x")
+	}
+	found := find(name)
+	if !l.Live() {
+		isKept := found.Kind == workspace.File || found.Kind == workspace.Dir
+		return !isKept || name == "~" || name == "."
+	}
+	return !l.InProject(found.Path) && !workspace.Holds(l.ConfigDir.Path, found.Path)
+}
