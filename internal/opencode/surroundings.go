@@ -21,6 +21,18 @@ func (s *Setup) isGlobalFolder(path string) bool {
 	return slices.ContainsFunc(globals, func(dir workspace.Entry) bool { return dir.Path == path })
 }
 
+// Others loads the other known projects that an edit of this setup can reach, on the same generation.
+func (s *Setup) Others() []*Setup {
+	if s.SearchPath.Others == nil {
+		return nil
+	}
+	var others []*Setup
+	for _, path := range s.SearchPath.Others() {
+		others = append(others, s.loader.Load(path, Choice{Generation: s.Generation}))
+	}
+	return others
+}
+
 // Find follows a path in a config as OpenCode does: from the start folder, or from the home after ~/.
 func (s *Setup) Find(path string) workspace.Entry {
 	// A repository may hold the global folder and no home around it.

@@ -90,6 +90,7 @@ func newEditor(setup *opencode.Setup, options Options) *editor {
 
 // doAll stops at the first request that is refused.
 func (e *editor) doAll(requests []Request) *envelope.Failure {
+	start := e.draft
 	for i, request := range requests {
 		if slices.Contains(requests[:i], request) {
 			continue
@@ -102,6 +103,13 @@ func (e *editor) doAll(requests []Request) *envelope.Failure {
 			message := fmt.Sprintf("%s cannot be done safely: %v; edit the file by hand", request, err)
 			return &envelope.Failure{Code: envelope.EditRefused, Message: message}
 		}
+	}
+	if err := start.SparesOtherProjects(e.draft); err != nil {
+		message := fmt.Sprintf("nothing was changed: %v; edit the file by hand", err)
+		if !e.target.project {
+			message += ", or use --project"
+		}
+		return &envelope.Failure{Code: envelope.EditRefused, Message: message}
 	}
 	return nil
 }

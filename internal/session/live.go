@@ -27,7 +27,7 @@ func (o Opener) openMachine(target Target) (*Session, error) {
 		s.Installed = findInstalled(o.Environment)
 		s.choice = s.Installed.Choice
 	}
-	s.loadMachine(path)
+	s.loadMachine(s.withUsedProjects(path))
 	return s, nil
 }
 

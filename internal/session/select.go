@@ -35,7 +35,7 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 	case 0:
 		return nil, fmt.Errorf("%s: %w", path, ErrNothing)
 	case 1:
-		return s.load(candidates[0]), nil
+		return s.load(s.withSiblings(candidates[0])), nil
 	}
 	var dirs []string
 	for _, candidate := range candidates {

@@ -72,6 +72,9 @@ func planDisabling(draft *fixes.Draft, all []*Disabling) *plan {
 	if err == nil {
 		err = w.add(w.target(), ids)
 	}
+	if err == nil && w.effect == policy.Ask {
+		err = draft.SparesOtherProjects(w.draft)
+	}
 	if err != nil {
 		first.refuse(err)
 		return nil

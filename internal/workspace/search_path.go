@@ -42,6 +42,8 @@ type SearchPath struct {
 	Worktree string
 	// System is the administrator's folder.
 	System Entry
+	// Others, if it is set, lists the other known starts of OpenCode that an edit of these files can reach.
+	Others func() []*SearchPath
 	// env is empty in the repo view.
 	env Environment
 }
@@ -72,16 +74,22 @@ func OpenMachine(start string, variables func(string) string) (*Tree, *SearchPat
 	if err != nil {
 		return nil, nil, err
 	}
-	path := &SearchPath{Role: Machine, Dir: start, Home: home, System: At(env.systemFolder()), env: env}
-	path.Homes = []Entry{At(home)}
-	path.Globals = []Entry{At(path.XDG("XDG_CONFIG_HOME", ".config"))}
+	machine := &SearchPath{Home: home, Homes: []Entry{At(home)}, System: At(env.systemFolder()), env: env}
+	machine.Globals = []Entry{At(machine.XDG("XDG_CONFIG_HOME", ".config"))}
+	return env.newTree(disk{}, ""), machine.StartedIn(start), nil
+}
+
+// StartedIn returns the live view of the same machine from an absolute folder.
+func (s *SearchPath) StartedIn(start string) *SearchPath {
+	path := &SearchPath{Role: Machine, Dir: start, Globals: s.Globals, Homes: s.Homes, Home: s.Home, System: s.System}
+	path.env = Environment{Dir: start, Variables: s.env.Variables}
 	for _, dir := range ancestors(start) {
 		path.Projects = append(path.Projects, At(dir))
 	}
-	if repository := env.Repository(start); repository != nil && !repository.Bare() {
+	if repository := path.env.Repository(start); repository != nil && !repository.Bare() {
 		path.Worktree = repository.Top
 	}
-	return env.newTree(disk{}, ""), path, nil
+	return path
 }
 
 func (e Environment) home() (string, error) {
