@@ -59,7 +59,7 @@ func (p *proof) keepsKeys(f editedFile, s section) bool {
 	case p.promise == sameAccess:
 		return slices.EqualFunc(c.was, c.now, sameOrStricter) && slices.EqualFunc(c.now, c.was, sameOrStricter)
 	case p.promise == ownRequests && f.isGlobal():
-		return c.keepsSharedActions(len(p.effects) > 0) && !c.expandsHarmfully()
+		return c.keepsSharedActions(len(p.effects) > 0) && !c.expandsHarmfully() && !c.vacatesHarmfully()
 	case p.promise == ownRequests:
 		return !c.startsObject()
 	case f.isGlobal():

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 )
 
@@ -23,15 +24,25 @@ func (c keyChange) onlyAddsOwnDenies() bool {
 // keepsSharedActions reports whether no action gets a key that a project may have too, or
 // loses one for a new rule. All of the project's rules under that key would move.
 func (c keyChange) keepsSharedActions(setsRule bool) bool {
-	return !c.hasMoreSharedActions(c.now, c.was) && (!setsRule || !c.hasMoreSharedActions(c.was, c.now))
+	gainsOne := c.hasMoreSharedActions(c.now, c.was, c.old())
+	return !gainsOne && (!setsRule || !c.hasMoreSharedActions(c.was, c.now, c.changed()))
 }
 
-// hasMoreSharedActions reports whether some rules stand under such a key and none of the others do.
-func (c keyChange) hasMoreSharedActions(some, others []*opencode.Rule) bool {
+// hasMoreSharedActions reports whether some rules stand under such a key, and the other version of the file lacks it.
+func (c keyChange) hasMoreSharedActions(some, others []*opencode.Rule, otherVersion *opencode.Layer) bool {
 	known := placesOf(others, func(r *opencode.Rule) actionKey { return keyOf(r).actionKey })
+	section := edit.Section{Layer: otherVersion, Agent: c.agent}
 	return slices.ContainsFunc(some, func(r *opencode.Rule) bool {
 		_, isKnown := known[keyOf(r).actionKey]
-		return !isKnown && !c.hasOwnKey(r)
+		return !isKnown && !c.hasOwnKey(r) && (!keyOf(r).bare || !section.IsVacant(r.Action))
+	})
+}
+
+// vacatesHarmfully reports whether a bare allow goes that did more than repeat the default.
+func (c keyChange) vacatesHarmfully() bool {
+	section := edit.Section{Layer: c.changed(), Agent: c.agent}
+	return slices.ContainsFunc(c.was, func(r *opencode.Rule) bool {
+		return r.Form == opencode.Keyed && section.IsVacant(keyOf(r).action) && (c.agent != "" || c.mayFollowStricter(r))
 	})
 }
 

@@ -147,7 +147,7 @@ func (s site) unset(n newRule) (site, error) {
 			return s, ownedFailure(r)
 		}
 		scope := n.scope
-		if edit.RestoresBare(r) { // a project's object replaces the effect again
+		if edit.RestoresBare(s.setup(), r) { // a project's object replaces the effect again
 			scope = s.setup().Scope(r.Action, "*")
 		}
 		next, err := s.with(scope, edit.Unset(s.setup(), r))

@@ -59,6 +59,9 @@ func (s site) isShared() bool {
 func (s site) ahead(n newRule) []slot {
 	isElsewhere := func(r *opencode.Rule) bool { return r.Form != opencode.Keyed || r.Action != n.Action }
 	rules := slices.DeleteFunc(slices.Clone(s.section().Rules()), isElsewhere)
+	if s.section().IsVacant(n.Action) && len(rules) == 0 {
+		return []slot{{write: s.section().AddAhead}}
+	}
 	mustBeat := func(r *opencode.Rule) bool { return !n.yieldsTo(r) }
 	if len(rules) == 0 || slices.ContainsFunc(n.live(rules), mustBeat) {
 		return nil

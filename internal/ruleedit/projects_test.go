@@ -40,6 +40,10 @@ func TestWhereAGlobalRuleGoesOnV1(t *testing.T) {
 			global: `{"bash": "ask"}`, project: `{"bash": {"git push *": "deny"}}`, effect: policy.Allow,
 			want: `{"bash":{"**":"ask","git*":"allow"}}`,
 		},
+		"ahead of a bare allow": {
+			global: `{"bash": "allow"}`, project: `{}`, effect: policy.Ask,
+			want: `{"bash*":{"git*":"ask"},"bash":{/*emptiedbyocvet,sinceallowisthedefault*/}}`,
+		},
 		"without the allow of the project at hand": {
 			global: `{"bash": "ask"}`, project: `{"bash": {"*": "ask", "git log": "allow"}}`, effect: policy.Deny,
 			want: `{"bash":"ask","bash*":{"git*":"deny"}}`,
@@ -78,6 +82,31 @@ func TestAnAllowInABareEffectKeepsTheDeniesOfUnseenProjects(t *testing.T) {
 		if got != policy.Deny {
 			t.Errorf("under %s, %q gets %s", bash, denied, got)
 		}
+	}
+}
+
+func TestAnAskOverABareAllowKeepsTheDeniesOfUnseenProjects(t *testing.T) {
+	const global = `{"permission": {"bash": "allow"}}`
+	m := (&hosttest.Case{Files: map[string]string{globalName: global, projectName: "{}"}}).LayOut(t)
+	e := newEditor(m.Load(t, opencode.V1), Options{})
+	hosttest.Must(t, e.do(Request{Effect: policy.Ask, Action: "bash", Pattern: "git *"}))
+	for permission, denied := range map[string]string{
+		`{"bash": "deny"}`:                          "git push",
+		`{"bash": {"git push *": "deny"}}`:          "git push",
+		`{"bash": {"*": "allow", "git *": "deny"}}`: "git push",
+		`{"bash": {"rm *": "allow", "*": "deny"}}`:  "rm x",
+		`{"*": "deny", "bash": "allow"}`:            "rm x",
+	} {
+		project := map[string]string{m.Path(projectName): `{"permission": ` + permission + "}"}
+		after := opencode.Reload(e.draft.Setups, e.draft.Setups[0].Tree().With(project))[0]
+		got := after.Agent("build").Access.Decide(policy.Request{Action: "bash", Resource: denied}).Effect
+		if got != policy.Deny {
+			t.Errorf("under %s, %q gets %s", permission, denied, got)
+		}
+	}
+	hosttest.Must(t, e.do(Request{Effect: policy.Unknown, Action: "bash", Pattern: "git *"}))
+	if got := e.draft.Changes[0].New; got != global {
+		t.Errorf("unset leaves %s", got)
 	}
 }
 

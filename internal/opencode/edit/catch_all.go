@@ -27,8 +27,9 @@ func IsOwnCatchAll(r *opencode.Rule) bool {
 		slices.ContainsFunc(r.Layer.Doc.Trailing(r.Item), isNote)
 }
 
-// RestoresBare reports whether Unset of a rule undoes ExpandApart.
-func RestoresBare(r *opencode.Rule) bool {
+// RestoresBare reports whether Unset of a rule undoes ExpandApart or Vacate.
+func RestoresBare(s *opencode.Setup, r *opencode.Rule) bool {
 	doc := r.Layer.Doc
-	return wasBare(doc, r.Item, notesOn(doc, r.Item)) && r.Item.Parent.Items[0].Name() == ownCatchAll
+	collapses := wasBare(doc, r.Item, notesOn(doc, r.Item)) && r.Item.Parent.Items[0].Name() == ownCatchAll
+	return collapses || refill(r, madeFor(s, r)) != nil
 }

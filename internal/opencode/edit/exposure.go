@@ -51,7 +51,8 @@ func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
 		e.addChange(after, old[howWritten(r)], r)
 	}
 	for _, r := range globalRules(before, scope) {
-		if !kept[howWritten(r)] && !HasOwnKey(r) {
+		// A project's patterns never merged with a bare effect.
+		if !kept[howWritten(r)] && !HasOwnKey(r) && r.ResourceNode != nil {
 			e.add(patternRisk, describe(r)+", which moves")
 		}
 	}
@@ -76,7 +77,8 @@ func (e Exposure) Warning(rule string) string {
 	if e.Risk == NoRisk {
 		return ""
 	}
-	const form = "V1 merges files by key, so %s can override these in a project, even if they deny: %s"
+	const form = "V1 merges files by key, so in a project that ocvet has not seen, " +
+		"%s can override these, even if they deny: %s"
 	return fmt.Sprintf(form, rule, strings.Join(e.parts, "; "))
 }
 

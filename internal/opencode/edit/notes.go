@@ -12,6 +12,9 @@ import (
 // expansionNote marks a bare effect that became an object, so that it can go back.
 const expansionNote = "expanded by ocvet"
 
+// vacancyNote marks an empty object that was a bare allow.
+const vacancyNote = "emptied by ocvet, since allow is the default"
+
 // exceptionNote starts the comment on a rule that goes when another does.
 const exceptionNote = "ocvet: exception to "
 
@@ -23,7 +26,8 @@ func wordsOf(comment source.Span) string {
 // IsNote reports whether a comment is one that ocvet or the plugin writes after a rule.
 func IsNote(comment source.Span) bool {
 	words := wordsOf(comment)
-	return strings.Contains(words, registry.Marker) || words == expansionNote || isExceptionNote(comment)
+	marksValue := words == expansionNote || words == vacancyNote
+	return marksValue || strings.Contains(words, registry.Marker) || isExceptionNote(comment)
 }
 
 func isExceptionNote(comment source.Span) bool {

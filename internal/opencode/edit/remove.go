@@ -17,11 +17,17 @@ func RemoveOwned(r *opencode.Rule) []source.Edit { return withdraw(r, Outermost(
 // Unset takes out a rule, with ocvet's notes on it and each list or object that
 // looks as if it was made for it. An agent's entry goes only if the agent stays without it.
 func Unset(s *opencode.Setup, r *opencode.Rule) []source.Edit {
+	item := madeFor(s, r)
+	return append(withdraw(r, item), refill(r, item)...)
+}
+
+// madeFor returns the rule's item, or the highest value around it that goes with it.
+func madeFor(s *opencode.Setup, r *opencode.Rule) *source.Node {
 	item := r.Item
 	for goesWith(item) && looksMadeFor(r, item) && (!isAgentEntry(item.Parent) || isDeclaredElsewhere(s, r)) {
 		item = item.Parent
 	}
-	return withdraw(r, item)
+	return item
 }
 
 // looksMadeFor reports whether the container of an item that holds only the rule

@@ -86,7 +86,7 @@ func (s Section) AddLast(specs ...Spec) []source.Edit {
 // before the action's usual one. On V1 a project's rules for the action then come later.
 func (s Section) AddAhead(specs ...Spec) []source.Edit {
 	action := specs[0].Action
-	usual := s.Layer.Doc.Root.Get(append(s.objectKeys(), action)...)
+	usual := s.usualValue(action)
 	if usual == nil || usual.Parent.Get(s.OwnKey(action)) != nil || !fitUnder(nil, action, specs) {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (s Section) KeysFor(action string) []string {
 		return []string{action, s.OwnKey(action)}
 	}
 	// V2 takes either generation's name here. V1's keeps the file working on both.
-	if s.Layer.Doc.Root.Get(append(s.objectKeys(), action)...) != nil {
+	if s.usualValue(action) != nil {
 		return []string{action}
 	}
 	return []string{opencode.V1.Action(action)}
@@ -187,6 +187,11 @@ func (s Section) keysTo(holder, rulesKey string) []string {
 }
 
 func (s Section) objectKeys() []string { return s.keysTo(objectAgents, objectKey) }
+
+// usualValue returns what the section's permission object has under the action's own name, or nil.
+func (s Section) usualValue(action string) *source.Node {
+	return s.Layer.Doc.Root.Get(append(s.objectKeys(), action)...)
+}
 
 func (s Section) addToList(specs []Spec) []source.Edit {
 	keys := s.keysTo(listAgentsKey, listKey)
