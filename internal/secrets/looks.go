@@ -93,6 +93,9 @@ func isStub(value string) bool {
 
 var (
 	variable = lazy.Regexp(`^(\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%$)`)
+	// bracketed matches the start of JSON, and a placeholder in any tool's spelling. Its closing bracket may be cut off.
+	bracketed = lazy.Regexp(`^[{[]+\s*($|["'\\}\]]|\$?(?i:env|file|secrets?|vars?|input)([\s.:_=(-]|$)|` +
+		`([A-Z_][A-Z\d_]*|(?i:[a-z_. -]*(key|token|secret|pass|pwd)[a-z_. -]*))\s*[}\]]*$)`)
 	// location matches a file or a resource's name, which says where a secret is.
 	location = lazy.Regexp(`^(arn:|[A-Za-z]:[\\/])|\.(json|pem|key|p12|pfx|crt|txt|ya?ml|env)$`)
 )
@@ -103,8 +106,9 @@ func isReference(value string) bool {
 	isPath := strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 && !strings.ContainsAny(value, "+=")
 	isFlag := strings.HasPrefix(value, "--") && !strings.HasPrefix(value, "---")
 	isFilledIn := strings.Contains(value, "{env:") || strings.Contains(value, "{file:") || strings.Contains(value, "{{")
-	return isPath || isFlag || isFilledIn || isVariable(value) ||
-		words.HasAnyPrefix(value, "{", "[", "~/", "./", "op://", "http://", "https://")
+	isBracketed := words.HasAnyPrefix(value, "{", "[") && bracketed().MatchString(value)
+	return isPath || isFlag || isFilledIn || isBracketed || isVariable(value) ||
+		words.HasAnyPrefix(value, "~/", "./", "op://", "http://", "https://")
 }
 
 func isVariable(value string) bool {

@@ -11,7 +11,7 @@ import (
 var (
 	secretEndings = []string{
 		"key", "token", "secret", "password", "passwd", "passphrase", "pwd", "authorization", "credential",
-		"credentials", "cookie", "auth", "bearer",
+		"credentials", "cookie", "auth", "bearer", "accesssignature",
 	}
 	harmlessEndings = []string{
 		"publickey", "publishablekey", "cachekey", "projectkey", "sortkey", "hotkey", "leaderkey", "gpgkey",
@@ -30,7 +30,7 @@ func isSecretName(name string) bool {
 	if strings.IndexByte(secretLastLetters, lower(name[len(name)-1])) < 0 {
 		return false
 	}
-	isPassFlag := strings.HasPrefix(name, "--") && strings.HasSuffix(name, "-pass")
+	isPassFlag := strings.HasPrefix(name, "--") && strings.HasSuffix(name, "-pass") || name == "SSHPASS"
 	if isPassFlag || strings.HasSuffix(name, "_PAT") || strings.HasSuffix(name, "-pat") {
 		return true
 	}

@@ -3,6 +3,10 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"ocvet/internal/lazy"
+	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // This file finds the passwords that programs take after a short flag, as in mysql -pSECRET.
@@ -23,12 +27,23 @@ type passwordFlag struct {
 var passwordFlags = []passwordFlag{
 	{programs: []string{"mysql*", "mariadb*", "mycli", "7z*", "rar", "unrar"}, flags: []string{"-p"}, joined: true},
 	{programs: []string{"sshpass", "mongo*", "cqlsh", "cypher-shell", "neo4j*", "login"}, flags: []string{"-p"}},
-	{programs: []string{"redis-*", "valkey-*"}, flags: []string{"-a"}},
+	{programs: []string{"couchbase-cli", "rabbitmqadmin", "ncftp*"}, flags: []string{"-p"}},
+	{programs: []string{"redis-*", "valkey-*", "keydb-*"}, flags: []string{"-a"}},
+	{programs: []string{"isql", "osql", "tsql", "sqsh", "mssql-cli", "asadm", "aql"}, flags: []string{"-P"}},
+	{programs: []string{"vsql", "add-generic-password", "add-internet-password"}, flags: []string{"-w"}},
+	{programs: []string{"secret"}, flags: []string{"--body", "-b"}},
+	{programs: []string{"put-secret-value", "create-secret"}, flags: []string{"--secret-string"}},
+	{programs: []string{"keyvault", "put-parameter"}, flags: []string{"--value"}},
+	{programs: []string{"curl"}, flags: []string{"--pass"}},
+	{programs: []string{"curl"}, flags: []string{"-b"}, separator: "="},
+	{programs: []string{"etcdctl"}, flags: []string{"--user"}, separator: ":"},
+	{programs: []string{"skopeo", "podman"}, flags: []string{"--creds", "--src-creds", "--dest-creds"}, separator: ":"},
+	{programs: []string{"ab"}, flags: []string{"-A", "-P"}, separator: ":"},
 	{programs: []string{"sqlcmd", "bcp", "zip", "unzip", "mosquitto_*", "ipmitool"}, flags: []string{"-P"}},
 	{programs: []string{"ldap*"}, flags: []string{"-w"}},
 	{programs: []string{"ssh-keygen"}, flags: []string{"-N", "-P"}},
 	{programs: []string{"keytool", "jarsigner"}, flags: []string{"-storepass", "-keypass"}},
-	{programs: []string{"curl"}, flags: []string{"-u", "-su", "--user", "-U", "--proxy-user"}, separator: ":"},
+	{programs: []string{"curl"}, flags: []string{"-u", "--user", "-U", "--proxy-user"}, separator: ":"},
 	{programs: []string{"http", "https", "xh"}, flags: []string{"-a"}, separator: ":"},
 	{programs: []string{"lftp"}, flags: []string{"-u"}, separator: ","},
 	{programs: []string{"smbclient"}, flags: []string{"-U", "--user"}, separator: "%"},
@@ -36,12 +51,19 @@ var passwordFlags = []passwordFlag{
 	{programs: []string{"openssl"}, flags: []string{"-k"}, spaced: true},
 }
 
+var curlFlagsThenUser = lazy.Regexp(`^-[fiIkLsSv]+u$`)
+
 // farthestFlag is how far after its program a flag is looked for.
 const farthestFlag = 256
 
 // passwordAtFlag reads the password that a flag brings, if the program before it takes one so.
 func passwordAtFlag(text string, start, end int) (Match, bool) {
 	word := text[start:end]
+	// Short flags may be run together, as in curl -fsSLu. The last one takes the argument.
+	if strings.HasSuffix(word, "u") && curlFlagsThenUser().MatchString(word) {
+		start = end - len("-u")
+		word = "-u"
+	}
 	for _, form := range passwordFlags {
 		at := slices.IndexFunc(form.flags, func(flag string) bool {
 			return word == flag || len(flag) == len("-p") && strings.HasPrefix(word, flag) && !form.spaced
@@ -55,6 +77,7 @@ func passwordAtFlag(text string, start, end int) (Match, bool) {
 
 // followsProgram reports whether the command that a text ends in names one of the programs.
 func followsProgram(before string, programs []string) bool {
+	before = source.ReplacePlaceholders(before, "")
 	command := before[strings.LastIndexAny(before, ";|&[]{}")+1:]
 	command = command[strings.LastIndex(command, `":`)+1:] // a key is a command of its own
 	// A list of arguments may go on over lines, each of which then ends in a comma.
@@ -129,13 +152,19 @@ func asPassword(text string, argument Match) (Match, bool) {
 	return argument, true
 }
 
+// passwordReaders show that a command takes a password as its input.
+var passwordReaders = []string{
+	"sudo -S", "--password-stdin", "--with-token", "--passphrase-fd", "--stdin", "chpasswd", "kinit", "vault login",
+}
+
 // pipedPassword reads what echo, which ends at an offset, hands to a program that takes a password as its input.
 func pipedPassword(text string, echoEnd int) (Match, bool) {
-	argument := argumentAt(text, nextArgument(text, echoEnd))
+	argument := argumentAt(text, nextOperand(text, echoEnd))
 	rest := text[argument.End:min(argument.End+farthestFlag, len(text))]
 	reader, isPiped := strings.CutPrefix(strings.TrimLeft(rest, ` "'\`), "|")
 	reader, _, _ = strings.Cut(reader, "\n")
-	if !isPiped || !strings.Contains(reader, "sudo -S") && !strings.Contains(reader, "--password-stdin") {
+	isReader := func(sign string) bool { return strings.Contains(reader, sign) }
+	if !isPiped || !slices.ContainsFunc(passwordReaders, isReader) {
 		return Match{}, false
 	}
 	return asPassword(text, argument)
@@ -143,10 +172,13 @@ func pipedPassword(text string, echoEnd int) (Match, bool) {
 
 // oraclePassword reads the password in user/password@database, which follows a program that ends at an offset.
 func oraclePassword(text string, programEnd int) (Match, bool) {
-	login, found := passwordFlag{separator: "/"}.passwordFrom(text, programEnd)
-	length := strings.IndexByte(text[login.Start:login.End], '@')
-	login.End = login.Start + length
-	return login, found && length > 0
+	at := nextOperand(text, programEnd)
+	if words.HasAnyPrefix(text[at:], "/", "@") { // as in /nolog, or a script
+		return Match{}, false
+	}
+	login, found := passwordFlag{separator: "/", joined: true}.passwordFrom(text, at)
+	login.End = login.Start + strings.IndexByte(text[login.Start:login.End]+"@", '@')
+	return login, found && login.End > login.Start
 }
 
 // remoteDesktopPassword reads what follows /p: in the command of a program that ends at an offset.

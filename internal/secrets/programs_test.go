@@ -1,6 +1,9 @@
 package secrets
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestPasswordsInCommandLines(t *testing.T) {
 	for text, want := range map[string]string{
@@ -49,6 +52,44 @@ func TestPasswordsInCommandLines(t *testing.T) {
 		}
 		if got := Mask(text); got != want {
 			t.Errorf("%s became %s, want %s", text, got, want)
+		}
+	}
+}
+
+// Each secret is between « and ».
+func TestMorePasswords(t *testing.T) {
+	for _, marked := range []string{
+		`"password": "«{x7!k}pq»"`, `"password": "«[x7!kpq»"`, `DB_PASSWORD=«{x7!k}pq» make`, `mysql -p«{x7k»`,
+		`app --password «{x7}k»`, `postgres://me:«{x7k»@db/shop`, `postgres://{env:USER}:«hunter»@db/shop`,
+		`"password": "{password}"`, `"apiKey": "{API_KEY}"`, `"apiKey": "{env.KEY2}"`, `"apiKey": "{ENV:key2}"`,
+		`"auth": {"a": 1}`, `key: {read: deny}`, `"key": ["a", "b"]`, `"CREDENTIALS": "{\"type\": 1}"`,
+		`postgres://{env:USER}:{env:PASS}@db`, `postgres://${USER}:${PASS}@db`, `https://{env:TOKEN}@example.com`,
+		`Server=db;Uid=sa;Pwd=«abc»;`, `Server=db;Pwd=«two words, & more»;Port=1`, `DSN=x;PWD=«{a;b}}c}»;UID=sa`,
+		`Data Source=db; User ID=sa; Password=«a b»`, `Pwd=«{x7;k}»;Server=db`, `Server=db;Pwd={env:PASS};`,
+		`host=db user=me password=«abc» dbname=shop`, `BlobEndpoint=x;SharedAccessSignature=«sv=2020»`,
+		`jdbc:oracle:thin:scott/«tiger»@db:1521`, `jdbc:oracle:thin:@db:1521/shop`, `sqlplus -S scott/«tiger»`,
+		`expdp scott/«tiger»@db`, `sqlplus @scripts/load.sql`, `redis://:«abc»@db`,
+		`vault login «s.abc»`, `vault login -no-print «abc»`, `["vault", "login", "«abc»"]`, `"vault login *": "ask"`,
+		`"vault login": "ask"`, `vault login -method=userpass username=me password=«abc»`, `vault login -`,
+		`vault operator unseal «abc»`, `docker login example.com`, `ngrok config add-authtoken «abc»`,
+		`rabbitmqctl add_user me «abc»`, `mysqladmin -u root password «abc»`, `redis-server --requirepass «abc»`,
+		`redis-cli AUTH «abc»`, `psql -c "ALTER USER me PASSWORD '«abc»'"`, `CREATE USER me IDENTIFIED BY '«abc»'`,
+		`curl -fsSLu me:«abc» x`, `curl -b session=«abc» x`, `curl -b cookies.txt x`, `sort -su a:b`,
+		`mysql -h {env:HOST} -p«abc»`, `az login -u me -p «abc»`, `az keyvault secret set --value «abc»`,
+		`aws secretsmanager create-secret --secret-string «abc»`, `gh secret set NAME -b «abc»`,
+		`echo -n «abc» | gh auth login --with-token`, `printf «abc» | docker login --password-stdin`,
+		`skopeo copy --src-creds me:«abc» a b`, `etcdctl --user me:«abc» get a`, `SSHPASS=«abc1» sshpass -e ssh box`,
+		`security add-generic-password -a me -w «abc»`, `wget --password=«abc» x`, `"mysql --password=*": "deny"`,
+	} {
+		var want strings.Builder
+		for i, part := range strings.Split(strings.ReplaceAll(marked, "»", "«"), "«") {
+			if i%2 == 1 {
+				part = strings.Repeat("*", len(part))
+			}
+			want.WriteString(part)
+		}
+		if got := Mask(strings.NewReplacer("«", "", "»", "").Replace(marked)); got != want.String() {
+			t.Errorf("%s became %s", marked, got)
 		}
 	}
 }

@@ -2,7 +2,10 @@
 // them. It reads raw text, so it works on files that do not parse.
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Match is a range of text that may be secret.
 type Match struct {
@@ -34,6 +37,9 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 			return match, true
 		}
 	}
+	if match, found := passwordAtOperand(text, start, end); found {
+		return match, true
+	}
 	switch {
 	case len(word) < len("key"):
 		return Match{}, false
@@ -42,10 +48,12 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 		found = looksRandom(word)
 	case strings.HasPrefix(text[end:], "://"):
 		match, found = urlPassword(text, end+len("://"))
-	case word == "echo":
+	case word == "echo" || word == "printf":
 		match, found = pipedPassword(text, end)
-	case word == "sqlplus":
+	case slices.Contains(oraclePrograms, word):
 		match, found = oraclePassword(text, end)
+	case word == "thin" && strings.HasSuffix(text[:start], "oracle:") && strings.HasPrefix(text[end:], ":"):
+		match, found = oraclePassword(text, end+len(":"))
 	case word == "xfreerdp":
 		match, found = remoteDesktopPassword(text, end)
 	case word == "htpasswd":

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/words"
 )
 
@@ -28,18 +29,35 @@ func valueAfter(text, name string, nameEnd int) (Match, bool) {
 	if !assigned || words.HasAnyPrefix(rest, `""`, "''") {
 		return Match{}, false
 	}
+	joint := window[:len(window)-len(rest)]
 	stops := " \t\r\n\"'\\&,;}]"
-	if unquoted := strings.TrimLeft(rest, `"'\“`); unquoted != rest {
+	unquoted := strings.TrimLeft(rest, `"'\“`)
+	isAssigned := strings.Contains(joint, "=")
+	switch {
+	case unquoted != rest:
 		stops = "\r\n\"" + rest[:1]
 		rest = unquoted
+	case words.HasAnyPrefix(rest, "{", "[") && strings.ContainsAny(joint, ":,"): // an object or a list
+		return Match{}, false
+	case isAssigned && isInConnectionString(text[:nameEnd-len(name)]):
+		stops = "\r\n\"';"
+	case words.HasAnyPrefix(rest, "{", "["):
+		stops = " \t\r\n\"'"
 	}
 	for _, scheme := range authSchemes {
 		rest = strings.TrimPrefix(rest, scheme)
 	}
 	start := nameEnd + len(window) - len(rest)
 	end := valueEnd(text, start, stops)
+	// In a connection string, braces quote a value.
+	if isAssigned && strings.HasPrefix(rest, "{") {
+		if braced := bracedValue().FindStringSubmatch(text[start:min(start+longestAuthority, len(text))]); braced != nil {
+			end = start + len(braced[1])
+		}
+	}
 	value := text[start:end]
-	if len(value) < shortestValue || isReference(value) || slices.Contains(plainWords, strings.ToLower(value)) {
+	isShort := len(value) < shortestValue && (!isAssigned || !isPasswordName(name) || strings.Trim(value, "*?") == "")
+	if isShort || isReference(value) || slices.Contains(plainWords, strings.ToLower(value)) {
 		return Match{}, false
 	}
 	if isProse(name, text[nameEnd:start], value, text[end:]) {
@@ -47,6 +65,19 @@ func valueAfter(text, name string, nameEnd int) (Match, bool) {
 	}
 	return Match{Start: start, End: end, Sure: isRealSecret(name, value)}, true
 }
+
+var (
+	bracedValue = lazy.Regexp(`^(\{(?:[^}\r\n"]|\}\})*\})(?:[;"'\s]|$)`)
+	// earlierSetting matches a setting such as "Server=db;" at the end of a text.
+	earlierSetting = lazy.Regexp(`(?i)(server|source|host|database|catalog|dsn|driver|uid|user( ?id|name)?) ?=[^;"]*; ?$`)
+)
+
+func isInConnectionString(before string) bool {
+	before = before[max(len(before)-farthestValue, 0):]
+	return strings.HasSuffix(strings.TrimSuffix(before, " "), ";") && earlierSetting().MatchString(before)
+}
+
+func isPasswordName(name string) bool { return name == "PWD" || passwordName().MatchString(name) }
 
 // isProse reports whether a name and its value are only two words of a sentence,
 // as in "write key: value, with a space".
@@ -106,16 +137,32 @@ func urlPassword(text string, at int) (Match, bool) {
 		authority = authority[:end]
 	}
 	atSign := strings.LastIndexByte(authority, '@')
-	user, password, _ := strings.Cut(authority[:max(atSign, 0)], ":")
+	user, password := cutLogin(authority[:max(atSign, 0)])
 	if password == "" { // then the user's name may be a token
 		return Match{Start: at, End: at + len(user), Sure: isKnownToken(user) && !isStub(user)},
 			looksRandom(user) && !strings.ContainsAny(user, "{$")
 	}
-	if strings.Contains(user+password, "{") || isVariable(password) {
+	if strings.Contains(password, "${") || isReference(password) {
 		return Match{}, false
 	}
 	isLocal := words.HasAnyPrefix(authority[atSign:], "@localhost", "@127.")
 	isTrivial := len(password) < shortestPassword || password == user || password == "password" || isStub(password)
 	sure := !isTrivial && (!isLocal || looksRandom(password))
 	return Match{Start: at + atSign - len(password), End: at + atSign, Sure: sure}, true
+}
+
+// cutLogin parts a user from a password at the first colon that is in no placeholder.
+func cutLogin(login string) (user, password string) {
+	depth := 0
+	for i, c := range login {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ':' && depth <= 0:
+			return login[:i], login[i+1:]
+		}
+	}
+	return login, ""
 }
