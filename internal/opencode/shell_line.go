@@ -24,13 +24,13 @@ type shellLine struct {
 	backquoted []commandText
 }
 
-func parseShellLine(text string) (shellLine, error) {
+func parseShellLine(text string, mend mending) (shellLine, error) {
 	if len(text) > longestLine {
 		return shellLine{}, errLongLine
 	}
 	parser := shellParsers.Get().(*syntax.Parser)
 	defer shellParsers.Put(parser)
-	file, err := parser.Parse(strings.NewReader(text), "")
+	file, err := parseMended(parser, text, mend)
 	if err != nil {
 		return shellLine{}, err
 	}

@@ -24,10 +24,10 @@ func (v1) fileResource(s *Setup, path string) string {
 }
 
 func (v v1) splitLine(text string) shellParts {
-	line, err := parseShellLine(text)
+	line, err := parseShellLine(text, v1Mend)
 	// V1 makes what it can of a line that the shell will reject.
 	if mistake, found := errors.AsType[syntax.ParseError](err); found {
-		line, err = parseShellLine(text[:min(offset(mistake.Pos), len(text))])
+		line, err = parseShellLine(text[:min(offset(mistake.Pos), len(text))], v1Mend)
 	}
 	if err != nil || line.text == "" && text != "" {
 		return shellParts{commands: []commandText{{text: strings.TrimSpace(text)}}}
@@ -36,13 +36,34 @@ func (v v1) splitLine(text string) shellParts {
 	for _, s := range line.statements {
 		parts.paths = append(parts.paths, v1Paths(line, s)...)
 		if v1AsksAbout(s) {
-			parts.commands = append(parts.commands, line.between(s.start, v1End(line, s)))
+			end, inner := v1CutAtPattern(line, s)
+			parts.commands = append(parts.commands, line.between(s.start, end))
+			line.backquoted = append(line.backquoted, inner...)
 		}
 	}
 	for _, inner := range line.backquoted {
 		parts.include(v.splitLine(inner.text), inner.start)
 	}
 	return parts
+}
+
+// v1CutAtPattern is v1End for a command that may have a pattern such as !(a|b). V1 takes what is in the
+// brackets for a subshell, and the words after that for another command. Those lines are returned too.
+func v1CutAtPattern(line shellLine, s statement) (end int, lines []commandText) {
+	end = v1End(line, s)
+	for _, word := range s.words() {
+		for _, part := range word.Parts {
+			pattern, isPattern := part.(*syntax.ExtGlob)
+			if !isPattern {
+				continue
+			}
+			lines = append(lines, line.between(offset(pattern.Pattern.Pos()), offset(pattern.Pattern.End())))
+			if after := offset(pattern.End()); after < offset(s.Cmd.End()) {
+				return after, append(lines, line.between(after, end))
+			}
+		}
+	}
+	return end, lines
 }
 
 // v1AsksAbout reports whether V1 takes a statement for a command. A redirect

@@ -20,7 +20,7 @@ func (v2) fileResource(s *Setup, path string) string {
 }
 
 func (v v2) splitLine(text string) shellParts {
-	line, err := parseShellLine(text)
+	line, err := parseShellLine(text, v2Mend)
 	if err != nil || v2CannotRead(line) {
 		return shellParts{refused: true}
 	}
