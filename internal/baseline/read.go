@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -31,8 +33,8 @@ func parse(text string) (*Baseline, error) {
 		return nil, errors.New("it is empty")
 	}
 	b := &Baseline{}
-	if err := json.Unmarshal([]byte(text), b); err != nil {
-		return nil, describe(err, text)
+	if err := decode(text, b); err != nil {
+		return nil, err
 	}
 	switch {
 	case b.Version < 1:
@@ -51,18 +53,31 @@ func parse(text string) (*Baseline, error) {
 	return b, nil
 }
 
+// decode takes comments and trailing commas, which become blanks so that lines keep their numbers.
+func decode(text string, b *Baseline) error {
+	if at := strings.Index(text, "\n<<<<<<< "); at >= 0 {
+		return fmt.Errorf("line %d starts a merge conflict", lineAt(text, at+1))
+	}
+	plain := []byte(text + "\n") // a last comment needs its line's end
+	if !json.Valid(plain) {
+		var err error
+		if plain, err = hujson.Standardize(plain); err != nil {
+			return errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+		}
+	}
+	if err := json.Unmarshal(plain, b); err != nil {
+		return describe(err, text)
+	}
+	return nil
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:max(offset, 0)], "\n") }
+
 // describe says where a text is not the JSON of a baseline, in the file's own terms.
 func describe(err error, text string) error {
-	lineAt := func(offset int) int { return 1 + strings.Count(text[:max(offset, 0)], "\n") }
-	if at := strings.Index(text, "\n<<<<<<< "); at >= 0 {
-		return fmt.Errorf("line %d starts a merge conflict", lineAt(at+1))
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", lineAt(int(syntax.Offset)-1), err)
-	}
 	mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok || mistyped.Field == "" {
 		return errors.New("it is not a JSON object")
 	}
-	return fmt.Errorf("line %d: %q has the wrong type", lineAt(int(mistyped.Offset)-1), mistyped.Field)
+	return fmt.Errorf("line %d: %q has the wrong type", lineAt(text, int(mistyped.Offset)-1), mistyped.Field)
 }
