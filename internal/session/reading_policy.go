@@ -99,6 +99,15 @@ func (c *comparison) visitOpenLayouts() {
 	if len(named) > 0 {
 		c.discover(settings.Settings{Dir: c.now.Settings.Dir, Globals: named}).visitNewSide()
 	}
+	for _, global := range c.after.discovery.Globals() {
+		if c.after.Tree.StowMisplaces(global.Dir) {
+			folder := c.after.nameInSettings(global.Dir)
+			c.visitPaths(c.pairOf(c.after.discovery.DefaultPath()), Assumption{
+				If:  fmt.Sprintf("stow installs %s, which the target in .stowrc puts where OpenCode does not look", folder),
+				Pin: pinGlobals(folder),
+			})
+		}
+	}
 	// A clone is nothing but projects until someone installs it.
 	starts := c.after.discovery.StartsIfNotInstalled()
 	if len(starts) == 0 {

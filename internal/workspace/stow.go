@@ -41,7 +41,7 @@ type stowLists struct {
 var (
 	stowComment      = lazy.Regexp(`(^|\s+)#.*`)
 	stowIgnoreOption = lazy.Regexp(`(?m)^[^#\n]*?--ignore[= ]\s*(\S+)|[ \t]--ignore[= ](\S+)`)
-	stowTargetOption = lazy.Regexp(`(?m)^[^#\n]*(?:--target[= ]|-t )\s*(\S+)`)
+	stowTargetOption = lazy.Regexp(`(?m)^(?:[^#\n]*[ \t])?(?:--target[= ]|-t)\s*(\S+)`)
 )
 
 func (s *stowLists) read(name, text string) {
@@ -73,6 +73,7 @@ func (s *stowLists) readOptions(text string) {
 	s.placement.renamesDots = slices.Contains(options, "--dotfiles")
 	if target := stowTargetOption().FindStringSubmatch(text); target != nil {
 		s.placement.target = belowHome(target[1])
+		s.placement.hasTarget = true
 	}
 	s.intoConfig = path.Base(s.placement.target) == ".config"
 	for _, match := range stowIgnoreOption().FindAllStringSubmatch(text, -1) {

@@ -14,13 +14,15 @@ type StowPlacement struct {
 	target string
 	// renamesDots is set if the folder needs --dotfiles for its names, and has it.
 	renamesDots bool
+	// hasTarget is set if a .stowrc names one.
+	hasTarget bool
 }
 
 // stowHomeFolder matches the ways to name the home folder. Stow's own default is the folder above the repository.
-var stowHomeFolder = lazy.Regexp(`^(~|\$HOME|\$\{HOME\}|\.\.|/(home|Users)/[^/]+)(/|$)`)
+var stowHomeFolder = lazy.Regexp(`^(~|\$HOME|\$\{HOME\}|\.\.(/\.\.)*|/root|/(home|Users)/[^/]+)(/|$)`)
 
 func belowHome(target string) string {
-	target = strings.NewReplacer(`"`, "", "'", "").Replace(target)
+	target = strings.NewReplacer(`"`, "", "'", "", "$XDG_CONFIG_HOME", "~/.config", "${XDG_CONFIG_HOME}", "~/.config").Replace(target)
 	return stowHomeFolder().ReplaceAllString(path.Clean(target), "")
 }
 
@@ -33,10 +35,26 @@ func (t *Tree) StowPlacementOf(dir string) StowPlacement {
 	for _, folder := range ancestors(dir)[len(ancestors(t.Root))-1:] {
 		l, _ := t.savedListing(folder) // an unreadable folder has no options
 		placement.target = cmp.Or(l.dotfiles.stow.placement.target, placement.target)
+		placement.hasTarget = placement.hasTarget || l.dotfiles.stow.placement.hasTarget
 		placement.renamesDots = placement.renamesDots || l.dotfiles.stow.placement.renamesDots
 	}
 	placement.renamesDots = placement.renamesDots && strings.Contains("/"+slashPathFrom(t.Root, dir), "/dot-")
 	return placement
+}
+
+// StowMisplaces reports whether a .stowrc has a target from which no package puts a folder at ~/.config/opencode.
+func (t *Tree) StowMisplaces(dir string) bool {
+	placement := t.StowPlacementOf(dir)
+	if !placement.hasTarget {
+		return false
+	}
+	names := strings.Split(strings.ReplaceAll("/"+slashPathFrom(t.Root, dir), "/dot-", "/."), "/")
+	for packageEnd := range len(names) + 1 {
+		if belowHome(path.Join(placement.target, path.Join(names[packageEnd:]...))) == ".config/opencode" {
+			return false
+		}
+	}
+	return true
 }
 
 // MayMoveFrom reports whether a folder may no longer go where it went under an earlier placement.
