@@ -139,7 +139,8 @@ func (a *action) check(dir string) (*check.Result, error) {
 	a.exit = exitFor(result)
 	if result.Empty() {
 		a.exit = exitNothing
-		complain(fmt.Sprintf("nothing to check: %v in %s", session.ErrNothing, a.path))
+		why := cmp.Or(a.opener.WhyWithheld(a.path), fmt.Sprintf("%v in %s", session.ErrNothing, a.path))
+		complain("nothing to check: " + why)
 	}
 	return result, nil
 }

@@ -140,8 +140,8 @@ func (r *checkRun) whyNothing() string {
 		return session.ErrNothing.Error() + " on this machine"
 	}
 	for _, path := range r.options.Paths {
-		if r.opener.IsIgnoredConfig(r.opener.Abs(path)) {
-			return "git ignores " + path + "; check it with --live"
+		if why := r.opener.WhyWithheld(path); why != "" {
+			return why
 		}
 	}
 	why := fmt.Sprintf("%v in %s", session.ErrNothing, words.List(r.options.Paths))

@@ -54,7 +54,7 @@ func describeCause(pair session.Pair, change prove.Change) string {
 	case prove.CauseSkillRenamed:
 		return fmt.Sprintf("this is the skill %q under another id, which its rules do not match", change.FormerID)
 	default:
-		return "the built-in rules that apply have changed"
+		return "this changes which built-in rules apply"
 	}
 }
 

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
@@ -11,6 +12,8 @@ type Choice struct {
 	Why        string
 	// Guessed is set if nothing but the files told which generation runs.
 	Guessed bool
+	// At is the setting that names it, if one does.
+	At source.Span
 }
 
 // Choose picks V1 for files written only in its dialect, and V2 for all others.

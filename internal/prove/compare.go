@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
 
 	"ocvet/internal/opencode"
@@ -185,12 +186,19 @@ func (c *comparison) compareUsePolicies() {
 	c.record(host, diff)
 }
 
-// anyPlace is where to point when no one line is responsible.
+// anyPlace is where to point when no rule is responsible: at what shows a new generation, else at a file as a whole.
 func (c *comparison) anyPlace() source.Span {
-	for _, layer := range slices.Concat(c.after.Layers, c.before.Layers) {
-		if len(layer.Rules) > 0 {
-			return layer.Rules[0].At()
-		}
+	evidence := c.after.Dialects.V2
+	if c.after.Generation == opencode.V1 {
+		evidence = c.after.Dialects.V1
+	}
+	if at := cmp.Or(c.after.Choice.At, evidence.At); c.crossing != nil && at.File != nil {
+		return at
+	}
+	layers := slices.Concat(c.after.Layers, c.before.Layers)
+	if len(layers) > 0 {
+		withRules := slices.IndexFunc(layers, func(layer *opencode.Layer) bool { return len(layer.Rules) > 0 })
+		return layers[max(withRules, 0)].Doc.File.Start()
 	}
 	return source.Span{}
 }

@@ -79,8 +79,19 @@ func (c *comparison) blame(change Change, byRemoval bool) Blame {
 	case newIsWritten:
 		return Blame{Cause: CauseRuleDecides, At: change.NewRule.At()}
 	default:
-		return Blame{Cause: CauseBuiltIn, At: cmp.Or(change.Now.At, change.Was.At, c.anyPlace())}
+		return Blame{Cause: CauseBuiltIn, At: cmp.Or(c.folderEdit(change), change.Now.At, change.Was.At, c.anyPlace())}
 	}
+}
+
+// folderEdit returns the changed setting that names folders, if the change is about one. V1 opens those to every agent.
+func (c *comparison) folderEdit(change Change) source.Span {
+	for _, key := range []string{"references", "reference", "skills"} {
+		at := editedSetting(c.before.LastSetting(key), c.after.LastSetting(key))
+		if at.File != nil && change.Request.Action == opencode.OutsideAction {
+			return at
+		}
+	}
+	return source.Span{}
 }
 
 func (c *comparison) blameLostAgent(change Change) Blame {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -85,11 +84,10 @@ func (c *comparison) generationsOf(paths pathPair) []generationPair {
 		return []generationPair{bothAs(pinned)}
 	}
 	if c.before == nil {
-		return openGenerations(generationClues{silent: true}, cluesIn(c.after.loader, paths.after, nil))
+		return openGenerations(generationClues{silent: true}, cluesIn(c.after.loader, paths.after))
 	}
-	named := c.was.Settings.Host
-	was := cluesIn(c.before.loader, paths.before, named)
-	now := cluesIn(c.after.loader, paths.after, cmp.Or(c.now.Settings.Host, named))
+	was := cluesIn(c.before.loader, paths.before, c.was)
+	now := cluesIn(c.after.loader, paths.after, c.now, c.was)
 	return openGenerations(was, now)
 }
 

@@ -25,10 +25,13 @@ type generationClues struct {
 	hasV1Keys bool
 }
 
-// cluesIn looks at one side, whose settings may declare a generation.
-func cluesIn(loader *opencode.Loader, path *workspace.SearchPath, declared *opencode.Generation) generationClues {
-	if declared != nil {
-		return generationClues{likeliest: opencode.Choice{Generation: declared, Why: "set in the settings"}}
+// cluesIn looks at one side, unless the settings of one of the snapshots declare a generation.
+func cluesIn(loader *opencode.Loader, path *workspace.SearchPath, sides ...*Snapshot) generationClues {
+	for _, side := range sides {
+		if declared := side.Settings; declared.Host != nil {
+			choice := opencode.Choice{Generation: declared.Host, Why: "set in the settings", At: declared.HostAt}
+			return generationClues{likeliest: choice}
+		}
 	}
 	dialects := loader.Dialects(path)
 	clues := generationClues{likeliest: dialects.Choose(), hasV1Keys: dialects.V1.Key != ""}

@@ -33,6 +33,9 @@ func (o Opener) One(path string) (*opencode.Setup, error) {
 	}
 	switch len(candidates) {
 	case 0:
+		if why := o.WhyWithheld(path); why != "" {
+			return nil, fmt.Errorf("%s: %w; %s", path, ErrNothing, why)
+		}
 		return nil, fmt.Errorf("%s: %w", path, ErrNothing)
 	case 1:
 		return s.load(s.withSiblings(candidates[0])), nil

@@ -54,6 +54,9 @@ func (p Parser) Settings() (*Settings, error) {
 		Approve:       readApprovals(root.Get("approve")),
 		RequirePinned: root.Get("requirePinned").IsTrue(),
 	}
+	if s.Host != nil {
+		s.HostAt = root.Get("host").Span
+	}
 	for _, override := range root.Get("overrides").Elements() {
 		s.Overrides = append(s.Overrides, Override{
 			Paths:  texts[string](override.Get("paths")),

@@ -28,6 +28,7 @@ type Settings struct {
 	Dir string
 	// Host is nil for auto.
 	Host    *opencode.Generation
+	HostAt  source.Span
 	Exclude []string
 	Globals []string
 	// Exact is set if Globals are all the global folders. No file sets it.

@@ -205,6 +205,8 @@ const (
 
 func (t *Tree) chanceOf(dir, entry Entry, c child) chance {
 	switch {
+	case t.unlisted:
+		return surelyInstalled
 	case entry.origin.target != "":
 		listed := t.chezmoiChance(dir, entry.origin.target)
 		if t.isListedForRemoval(dir, entry.origin.target) {

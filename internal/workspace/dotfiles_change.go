@@ -56,3 +56,10 @@ func (t *Tree) takeMarks(old *Tree, dir string) {
 		}
 	}
 }
+
+// WithoutIgnoreLists returns the tree as it would be installed if stow and chezmoi had none.
+func (t *Tree) WithoutIgnoreLists() *Tree {
+	all := *t
+	all.unlisted = true
+	return &all
+}

@@ -33,6 +33,8 @@ type Tree struct {
 	outside *Tree
 	// plainNames is set where stow's and chezmoi's names mean nothing.
 	plainNames bool
+	// unlisted is set if stow's and chezmoi's ignore lists are not followed.
+	unlisted bool
 	// trackedOnly is set if git's untracked files are left out.
 	trackedOnly bool
 	// decoded, if not nil, is set once a dotfile manager's name or list has changed an entry.
