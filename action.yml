@@ -55,7 +55,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find . -type f \( -name '*.go' -o -name go.mod -o -name go.sum \) -print0 | LC_ALL=C sort -z | xargs -0 cat | git hash-object --stdin)
+        hash=$(find . -type f \( -name '*.go' -o -name '*.txt' -o -name go.mod -o -name go.sum \) -print0 | LC_ALL=C sort -z | xargs -0 cat | git hash-object --stdin)
         echo "key=ocvet-$RUNNER_OS-$RUNNER_ARCH-$hash" >> "$GITHUB_OUTPUT"
         echo "go=$(command -v go || true)" >> "$GITHUB_OUTPUT"
 
