@@ -74,6 +74,7 @@ func (r *checkRun) run(paths []string) error {
 	if err != nil {
 		return err
 	}
+	r.warnOfMisnamedSettings()
 	if result.Empty() {
 		return r.nothingToCheck(result)
 	}

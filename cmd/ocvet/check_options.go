@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"ocvet/internal/baseline"
 	"ocvet/internal/finding"
@@ -63,6 +66,17 @@ func (r *checkRun) completeOptions(paths []string) (err error) {
 		o.Baseline, err = baseline.Read(r.baseline)
 	}
 	return err
+}
+
+// warnOfMisnamedSettings speaks up where a slip in the file's name leaves its assertions unjudged.
+func (r *checkRun) warnOfMisnamedSettings() {
+	for _, dir := range r.options.Paths {
+		misnamed := filepath.Join(dir, strings.TrimSuffix(settings.FileName, "c"))
+		isMisnamed := func(path string) bool { return r.opener.Abs(path) == r.opener.Abs(misnamed) }
+		if workspace.At(misnamed).Kind == workspace.File && !slices.ContainsFunc(r.policies, isMisnamed) {
+			complain(filepath.ToSlash(misnamed) + " is not read; settings go in " + settings.FileName)
+		}
+	}
 }
 
 // readStdin makes standard input the unsaved text of the file that is being edited.

@@ -57,5 +57,9 @@ type choiceError struct {
 }
 
 func (e *choiceError) Error() string {
-	return fmt.Sprintf("%s takes %s, not %q", e.name, strings.Join(e.allowed, ", "), e.given)
+	message := fmt.Sprintf("%s takes %s, not %q", e.name, strings.Join(e.allowed, ", "), e.given)
+	if near := nearTo(e.given, e.allowed); len(near) == 1 {
+		return message + "; did you mean " + near[0] + "?"
+	}
+	return message
 }

@@ -53,6 +53,7 @@ func (a *app) diff(args []string) error {
 	if err != nil {
 		return err
 	}
+	root = a.opener.FolderFor(root)
 	if a.repo == "" {
 		root = a.opener.GitIn(root).Top
 	}

@@ -80,6 +80,9 @@ func (a *app) setup() (*opencode.Setup, *session.Installed, error) {
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {
 		if most == 0 && len(args) == 1 && c.Flags().Lookup("repo") != nil {
+			if c.Flags().Lookup("agent") != nil && workspace.At(args[0]).Kind == workspace.Missing {
+				return fmt.Errorf("%s takes no argument; for an agent, write --agent %s", c.Name(), args[0])
+			}
 			return fmt.Errorf("%s takes no argument; for a repository, write --repo %s", c.Name(), args[0])
 		}
 		if len(args) < least || len(args) > most {

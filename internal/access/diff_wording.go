@@ -77,6 +77,8 @@ func describeDoubt(doubt prove.Doubt) string {
 		return "this has changed, and the skills and scripts in it cannot be seen from the repository"
 	case prove.DoubtInstallInput:
 		return "this has changed, and the rules that chezmoi installs depend on it"
+	case prove.DoubtInstallStep:
+		return "this has changed, and the configs or agents that it may write as it is installed cannot be seen"
 	case prove.DoubtRemoval:
 		return "this makes chezmoi delete configs or agents from the home folder, and their rules cannot be seen"
 	case prove.DoubtCommandAgent:

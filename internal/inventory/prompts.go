@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/secrets"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
@@ -17,15 +18,15 @@ import (
 func (l *lister) privatePrompts() {
 	for _, list := range l.each("instructions") {
 		for _, value := range list.items() {
-			name := strings.Replace(written(value.Node), "{env:HOME}", "~", 1)
-			if !strings.Contains(name, "://") && !strings.HasPrefix(name, "{") {
-				l.addIfPrivate(name, l.Instructions, value.Span)
-			}
+			l.addPathIfPrivate(value.Node, l.Instructions)
 		}
 	}
 	for _, layer := range l.Layers {
 		if layer.IsConfig() && len(layer.Doc.Placeholders) > 0 {
 			l.placeholdersInPrompts(layer)
+		}
+		for _, folder := range layer.SkillPaths() {
+			l.addPathIfPrivate(folder, l.Find)
 		}
 	}
 	for _, dir := range slices.Concat(l.SearchPath.Globals, l.SearchPath.Projects) {
@@ -34,6 +35,18 @@ func (l *lister) privatePrompts() {
 				l.add(Prompt, name, filepath.ToSlash(l.Tree().LinkTarget(file.Path)), l.StartOf(file))
 			}
 		}
+	}
+}
+
+// skillsReadAnyway are the folders of the home folder from which OpenCode loads skills unasked.
+var skillsReadAnyway = []string{"~/.claude/skills", "~/.agents/skills", "~/.config/opencode/skill"}
+
+// addPathIfPrivate leaves out what is or may be an address, since that is a remote source.
+func (l *lister) addPathIfPrivate(value *source.Node, find func(string) workspace.Entry) {
+	name := strings.Replace(written(value), "{env:HOME}", "~", 1)
+	isReadAnyway := words.HasAnyPrefix(path.Clean(name), skillsReadAnyway...)
+	if !strings.Contains(name, "://") && !strings.HasPrefix(name, "{") && !isReadAnyway {
+		l.addIfPrivate(name, find, value.Span)
 	}
 }
 

@@ -105,6 +105,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	run.doubtTargets()
 	run.doubtInstallInputs()
 	run.doubtRemovals()
+	run.doubtInstallSteps()
 	run.doubtUnknownRules()
 	return run.Comparison
 }

@@ -48,6 +48,29 @@ func (c *comparison) doubtRemovals() {
 	}
 }
 
+// doubtInstallSteps records each script or archive that may write rules, and whose text only one side has.
+func (c *comparison) doubtInstallSteps() {
+	// Every project is stacked on the same home folder.
+	if c.after.SearchPath.Role == workspace.Project {
+		return
+	}
+	before := c.before.Tree().InstallSteps(c.before.SearchPath)
+	after := c.after.Tree().InstallSteps(c.after.SearchPath)
+	doubted := map[string]bool{}
+	doubt := func(s *opencode.Setup, files, others []*source.File) {
+		for _, file := range files {
+			isSame := func(other *source.File) bool { return other.Text == file.Text }
+			if path := pathInTree(s, file); !doubted[path] && !slices.ContainsFunc(others, isSame) {
+				doubted[path] = true
+				// The place has no text, as an archive's is not for people.
+				c.Doubts = append(c.Doubts, Doubt{Kind: DoubtInstallStep, At: s.StartOf(workspace.Entry{Real: file.Real})})
+			}
+		}
+	}
+	doubt(c.after, after, before)
+	doubt(c.before, before, after)
+}
+
 // installInputs returns those files by their path in the tree, or nil if no layer depends on any.
 func installInputs(s *opencode.Setup) map[string]*source.File {
 	var inputs map[string]*source.File

@@ -26,6 +26,8 @@ const (
 	DoubtUnseenSkills DoubtKind = "unseen-skills"
 	// DoubtInstallInput means that a file has changed from which chezmoi makes or picks a config.
 	DoubtInstallInput DoubtKind = "install-input"
+	// DoubtInstallStep means that a script or an archive has changed from which a dotfile manager may write rules.
+	DoubtInstallStep DoubtKind = "install-step"
 	// DoubtRemoval means that chezmoi now deletes files from the home folder that may hold rules.
 	DoubtRemoval DoubtKind = "removal"
 	// DoubtCommandAgent means that a command's agent has changed to or from a value that cannot be seen.

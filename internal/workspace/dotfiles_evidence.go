@@ -54,7 +54,9 @@ func (d *Discovery) holdsDotfiles(dir Entry, depth int) bool {
 	}
 	entries, _ := d.Tree.List(dir)
 	return slices.ContainsFunc(entries, func(entry Entry) bool {
-		name, isHidden := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(entry.Name), "dot-"), ".")
+		// With nothing else to show a source, only the names of its folders have been read as chezmoi does.
+		name := strings.ToLower(chezmoiName(child{name: entry.Name, kind: entry.Kind}).name)
+		name, isHidden := strings.CutPrefix(strings.Replace(name, "dot-", ".", 1), ".")
 		stem, ending, _ := strings.Cut(name, ".")
 		isConfigFolder := depth == 0 || strings.HasSuffix(dir.Name, "config")
 		isDotfile := slices.Contains(dotfileNames, stem) && ending != "md" && (isHidden || isConfigFolder)

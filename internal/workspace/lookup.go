@@ -38,8 +38,11 @@ func (t *Tree) installedAs(dir, wanted Entry, hops int) Entry {
 			continue
 		}
 		entry := t.enter(dir, l.seen(c), hops)
-		if !found.Kind.exists() || entry.why == errAlternate {
+		switch {
+		case !found.Kind.exists() || entry.why == errAlternate:
 			found = entry
+		case found.Kind == File && entry.Kind == File && entry.FromChezmoi():
+			found = entry.unknown(errTwoSources)
 		}
 	}
 	return t.orExternal(dir, found)

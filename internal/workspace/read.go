@@ -101,6 +101,9 @@ func (t *Tree) read(e Entry, limit int) (string, error) {
 	switch e.Kind {
 	case File:
 		text, err := t.holding(e.Real).store.read(e.Real, limit)
+		if isSealed(text) && !t.Live() {
+			return "", errSealed
+		}
 		return text, Cause(err)
 	case Missing:
 		return "", fs.ErrNotExist

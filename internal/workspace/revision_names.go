@@ -43,7 +43,12 @@ func (e Environment) nearRevision(root, name string) string {
 	if other := otherMainBranch[name[:end]]; near == "" && slices.Contains(known, other) {
 		near = other
 	}
-	if near == "" || near == name[:end] {
+	switch {
+	case At(e.Abs(name)).Kind == File:
+		return "; to compare a file, write it after --"
+	case near == name[:end] && end < len(name):
+		return "; the history does not go back so far, and a shallow clone may need git fetch --unshallow"
+	case near == "" || near == name:
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", near+name[end:])

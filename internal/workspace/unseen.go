@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // ErrUnknown is the error of reading what the repo view cannot see.
@@ -26,6 +27,8 @@ const (
 	errExternal      unknownError = "chezmoi downloads files that this names"
 	errAlternate     unknownError = "yadm picks one of its alternates on each machine"
 	errSubmodule     unknownError = "it is a submodule, whose files are not here"
+	errTwoSources    unknownError = "chezmoi stops, since another file of its source has the same target"
+	errSealed        unknownError = "git has it only encrypted, or as a pointer to a large file"
 	errSparse        unknownError = "the sparse checkout leaves it out"
 )
 
@@ -57,11 +60,26 @@ func (t *Tree) digestUnseen(digest io.Writer, path string) {
 			return
 		}
 		isAlternate := strings.HasPrefix(c.name, name+alternateMark)
-		isPlain := c.kind == Dir || c.kind == File && chezmoiName(c).form == asCopy && !isExternalsFile(path)
-		if isAlternate || c.name == name && !isPlain {
+		if isAlternate || c.name == name && !t.showsItsContents(path, c) {
 			t.digest(digest, l.dir, l.seen(c))
 		}
 	}
+}
+
+func (t *Tree) showsItsContents(path string, c child) bool {
+	if c.kind != File {
+		return c.kind == Dir
+	}
+	head, _ := t.store.read(path, sealSize) // a file that cannot be read has no seal
+	return chezmoiName(c).form == asCopy && !isExternalsFile(path) && !isSealed(head)
+}
+
+// sealSize is enough of a file for isSealed.
+const sealSize = 64
+
+// isSealed reports whether a text is what git-crypt, transcrypt or Git LFS gives git in place of a file.
+func isSealed(text string) bool {
+	return words.HasAnyPrefix(text, "\x00GITCRYPT\x00", "U2FsdGVkX1", "version https://git-lfs.github.com/spec/")
 }
 
 func (t *Tree) digest(digest io.Writer, dir string, c child) {
