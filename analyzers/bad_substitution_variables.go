@@ -66,6 +66,7 @@ func (p *Pass) checkNearPlaceholder(n *source.Node) {
 		At:      n.Span,
 		Message: fmt.Sprintf("OpenCode does not take %s for a variable, and passes it on as text", match[0]),
 		Advice:  fmt.Sprintf("write {env:%s}", cmp.Or(match[1:]...)),
+		Habit:   "near placeholder",
 	})
 }
 

@@ -3,6 +3,7 @@ package analyzers
 import (
 	"slices"
 
+	"ocvet/internal/catalogue"
 	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
@@ -24,6 +25,9 @@ var bypassedRule = register(&Analyzer{
 			"altogether, redirects, grep, rare flags, project code, the agent's own config, named subagents, and " +
 			"delegation by an agent whose name or description says that this is its job. So is a route around " +
 			"an ask for all commands, or around one that only repeats it and overrides no allow.\n\n" +
+			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
+			"`curl` and `python`, " +
+			"unless `edit`, `read` or `webfetch` is denied altogether and by name.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -79,7 +83,7 @@ func (p *Pass) causeOf(l leak) opening {
 	// Beside an open shell, no other route matters.
 	case !isWritten || p.search().OpenShell(l.Agent) != nil:
 		return opening{level: finding.Note}
-	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Bypass):
+	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Bypass) && !p.isChosenException(l):
 		return opening{rule: opener, level: finding.Warning}
 	default:
 		return opening{rule: opener, level: finding.Note}
@@ -103,6 +107,18 @@ func (p *Pass) isTrusted(bypass routes.Bypass) bool {
 	}
 }
 
+// isChosenException reports whether a command such as cp or python was allowed for what it does.
+// Only a deny of the whole tool that does the same says otherwise.
+func (p *Pass) isChosenException(l leak) bool {
+	if l.route.Form == nil {
+		return false
+	}
+	entry := catalogue.Lookup(l.route.Form.Command)
+	namesTool := l.Rule.Action == l.Request.Action && l.Rule.Action != p.Generation.Shell
+	deniesTool := namesTool && l.Rule.Effect == policy.Deny && isCatchAll(l.Rule)
+	return entry != nil && entry.Overt && !deniesTool
+}
+
 // repeatsDefaultAsk reports whether a rule asks about commands that the agent's catch-all asks about anyway.
 func (p *Pass) repeatsDefaultAsk(agent *opencode.Agent, r *opencode.Rule) bool {
 	if r.Effect != policy.Ask {
@@ -123,7 +139,12 @@ func (p *Pass) repeatsDefaultAsk(agent *opencode.Agent, r *opencode.Rule) bool {
 // delegatesPastLock reports whether an agent that is denied both edits and the shell has another make an edit.
 func (p *Pass) delegatesPastLock(l leak) bool {
 	isLocked := l.Rule.Effect == policy.Deny && l.Rule.Resource == "*" && !l.Agent.Offered(p.Generation.Shell)
-	return isLocked && l.Request.Action == "edit" && l.route.Kind == routes.Subagent && l.route.Plain
+	// An agent whose own allows are shadowed was meant to have a shell.
+	allowsCommand := func(r *opencode.Rule) bool {
+		return r.Effect == policy.Allow && r.Action == p.Generation.Shell && !isCatchAll(r)
+	}
+	return isLocked && l.Request.Action == "edit" && l.route.Kind == routes.Subagent && l.route.Plain &&
+		!slices.ContainsFunc(l.Agent.Own, allowsCommand)
 }
 
 var (

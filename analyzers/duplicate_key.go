@@ -10,7 +10,7 @@ var _ = register(&Analyzer{
 		ID: "duplicate-key", Level: finding.Warning, Security: true,
 		Summary: "A key written twice in one object, of which only the last counts.",
 		Doc: "The last value wins and takes the place of the first. It is an error if a restriction is lost. " +
-			"`--fix` removes a repeat that has the same value.",
+			"A repeat that has the same value is a note, and `--fix` removes it.",
 	},
 	Bad: config(`{
   "permissions": [{ "action": "shell", "resource": "git push *", "effect": "deny" }],
@@ -33,6 +33,7 @@ func duplicateKey(fact *opencode.DuplicateKey) finding.Finding {
 	if !fact.Earlier.Equal(fact.Later) {
 		return f
 	}
+	f.Level = finding.Note
 	f.Advice = "remove this one"
 	f.Fix = repair(f.Advice, fact.Doc.Remove(fact.Later))
 	if f.Fix != nil {

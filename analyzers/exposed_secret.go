@@ -57,8 +57,13 @@ var privateContents = map[opencode.PrivateKind]string{
 	opencode.ConfigCopy:  "a copy of the config, with a key in it",
 }
 
+// labelledVariable is a variable's name in another tool's syntax, which bad-substitution reports.
+var labelledVariable = lazy.Regexp(`^(env:|process\.env\.)[A-Z_][A-Z\d_]*$`)
+
 func sureSecrets(text string) []secrets.Match {
-	return slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool { return !m.Sure })
+	return slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool {
+		return !m.Sure || labelledVariable().MatchString(text[m.Start:m.End])
+	})
 }
 
 var filledLogin = lazy.Regexp(`"(refresh|access)"\s*:\s*"\w`)

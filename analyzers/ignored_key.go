@@ -18,7 +18,9 @@ var _ = register(&Analyzer{
 			"names what hides it, such as a long dash for a fence or an invisible character.\n\n" +
 			"It is an error if a restriction is lost, and a note if the key does no harm, as `author` or `tags` " +
 			"in an agent's file. So is a remark at the top of a config that has real settings too: plain text " +
-			"under a word, such as `maintainer`, that is no setting of OpenCode or of another coding agent.",
+			"under a word, such as `maintainer`, that is no setting of OpenCode or of another coding agent. " +
+			"So are ignored rules that others already say, `write: true` beside `edit: false`, and " +
+			"`patch: false` before `edit: true`.",
 	},
 	Bad:  config(`{ "permissions": { "bash": { "git push *": "deny" } } }`),
 	Good: rules("deny shell git push *"),
@@ -30,14 +32,20 @@ func findIgnoredKeys(p *Pass) {
 		if fact.Layer.Kind == opencode.CommandFile {
 			p.checkCommandKey(fact)
 		} else {
-			p.reportDropped(fact.Details(), unrecognisedKey(fact))
+			f := unrecognisedKey(fact)
+			if p.onlyRepeatsRules(fact) {
+				f.Level = finding.Note
+			}
+			p.reportDropped(fact.Details(), f)
 		}
 	}
 	reportEach(p, idleKey)
 	reportEach(p, rejectedHolder)
 	reportEach(p, refusedList)
 	reportEach(p, replacedEntry)
-	reportEach(p, overriddenTool)
+	for fact := range opencode.FactsOf[*opencode.OverriddenTool](p.Setup) {
+		p.checkOverriddenTool(fact)
+	}
 	reportEach(p, ruleAsOption)
 	reportEach(p, hiddenFrontmatter)
 	reportEach(p, keylessFrontmatter)

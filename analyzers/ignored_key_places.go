@@ -19,7 +19,19 @@ func (p *Pass) checkCommandKey(fact *opencode.UnrecognisedKey) {
 		p.reportDropped(fact.Details(), f)
 		return
 	}
-	p.checkRulesOutOfPlace(fact.Problem.Node, "command", `name an agent that has these rules in "agent"`)
+	const advice = `name an agent that has these rules in "agent"`
+	n := fact.Problem.Node
+	// It is a note, since Claude Code may read the same file, and there the key only saves prompts.
+	if n.Name() == "allowed-tools" {
+		p.Report(finding.Finding{
+			At:      n.Head(),
+			Level:   finding.Note,
+			Message: fmt.Sprintf("OpenCode ignores %q, so the command has all the access of its agent", n.Name()),
+			Advice:  advice,
+			Habit:   n.Name(),
+		})
+	}
+	p.checkRulesOutOfPlace(n, "command", advice)
 }
 
 // checkRulesOutOfPlace finds restrictions in the frontmatter of something that has no rules.

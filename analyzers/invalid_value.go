@@ -20,10 +20,11 @@ var _ = register(&Analyzer{
 			"- A provider with a mistyped name, or one of your own with no models, no address or a wrong one\n" +
 			"- A default agent that is a subagent, a temperature out of range, or `{{args}}` in a command\n" +
 			"- A command that needs a shell: a whole line as one word, `~`, `&&` or `NAME=value`\n" +
+			"- A theme that is not there, or a plugin with an empty name\n" +
 			"- An address with no scheme, or a timeout in seconds\n" +
 			"- A formatter with no command or no extensions, or an extension with no dot or with two\n\n" +
-			"It is a note if a plugin could supply what is missing, or if the entry is switched off, as a " +
-			"language server with an empty `command` is.",
+			"It is a note if a plugin or an unseen file could supply what is missing, or if the entry is switched " +
+			"off, as a language server with an empty `command` is.",
 	},
 	Bad:  config(`{ "mcp": { "docs": { "type": "local", "command": "docs-server --stdio" } } }`),
 	Good: config(`{ "mcp": { "docs": { "type": "local", "command": ["docs-server", "--stdio"] } } }`),
@@ -43,6 +44,7 @@ func findInvalidValues(p *Pass) {
 	for _, layer := range p.freshLayers {
 		p.checkSampling(layer)
 		p.checkTemplates(layer)
+		p.checkPluginNames(p.ListedPlugins(layer))
 	}
 }
 
@@ -55,6 +57,7 @@ func (p *Pass) reportRejectedValues() {
 				continue
 			}
 			f.Advice = `write "type": "local", and one "command" list with the program and its arguments`
+			f.Habit = "pasted server"
 		}
 		if unit.Get("enabled").IsFalse() || unit.Get("disabled").IsTrue() {
 			f.Level = finding.Note
@@ -69,7 +72,9 @@ func isPastedServer(entry *source.Node) bool {
 }
 
 func (p *Pass) checkTerminalValues() {
+	p.checkPluginNames(p.TerminalPlugins())
 	for _, config := range p.TerminalConfigs() {
+		p.checkThemeName(config)
 		for _, problem := range config.Problems {
 			if problem.Rejects() {
 				f := whyUnfit(problem)

@@ -87,7 +87,7 @@ func TestAMistakeThatManyEntriesRepeatIsOneFinding(t *testing.T) {
 		"a": { "command": ["a"] }, "b": { "command": ["b"] }, "c": { "command": ["c"] }, "d": { "command": ["d"] }
 	} }`}
 	for _, name := range []string{"a", "b", "c", "d"} {
-		files[".opencode/agents/"+name+".md"] = "---\ntools:\n  write: true\n  edit: false\n---\n"
+		files[".opencode/agents/"+name+".md"] = "---\ntools:\n  edit: true\n  patch: false\n---\n"
 	}
 	merged, _ := checkFiles(t, files)
 	if got := finding.Count(merged, finding.Warning); got != 2 {

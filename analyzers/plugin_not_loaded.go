@@ -36,6 +36,8 @@ func findPluginsNotLoaded(p *Pass) {
 			p.checkPluginForm(file)
 		case ".mjs", ".cjs", ".mts":
 			p.checkPluginExtension(file)
+		case ".py", ".sh", ".rb", ".lua", ".go", ".jsx", ".tsx":
+			p.checkOtherLanguage(file)
 		}
 	}
 	for _, layer := range p.Layers {
@@ -68,9 +70,14 @@ func isModule(file workspace.Entry) bool {
 func hasModuleExtension(name string) bool { return path.Ext(name) == ".js" || path.Ext(name) == ".ts" }
 
 func (p *Pass) isListedPlugin(file workspace.Entry) bool {
-	isIt := func(plugin opencode.ListedPlugin) bool { return plugin.File.Real == file.Real }
 	return slices.ContainsFunc(p.Layers, func(layer *opencode.Layer) bool {
-		return slices.ContainsFunc(p.ListedPlugins(layer), isIt)
+		return slices.ContainsFunc(p.ListedPlugins(layer), func(plugin opencode.ListedPlugin) bool {
+			// V1 takes any name that starts with a dot for a path, as in .opencode/plugin/bell.mjs.
+			if p.Generation == opencode.V1 && strings.HasPrefix(plugin.Spec.Text, ".") {
+				return p.Tree().Find(layer.Dir, plugin.Spec.Text).Real == file.Real
+			}
+			return plugin.File.Real == file.Real
+		})
 	})
 }
 
@@ -167,4 +174,30 @@ func (p *Pass) checkPluginExtension(e workspace.Entry) {
 			Advice:  "rename it",
 		})
 	}
+}
+
+// checkOtherLanguage finds a program among the plugins that no module or config names.
+func (p *Pass) checkOtherLanguage(e workspace.Entry) {
+	stem := strings.TrimSuffix(e.Name, path.Ext(e.Name)) // an import may leave out the extension
+	modules := slices.DeleteFunc(p.FilesIn("plugin", "plugins", "tool", "tools"), func(other workspace.Entry) bool {
+		return !isModule(other)
+	})
+	isInModule := func(module workspace.Entry) bool { return strings.Contains(p.Text(module).Text, stem) }
+	isInLayer := func(layer *opencode.Layer) bool { return strings.Contains(layer.Doc.File.Text, e.Name) }
+	isForTerminal := func(plugin opencode.ListedPlugin) bool { return strings.Contains(plugin.Spec.Text, e.Name) }
+	if e.Kind != workspace.File || slices.ContainsFunc(modules, isInModule) || slices.ContainsFunc(p.Layers, isInLayer) ||
+		slices.ContainsFunc(p.TerminalPlugins(), isForTerminal) {
+		return
+	}
+	f := finding.Finding{
+		At:      p.StartOf(e),
+		Message: "OpenCode loads only .js and .ts files from this folder",
+		Advice:  "run it from a plugin that is one, or move it out of the folder",
+		Habit:   "other language",
+	}
+	// Beside plugins that work, it is more likely a script for their author. JSX may be for the terminal.
+	if len(modules) > 0 || strings.HasSuffix(e.Name, "sx") {
+		f.Level = finding.Note
+	}
+	p.Report(f)
 }

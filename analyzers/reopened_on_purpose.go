@@ -37,7 +37,7 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 	switch {
 	case !covers(p.prover, opener, restriction):
 		return !isGuardAcross(p, restriction, opener)
-	case isRestrictedAgain(p, o):
+	case isRestrictedAgain(p, o), onlyHidesNames(restriction):
 		return true
 	case restriction.Effect == policy.Ask:
 		// Whoever lifts the prompt for a whole tool means to be asked nothing.
@@ -52,6 +52,11 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 	// One agent gets back exactly what was denied.
 	isOneName := opener.Action == opencode.SkillAction || opener.Action == p.Generation.Subagent
 	return isCatchAll(opener) || isOneName || hasOwnCatchAll(p, opener)
+}
+
+// onlyHidesNames reports whether a rule is for some listings of files, which show no contents.
+func onlyHidesNames(r *opencode.Rule) bool {
+	return (r.Action == "glob" || r.Action == "list") && !isCatchAll(r)
 }
 
 // namesSameCommand reports whether two patterns differ at most in how they let arguments follow.

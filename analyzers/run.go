@@ -115,6 +115,7 @@ func (r *run) check(setup *opencode.Setup) []*finding.Finding {
 	pass.runIfOn(assertionFailed)
 	pass.runIfOn(bypassedRule)
 	r.findings = append(r.findings[:earlier], mostSpecific(r.findings[earlier:])...)
+	pass.quietenSwitchedOff(r.findings[earlier:])
 	if r.prover.Exhausted() {
 		reportExhausted(pass.as(undecided))
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -14,8 +15,8 @@ var _ = register(&Analyzer{
 		ID: "shadowed-rule", Level: finding.Warning, Security: true,
 		Summary: "A rule that never applies, because later rules cover it and say otherwise.",
 		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It " +
-			"is an error if a deny becomes an allow. `--unsafe-fixes` moves a dead restriction after its " +
-			"shadow.\n\n" +
+			"is an error if a deny becomes an allow, and a note for a bare command that does nothing, such as `rm`, " +
+			"and still asks. `--unsafe-fixes` moves a dead restriction after its shadow.\n\n" +
 			"A rule that covers several, such as a `*` that comes last, gets one finding for them all.\n\n" +
 			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the " +
 			"global `*`. If two files have the same keys, as an agent's entry in `opencode.json` and its Markdown " +
@@ -46,6 +47,10 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder) {
 	}
 	if r.Effect == policy.Deny && winner.Effect == policy.Allow {
 		f.Level = finding.Error
+	}
+	isIdleCommand := r.Action == p.Generation.Shell && intent.IsUselessAlone(r.Resource)
+	if isIdleCommand && winner.Effect.Restricts() || switchesOffOnlyPatch(r) {
+		f.Level = finding.Note
 	}
 	overrides := fmt.Sprintf("%s comes later and overrides %s, so %s", winner, r, result)
 	keys := order.decidingElsewhere(r, winner)

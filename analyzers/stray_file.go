@@ -18,7 +18,7 @@ var _ = register(&Analyzer{
 			"a skill.\n\n" +
 			"OpenCode never looks at a config under another name, such as `.opencode.json`, `settings.json` or " +
 			"`opencode.yaml`. Nor does it read `.opencodeignore`, `.opencode/AGENTS.md`, a `rules`, `subagents` or " +
-			"misspelt folder, or an agent whose file does not end in `.md`.\n\n" +
+			"misspelt folder, `~/.config/.opencode`, or an agent whose file does not end in `.md`.\n\n" +
 			"To keep such a file, name it under `exclude` in the settings.",
 	},
 	Bad:  Example{}.with("agents/README.md", "My agents."),

@@ -45,6 +45,9 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 	case opencode.AboveGlobalFolder:
 		f.Message = "OpenCode reads " + file.Path + " only if it is started in that folder"
 		f.Advice = "move it to .config/opencode"
+	case opencode.InDottedGlobalFolder:
+		f.Message = "OpenCode reads " + file.Path + " only if it is started in .config"
+		f.Advice = "move what it holds to .config/opencode, which has no second dot"
 	case opencode.MisnamedFolder:
 		f.Advice = fmt.Sprintf("rename the folder to %q", file.Meant)
 	case opencode.IgnoreFile:

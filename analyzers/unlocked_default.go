@@ -21,8 +21,9 @@ var _ = register(&Analyzer{
 			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
 			"by default where it is safe, so such a rule can often just go.\n\n" +
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
-			"own, and if a config's only rule allows everything, as `\"permission\": \"allow\"` does. So is the lost " +
-			"prompt for `.env` in a config that allows the whole shell and restricts nothing.\n\n" +
+			"own. In a config that allows the shell but for single commands, the lost prompt for `.env` is a note " +
+			"too. So is the unlocked `plan` there, if the config allows every action or restricts nothing, and does " +
+			"not set that agent up.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
@@ -136,7 +137,7 @@ func unlockedAgents(p *Pass, r *opencode.Rule) []unlocking {
 	if r.Effect == policy.Allow && coversAnyFile(p, r, "edit") {
 		u.fix = restoreEditDeny(p, r, ids[0])
 		// Plan is the one that people rely on to change nothing.
-		if slices.Contains(ids, "plan") && !onlyAllowsAll(r) {
+		if slices.Contains(ids, "plan") && !allowsAllOnPurpose(p, r) {
 			u.level = finding.Warning
 		}
 	}
@@ -170,17 +171,24 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 	return nil
 }
 
-// wantsNoPrompts reports whether the top-level rules of an allow's file restrict nothing, and allow the whole shell.
+// wantsNoPrompts reports whether the top-level rules of an allow's file open the shell, but for single commands.
+// That file then does not stop "cat .env" either.
 func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
-	own := slices.DeleteFunc(slices.Clone(p.Top), func(r *opencode.Rule) bool { return r.Layer != allow.Layer })
-	restricts := func(r *opencode.Rule) bool { return r.Effect != policy.Allow }
-	opensShell := func(r *opencode.Rule) bool { return isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell) }
-	return !slices.ContainsFunc(own, restricts) && slices.ContainsFunc(own, opensShell)
+	for _, r := range slices.Backward(p.Top) {
+		if r.Layer == allow.Layer && isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell) {
+			return r.Effect == policy.Allow
+		}
+	}
+	return false
 }
 
-// onlyAllowsAll reports whether an allow is for every request, and is all that its file says about permissions.
-func onlyAllowsAll(allow *opencode.Rule) bool {
-	return len(allow.Layer.Rules) == 1 && isCatchAll(allow) && allow.Scope.Action.MatchesAll()
+// allowsAllOnPurpose reports whether an allow's file leaves the shell open, and either allows every action or
+// restricts nothing. Whoever also sets up plan relies on it, unless one rule for everything is all that they wrote.
+func allowsAllOnPurpose(p *Pass, allow *opencode.Rule) bool {
+	own := slices.DeleteFunc(slices.Clone(p.Top), func(r *opencode.Rule) bool { return r.Layer != allow.Layer })
+	restricts := slices.ContainsFunc(own, func(r *opencode.Rule) bool { return r.Effect != policy.Allow })
+	setsUpPlan := p.Agent("plan").At.File != nil
+	return wantsNoPrompts(p, allow) && (len(own) == 1 || !setsUpPlan && (allow.Scope.Action.MatchesAll() || !restricts))
 }
 
 // asksByDefault reports whether OpenCode's own prompt is what other agents get.

@@ -37,6 +37,8 @@ var _ = register(&Analyzer{
 			"| `./x`, `x/` | Paths are cleaned, and name files | `x`, `x/*` |\n" +
 			"| `**/.env` | It needs a slash, so misses the top level | `.env` as well |\n" +
 			"| `~/x/*` for `read` or `edit` in V1 | V1 sees paths relative to the git root | `*/x/*` and `x/*` |\n" +
+			"| `C:\\x\\*` for `read` or `edit` in V1 | V1 sees full paths only on another drive than the project's | " +
+			"`*/x/*` |\n" +
 			"| `~/x` for `external_directory` | The request is always `FOLDER/*` | `~/x/*` |\n" +
 			"| `example.com/*` for `webfetch` | The request is a whole URL | `https://example.com/*` |",
 	},
@@ -59,6 +61,8 @@ func findUnmatchablePatterns(p *Pass) {
 				reportNegation(p, r, pattern)
 			case isForFilesUnderGrep(r, pattern):
 				checkGrepPattern(p, r)
+			case p.Generation.RelativePaths && opencode.IsFileAction(r.Action) && drivePath().MatchString(pattern):
+				checkDrivePath(p, r, pattern)
 			case isForToolArguments(p, r):
 				checkToolArguments(p, r)
 			case isNotOneCommand(p, r, pattern):

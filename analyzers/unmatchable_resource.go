@@ -37,9 +37,26 @@ func isForFilesUnderGrep(r *opencode.Rule, pattern string) bool {
 }
 
 func checkGrepPattern(p *Pass, r *opencode.Rule) {
-	checkWholeTool(p, r, "a grep rule sees the text that is searched for, and never the file", finding.Finding{
+	f := finding.Finding{
 		Advice: `no rule keeps grep out of one file, so ask before grep "*" or deny it`,
 		Habit:  "grep",
+	}
+	if isInGuardedFolder(p, r) {
+		f.Level = finding.Note
+		f.Advice = "remove it, since external_directory guards that folder"
+	}
+	checkWholeTool(p, r, "a grep rule sees the text that is searched for, and never the file", f)
+}
+
+// isInGuardedFolder reports whether a pattern is for an outside path, which external_directory restricts as much.
+func isInGuardedFolder(p *Pass, r *opencode.Rule) bool {
+	_, isOutside := opencode.BelowRoot(r.Resource, p.SearchPath.Home)
+	folder := strings.TrimSuffix(strings.TrimRight(r.Resource, "*"), "/")
+	return slices.ContainsFunc([]string{folder, path.Dir(folder)}, func(folder string) bool {
+		scope := p.Scope(opencode.OutsideAction, p.Generation.Expand(opencode.OutsideAction, folder+"/*", p.SearchPath.Home))
+		effect, decider := p.decide(p.agentOf(r.Agent), scope.Sample())
+		namesFolder := decider != nil && decider.Plain() && !isCatchAll(decider)
+		return !effect.Weaker(r.Effect) && (isOutside || namesFolder)
 	})
 }
 

@@ -87,7 +87,7 @@ func checkSpelling(p *Pass, r *opencode.Rule, pattern string) {
 	case missed:
 		f.Message = missMessage(r, cause, request, effect)
 		f.Advice, f.Fix = adviseOnPattern(p, r, reading)
-		if costsLittle(r, reading, effect) {
+		if costsLittle(r, reading, effect) || hasRelativeTwin(p, r, reading) {
 			f.Level = finding.Note
 		}
 	case slices.ContainsFunc(reading.Slips, intent.Slip.IsMangling):
@@ -115,6 +115,15 @@ func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect)
 	default:
 		return false
 	}
+}
+
+// hasRelativeTwin reports whether an allow of a full path stands beside one that spells the path as V1 sees it.
+func hasRelativeTwin(p *Pass, r *opencode.Rule, reading intent.Reading) bool {
+	rest, isFull := opencode.BelowRoot(reading.Outside, p.SearchPath.Home)
+	return isFull && r.Effect == policy.Allow && slices.ContainsFunc(r.Layer.Rules, func(other *opencode.Rule) bool {
+		isAlike := other.Agent == r.Agent && other.Action == r.Action && other.Effect == r.Effect
+		return isAlike && strings.HasPrefix(other.Resource, "../") && strings.HasSuffix(other.Resource, "/"+rest)
+	})
 }
 
 func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string, *finding.Fix) {

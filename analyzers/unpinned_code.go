@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/inventory"
@@ -27,7 +28,8 @@ var _ = register(&Analyzer{
 
 func findUnpinnedCode(p *Pass) {
 	for _, entry := range inventory.Configured(p.Setup) {
-		if download, floats := entry.Floating(); floats && entry.State == inventory.On {
+		download, floats := entry.Floating()
+		if floats && entry.State == inventory.On && strings.TrimSpace(download.Name) != "" {
 			message := fmt.Sprintf("%s takes whatever version of %q is newest", entry, download.Name)
 			p.Report(aboutEntry(entry, message, howToPin(download)))
 		}

@@ -19,7 +19,9 @@ type Entry struct {
 	Command string
 	// Harmless means that the command only looks or reports, apart from its forms.
 	Harmless bool
-	Forms    []Form
+	// Overt means that whoever allows the command knows that it changes files, fetches or runs code.
+	Overt bool
+	Forms []Form
 
 	// partial means that some arguments make the command do more than its forms show.
 	partial  bool

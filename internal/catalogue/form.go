@@ -54,7 +54,7 @@ type Form struct {
 	Effect  Effect
 	// Line is a shell line with slots, which Fill replaces.
 	Line string
-	// Rare means that the form needs a flag or a trick that few people know.
+	// Rare means that the form needs a flag or a trick that few people know, or would use for this.
 	Rare bool
 	// Silent means that a Run form hides the output of what it runs.
 	Silent bool

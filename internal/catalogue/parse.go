@@ -64,6 +64,8 @@ func addFact(entries []*Entry, fact string) error {
 		switch head {
 		case "harmless":
 			entry.Harmless = true
+		case "overt":
+			entry.Overt = true
 		case "partial":
 			entry.partial = true
 		case "with":

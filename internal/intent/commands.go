@@ -77,6 +77,8 @@ var (
 	}
 	// endWithVerb take what to do as their last word, as in service nginx stop.
 	endWithVerb = []string{"service", "rc-service"}
+	// scriptNames are what projects call their tasks.
+	scriptNames = []string{"dev", "start", "serve", "watch", "preview"}
 	// printers show the environment or the history when they are bare.
 	printers = []string{"env", "printenv", "set", "export", "declare", "history"}
 )
@@ -84,9 +86,12 @@ var (
 // IsShell reports whether a command is a bare shell.
 func IsShell(command string) bool { return slices.Contains(shells, command) }
 
+// IsUselessAlone reports whether a command does nothing without an argument.
+func IsUselessAlone(command string) bool { return slices.Contains(uselessAlone, command) }
+
 func addArguments(c Context, pattern string) []string {
 	// An allow of one exact command is a common and careful choice.
-	isExactAllow := c.Effect == policy.Allow && !slices.Contains(uselessAlone, pattern)
+	isExactAllow := c.Effect == policy.Allow && !IsUselessAlone(pattern)
 	switch {
 	case !c.isShell() || isExactAllow || strings.HasSuffix(pattern, "*"):
 		return nil
@@ -113,5 +118,7 @@ func isWholeCommand(pattern string) bool {
 	hasVerb := len(words) > 2 && slices.Contains(endWithVerb, program)
 	// The last word is an operand in rm -rf / and in *.env, but not in ./deploy.sh.
 	endsInOperand := last != pattern && strings.ContainsAny(last, "/.~$?=:_")
-	return worksBare || hasVerb || endsInOperand || strings.Contains(last, "*")
+	// "* dev" is for the scripts of that name, whichever program runs them.
+	isLastWord := pattern == "* "+last && slices.Contains(scriptNames, last)
+	return worksBare || hasVerb || isLastWord || endsInOperand || strings.Contains(last, "*")
 }

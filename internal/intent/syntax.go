@@ -74,6 +74,8 @@ var (
 		`^\.\*\\\.`,             // any name, then an escaped dot
 		`^(git|npm|docker|kubectl) \w+ ?\.\*$`,
 	}, "|"))
+	// dotOperand matches a command that is often given ".", the working folder.
+	dotOperand  = lazy.Regexp(`^(git (add|checkout|restore|reset|rm|clean)|docker build) \.\*$`)
 	regexChoice = lazy.Regexp(`@?\((?:\?:)?([^()]*\|[^()]*)\)`)
 	regexParts  = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer(
@@ -85,7 +87,7 @@ var (
 // IsRegex reports whether a pattern is evidently a regular expression.
 func IsRegex(pattern string) bool {
 	mayBe := strings.ContainsAny(pattern, `^$\(`) || strings.HasSuffix(pattern, ".*")
-	return mayBe && regexSign().MatchString(pattern)
+	return mayBe && regexSign().MatchString(pattern) && !dotOperand().MatchString(pattern)
 }
 
 // translateRegex turns each choice into braces, which a later correction expands.

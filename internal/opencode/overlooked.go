@@ -44,6 +44,8 @@ const (
 	IgnoreFile
 	// AboveGlobalFolder is a config in .config itself.
 	AboveGlobalFolder
+	// InDottedGlobalFolder is the first skill, agent, command or config in .config/.opencode.
+	InDottedGlobalFolder
 )
 
 // OverlookedFiles lists the files in the config folders that seem meant for OpenCode, and that no config names.
@@ -63,7 +65,46 @@ func (s *Setup) OverlookedFiles() []Overlooked {
 			files = append(files, Overlooked{Kind: IgnoreFile, Path: e.Name, File: e})
 		}
 	}
-	return append(files, s.configsAboveGlobalFolder()...)
+	return slices.Concat(files, s.configsAboveGlobalFolder(), s.filesInDottedGlobalFolder())
+}
+
+// filesInDottedGlobalFolder looks below each home, and at a project that is .config itself.
+func (s *Setup) filesInDottedGlobalFolder() []Overlooked {
+	var dirs []workspace.Entry
+	for _, home := range s.SearchPath.Homes {
+		dirs = append(dirs, s.Tree().Find(home, ".config/.opencode"))
+	}
+	for _, project := range s.SearchPath.Projects {
+		if project.Name == ".config" {
+			dirs = append(dirs, s.Tree().Child(project, ".opencode"))
+		}
+	}
+	var files []Overlooked
+	for _, dir := range dirs {
+		leadsToIt := func(global workspace.Entry) bool { return global.Real == dir.Real }
+		if dir.Kind != workspace.Dir || slices.ContainsFunc(s.SearchPath.Globals, leadsToIt) {
+			continue
+		}
+		for _, e := range firstOnly(s.loader.contentsOf(dir)) {
+			files = append(files, Overlooked{Kind: InDottedGlobalFolder, Path: ".config/.opencode", File: e})
+		}
+	}
+	return files
+}
+
+// contentsOf returns the configs, agents, commands and skills that lie at the usual depth in a config folder.
+func (l *Loader) contentsOf(dir workspace.Entry) []workspace.Entry {
+	files := l.filesEnding(dir, "opencode.json", "opencode.jsonc")
+	for _, name := range []string{"agent", "agents", "command", "commands"} {
+		files = append(files, l.filesEnding(l.tree.Child(dir, name), ".md")...)
+	}
+	for _, name := range []string{"skill", "skills"} {
+		skills, _ := l.tree.List(l.tree.Child(dir, name)) // most folders have only one of the two
+		for _, skill := range skills {
+			files = append(files, l.filesEnding(skill, "SKILL.md")...)
+		}
+	}
+	return files
 }
 
 // configsAboveGlobalFolder returns the configs that make a project of .config. Beside a global folder they are facts.

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"slices"
-	"strings"
 
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
@@ -36,13 +35,6 @@ func (s *Setup) terminalConfigsOf(generation *Generation) []*TerminalConfig {
 		configs = append(configs, remembered(s.loader, key, s.loader.readTerminalConfigs)...)
 	}
 	return configs
-}
-
-// Themes returns the files of the user's own themes.
-func (s *Setup) Themes() []workspace.Entry {
-	return slices.DeleteFunc(s.FilesIn("themes"), func(e workspace.Entry) bool {
-		return e.Kind != workspace.File || !strings.HasSuffix(e.Name, ".json")
-	})
 }
 
 // autoAccept finds the one terminal setting that bears on access.

@@ -1,0 +1,69 @@
+package analyzers
+
+import (
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/source"
+)
+
+// This file is the part of ignored-key that tells when ignored rules would have changed nothing.
+
+func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
+	f := overriddenTool(fact)
+	drop := fact.Drop
+	if switchesOffOnlyPatch(fact.Overridden) {
+		f.Level = finding.Note
+		drop.Lost = opencode.Restrictions{}
+	} else if p.isSettledElsewhere(fact) {
+		f.Level = finding.Note
+	}
+	p.reportDropped(&drop, f)
+}
+
+// switchesOffOnlyPatch reports whether a rule is "patch: false" with no such switch for edit or write beside it.
+// Its owner prefers other tools, and protects no file.
+func switchesOffOnlyPatch(r *opencode.Rule) bool {
+	if r.Form != opencode.Switched || r.Item.Name() != "patch" || r.Effect != policy.Deny {
+		return false
+	}
+	return !r.Item.Parent.Get("edit").IsFalse() && !r.Item.Parent.Get("write").IsFalse()
+}
+
+// isSettledElsewhere reports whether an overridden switch lost to what the owner says about edit by that name.
+// A restriction that is lost with it is still an error.
+func (p *Pass) isSettledElsewhere(fact *opencode.OverriddenTool) bool {
+	agent := p.agentOf(fact.Agent)
+	if agent == nil || fact.Kept.ActionNode.Text == "edit" {
+		return true
+	}
+	_, decider := p.decide(agent, fact.Kept.Sample())
+	return decider != nil && decider.Plain() && decider.Form != opencode.Switched
+}
+
+// onlyRepeatsRules reports whether an unknown key holds rules that would allow nothing new, or another
+// tool's list beside OpenCode's own rules. A restriction that is lost with it is still an error.
+func (p *Pass) onlyRepeatsRules(fact *opencode.UnrecognisedKey) bool {
+	n := fact.Problem.Node
+	if slices.Contains([]string{"allowed-tools", "allowedTools"}, n.Name()) {
+		return n.Parent.Get("permission") != nil || n.Parent.Get("permissions") != nil || n.Parent.Get("tools") != nil
+	}
+	agent := p.agentOf(fact.Agent)
+	if fact.Agent == "" || agent == nil || !strings.HasPrefix(fact.Problem.Meant, "permission") || !n.Is(source.Object) {
+		return false
+	}
+	for value := range n.All() {
+		if value.Is(source.Object) || policy.ParseEffect(value.Str()).Restricts() {
+			continue
+		}
+		below := slices.Concat(value.Keys()[len(n.Keys()):], []string{"*", "*"})
+		effect, _ := p.decide(agent, p.Scope(p.Generation.Action(below[0]), below[1]).Sample())
+		if policy.ParseEffect(value.Str()) != policy.Allow || effect != policy.Allow {
+			return false
+		}
+	}
+	return true
+}
