@@ -26,7 +26,8 @@ func programOf(pattern string) string {
 
 // isNotOneCommand reports whether a shell pattern is for a chain of commands, or for what OpenCode takes for none.
 func isNotOneCommand(p *Pass, r *opencode.Rule, pattern string) bool {
-	mayChain := strings.ContainsAny(pattern, chainSigns) && !intent.IsRegex(pattern)
+	// A leading & is PowerShell's way to call a program.
+	mayChain := strings.ContainsAny(strings.TrimPrefix(pattern, "& "), chainSigns) && !intent.IsRegex(pattern)
 	if r.Action != p.Generation.Shell || !mayChain && !slices.Contains(builtins, programOf(pattern)) {
 		return false
 	}
