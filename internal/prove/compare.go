@@ -193,7 +193,7 @@ func (c *comparison) anyPlace() source.Span {
 	if c.after.Generation == opencode.V1 {
 		evidence = c.after.Dialects.V1
 	}
-	if at := cmp.Or(c.after.Choice.At, evidence.At); c.crossing != nil && at.File != nil {
+	if at := cmp.Or(c.after.At, evidence.At); c.crossing != nil && at.File != nil {
 		return at
 	}
 	layers := slices.Concat(c.after.Layers, c.before.Layers)

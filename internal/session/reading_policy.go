@@ -103,7 +103,7 @@ func (c *comparison) visitOpenLayouts() {
 		if c.after.Tree.StowMisplaces(global.Dir) {
 			folder := c.after.nameInSettings(global.Dir)
 			c.visitPaths(c.pairOf(c.after.discovery.DefaultPath()), Assumption{
-				If:  fmt.Sprintf("stow installs %s, which the target in .stowrc puts where OpenCode does not look", folder),
+				If:  fmt.Sprintf("stow installs %s, which .stowrc puts where OpenCode does not look", folder),
 				Pin: pinGlobals(folder),
 			})
 		}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -55,7 +56,7 @@ func (o origin) parent() origin {
 
 // dotfileMarks are what a folder's files tell a dotfile manager.
 type dotfileMarks struct {
-	// files holds the text of each of them by its name. That is empty for a link or a folder.
+	// files holds the text of each of them by its name. That is empty for a folder, or a link that is not followed.
 	files map[string]string
 	// chezmoiSource is the folder that they make a chezmoi source: this one, or the one that .chezmoiroot names.
 	chezmoiSource string
@@ -75,14 +76,15 @@ func (t *Tree) readDotfileMarks(l *listing) dotfileMarks {
 	var marks dotfileMarks
 	for _, c := range l.children {
 		if isMarkFile(c.name) && l.seen(c).kind != Ignored {
-			marks.read(l.dir, c, t.store)
+			marks.read(l.dir, c, t)
 		}
 		marks.alternates = marks.alternates || strings.Contains(c.name, alternateMark)
 	}
 	return marks
 }
 
-func (m *dotfileMarks) read(dir string, c child, s store) {
+func (m *dotfileMarks) read(dir string, c child, t *Tree) {
+	s := t.store
 	if m.files == nil {
 		m.files = map[string]string{}
 	}
@@ -92,9 +94,24 @@ func (m *dotfileMarks) read(dir string, c child, s store) {
 	}
 	if strings.HasPrefix(c.name, ".chezmoi") {
 		m.readChezmoiFile(dir, c, s)
-	} else {
-		m.stow.read(c.name, m.files[c.name])
+		return
 	}
+	if c.kind == link { // packages often share one list
+		text, isSeen := t.textBehindLink(dir, c.name)
+		m.files[c.name] = text
+		m.stow.unclear = m.stow.unclear || !isSeen && c.name == ".stow-local-ignore"
+	}
+	m.stow.read(c.name, m.files[c.name])
+}
+
+// textBehindLink follows one link inside the repository. It asks for no listing, since one is being made.
+func (t *Tree) textBehindLink(dir, name string) (text string, isSeen bool) {
+	target := Environment{Dir: dir}.Abs(t.LinkTarget(join(dir, name)))
+	isLink := func(path string) bool { return t.LinkTarget(path) != "" }
+	if !Holds(t.Root, target) || slices.ContainsFunc(ancestors(target)[len(ancestors(t.Root)):], isLink) {
+		return "", false
+	}
+	return readSmall(t.store, target), true
 }
 
 // markedBy returns a folder's entry with what its own listing shows.

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"ocvet/internal/words"
 )
 
 // This file tells a dotfile repository from a project in which a folder only stands where a global one would.
@@ -20,14 +18,14 @@ var (
 	}
 	// agentNames are those of other coding agents. A project has them too, but not in a package or for chezmoi.
 	agentNames = []string{"agents", "claude", "codex", "gemini", "pi"}
-	// housekeeping starts the names of what any repository has beside its contents.
+	// housekeeping holds the names, up to a dot, of what any repository has beside its contents.
 	housekeeping = []string{
-		".", "agents", "bootstrap", "changelog", "claude", "contributing", "copying", "install", "justfile", "licen",
-		"makefile", "readme", "run_", "setup", "skills", "uninstall",
+		"", "agents", "bootstrap", "changelog", "claude", "contributing", "copying", "install", "justfile", "licence",
+		"license", "makefile", "readme", "setup", "skills", "uninstall",
 	}
 )
 
-// holdsOtherWork reports whether the repository has more than its global folders, and nothing shows that to be dotfiles.
+// holdsOtherWork reports whether the repository has more than its global folders, and no sign of dotfiles.
 func (d *Discovery) holdsOtherWork() bool {
 	if repository := d.Tree.env.Repository(d.root.Path); repository != nil && repository.Bare() {
 		return false
@@ -42,8 +40,8 @@ func (d *Discovery) isWork(entry Entry) bool {
 		return path.Dir == d.root.Real || slices.ContainsFunc(slices.Concat(path.Globals, path.Homes), touches)
 	}
 	mayBePolicy := strings.HasPrefix(filepath.Ext(entry.Name), ".json")
-	return !words.HasAnyPrefix(strings.ToLower(entry.Name), housekeeping...) && !mayBePolicy &&
-		!slices.ContainsFunc(d.globals, isInstalled)
+	stem, _, _ := strings.Cut(strings.ToLower(entry.Name), ".")
+	return !slices.Contains(housekeeping, stem) && !mayBePolicy && !slices.ContainsFunc(d.globals, isInstalled)
 }
 
 // holdsDotfiles looks in the root, and in the folders that may be packages or mirror .config.

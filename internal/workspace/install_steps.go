@@ -9,7 +9,8 @@ import (
 )
 
 // namesRuleFile matches a path of OpenCode's configs or agents, or of their folder as a whole.
-var namesRuleFile = lazy.Regexp(`(?m)opencode\.json|(config[/\\]|CONFIG_HOME\}?/|/\.)opencode[/\\]?(agent|mode|[*"'\s]|$)`)
+var namesRuleFile = lazy.Regexp(`(?m)opencode\.json|` +
+	`(config[/\\]|CONFIG_HOME\}?/|/\.)opencode[/\\]?(agent|mode|[*"'\s]|$)`)
 
 // InstallSteps returns the files by which a dotfile manager may write rules that the repository does not show:
 // chezmoi's scripts that name OpenCode's files, and yadm's encrypted archive if it holds some.

@@ -38,11 +38,7 @@ type stowLists struct {
 	placement  StowPlacement
 }
 
-var (
-	stowComment      = lazy.Regexp(`(^|\s+)#.*`)
-	stowIgnoreOption = lazy.Regexp(`(?m)^[^#\n]*?--ignore[= ]\s*(\S+)|[ \t]--ignore[= ](\S+)`)
-	stowTargetOption = lazy.Regexp(`(?m)^(?:[^#\n]*[ \t])?(?:--target[= ]|-t)\s*(\S+)`)
-)
+var stowComment = lazy.Regexp(`(^|\s+)#.*`)
 
 func (s *stowLists) read(name, text string) {
 	switch name {
@@ -64,24 +60,6 @@ func (s *stowLists) readList(list *[]stowPattern, text string) {
 		case pattern != "":
 			s.add(list, "/", strings.TrimPrefix(pattern, "^"), "$")
 		}
-	}
-}
-
-func (s *stowLists) readOptions(text string) {
-	options := strings.Fields(stowComment().ReplaceAllString(text, ""))
-	s.noFolding = slices.Contains(options, "--no-folding")
-	s.placement.renamesDots = slices.Contains(options, "--dotfiles")
-	if target := stowTargetOption().FindStringSubmatch(text); target != nil {
-		s.placement.target = belowHome(target[1])
-		s.placement.hasTarget = true
-	}
-	s.intoConfig = path.Base(s.placement.target) == ".config"
-	for _, match := range stowIgnoreOption().FindAllStringSubmatch(text, -1) {
-		pattern := strings.Trim(match[1]+match[2], `'"`)
-		if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
-			pattern = "^/" + rest
-		}
-		s.add(&s.options, "", pattern, "$")
 	}
 }
 

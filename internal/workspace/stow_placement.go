@@ -16,13 +16,16 @@ type StowPlacement struct {
 	renamesDots bool
 	// hasTarget is set if a .stowrc names one.
 	hasTarget bool
+	// simulates is set if stow is told to install nothing.
+	simulates bool
 }
 
 // stowHomeFolder matches the ways to name the home folder. Stow's own default is the folder above the repository.
 var stowHomeFolder = lazy.Regexp(`^(~|\$HOME|\$\{HOME\}|\.\.(/\.\.)*|/root|/(home|Users)/[^/]+)(/|$)`)
 
 func belowHome(target string) string {
-	target = strings.NewReplacer(`"`, "", "'", "", "$XDG_CONFIG_HOME", "~/.config", "${XDG_CONFIG_HOME}", "~/.config").Replace(target)
+	target = strings.NewReplacer(`"`, "", "'", "").Replace(target)
+	target = strings.NewReplacer("$XDG_CONFIG_HOME", "~/.config", "${XDG_CONFIG_HOME}", "~/.config").Replace(target)
 	return stowHomeFolder().ReplaceAllString(path.Clean(target), "")
 }
 
@@ -36,21 +39,24 @@ func (t *Tree) StowPlacementOf(dir string) StowPlacement {
 		l, _ := t.savedListing(folder) // an unreadable folder has no options
 		placement.target = cmp.Or(l.dotfiles.stow.placement.target, placement.target)
 		placement.hasTarget = placement.hasTarget || l.dotfiles.stow.placement.hasTarget
+		placement.simulates = placement.simulates || l.dotfiles.stow.placement.simulates
 		placement.renamesDots = placement.renamesDots || l.dotfiles.stow.placement.renamesDots
 	}
 	placement.renamesDots = placement.renamesDots && strings.Contains("/"+slashPathFrom(t.Root, dir), "/dot-")
 	return placement
 }
 
-// StowMisplaces reports whether a .stowrc has a target from which no package puts a folder at ~/.config/opencode.
+// StowMisplaces reports whether a .stowrc keeps every package from putting a folder at ~/.config/opencode.
 func (t *Tree) StowMisplaces(dir string) bool {
 	placement := t.StowPlacementOf(dir)
-	if !placement.hasTarget {
-		return false
+	if !placement.hasTarget || placement.simulates {
+		return placement.simulates
 	}
 	names := strings.Split(strings.ReplaceAll("/"+slashPathFrom(t.Root, dir), "/dot-", "/."), "/")
 	for packageEnd := range len(names) + 1 {
-		if belowHome(path.Join(placement.target, path.Join(names[packageEnd:]...))) == ".config/opencode" {
+		// A .config inside another folder is part of that package.
+		isPackage := packageEnd <= 2 || names[packageEnd-1] != ".config"
+		if isPackage && belowHome(path.Join(placement.target, path.Join(names[packageEnd:]...))) == ".config/opencode" {
 			return false
 		}
 	}
@@ -59,5 +65,5 @@ func (t *Tree) StowMisplaces(dir string) bool {
 
 // MayMoveFrom reports whether a folder may no longer go where it went under an earlier placement.
 func (p StowPlacement) MayMoveFrom(earlier StowPlacement) bool {
-	return p.target != earlier.target || earlier.renamesDots && !p.renamesDots
+	return p.target != earlier.target || earlier.renamesDots && !p.renamesDots || p.simulates && !earlier.simulates
 }
