@@ -45,6 +45,12 @@ func TestMendingAProjectReplacesNoLimitAndLoadsNothing(t *testing.T) {
 		`{"subagent_dept": 1}`:         false,
 		`{"enabled_providers": ["a"], "providr": {"b": {"npm": "some-package"}}}`: false,
 		`{"skils": {"paths": ["./more"]}}`:                                        false,
+		`{"default-agent": "build"}`:                                              false,
+		`{"default_agent": "biuld"}`:                                              false,
+		`{"autoUpdate": true}`:                                                    false,
+		`{"autoUpdate": false}`:                                                   true,
+		`{"shar": "manual"}`:                                                      false,
+		`{"shar": "disabled"}`:                                                    true,
 		`{"instrutions": ["a.md"]}`:                                               true,
 	} {
 		m := machine(t, files{projectName: config, "project/more/a/SKILL.md": "---\nname: a\ndescription: d\n---\n"})

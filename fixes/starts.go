@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"ocvet/internal/inventory"
@@ -52,7 +53,7 @@ func switchesNothingOn(f editedFile) error {
 		}
 	}
 	if key := overridingSetting(f); key != "" {
-		return fmt.Errorf("%q could replace a stricter setting of an earlier file", key)
+		return fmt.Errorf("%q could replace a stricter setting", key)
 	}
 	return startsNothing(inventoryOf(f.before, f.old()), inventoryOf(f.after, f.changed()))
 }
@@ -63,11 +64,24 @@ var limits = [][]string{
 	{"experimental", "subagent_depth"}, {"experimental", "primary_tools"},
 }
 
-// overridingSetting returns such a setting that a project's file gains, or "".
+// switches are the settings that pick the first agent, publish sessions or install
+// code. Each has the one value, if any, that is safe in place of all others.
+var switches = map[string]string{
+	"default_agent": "", "share": `"disabled"`, "autoshare": "false", "autoupdate": "false", "update": `"disable"`,
+}
+
+// overridingSetting returns a setting that the file gains and that could replace a stricter one, or "".
 func overridingSetting(f editedFile) string {
 	for _, keys := range limits {
 		if !f.isGlobal() && f.old().Setting(keys...) == nil && f.changed().Setting(keys...) != nil {
 			return keys[len(keys)-1]
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(switches)) {
+		was := f.old().Setting(key)
+		now := f.changed().Setting(key)
+		if now != nil && now.Source() != switches[key] && (was == nil || was.Source() != now.Source()) {
+			return key
 		}
 	}
 	return ""
