@@ -57,7 +57,7 @@ func TestWhereAGlobalRuleGoesOnV1(t *testing.T) {
 			}
 			e := newEditor((&hosttest.Case{Files: files}).LayOut(t).Load(t, opencode.V1), Options{})
 			hosttest.Must(t, e.do(Request{Effect: test.effect, Action: "bash", Pattern: "git *"}))
-			comments := strings.NewReplacer("// "+e.done[0].note(), "", "// expanded by ocvet", "")
+			comments := strings.NewReplacer("// "+e.done[0].note(), "", "/* expanded by ocvet */", "")
 			text := comments.Replace(e.draft.Changes[0].New)
 			if got := strings.Join(strings.Fields(text), ""); got != `{"permission":`+test.want+"}" {
 				t.Errorf("got %s", got)

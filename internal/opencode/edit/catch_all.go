@@ -17,7 +17,9 @@ func ExpandApart(bare *opencode.Rule) []source.Edit {
 	}
 	first := source.Entry(ownCatchAll, string(bare.Effect))
 	first.Comment = expansionNote
-	return bare.Layer.Doc.Replace(bare.Item, source.Item{Kind: source.Object, Items: []source.Item{first}})
+	object := source.Item{Kind: source.Object, Items: []source.Item{first}}
+	object.OneLine = bare.Item.Line() == bare.Item.Parent.Line()
+	return bare.Layer.Doc.Replace(bare.Item, object)
 }
 
 // IsOwnCatchAll reports whether ExpandApart wrote a rule.
