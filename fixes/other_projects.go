@@ -13,51 +13,62 @@ import (
 // so does one under a key that both files have. No place for it is harmless in every project
 // that could exist, so it is tried in those that do.
 
-// SparesOtherProjects checks that a later draft lifts no restriction of a known project
+// SparesOtherProjects checks that a later draft lifts no restriction in a known project
 // other than the one at hand, whose changes the user is shown.
 func (d *Draft) SparesOtherProjects(later *Draft) error {
+	others := d.Setups[0].Others()
+	edited := opencode.Reload(others, later.tree)
 	atHand := d.layers()
-	isProtected := func(r *opencode.Rule) bool {
-		// An ask for everything is a default, and a narrower allow is meant to beat it.
-		restricts := r.Effect == policy.Deny || r.Effect == policy.Ask && r.Resource != "*"
-		return restricts && r.Layer != nil && r.Layer.Doc.File.Real != "" && atHand[r.Layer.Doc.File.Real] == nil
-	}
-	edited := later.Setups[0].Others()
-	for i, before := range d.Setups[0].Others() {
-		prover := policy.NewProver()
+	for i, before := range others {
+		search := liftSearch{prover: policy.NewProver(), atHand: atHand}
 		for _, was := range before.Agents {
-			if r, weaker := firstLifted(prover, was, edited[i].AgentOrNone(was.ID), isProtected); r != nil {
-				const form = "in another project it would turn %s (%s:%d) into %s for agent %q"
-				at := r.At()
-				return fmt.Errorf(form, r, before.Tree().Shown(at.File.Path), at.Line(), weaker, was.ID)
+			if r, winner := search.first(was, edited[i].AgentOrNone(was.ID)); r != nil {
+				const form = "in %s, %s (%s:%d) would lose to %s for agent %q"
+				shown := before.Tree().Shown
+				return fmt.Errorf(form, shown(before.SearchPath.Dir), r, shown(r.At().File.Path), r.At().Line(), winner, was.ID)
 			}
 		}
 	}
 	return nil
 }
 
-// firstLifted returns a protected rule that loses a request, and the weaker effect which that gets.
-func firstLifted(
-	prover *policy.Prover, was, now *opencode.Agent, isProtected func(*opencode.Rule) bool,
-) (*opencode.Rule, policy.Effect) {
-	changes, decided := prove.Changes(prover, was, now, policy.DiffOptions{Brief: true})
+// liftSearch looks for a restriction that is lifted where the user does not see it.
+type liftSearch struct {
+	prover *policy.Prover
+	// atHand are the files of the setup that is edited.
+	atHand map[string]*opencode.Layer
+}
+
+// first returns a restriction that loses a request, and the weaker rule which gets that.
+func (s liftSearch) first(was, now *opencode.Agent) (lifted, winner *opencode.Rule) {
+	changes, decided := prove.Changes(s.prover, was, now, policy.DiffOptions{Brief: true})
 	if was.Internal() || decided && !slices.ContainsFunc(changes, policy.Change.Widens) {
-		return nil, policy.Unknown
+		return nil, nil
 	}
 	before := prove.SeenRules(was.Rules)
 	after := prove.SeenRules(now.Rules)
+	kept := placesOf(now.Rules, (*opencode.Rule).Key)
 	for i, r := range was.Rules {
-		if !isProtected(r) {
+		// An ask for everything is a default, which a narrower allow is meant to beat.
+		if r.Layer == nil || r.Effect == policy.Ask && r.Resource == "*" {
 			continue
 		}
+		place, stays := kept[r.Key()]
+		isUntouched := stays && now.Rules[place].Effect == r.Effect
 		for j, rival := range now.Rules {
-			if !rival.Effect.Weaker(r.Effect) || !rival.MayOverlap(r.Scope) {
+			isUnseen := s.isOthers(r) || isUntouched && s.isOthers(rival)
+			if !rival.Effect.Weaker(r.Effect) || !isUnseen || !rival.MayOverlap(r.Scope) {
 				continue
 			}
-			if _, answer := prover.Find(before.DecidedBy(i).And(after.DecidedBy(j))); answer != policy.No {
-				return r, rival.Effect
+			if _, answer := s.prover.Find(before.DecidedBy(i).And(after.DecidedBy(j))); answer != policy.No {
+				return r, rival
 			}
 		}
 	}
-	return nil, policy.Unknown
+	return nil, nil
+}
+
+// isOthers reports whether a rule is written in a file that only the other project reads.
+func (s liftSearch) isOthers(r *opencode.Rule) bool {
+	return r.Layer != nil && r.Layer.Doc.File.Real != "" && s.atHand[r.Layer.Doc.File.Real] == nil
 }
