@@ -14,7 +14,7 @@ func TestAGlobalEditSparesTheProjectsThatOpenCodeWasUsedIn(t *testing.T) {
 	tests := map[string]struct {
 		global, other string
 		command       []string
-		// lifted is the other project's rule that the refusal names, or "" if the edit is made.
+		// lifted is the rule that the refusal names, or "" if the edit is made.
 		lifted string
 	}{
 		"a deny that the new pattern would move": {
@@ -41,6 +41,19 @@ func TestAGlobalEditSparesTheProjectsThatOpenCodeWasUsedIn(t *testing.T) {
 		"a deny that an unset would let a catch-all follow": {
 			global: `{"bash": {"*": "ask", "ls": "allow"}}`, other: `{"bash": {"rm *": "deny", "*": "allow"}}`,
 			command: []string{"unset", "bash", "*", "--host", "v1"}, lifted: `deny bash "rm *"`,
+		},
+		"a global deny that a project's catch-all would follow": {
+			global: `{"bash": {"*": "allow", "rm *": "deny"}}`, other: `{"bash": {"*": "allow"}}`,
+			command: []string{"unset", "bash", "*", "--host", "v1"}, lifted: `deny bash "rm *"`,
+		},
+		"a deny that an agent's exception would follow": {
+			global: `{"bash": {"git *": "allow"}}`, other: `{"bash": {"git push *": "deny"}}`,
+			command: []string{"deny", "shell", "*", "--agent", "build", "--host", "v2"},
+			lifted:  `deny shell "git push *"`,
+		},
+		"the very deny that is taken out": {
+			global: `{"bash": {"*": "allow", "rm *": "deny"}}`, other: `{"bash": {"*": "allow"}}`,
+			command: []string{"unset", "bash", "rm *", "--host", "v1"},
 		},
 		"a project that asks by default": {
 			global: `{"bash": {"*": "ask"}}`, other: `{"bash": {"*": "ask", "git push *": "deny"}}`,
@@ -83,5 +96,16 @@ func TestAGlobalEditSparesTheProjectsOfItsRepository(t *testing.T) {
 	r := execute(t, m, "ocvet", "allow", "bash", "curl *", "--repo", ".")
 	if r.exit != 1 || !strings.Contains(r.out+r.err, `deny bash "*" (app/.opencode/opencode.json:1)`) {
 		t.Errorf("exit %d\n%s%s", r.exit, r.out, r.err)
+	}
+}
+
+func TestAProjectEditSaysThatItBeatsAnUnreadGlobalConfig(t *testing.T) {
+	t.Parallel()
+	m := (&hosttest.Case{Files: map[string]string{"project/opencode.json": `{"permissions": []}`}}).LayOut(t)
+	for effect, wantsNote := range map[string]bool{"allow": true, "ask": true, "deny": false} {
+		r := execute(t, m, "ocvet", effect, "shell", "git *", "--repo", ".", "--dry-run")
+		if strings.Contains(r.out, "beats its denies too") != wantsNote {
+			t.Errorf("%s printed:\n%s%s", effect, r.out, r.err)
+		}
 	}
 }

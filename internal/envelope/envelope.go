@@ -28,6 +28,8 @@ type Envelope struct {
 	Warnings      []string     `json:"warnings"`
 	Error         *Failure     `json:"error,omitempty"`
 	Host          *access.Host `json:"host,omitempty"`
+	// HasNoSign is set if nothing told the generation.
+	HasNoSign bool `json:"-"`
 }
 
 // Failure is why a command refused. Its message ends with what to do next.
@@ -46,6 +48,7 @@ func New(action string, setup *opencode.Setup) Envelope {
 		OK:            true,
 		Warnings:      access.Caveats(setup),
 		Host:          new(access.HostOf(setup)),
+		HasNoSign:     setup.HasNoSign(),
 	}
 }
 

@@ -33,6 +33,11 @@ func (d Dialects) Choose() Choice {
 	return choice
 }
 
+// HasNoSign reports whether V2 was taken only because nothing tells the generation.
+func (s *Setup) HasNoSign() bool {
+	return s.Guessed && s.Dialects.V1.Key == "" && s.Dialects.V2.Key == ""
+}
+
 // OpenGenerations returns the generations that the files leave open, the likelier
 // first. V2 reads any files. V1 is ruled out if they are in V2's dialect alone, or
 // it would refuse a V2 key in them.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/access"
+	"ocvet/internal/envelope"
 	"ocvet/internal/ruleedit"
 	"ocvet/internal/words"
 )
@@ -91,5 +92,13 @@ func (p *Printer) editEffects(r *ruleedit.Result) {
 	}
 	for _, backup := range r.Backups {
 		p.line(faint+"backup: %s"+plain, backup)
+	}
+	p.writtenForV2(&r.Envelope)
+}
+
+// writtenForV2 tells a user of V1 what a new rule in V2's form does there.
+func (p *Printer) writtenForV2(e *envelope.Envelope) {
+	if e.HasNoSign {
+		p.line(yellow + "note:" + plain + " V1 refuses to start on this form of a rule. If you run V1, it needs --host v1.")
 	}
 }

@@ -111,7 +111,12 @@ func (p *Printer) Inspection(i *skills.Inspection) {
 }
 
 // Disabling writes what disable did.
-func (p *Printer) Disabling(d *skills.Disabling) { p.toggle(&d.Toggle, green+"+", d.NewLines()) }
+func (p *Printer) Disabling(d *skills.Disabling) {
+	p.toggle(&d.Toggle, green+"+", d.NewLines())
+	if d.OK && d.Reason == "" {
+		p.writtenForV2(&d.Envelope.Envelope)
+	}
+}
 
 // Enabling writes what enable did.
 func (p *Printer) Enabling(e *skills.Enabling) {
@@ -141,6 +146,9 @@ func (p *Printer) Disablings(b *skills.Batch[*skills.Disabling]) {
 		toggles[i] = &d.Toggle
 	}
 	p.toggles(&b.Envelope, toggles)
+	if b.OK {
+		p.writtenForV2(&b.Envelope.Envelope)
+	}
 }
 
 // Enablings writes what enable did for several skills.

@@ -6,7 +6,6 @@ import (
 
 	"ocvet/internal/access"
 	"ocvet/internal/opencode"
-	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/words"
 )
@@ -93,17 +92,6 @@ func (r *Result) warnOfLaterRules() {
 				r.Warn(fmt.Sprintf("%s (%s) still wins over %s %s %q for %s",
 					o.Rule, o.Place, rule.Effect, rule.Action, rule.Resource, words.List(o.Agents)))
 			}
-		}
-	}
-}
-
-// warnOfProjects says what each new rule can override in projects that were not read.
-func (r *Result) warnOfProjects(before *opencode.Setup, all []done) {
-	for _, d := range all {
-		rule := fmt.Sprintf("%s %s %q", d.Effect, d.Action, opencode.Shown(d.Resource))
-		warning := edit.ExposureOf(before, r.After, d.scope).Warning(rule)
-		if warning != "" && d.outcome != Removed {
-			r.Warn(warning)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ocvet/analyzers"
 	"ocvet/fixes"
@@ -46,7 +47,7 @@ type Rule struct {
 	Agent    *string       `json:"agent"`
 	// The place is where the rule stands or, if it was removed, where it stood.
 	access.Place
-	// Note says why it stands under a key of ocvet's own, if it does.
+	// Note says why it stands under a key of ocvet's own, or what it can do to an unread global config.
 	Note string `json:"note,omitempty"`
 	// Overrides are the rules that decide some of its requests in another way.
 	Overrides []Override `json:"overrides"`
@@ -126,7 +127,7 @@ func (d done) describe() Rule {
 	}
 	if d.outcome != Removed {
 		rule.Overrides = d.overrides()
-		rule.Note = d.keyNote()
+		rule.Note = strings.Trim(d.keyNote()+"; "+d.globalNote(), "; ")
 	}
 	return rule
 }

@@ -127,6 +127,11 @@ func (e *editor) do(request Request) error {
 	if request.Effect == policy.Unknown {
 		return e.unset(request, n)
 	}
+	// V1 refuses to start on V2's form of the rule, and V2 ignores the form that is safe on V1.
+	if s.HasNoSign() && action != request.Action {
+		const form = "%q is V1's name, but nothing else tells which OpenCode you run; add --host v1 or --host v2"
+		return &envelope.Failure{Code: envelope.EditRefused, Message: fmt.Sprintf(form, request.Action)}
+	}
 	if problem := faultIn(s, n.Spec); problem != "" {
 		return &envelope.Failure{Code: invalidRule, Message: problem}
 	}
@@ -138,8 +143,6 @@ func (e *editor) do(request Request) error {
 	if err != nil {
 		return err
 	}
-	// With nothing else to tell the generation, V1's name for an action shows which one runs.
-	at.keyed = s.Guessed && s.Dialects.V2.Key == "" && action != request.Action
 	old := at.written(n)
 	at, outcome, err := at.set(n)
 	if err != nil {

@@ -17,8 +17,6 @@ type site struct {
 	path string
 	// agent is the name that the agent is declared under, or "" for the top level.
 	agent string
-	// keyed asks for V1's dialect in a file that shows neither.
-	keyed bool
 }
 
 // in returns the same section in another draft.
@@ -35,7 +33,7 @@ func (s site) layer() *opencode.Layer {
 }
 
 func (s site) section() edit.Section {
-	return edit.Section{Layer: s.layer(), Agent: s.agent, Keyed: s.keyed}.In(s.setup())
+	return edit.Section{Layer: s.layer(), Agent: s.agent}.In(s.setup())
 }
 
 // subject returns the agent that the section's rules are written for.

@@ -33,8 +33,6 @@ type Section struct {
 	Layer *opencode.Layer
 	// Agent is "" for the top level.
 	Agent string
-	// Keyed picks V1's dialect, which both generations read, for a file that shows neither.
-	Keyed bool
 	// inProject is set for a file outside the global folder.
 	inProject bool
 }
@@ -170,7 +168,7 @@ func (s Section) usesList() bool {
 	case d != nil:
 		return !d.Legacy
 	default:
-		return root.Get(listKey) != nil || !s.Keyed && root.Get(objectKey) == nil && root.Get(objectAgents) == nil
+		return root.Get(listKey) != nil || root.Get(objectKey) == nil && root.Get(objectAgents) == nil
 	}
 }
 
