@@ -26,8 +26,8 @@ var bypassedRule = register(&Analyzer{
 			"delegation by an agent whose name or description says that this is its job. So is a route around " +
 			"an ask for all commands, or around one that only repeats it and overrides no allow.\n\n" +
 			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
-			"`curl` and `python`, " +
-			"unless `edit`, `read` or `webfetch` is denied altogether and by name.\n\n" +
+			"`curl` and `python`, unless `edit`, `read` or `webfetch` is denied altogether and by name. An " +
+			"interpreter is also a warning against a deny of single files or commands.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -107,16 +107,24 @@ func (p *Pass) isTrusted(bypass routes.Bypass) bool {
 	}
 }
 
-// isChosenException reports whether a command such as cp or python was allowed for what it does.
-// Only a deny of the whole tool that does the same says otherwise.
+// isChosenException reports whether a command such as cp or python was allowed for what it does. A deny
+// of the whole tool that does the same says otherwise. So does a deny of single things, for an interpreter.
 func (p *Pass) isChosenException(l leak) bool {
 	if l.route.Form == nil {
 		return false
 	}
 	entry := catalogue.Lookup(l.route.Form.Command)
-	namesTool := l.Rule.Action == l.Request.Action && l.Rule.Action != p.Generation.Shell
-	deniesTool := namesTool && l.Rule.Effect == policy.Deny && isCatchAll(l.Rule)
-	return entry != nil && entry.Overt && !deniesTool
+	switch {
+	case entry == nil || !entry.Overt:
+		return false
+	case l.Rule.Effect != policy.Deny:
+		return true
+	case isCatchAll(l.Rule):
+		return l.Rule.Action != l.Request.Action || l.Rule.Action == p.Generation.Shell
+	default:
+		plainlyRuns := func(form catalogue.Form) bool { return form.Effect == catalogue.Run && !form.Rare }
+		return !slices.ContainsFunc(entry.Forms, plainlyRuns)
+	}
 }
 
 // repeatsDefaultAsk reports whether a rule asks about commands that the agent's catch-all asks about anyway.
