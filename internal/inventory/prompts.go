@@ -45,7 +45,7 @@ var skillsReadAnyway = []string{"~/.claude/skills", "~/.agents/skills", "~/.conf
 func (l *lister) addPathIfPrivate(value *source.Node, find func(string) workspace.Entry) {
 	name := strings.Replace(written(value), "{env:HOME}", "~", 1)
 	isReadAnyway := words.HasAnyPrefix(path.Clean(name), skillsReadAnyway...)
-	if !strings.Contains(name, "://") && !strings.HasPrefix(name, "{") && !isReadAnyway {
+	if !strings.Contains(name, "://") && !words.HasAnyPrefix(name, "{env:", "{file:", "{{") && !isReadAnyway {
 		l.addIfPrivate(name, find, value.Span)
 	}
 }
@@ -86,7 +86,7 @@ func (l *lister) placeholdersIn(layer *opencode.Layer, text *source.Node) {
 
 // addIfPrivate lists a path or a pattern that names a secret, or leads out of the setup.
 func (l *lister) addIfPrivate(name string, find func(string) workspace.Entry, at source.Span) {
-	name = path.Clean(filepath.ToSlash(name))
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	file := find(name)
 	switch {
 	case l.linksOut(file):
@@ -107,7 +107,8 @@ func (l *lister) linksOut(file workspace.Entry) bool {
 
 // leavesSetup reports whether a clean path lies outside both the repository and the global folder.
 func (l *lister) leavesSetup(name string, find func(string) workspace.Entry) bool {
-	if !opencode.IsAnchored(name) && !strings.HasPrefix(name, "../") && !strings.HasPrefix(name, "{") {
+	hasDrive := strings.Index(name, ":/") == len("C")
+	if !hasDrive && !words.HasAnyPrefix(name, "~/", "/", "../", "{env:") {
 		return false
 	}
 	if wildcard := strings.IndexAny(name, "*?[{"); wildcard >= 0 {
@@ -116,7 +117,10 @@ func (l *lister) leavesSetup(name string, find func(string) workspace.Entry) boo
 	found := find(name)
 	if !l.Live() {
 		isKept := found.Kind == workspace.File || found.Kind == workspace.Dir
-		return !isKept || name == "~" || name == "."
+		// An installer may put text in the global folder that the repository keeps elsewhere.
+		isGlobalText := len(l.SearchPath.Globals) > 0 && strings.HasPrefix(name, "~/.config/opencode/") &&
+			!strings.HasPrefix(path.Ext(name), ".json")
+		return !isKept && !isGlobalText || name == "~" || name == "."
 	}
 	return !l.InProject(found.Path) && !workspace.Holds(l.ConfigDir.Path, found.Path)
 }

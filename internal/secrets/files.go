@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 var (
@@ -27,8 +29,8 @@ func MayBeFile(pattern string) bool {
 	isNamed := func(secret string) bool {
 		isSuch, _ := path.Match(secret, name) // a broken pattern matches nothing
 		// A wildcard below a folder, as in rules/*, means what that folder is for.
-		takesIn, _ := path.Match(name, secret)
-		return isSuch || takesIn && (name != "*" || strings.Trim(folder, "*./") == "")
+		takesIn, _ := doublestar.Match(name, secret)
+		return isSuch || takesIn && (strings.Trim(name, "*") != "" || strings.Trim(folder, "*./") == "")
 	}
 	isSecretFolder := func(name string) bool { return slices.Contains(secretFolders, name) }
 	return slices.ContainsFunc(secretFiles, isNamed) || slices.ContainsFunc(strings.Split(folder, "/"), isSecretFolder)

@@ -69,6 +69,7 @@ func TestMorePasswords(t *testing.T) {
 		`host=db user=me password=«abc» dbname=shop`, `BlobEndpoint=x;SharedAccessSignature=«sv=2020»`,
 		`jdbc:oracle:thin:scott/«tiger»@db:1521`, `jdbc:oracle:thin:@db:1521/shop`, `sqlplus -S scott/«tiger»`,
 		`expdp scott/«tiger»@db`, `sqlplus @scripts/load.sql`, `redis://:«abc»@db`,
+		`mongodb://me:«ab/cd»@db/shop`, `https://example.com:8443/@scope/name`,
 		`vault login «s.abc»`, `vault login -no-print «abc»`, `["vault", "login", "«abc»"]`, `"vault login *": "ask"`,
 		`"vault login": "ask"`, `vault login -method=userpass username=me password=«abc»`, `vault login -`,
 		`vault operator unseal «abc»`, `docker login example.com`, `ngrok config add-authtoken «abc»`,

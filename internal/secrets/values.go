@@ -130,11 +130,19 @@ func isRealSecret(name, value string) bool {
 	return !isStub(value) && !strings.ContainsAny(value, " *") && !location().MatchString(value)
 }
 
+// loginWithSlash matches a login whose password has a slash that is not escaped. What follows a host's colon is a port.
+var loginWithSlash = lazy.Regexp(`^[\w.-]+:\d*[A-Za-z][^/@]*/[^@]*@[^/]*`)
+
 // urlPassword reads the password in user:password@host, which starts at an offset.
 func urlPassword(text string, at int) (Match, bool) {
 	authority := text[at:min(at+longestAuthority, len(text))]
-	if end := strings.IndexAny(authority, "/ \t\r\n\"'"); end >= 0 {
+	if end := strings.IndexAny(authority, " \t\r\n\"'"); end >= 0 {
 		authority = authority[:end]
+	}
+	if login := loginWithSlash().FindString(authority); login != "" {
+		authority = login
+	} else {
+		authority, _, _ = strings.Cut(authority, "/")
 	}
 	atSign := strings.LastIndexByte(authority, '@')
 	user, password := cutLogin(authority[:max(atSign, 0)])
