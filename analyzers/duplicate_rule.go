@@ -16,7 +16,7 @@ var _ = register(&Analyzer{
 		Summary: "The same action and resource twice in one list.",
 		Doc: "Only the last of them counts. If both block a skill, `enable` cannot tell which to remove and " +
 			"refuses. `--fix` removes one of two that have the same effect: the one that `disable` wrote, else the " +
-			"first.",
+			"first. If that would part a comment from its rule, and the first place is as good, the second goes.",
 	},
 	Bad:  rules("deny shell git push *", "ask shell git push *"),
 	Good: rules("ask shell git push *"),
@@ -73,10 +73,12 @@ func removeDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*open
 	if fix := p.removeOwned(earlier); fix != nil {
 		return fix
 	}
-	return &finding.Fix{
-		Title:  "remove the first",
-		Edits:  edit.Remove(earlier),
-		Ground: finding.Neutral,
-		Safe:   true,
+	fix := &finding.Fix{Title: "remove the first", Edits: edit.Remove(earlier), Ground: finding.Neutral, Safe: true}
+	// A comment that is left behind would seem to be about the next rule.
+	hasComment := func(r *opencode.Rule) bool { return len(r.Layer.Doc.Trailing(r.Item)) > 0 }
+	if len(between) > 0 && hasComment(earlier) && !hasComment(later) && undisturbed(later, between) {
+		fix.Title = "remove the second"
+		fix.Edits = edit.Remove(later)
 	}
+	return fix
 }

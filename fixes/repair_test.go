@@ -76,3 +76,14 @@ func TestAFixThatWouldPassTheRuleLimitSaysSo(t *testing.T) {
 		t.Errorf("%d fixes were made, and none of %d findings names the limit", len(repair.Fixed), len(repair.Left))
 	}
 }
+
+func TestOfTwoEqualRulesTheOneWithACommentStays(t *testing.T) {
+	const rule = `{ "action": "shell", "resource": "rm *", "effect": "deny" }`
+	const other = `{ "action": "shell", "resource": "ls *", "effect": "allow" }`
+	const start = "{ \"permissions\": [\n  " + rule + ", // since the incident\n  " + other
+	m := machine(t, files{projectName: start + ",\n  " + rule + "\n] }\n"})
+	repair := Start(m.Load(t, opencode.V2)).Repair(analyse, false)
+	if got := repair.Draft.Changes[0].New; got != start+"\n] }\n" {
+		t.Errorf("got:\n%s", got)
+	}
+}
