@@ -70,14 +70,9 @@ func isModule(file workspace.Entry) bool {
 func hasModuleExtension(name string) bool { return path.Ext(name) == ".js" || path.Ext(name) == ".ts" }
 
 func (p *Pass) isListedPlugin(file workspace.Entry) bool {
+	isIt := func(plugin opencode.ListedPlugin) bool { return plugin.File.Real == file.Real }
 	return slices.ContainsFunc(p.Layers, func(layer *opencode.Layer) bool {
-		return slices.ContainsFunc(p.ListedPlugins(layer), func(plugin opencode.ListedPlugin) bool {
-			// V1 takes any name that starts with a dot for a path, as in .opencode/plugin/bell.mjs.
-			if p.Generation == opencode.V1 && strings.HasPrefix(plugin.Spec.Text, ".") {
-				return p.Tree().Find(layer.Dir, plugin.Spec.Text).Real == file.Real
-			}
-			return plugin.File.Real == file.Real
-		})
+		return slices.ContainsFunc(p.ListedPlugins(layer), isIt)
 	})
 }
 

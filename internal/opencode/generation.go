@@ -56,6 +56,8 @@ type Generation struct {
 	SavesApprovals bool
 
 	builtinSkills []*registry.Skill
+	// pluginPathStarts are the starts of a listed plugin that make it a path.
+	pluginPathStarts []string
 	// localProviders are those that it asks for their models.
 	localProviders []string
 	// terminalCanAccept is set if the terminal can be told to answer prompts itself.

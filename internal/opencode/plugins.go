@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 )
 
@@ -42,7 +43,7 @@ func (s *Setup) pluginsAmong(items []*source.Node, dir workspace.Entry) []Listed
 		}
 		plugin := ListedPlugin{Spec: spec, Options: options}
 		path := strings.TrimPrefix(spec.Text, "file://")
-		isPath := strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") || strings.HasPrefix(path, "/")
+		isPath := words.HasAnyPrefix(path, s.Generation.pluginPathStarts...)
 		if isPath && !spec.Unknown && !strings.Contains(path, "%") {
 			plugin.File = s.Tree().Find(dir, path)
 		}

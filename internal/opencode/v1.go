@@ -36,9 +36,10 @@ var V1 = &Generation{
 	SubagentsNeedOwnRule: true,
 	AttachesMentions:     true,
 
-	builtinSkills: []*registry.Skill{{ID: "customize-opencode", Name: "customize-opencode", Path: "<built-in>"}},
-	newAgentMode:  AllModes,
-	behaviour:     v1{},
+	builtinSkills:    []*registry.Skill{{ID: "customize-opencode", Name: "customize-opencode", Path: "<built-in>"}},
+	pluginPathStarts: []string{".", "/"},
+	newAgentMode:     AllModes,
+	behaviour:        v1{},
 }
 
 // v1 is the behaviour of V1.

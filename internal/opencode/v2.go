@@ -35,6 +35,7 @@ var V2 = &Generation{
 	PluginsAreFolders: true,
 	SavesApprovals:    true,
 
+	pluginPathStarts: []string{"./", "../", "/"},
 	builtinSkills: []*registry.Skill{
 		{ID: "opencode", Name: "OpenCode", Path: "/builtin/opencode.md"},
 		{ID: "report", Name: "Report", Path: "/builtin/report.md"},
