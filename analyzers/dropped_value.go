@@ -48,7 +48,11 @@ func missingKey(p schema.Problem) finding.Finding {
 		return finding.Finding{Message: fmt.Sprintf("%s has no %q", label(p.Node), p.Want), Advice: "add it"}
 	}
 	f := finding.Finding{Message: fmt.Sprintf("it has %s but no %q", label(p.Node), p.Want)}
-	write(&f, p.Node.Key, p.Meant)
+	if areOpposites(p.Node.Name(), p.Meant) {
+		f.Advice = fmt.Sprintf("write %q: %t", p.Meant, !p.Node.IsTrue())
+	} else {
+		write(&f, p.Node.Key, p.Meant)
+	}
 	return f
 }
 

@@ -105,6 +105,8 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		}
 	case n.Parent.Get(meant) != nil:
 		f.Advice = fmt.Sprintf("move its value into %q", meant)
+	case fact.Problem.Want.Name != "":
+		f.Advice = fmt.Sprintf("write %q, and as its value %s", meant, fact.Problem.Want.Name)
 	case isSlipFor(spelling.Word(n.Key.Source()), meant) && couldBeRight(n, meant):
 		write(&f, n.Key, meant)
 	default:

@@ -70,6 +70,9 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 		f.Level = finding.Warning
 		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
 		f.Fix = correctAction(p, r, guess)
+		if twin == nil {
+			f.Fix = p.orDenyUnderMeantKey(f.Fix, r, guess)
+		}
 	}
 	if twin != nil {
 		f.Advice = fmt.Sprintf("remove it, and say what you mean in the rule for %q, which decides", guess.meant)
@@ -112,13 +115,37 @@ func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (messag
 	}
 }
 
+// orDenyUnderMeantKey gives a fix, which may be nil, the fallback of writing a keyed deny again for the right action.
+func (p *Pass) orDenyUnderMeantKey(fix *finding.Fix, r *opencode.Rule, guess actionGuess) *finding.Fix {
+	if r.Form != opencode.Keyed || r.Effect != policy.Deny || !r.Plain() || !isNameSlip(guess) || hasWeakerBeside(r) {
+		return fix
+	}
+	section := edit.SectionOf(r)
+	meant := edit.Spec{Action: guess.meant, Resource: r.Resource, Effect: r.Effect}
+	if fix == nil {
+		fix = correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), section.Add(meant))
+	}
+	return p.orUnderOwnKey(fix, section, meant)
+}
+
+func isNameSlip(guess actionGuess) bool {
+	return guess.slip == misspeltAction || guess.slip == misnamedAction
+}
+
+// hasWeakerBeside reports whether a rule's key holds an exception, which a fix would have to leave dead.
+func hasWeakerBeside(r *opencode.Rule) bool {
+	return slices.ContainsFunc(r.Layer.Rules, func(other *opencode.Rule) bool {
+		return other.ActionNode == r.ActionNode && other.Effect.Weaker(r.Effect)
+	})
+}
+
 // correctAction changes an action that is never asked. Any other may be a tool's
 // that cannot be seen, so that rule stays, and the corrected one follows it.
 func correctAction(p *Pass, r *opencode.Rule, guess actionGuess) *finding.Fix {
 	holdsRule := func(scope *policy.Scope) bool { return scope.Contains(r.Sample()) }
 	neverAsked := slices.ContainsFunc(p.Generation.NeverAsked(), holdsRule)
 	switch {
-	case guess.slip != misspeltAction && guess.slip != misnamedAction:
+	case !isNameSlip(guess):
 		return nil
 	case neverAsked:
 		return correct(r, fmt.Sprintf("write %q", guess.meant), edit.SetAction(r, guess.meant))

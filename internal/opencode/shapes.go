@@ -116,6 +116,10 @@ func languageServer(n *source.Node) *Shape {
 	if n.Get("disabled").IsTrue() {
 		return Map(Any)
 	}
+	// What it lacks then is the right switch, and not a command.
+	if n.Get("command") == nil && n.Get("disabled") == nil && (n.Get("disable").IsTrue() || n.Get("enabled").IsFalse()) {
+		return Object(Fields{"disabled": Bool}, "disabled").Hinting(Hints{"enabled": "disabled"})
+	}
 	return Object(Fields{
 		"command": Texts, "extensions": Texts, "disabled": Bool, "env": Map(Text), "initialization": Map(Any),
 	}, "command").Hinting(Hints{"environment": "env", "enabled": "disabled"})

@@ -61,7 +61,7 @@ func check(out []Problem, n *source.Node, shape *Shape, in context) []Problem {
 func checkObject(out []Problem, n *source.Node, shape *Shape, in context) []Problem {
 	for _, value := range n.Entries() {
 		if meant, unknown := shape.unknownKey(value.Key); unknown {
-			out = append(out, in.problem(UnknownKey, value, Want{}, meant))
+			out = append(out, in.problem(UnknownKey, value, shape.unmetUnder(meant, value), meant))
 		}
 		if field := cmp.Or(shape.fields[value.Key.Text], shape.items); field != nil {
 			out = check(out, value, field, in.inside(shape, value))
@@ -88,6 +88,19 @@ func (s *Shape) unknownKey(key *source.Node) (meant string, unknown bool) {
 	}
 	// Where any key is taken, only a near miss is worth a word.
 	return meant, closed || meant != ""
+}
+
+// unmetUnder returns what a key wants in place of a single value that it would reject, or no Want.
+func (s *Shape) unmetUnder(key string, value *source.Node) Want {
+	if s.fields[key] == nil || len(value.Items) > 0 {
+		return Want{}
+	}
+	for _, problem := range check(nil, value, s.fields[key], context{}) {
+		if problem.Kind == Invalid && problem.Node == value {
+			return Want{Name: problem.Want.Name}
+		}
+	}
+	return Want{}
 }
 
 // missingKey points at the key that stands in for the missing one, if there is one.
