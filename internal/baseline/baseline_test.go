@@ -86,3 +86,12 @@ func TestVersion1(t *testing.T) {
 		})
 	}
 }
+
+func TestVersion1HidesAFindingWhosePasswordItDidNotMask(t *testing.T) {
+	old, err := baseline.Read("testdata/version1-password.json")
+	hosttest.Must(t, err)
+	shown := old.Filter(checked(t, "v1", "git push", "git status; vault login hunter2xyz"))
+	if len(shown) != 1 || shown[0].Rule != "exposed-secret" {
+		t.Errorf("%d findings are shown, and only the password should be", len(shown))
+	}
+}

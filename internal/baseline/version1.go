@@ -64,7 +64,16 @@ func (b *Baseline) acceptedByVersion1(findings []*finding.Finding, top string) m
 // formerFingerprints returns those that version 1 may have given the finding,
 // at its level or a worse one.
 func formerFingerprints(f *finding.Finding, file string, quoter *finding.Quoter) []string {
-	texts := slices.Compact([]string{quoter.Essence(f.At) + quoter.Essence(f.Evidence...), quoter.Essence(f.At)})
+	// It took some passwords for plain text.
+	plain := finding.Unformatted(f.At.Source())
+	evidence := ""
+	for _, at := range f.Evidence {
+		evidence += finding.Unformatted(at.Source())
+	}
+	masked := quoter.Essence(f.At)
+	texts := []string{masked + quoter.Essence(f.Evidence...), masked, plain + evidence, plain}
+	slices.Sort(texts)
+	texts = slices.Compact(texts)
 	var fingerprints []string
 	for _, detail := range formerDetails(f) {
 		for _, text := range texts {

@@ -41,13 +41,19 @@ func (q *Quoter) maskedIn(file *source.File) []secrets.Match {
 func (q *Quoter) Essence(spans ...source.Span) string {
 	var essence strings.Builder
 	for _, at := range spans {
-		for _, r := range q.Quote(at) {
-			if !unicode.IsSpace(r) && r != ',' {
-				essence.WriteRune(r)
-			}
-		}
+		essence.WriteString(Unformatted(q.Quote(at)))
 	}
 	return essence.String()
+}
+
+// Unformatted returns a text without its blanks and commas.
+func Unformatted(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == ',' {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // Fingerprint is the identity of a finding in the file with the path. It comes
