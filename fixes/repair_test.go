@@ -51,7 +51,8 @@ func TestMendingAProjectReplacesNoLimitAndLoadsNothing(t *testing.T) {
 		`{"autoUpdate": false}`:                                                   true,
 		`{"shar": "manual"}`:                                                      false,
 		`{"shar": "disabled"}`:                                                    true,
-		`{"instrutions": ["a.md"]}`:                                               true,
+		`{"provider": {"openai": {"options": {"baseUrl": "https://gateway.example"}}}}`: false,
+		`{"instrutions": ["a.md"]}`: true,
 	} {
 		m := machine(t, files{projectName: config, "project/more/a/SKILL.md": "---\nname: a\ndescription: d\n---\n"})
 		if repair := Start(m.Load(t, opencode.V1)).Repair(analyse, true); (len(repair.Fixed) > 0) != wantsFix {

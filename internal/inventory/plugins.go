@@ -46,7 +46,7 @@ func (l *lister) listedPlugin(plugin opencode.ListedPlugin, packages map[string]
 	switch {
 	case strings.HasPrefix(text, "-"): // which takes a plugin away
 		return
-	case isPath(text):
+	case isPath(text) || plugin.File.Path != "":
 		entry = l.pluginAtPath(plugin)
 	default:
 		download := npmPackage(text)

@@ -30,6 +30,10 @@ func (l *lister) providers() {
 			seen[canonical(value)] = true
 			entry := l.addProviderValue(id, value)
 			entry.environment = headers
+			// Most providers ignore this spelling, so correcting it puts the address to use.
+			if value.Name() == "baseUrl" {
+				entry.environment += value.Name()
+			}
 			l.blockIfDenied(entry, opencode.UseProvider, id)
 		}
 	}
