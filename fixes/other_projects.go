@@ -16,12 +16,17 @@ import (
 // SparesOtherProjects checks that a later draft lifts no restriction in a known project
 // other than the one at hand, whose changes the user is shown.
 func (d *Draft) SparesOtherProjects(later *Draft) error {
+	// Where files follow each other, a project's rules come after all the global top-level ones.
+	keepsAgents := slices.EqualFunc(d.agentRules(), later.agentRules(), prove.SameRule)
+	if keepsAgents && !d.Setups[0].Generation.MergesByKey {
+		return nil
+	}
 	others := d.Setups[0].Others()
 	edited := opencode.Reload(others, later.tree)
 	atHand := d.layers()
 	for i, before := range others {
 		search := liftSearch{prover: policy.NewProver(), atHand: atHand}
-		for _, was := range before.Agents {
+		for _, was := range slices.DeleteFunc(slices.Clone(before.Agents), (*opencode.Agent).Internal) {
 			if r, winner := search.first(was, edited[i].AgentOrNone(was.ID)); r != nil {
 				const form = "in %s, %s (%s:%d) would lose to %s for agent %q"
 				shown := before.Tree().Shown
@@ -30,6 +35,15 @@ func (d *Draft) SparesOtherProjects(later *Draft) error {
 		}
 	}
 	return nil
+}
+
+// agentRules returns the rules that the edited setup's files have for single agents.
+func (d *Draft) agentRules() []*opencode.Rule {
+	var rules []*opencode.Rule
+	for _, layer := range d.Setups[0].Layers {
+		rules = append(rules, layer.Rules...)
+	}
+	return slices.DeleteFunc(rules, func(r *opencode.Rule) bool { return r.Agent == "" })
 }
 
 // liftSearch looks for a restriction that is lifted where the user does not see it.
@@ -42,7 +56,7 @@ type liftSearch struct {
 // first returns a restriction that loses a request, and the weaker rule which gets that.
 func (s liftSearch) first(was, now *opencode.Agent) (lifted, winner *opencode.Rule) {
 	changes, decided := prove.Changes(s.prover, was, now, policy.DiffOptions{Brief: true})
-	if was.Internal() || decided && !slices.ContainsFunc(changes, policy.Change.Widens) {
+	if decided && !slices.ContainsFunc(changes, policy.Change.Widens) {
 		return nil, nil
 	}
 	before := prove.SeenRules(was.Rules)
@@ -50,14 +64,16 @@ func (s liftSearch) first(was, now *opencode.Agent) (lifted, winner *opencode.Ru
 	kept := placesOf(now.Rules, (*opencode.Rule).Key)
 	for i, r := range was.Rules {
 		// An ask for everything is a default, which a narrower allow is meant to beat.
-		if r.Layer == nil || r.Effect == policy.Ask && r.Resource == "*" {
+		if r.Layer == nil || !r.Effect.Restricts() || r.Effect == policy.Ask && r.Resource == "*" {
 			continue
 		}
 		place, stays := kept[r.Key()]
 		isUntouched := stays && now.Rules[place].Effect == r.Effect
 		for j, rival := range now.Rules {
-			isUnseen := s.isOthers(r) || isUntouched && s.isOthers(rival)
-			if !rival.Effect.Weaker(r.Effect) || !isUnseen || !rival.MayOverlap(r.Scope) {
+			if !rival.Effect.Weaker(r.Effect) || !rival.MayOverlap(r.Scope) {
+				continue
+			}
+			if isUnseen := s.isOthers(r) || isUntouched && s.isOthers(rival); !isUnseen {
 				continue
 			}
 			if _, answer := s.prover.Find(before.DecidedBy(i).And(after.DecidedBy(j))); answer != policy.No {
