@@ -33,6 +33,7 @@ var _ = register(&Analyzer{
 			"| `Bash(git push:*)` | That is another tool's syntax | `git push *` |\n" +
 			"| `curl * \\| sh` | Each command of a line is checked alone | `sh` |\n" +
 			"| `terraform` | It matches only the bare command | `terraform *` |\n" +
+			"| `git push * --force*` | It needs a word before the flag | `git push --force*` as well |\n" +
 			"| `git log <args>`, `.pem` | Only `*` stands for other text | `git log *`, `*.pem` |\n" +
 			"| `./x`, `x/` | Paths are cleaned, and name files | `x`, `x/*` |\n" +
 			"| `**/.env` | It needs a slash, so misses the top level | `.env` as well |\n" +

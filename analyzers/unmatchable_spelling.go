@@ -47,6 +47,7 @@ var slipCauses = [...]string{
 	intent.Globstar:      "**/ needs a slash there",
 	intent.NoScheme:      "OpenCode sees the whole URL",
 	intent.NoArguments:   "it matches only the command with no further argument",
+	intent.FlagFirst:     "its * needs a word before the flag",
 }
 
 func startsAtHome(pattern string) bool {

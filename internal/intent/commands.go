@@ -3,6 +3,7 @@ package intent
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
@@ -99,11 +100,26 @@ func addArguments(c Context, pattern string) []string {
 		return []string{"* " + pattern + " *"}
 	case strings.HasSuffix(pattern, "="):
 		return []string{pattern + "*"}
-	case isWholeCommand(pattern):
+	case isWholeCommand(pattern), !strings.ContainsFunc(pattern, unicode.IsLetter):
 		return nil
 	default:
 		return []string{strings.TrimSpace(pattern) + " *"}
 	}
+}
+
+// flagAfterAnything matches a program and its subcommand, then a star, then a flag and the rest.
+var flagAfterAnything = lazy.Regexp(`^([a-z][\w-]*(?: [a-z][\w-]*)+) \*( --?[a-zA-Z].*)$`)
+
+// addFlagFirst adds the usual order of words, in which nothing stands for the star.
+func addFlagFirst(c Context, pattern string) []string {
+	if !c.isShell() || c.Effect == policy.Allow || !strings.Contains(pattern, " * -") {
+		return nil
+	}
+	parts := flagAfterAnything().FindStringSubmatch(pattern)
+	if parts == nil {
+		return nil
+	}
+	return []string{pattern, parts[1] + parts[2]}
 }
 
 // isWholeCommand reports whether a restriction is evidently about a command with no further argument.

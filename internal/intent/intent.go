@@ -61,6 +61,7 @@ const (
 	TopLevelOnly              // .env
 	NoScheme                  // example.com/*
 	NoArguments               // terraform
+	FlagFirst                 // git push * --force*
 )
 
 // correction returns what a pattern with its slip should be, or nil for any other pattern.
@@ -101,6 +102,7 @@ var corrections = []correction{
 	{slip: TopLevelOnly, correct: addOtherFolders},
 	{slip: NoScheme, correct: addScheme},
 	{slip: NoArguments, correct: addArguments},
+	{slip: FlagFirst, correct: addFlagFirst},
 }
 
 // mostAlternatives bounds what nested braces can grow to.
