@@ -68,6 +68,12 @@ func (p *Pass) checkArguments(arguments []*source.Node) {
 			`write ["sh", "-c", "THE WHOLE LINE"]`)
 		return
 	}
+	isSubstitution := func(n *source.Node) bool { return strings.HasPrefix(n.Text, "$(") }
+	if at := slices.IndexFunc(arguments, isSubstitution); at >= 0 {
+		p.failsLater(arguments[at], "OpenCode starts no shell, so the program gets this text as it is written",
+			`write the value itself; "." is the folder that the program starts in`)
+		return
+	}
 	if len(arguments) == 0 || !isPlain(arguments[0]) {
 		return
 	}
@@ -144,7 +150,7 @@ func (p *Pass) checkFormatter(formatter opencode.FileTool) {
 				At:      name.Span,
 				Level:   finding.Warning,
 				Message: fmt.Sprintf("formatter %q is not built in and has no %q, so it never runs", formatter.Name, key),
-				Advice:  "add it",
+				Advice:  fmt.Sprintf("give it %q, or remove the entry", key),
 				Detail:  keyPath(name),
 				Habit:   "formatter without " + key,
 			})

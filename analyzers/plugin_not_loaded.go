@@ -190,8 +190,10 @@ func (p *Pass) checkOtherLanguage(e workspace.Entry) {
 		Advice:  "run it from a plugin that is one, or move it out of the folder",
 		Habit:   "other language",
 	}
-	// Beside plugins that work, it is more likely a script for their author. JSX may be for the terminal.
-	if len(modules) > 0 || strings.HasSuffix(e.Name, "sx") {
+	// Beside plugins that work, or if it runs by itself, it is a script for people. JSX may be for the terminal.
+	text := p.Text(e).Text
+	runsByItself := strings.Contains(text, "#!/") || strings.Contains(text, "__main__")
+	if len(modules) > 0 || runsByItself || strings.HasSuffix(e.Name, "sx") {
 		f.Level = finding.Note
 	}
 	p.Report(f)

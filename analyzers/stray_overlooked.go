@@ -44,7 +44,7 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		f.Advice = "move its settings to cli.json in ~/.config/opencode"
 	case opencode.AboveGlobalFolder:
 		f.Message = "OpenCode reads " + file.Path + " only if it is started in that folder"
-		f.Advice = "move it to .config/opencode"
+		f.Advice = "move its settings to the config in .config/opencode"
 	case opencode.InDottedGlobalFolder:
 		f.Message = "OpenCode reads " + file.Path + " only if it is started in .config"
 		f.Advice = "move what it holds to .config/opencode, which has no second dot"

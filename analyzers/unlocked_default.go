@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -21,8 +22,8 @@ var _ = register(&Analyzer{
 			"`explore` agents edit, and allowing `read` lets any agent read `.env` files unasked. Both are allowed " +
 			"by default where it is safe, so such a rule can often just go.\n\n" +
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
-			"own. In a config that allows the shell but for single commands, the lost prompt for `.env` is a note " +
-			"too. So is the unlocked `plan` there, if the config allows every action or restricts nothing, and does " +
+			"own. In a config that allows the shell but for single commands, or only lists allowed tools, the lost " +
+			"prompt for `.env` is a note too. So is the unlocked `plan` there, if the config allows every action or restricts nothing, and does " +
 			"not set that agent up.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
@@ -154,6 +155,9 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 		if !p.decides(r, p.agentOf(r.Agent), request) || r.Agent != "" && !asksByDefault(p, request) {
 			continue
 		}
+		if isMissedByLaterRule(p, r, request) {
+			continue
+		}
 		u := unlocking{
 			result: request.String() + " no longer asks",
 			advice: `follow it with rules that ask before reading "*.env" and "*.env.*"`,
@@ -171,15 +175,39 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 	return nil
 }
 
+// isMissedByLaterRule reports whether the allow's owner follows it with a restriction that was meant
+// for the request. That rule's pattern is then the mistake, and has its own finding.
+func isMissedByLaterRule(p *Pass, allow *opencode.Rule, request policy.Request) bool {
+	later := allow.Layer.Rules[slices.Index(allow.Layer.Rules, allow)+1:]
+	return slices.ContainsFunc(later, func(r *opencode.Rule) bool {
+		if r.Agent != allow.Agent || r.Action != request.Action || !r.Effect.Restricts() || !r.Plain() {
+			return false
+		}
+		isMeant := func(pattern string) bool { return p.Scope(r.Action, pattern).Contains(request) }
+		return slices.ContainsFunc(intent.Read(p.contextOf(r, r.Action), r.Resource).Meant, isMeant)
+	})
+}
+
+// manyTools is how many allows of whole tools, with no restriction among them, say "allow it all".
+const manyTools = 5
+
 // wantsNoPrompts reports whether the top-level rules of an allow's file open the shell, but for single commands.
-// That file then does not stop "cat .env" either.
+// That file then does not stop "cat .env" either. Nor does one that only lists the tools that it allows.
 func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
+	wholeTools := 0
+	restricts := false
 	for _, r := range slices.Backward(p.Top) {
-		if r.Layer == allow.Layer && isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell) {
+		switch {
+		case r.Layer != allow.Layer:
+		case isCatchAll(r) && r.Scope.Action.Match(p.Generation.Shell):
 			return r.Effect == policy.Allow
+		case r.Effect != policy.Allow:
+			restricts = true
+		case isCatchAll(r):
+			wholeTools++
 		}
 	}
-	return false
+	return !restricts && wholeTools >= manyTools
 }
 
 // allowsAllOnPurpose reports whether an allow's file leaves the shell open, and either allows every action or

@@ -111,7 +111,8 @@ func (l *Loader) contentsOf(dir workspace.Entry) []workspace.Entry {
 func (s *Setup) configsAboveGlobalFolder() []Overlooked {
 	var files []Overlooked
 	for _, layer := range s.Layers {
-		if layer.IsConfig() && layer.Dir.Name == ".config" && len(s.SearchPath.Globals) == 0 {
+		isThere := layer.Entry.Kind == workspace.File // a link that leads out holds no settings of its own
+		if isThere && layer.IsConfig() && layer.Dir.Name == ".config" && len(s.SearchPath.Globals) == 0 {
 			files = append(files, Overlooked{Kind: AboveGlobalFolder, Path: ".config/" + layer.Entry.Name, File: layer.Entry})
 		}
 	}
