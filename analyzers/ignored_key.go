@@ -93,6 +93,13 @@ func overriddenTool(fact *opencode.OverriddenTool) finding.Finding {
 }
 
 func ruleAsOption(fact *opencode.RuleAsOption) finding.Finding {
+	if fact.Under != nil {
+		return finding.Finding{
+			Message: fmt.Sprintf(`OpenCode takes "permission" here for a part of %q, not for rules`, fact.Under.Name()),
+			Advice:  fmt.Sprintf("move it out, to the same level as %q", fact.Under.Name()),
+			Detail:  keyPath(fact.Node),
+		}
+	}
 	f := finding.Finding{
 		Message: fmt.Sprintf("OpenCode takes %q here for an option of the model, not for a rule", fact.Node.Name()),
 		Advice:  `move it under "permission"`,

@@ -35,7 +35,11 @@ func (p *Pass) checkBuildAgent() {
 	canBeTalkedTo := func(agent *opencode.Agent) bool {
 		return agent.Mode != opencode.Subagent && !agent.Hidden && agent.ID != "plan"
 	}
-	if build == nil || build.Mode != opencode.Subagent || slices.ContainsFunc(p.Agents, canBeTalkedTo) {
+	if build == nil {
+		p.checkForAnyPrimaryAgent()
+		return
+	}
+	if build.Mode != opencode.Subagent || slices.ContainsFunc(p.Agents, canBeTalkedTo) {
 		return
 	}
 	p.Report(finding.Finding{
@@ -44,6 +48,20 @@ func (p *Pass) checkBuildAgent() {
 		Message: `this makes the built-in agent "build" a subagent, which leaves no primary agent that may edit files`,
 		Advice:  `give your agent another name, or name a primary agent of yours in "default_agent"`,
 	})
+}
+
+// checkForAnyPrimaryAgent finds a setup that has switched off build, and every other agent to start with.
+func (p *Pass) checkForAnyPrimaryAgent() {
+	canStart := func(agent *opencode.Agent) bool { return agent.Mode != opencode.Subagent && !agent.Hidden }
+	at := p.DisabledAt["build"]
+	if at.File == nil || p.isShared(at) || slices.ContainsFunc(p.Agents, canStart) {
+		return
+	}
+	p.Report(p.unlessPluginsCould(finding.Finding{
+		At:      at,
+		Message: "this leaves no primary agent, so no session can start",
+		Advice:  `keep "build" or "plan", or give an agent of yours the mode "primary"`,
+	}))
 }
 
 func (p *Pass) checkSampling(layer *opencode.Layer) {

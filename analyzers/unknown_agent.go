@@ -18,10 +18,11 @@ var _ = register(&Analyzer{
 		ID: "unknown-agent", Level: finding.Note,
 		Summary: "A rule or key that names an agent which is not there.",
 		Doc: "It covers rules for delegating, `default_agent`, the `agent` of a command, and an entry whose name " +
-			"is a slip for a built-in agent's, which makes a new agent.\n\n" +
+			"is a slip for another agent's, which makes a new agent.\n\n" +
 			"It is a note while a plugin, or a file outside the repository, may add the agent. It is a warning if " +
-			"nothing can, if the name differs from an agent's only in case or by a typo, or if a rule lets V2 call a primary " +
-			"agent, which it never does.",
+			"nothing can, if a rule or key differs from an agent's name only in case or by a typo, or if a rule lets " +
+			"V2 call a primary agent, which it never does. An entry is a warning if it has restrictions, and " +
+			"neither a description nor a prompt.",
 	},
 	Bad:  config(`{ "default_agent": "paln" }`),
 	Good: config(`{ "default_agent": "plan" }`),
@@ -39,7 +40,7 @@ func findUnknownAgents(p *Pass) {
 			p.checkAgentToRun(name)
 		}
 	}
-	p.findSlipsForBuiltInAgents()
+	p.findEntriesForOtherAgents()
 }
 
 func (p *Pass) checkDelegate(r *opencode.Rule) {
@@ -119,20 +120,4 @@ func (p *Pass) unknownAgent(id string, at source.Span) finding.Finding {
 		f.Advice = fmt.Sprintf("write %q", meant)
 	}
 	return f
-}
-
-func (p *Pass) findSlipsForBuiltInAgents() {
-	builtIn := p.builtInAgents()
-	for _, agent := range p.Agents {
-		if agent.BuiltIn || p.isShared(agent.At) {
-			continue
-		}
-		if meant := spelling.Closest(agent.ID, builtIn); meant != "" {
-			p.Report(finding.Finding{
-				At:      agent.At,
-				Message: fmt.Sprintf("%q is a new agent, and changes nothing for the built-in %q", agent.ID, meant),
-				Advice:  fmt.Sprintf("if you meant that one, write %q", meant),
-			})
-		}
-	}
 }

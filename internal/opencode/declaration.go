@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
@@ -58,6 +59,8 @@ func (l *Layer) declareLegacy(id string, entry *source.Node) *Declaration {
 	for _, n := range entry.Entries() {
 		if l.looksLikeRule(n) {
 			l.note(&RuleAsOption{Drop: dropOf(n, id), Node: n, Doc: l.Doc})
+		} else if buried := buriedRules(n); buried != nil {
+			l.note(&RuleAsOption{Drop: dropOf(buried, id), Node: buried, Doc: l.Doc, Under: n})
 		}
 	}
 	return d
@@ -70,6 +73,21 @@ func (l *Layer) looksLikeRule(n *source.Node) bool {
 	}
 	isAction := slices.Contains(l.generation.Actions, l.generation.Action(spelling.Word(n.Name())))
 	return isAction && (n.Is(source.Object) || n.Is(source.Bool) || policy.ParseEffect(n.Str()) != policy.Unknown)
+}
+
+// rulesInText matches a permission block with a restriction, inside a text of several lines.
+var rulesInText = lazy.Regexp(`(?m)^permissions?:\n(?: .*\n)*? .*: "?(?:deny|ask)\b`)
+
+// buriedRules returns the rules that an indent has made a part of another setting, or nil.
+func buriedRules(setting *source.Node) *source.Node {
+	mayHoldRules := setting.Name() == "description" && strings.Contains(setting.Str(), "\npermission")
+	if mayHoldRules && rulesInText().MatchString(setting.Str()) {
+		return setting
+	}
+	if rules := setting.Get("permission"); rules.Is(source.Object) && setting.Name() != "permission" {
+		return rules
+	}
+	return nil
 }
 
 func (l *Layer) noteReplacedEntry(replaced, kept *source.Node) {

@@ -128,6 +128,8 @@ type RuleAsOption struct {
 	Drop
 	Node *source.Node
 	Doc  *source.Document
+	// Under is the setting that has taken in a whole permission object, or nil.
+	Under *source.Node
 }
 
 // IgnoredModel is the model of an agent in V1's dialect that V2 cannot read.

@@ -1,0 +1,71 @@
+package analyzers
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
+	"ocvet/internal/spelling"
+)
+
+// This file is the part of unknown-agent about an entry that was meant for another agent, and makes a new one.
+
+func (p *Pass) findEntriesForOtherAgents() {
+	described := p.describedAgents()
+	for _, agent := range p.Agents {
+		if agent.BuiltIn || p.isShared(agent.At) {
+			continue
+		}
+		onlyAdjusts := !slices.Contains(described, agent.CalledAs())
+		meant := spelling.Closest(agent.ID, p.builtInAgents())
+		other := "the built-in "
+		if meant == "" && onlyAdjusts {
+			meant = meantAmong(agent.ID, described)
+			other = ""
+		}
+		if meant == "" {
+			continue
+		}
+		f := finding.Finding{
+			At:      agent.At,
+			Message: fmt.Sprintf("%q is a new agent, and changes nothing for %s%q", agent.ID, other, meant),
+			Advice:  fmt.Sprintf("if you meant that one, write %q", meant),
+		}
+		restricts := func(r *opencode.Rule) bool { return r.Effect.Restricts() }
+		// Plugins bring agents with such names as "explorer".
+		mayBePlugins := p.HasPlugins() && len(agent.ID) != len(meant)
+		if onlyAdjusts && !mayBePlugins && slices.ContainsFunc(agent.Own, restricts) {
+			f.Level = finding.Warning
+		}
+		p.Report(f)
+	}
+}
+
+// describedAgents returns the names of those that have a file of their own, a description or a prompt.
+func (p *Pass) describedAgents() []string {
+	var names []string
+	for _, layer := range p.Layers {
+		for _, d := range layer.Declarations {
+			has := func(key string) bool { return d.Entry.Get(key) != nil }
+			if !layer.IsConfig() || has("description") || has("prompt") || has("system") {
+				names = append(names, d.ID)
+			}
+		}
+	}
+	return names
+}
+
+// meantAmong returns the agent that a name is a slip for, or that has it as the last part of its path.
+func meantAmong(name string, agents []string) string {
+	if at := slices.IndexFunc(agents, func(id string) bool { return path.Base(id) == name }); at >= 0 {
+		return agents[at]
+	}
+	// Agents are often numbered, or named for a model's version.
+	if strings.ContainsAny(name, "0123456789") {
+		return ""
+	}
+	return spelling.Closest(name, agents)
+}
