@@ -130,6 +130,20 @@ func operandsAfter(start, fallback string) []string {
 		return []string{"build", "notes.txt"}
 	case "cat", "head", "tail", "less", "touch", "tee", "wc":
 		return []string{"notes.txt"}
+	case "python", "python3", "node":
+		if strings.Contains(start, " -") {
+			return []string{fallback, "example"}
+		}
+		if command == "node" {
+			return []string{"index.js"}
+		}
+		return []string{"setup.py"}
+	case "reboot", "poweroff", "halt":
+		return []string{"--force"}
+	case "shutdown":
+		return []string{"now"}
+	case "gh api":
+		return []string{"user/keys"}
 	case "echo", "printf", "grep", "rg":
 		return []string{"hello"}
 	default:
