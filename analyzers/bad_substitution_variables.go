@@ -51,11 +51,14 @@ func (p *Pass) checkShellVariable(n *source.Node) {
 
 // nearPlaceholder matches what other tools take for a variable, and a key that is only a variable's name.
 var nearPlaceholder = lazy.Regexp(
-	`\{(?:ENV:|Env:|env\.)(\w+)\}|^(?:env:|process\.env\.)([A-Z_][A-Z0-9_]+)$|^([A-Z][A-Z0-9_]*_(?:KEY|TOKEN))$`,
+	`(?:\$\{input:|\{ENV:|\{Env:|\{env\.)([\w-]+)\}|^(?:env:|process\.env\.)([A-Z_][A-Z0-9_]+)$|^([A-Z][A-Z0-9_]*_(?:KEY|TOKEN))$`,
 )
 
 func (p *Pass) checkNearPlaceholder(n *source.Node) {
-	if !isPlain(n) || n.Key == nil || n.Name() != "apiKey" && !strings.Contains(strings.ToLower(n.Text), "env") {
+	if !isPlain(n) || n.Key == nil {
+		return
+	}
+	if n.Name() != "apiKey" && !strings.Contains(strings.ToLower(n.Text), "env") && !strings.Contains(n.Text, "${input:") {
 		return
 	}
 	match := nearPlaceholder().FindStringSubmatch(n.Text)

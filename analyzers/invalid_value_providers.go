@@ -67,7 +67,7 @@ func (p *Pass) checkProviderName(n *source.Node, id, outcome string) {
 	f := p.unlessPluginsCould(finding.Finding{
 		At:      n.Span,
 		Message: fmt.Sprintf("OpenCode knows no provider %q, so %s", id, outcome),
-		Advice:  fmt.Sprintf("write %q", meant+strings.TrimPrefix(n.Text, id)),
+		Advice:  fmt.Sprintf("write %q", meant+strings.ReplaceAll(strings.TrimPrefix(n.Text, id), " ", "")),
 		Habit:   "unknown provider",
 	})
 	// Such a name is no slip, and a global config that is out of sight may well declare it.

@@ -14,8 +14,8 @@ var _ = register(&Analyzer{
 		ID: "missing-default", Level: finding.Warning, Security: true,
 		Summary: "A list of allows that restricts nothing, because all else is allowed too.",
 		Doc: "OpenCode allows what no rule matches. So a list of allowed commands or addresses limits nothing " +
-			"unless a rule for `*` comes first and asks or denies. The same goes for the files that one agent may " +
-			"edit.\n\n" +
+			"unless a rule for `*` comes first and asks or denies. The same goes for the files that may be " +
+			"edited.\n\n" +
 			"It is a note for an agent's skills and subagents, and for a short list that also has restrictions.",
 	},
 	Bad:      rules("allow shell git status *", "allow shell git diff *"),
@@ -83,7 +83,7 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 		}
 	case "edit":
 		_, isOutside := opencode.BelowRoot(first.Resource, p.SearchPath.Home)
-		if first.Agent != "" && onlyAllows && !isOutside {
+		if (first.Agent != "" || len(idle) > 2) && onlyAllows && !isOutside {
 			return finding.Warning
 		}
 	default:

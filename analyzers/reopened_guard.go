@@ -30,7 +30,11 @@ func findHolesInGuards(p *Pass, s *segment) {
 			return
 		}
 		first, found := firstHole(p, s, guard, later)
-		if !found {
+		// A broader guard that follows has the same holes, and is the one to move.
+		standsForIt := func(r *opencode.Rule) bool {
+			return r.Plain() && r.Effect == guard.Effect && intent.MayBeGuard(r.Resource) && covers(p.prover, r, guard)
+		}
+		if !found || slices.ContainsFunc(later, standsForIt) {
 			continue
 		}
 		slices.Reverse(later)

@@ -17,6 +17,8 @@ import (
 
 // slipCauses say why a pattern with each slip misses.
 var slipCauses = [...]string{
+	intent.Misdecoded:    "its text was saved in the wrong encoding",
+	intent.Capital:       "a capital letter does not match a small one",
 	intent.Invisible:     "it holds an invisible character",
 	intent.OddSpace:      "a no-break or wide space is not a space",
 	intent.CurlyQuotes:   "curly quotes are plain text",

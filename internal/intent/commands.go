@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ocvet/internal/catalogue"
 	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 )
@@ -22,6 +23,19 @@ var (
 	// withColonOperands take operands such as host:path and user:group.
 	withColonOperands = []string{"scp", "rsync", "chown"}
 )
+
+// lowerProgram undoes the capital that an editor gives the first word of a line.
+func lowerProgram(c Context, pattern string) []string {
+	if !c.isShell() || pattern == "" || !unicode.IsUpper(rune(pattern[0])) {
+		return nil
+	}
+	meant := strings.ToLower(pattern[:1]) + pattern[1:]
+	program, _, _ := strings.Cut(strings.TrimRight(meant, "*"), " ")
+	if catalogue.Lookup(program) == nil && !IsUselessAlone(program) {
+		return nil
+	}
+	return []string{meant}
+}
 
 // replaceColonStar corrects Claude Code's way to say "with any arguments".
 func replaceColonStar(c Context, pattern string) []string {
@@ -54,6 +68,8 @@ func takesColon(words []string) bool {
 	switch {
 	case strings.HasSuffix(last, "http") || strings.HasSuffix(last, "https"):
 		return true
+	case program == "npm" && len(words) == 2: // which runs a task of that kind only after "run"
+		return false
 	case len(words) > 1 && slices.Contains(taskRunners, program) && !slices.Contains(runnerSubcommands, last):
 		return true
 	case strings.HasPrefix(last, "-"):

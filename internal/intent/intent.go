@@ -31,7 +31,8 @@ type Slip uint8
 
 // The slips, each with an example.
 const (
-	Invisible     Slip = iota // a zero-width space
+	Misdecoded    Slip = iota // â€œ*â€
+	Invisible                 // a zero-width space
 	OddSpace                  // a no-break space
 	CurlyQuotes               // “*”
 	Dash                      // rm –rf *
@@ -41,6 +42,7 @@ const (
 	EscapedStar               // git push \*
 	ToolCall                  // Bash(git push *)
 	Mention                   // @reviewer
+	Capital                   // Git push *
 	ColonStar                 // git push:*
 	Usage                     // git log <args>
 	Regex                     // ^sudo\s
@@ -72,6 +74,7 @@ type correction struct {
 
 // corrections are made in the order of their slips, each on what the earlier ones gave.
 var corrections = []correction{
+	{slip: Misdecoded, correct: decodeAgain},
 	{slip: Invisible, correct: dropInvisible},
 	{slip: OddSpace, correct: replaceOddSpaces},
 	{slip: CurlyQuotes, correct: straightenQuotes},
@@ -82,6 +85,7 @@ var corrections = []correction{
 	{slip: EscapedStar, correct: unescapeStar},
 	{slip: ToolCall, correct: unwrapToolCall},
 	{slip: Mention, correct: trimMention},
+	{slip: Capital, correct: lowerProgram},
 	{slip: ColonStar, correct: replaceColonStar},
 	{slip: Usage, correct: replaceUsage},
 	{slip: Regex, correct: translateRegex},

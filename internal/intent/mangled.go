@@ -108,17 +108,46 @@ var lookalikes = sync.OnceValue(func() *strings.Replacer {
 	)
 })
 
+func isPastASCII(r rune) bool { return r > unicode.MaxASCII }
+
 func replaceLookalikes(_ Context, pattern string) []string {
-	if !strings.ContainsFunc(pattern, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !strings.ContainsFunc(pattern, isPastASCII) {
 		return nil
 	}
-	return ifChanged(pattern, lookalikes().Replace(pattern))
+	words := strings.Split(lookalikes().Replace(pattern), " ")
+	for i, word := range words {
+		// A word of Latin letters, but for some that pass for them, is in no other script.
+		hasLatin := strings.ContainsFunc(word, func(r rune) bool { return !isPastASCII(r) && unicode.IsLetter(r) })
+		isForeignLetter := func(r rune) bool { return isPastASCII(r) && unicode.IsLetter(r) }
+		plain := spelling.Plain(word)
+		if hasLatin && strings.ContainsFunc(word, isForeignLetter) && !strings.ContainsFunc(plain, isPastASCII) {
+			words[i] = plain
+		}
+	}
+	return ifChanged(pattern, strings.Join(words, " "))
+}
+
+// misdecoded turns back the quotes, dashes and spaces of UTF-8 text that was read as Windows-1252.
+var misdecoded = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"â€œ", "“", "â€\u009d", "”", "â€˜", "‘", "â€™", "’", "â€“", "–", "â€”", "—", "â€", "”", "Â\u00a0", "\u00a0",
+	)
+})
+
+func decodeAgain(_ Context, pattern string) []string {
+	if !strings.ContainsAny(pattern, "âÂ") {
+		return nil
+	}
+	return ifChanged(pattern, misdecoded().Replace(pattern))
 }
 
 func trimSpaces(c Context, pattern string) []string {
 	meant := strings.TrimSpace(pattern)
 	if strings.Trim(meant, "*?") == "" && c.isShell() { // it is about the space itself
 		return nil
+	}
+	if c.isShell() {
+		meant = strings.ReplaceAll(meant, "\t", " ")
 	}
 	for c.isShell() && strings.Contains(meant, "  ") {
 		meant = strings.ReplaceAll(meant, "  ", " ")
