@@ -51,7 +51,8 @@ func (p *Pass) checkShellVariable(n *source.Node) {
 
 // nearPlaceholder matches what other tools take for a variable, and a key that is only a variable's name.
 var nearPlaceholder = lazy.Regexp(
-	`(?:\$\{input:|\{ENV:|\{Env:|\{env\.)([\w-]+)\}|^(?:env:|process\.env\.)([A-Z_][A-Z0-9_]+)$|^([A-Z][A-Z0-9_]*_(?:KEY|TOKEN))$`,
+	`(?:\$\{input:|\{ENV:|\{Env:|\{env\.)([\w-]+)\}|` +
+		`^(?:env:|process\.env\.)([A-Z_][A-Z0-9_]+)$|^([A-Z][A-Z0-9_]*_(?:KEY|TOKEN))$`,
 )
 
 func (p *Pass) checkNearPlaceholder(n *source.Node) {

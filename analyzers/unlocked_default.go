@@ -23,8 +23,8 @@ var _ = register(&Analyzer{
 			"by default where it is safe, so such a rule can often just go.\n\n" +
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
 			"own. In a config that allows the shell but for single commands, or only lists allowed tools, the lost " +
-			"prompt for `.env` is a note too. So is the unlocked `plan` there, if the config allows every action or restricts nothing, and does " +
-			"not set that agent up.\n\n" +
+			"prompt for `.env` is a note too. So is the unlocked `plan` there, if the config allows every action " +
+			"or restricts nothing, and does not set that agent up.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
