@@ -55,7 +55,7 @@ func (c *comparison) wasGlobal(paths pathPair, dir workspace.Entry) bool {
 		return true
 	}
 	// As from .config to dot_config, it may have a new name in the same home folder.
-	inSameHome := slices.ContainsFunc(paths.before.Homes, isAt(filepath.Dir(filepath.Dir(dir.Path))))
+	inSameHome := slices.ContainsFunc(paths.before.Homes, isAt(packageOf(dir)))
 	return inSameHome && len(paths.after.Homes) > 0 && !dir.PassedOverByChezmoi()
 }
 
@@ -80,20 +80,43 @@ func (c *comparison) visitBesideOldGlobal(paths pathPair) {
 	})
 }
 
-// visitMisplaced leaves out a global folder that stow is now told to install in another place.
+// visitMisplaced leaves out each global folder that stow may now install in another place.
 func (c *comparison) visitMisplaced(paths pathPair) {
 	areGlobal := paths.before.Role == workspace.Global && paths.after.Role == workspace.Global
 	if !areGlobal || len(c.before.Settings.Globals) > 0 {
 		return
 	}
-	if c.after.Tree.StowPlacementOf(paths.after.Dir).MayMoveFrom(c.before.Tree.StowPlacementOf(paths.before.Dir)) {
-		folder := c.after.nameInSettings(paths.after.Dir)
-		c.visitPaths(pathPair{before: paths.before, after: c.after.discovery.DefaultPath()}, Assumption{
-			If:  fmt.Sprintf("the change to .stowrc puts %s where OpenCode does not look", folder),
-			Pin: pinGlobals(folder),
-		})
+	moved := func(dir workspace.Entry) bool { return c.mayHaveMoved(paths.before, dir) }
+	first := slices.IndexFunc(paths.after.Globals, moved)
+	if first < 0 {
+		return
 	}
+	folder := c.after.nameInSettings(paths.after.Globals[first].Path)
+	rest := *paths.after
+	rest.Globals = slices.DeleteFunc(slices.Clone(rest.Globals), moved)
+	if len(rest.Globals) == 0 {
+		rest = *c.after.discovery.DefaultPath()
+	}
+	condition := "the change to .stowrc puts %s where OpenCode does not look"
+	if !c.now.Tree.MarksDiffer(c.was.Tree) {
+		condition = "stow installs %s under that very name, where OpenCode does not look"
+	}
+	c.visitPaths(pathPair{before: paths.before, after: &rest}, Assumption{
+		If:  fmt.Sprintf(condition, folder),
+		Pin: pinGlobals(folder),
+	})
 }
+
+// mayHaveMoved compares a global folder's placement with that of the old one in its package, or else the first.
+func (c *comparison) mayHaveMoved(before *workspace.SearchPath, dir workspace.Entry) bool {
+	own := c.before.samePlace(c.after, packageOf(dir))
+	at := slices.IndexFunc(before.Globals, func(old workspace.Entry) bool { return packageOf(old) == own })
+	was := c.before.Tree.StowPlacementOf(before.Globals[max(at, 0)].Path)
+	return c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(was)
+}
+
+// packageOf returns the folder that stands for the home folder, for one at .config/opencode.
+func packageOf(global workspace.Entry) string { return filepath.Dir(filepath.Dir(global.Path)) }
 
 // visitUnseenPackages visits each changed submodule that may be a stow package, and whose files are not here.
 func (c *comparison) visitUnseenPackages() {

@@ -100,8 +100,8 @@ func (c *comparison) visitOpenLayouts() {
 		c.discover(settings.Settings{Dir: c.now.Settings.Dir, Globals: named}).visitNewSide()
 	}
 	for _, global := range c.after.discovery.Globals() {
-		if c.after.Tree.StowMisplaces(global.Dir) {
-			folder := c.after.nameInSettings(global.Dir)
+		if dir := global.Globals[0].Path; c.after.Tree.StowMisplaces(dir) {
+			folder := c.after.nameInSettings(dir)
 			c.visitPaths(c.pairOf(c.after.discovery.DefaultPath()), Assumption{
 				If:  fmt.Sprintf("stow installs %s, which .stowrc puts where OpenCode does not look", folder),
 				Pin: pinGlobals(folder),

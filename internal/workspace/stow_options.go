@@ -7,6 +7,7 @@ import (
 
 // readOptions reads a .stowrc, whose words stow takes as if they began its command line.
 func (s *stowLists) readOptions(text string) {
+	s.placement.hasOptions = true
 	var words []string
 	for line := range strings.Lines(text) {
 		words = append(words, strings.Fields(stowComment().ReplaceAllString(line, ""))...)
@@ -16,7 +17,7 @@ func (s *stowLists) readOptions(text string) {
 			words[i] = s.readShortOptions(words[i])
 		}
 		name, value, hasValue := strings.Cut(words[i], "=")
-		takesValue := abbreviates(name, "--target") || abbreviates(name, "--ignore")
+		takesValue := abbreviates(name, "--target") || abbreviates(name, "--ignore") || abbreviates(name, "--dir")
 		if takesValue && !hasValue && i+1 < len(words) {
 			i++
 			value = words[i]
@@ -26,7 +27,7 @@ func (s *stowLists) readOptions(text string) {
 	s.intoConfig = path.Base(s.placement.target) == ".config"
 }
 
-// readShortOptions reads a bundle such as -vt~, and returns its target as a long option.
+// readShortOptions reads a bundle such as -vt~, and returns its target or folder as a long option.
 func (s *stowLists) readShortOptions(bundle string) string {
 	for i, letter := range bundle {
 		switch letter {
@@ -34,8 +35,8 @@ func (s *stowLists) readShortOptions(bundle string) string {
 			s.placement.simulates = true
 		case 't':
 			return strings.TrimSuffix("--target="+bundle[i+1:], "=")
-		case 'd': // the rest is a folder
-			return ""
+		case 'd':
+			return strings.TrimSuffix("--dir="+bundle[i+1:], "=")
 		}
 	}
 	return ""
@@ -49,6 +50,8 @@ func (s *stowLists) readOption(name, value string) {
 		s.noFolding = true
 	case abbreviates(name, "--dotfiles"):
 		s.placement.renamesDots = true
+	case abbreviates(name, "--dir"):
+		s.placement.packages = value
 	case abbreviates(name, "--target"):
 		s.placement.target = belowHome(value)
 		s.placement.hasTarget = true
