@@ -33,8 +33,8 @@ type Discovery struct {
 	root    Entry
 	loose   []Entry
 	globals []*SearchPath
-	// dotfiles is set if a global folder stands where people keep one.
-	dotfiles bool
+	// usual are the global folders that stand where people keep one.
+	usual []*folder
 }
 
 // Discover finds the setups of a repository. The error is for a hinted global
@@ -50,7 +50,7 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	found := search(d.Tree, d.root, hints)
 	d.loose = entriesOf(found.loose)
 	d.Unreadable = entriesOf(found.unreadable)
-	d.dotfiles = slices.ContainsFunc(found.globals, (*folder).isAtUsualPlace)
+	d.usual = slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool { return !dir.isAtUsualPlace() })
 	samples := d.findSamples(found)
 	d.addGlobals(found, samples)
 	d.addProjects(found, samples)

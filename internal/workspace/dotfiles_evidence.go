@@ -52,14 +52,23 @@ func (d *Discovery) holdsDotfiles(dir Entry, depth int) bool {
 	}
 	entries, _ := d.Tree.List(dir)
 	return slices.ContainsFunc(entries, func(entry Entry) bool {
-		// With nothing else to show a source, only the names of its folders have been read as chezmoi does.
-		name := strings.ToLower(chezmoiName(child{name: entry.Name, kind: entry.Kind}).name)
-		name, isHidden := strings.CutPrefix(strings.Replace(name, "dot-", ".", 1), ".")
-		stem, ending, _ := strings.Cut(name, ".")
+		name, isHidden := nameInHome(entry)
 		isConfigFolder := depth == 0 || strings.HasSuffix(dir.Name, "config")
-		isDotfile := slices.Contains(dotfileNames, stem) && ending != "md" && (isHidden || isConfigFolder)
+		isDotfile := isDotfileName(name) && (isHidden || isConfigFolder)
 		isForAgent := slices.Contains(agentNames, name) && isHidden && (depth > 0 || entry.FromChezmoi())
 		mayHoldSome := entry.Kind == Dir && (depth == 0 || depth == 1 && entry.Name == ".config")
 		return isDotfile || isForAgent || mayHoldSome && d.holdsDotfiles(entry, depth+1)
 	})
+}
+
+// nameInHome returns the name that an entry would have once installed, in lower case and without its first dot.
+func nameInHome(entry Entry) (name string, isHidden bool) {
+	// With nothing else to show a source, only the names of its folders have been read as chezmoi does.
+	name = strings.ToLower(chezmoiName(child{name: entry.Name, kind: entry.Kind}).name)
+	return strings.CutPrefix(strings.Replace(name, "dot-", ".", 1), ".")
+}
+
+func isDotfileName(name string) bool {
+	stem, ending, _ := strings.Cut(name, ".")
+	return slices.Contains(dotfileNames, stem) && ending != "md"
 }

@@ -30,7 +30,7 @@ func (d *Discovery) StartsIfNotInstalled() []string {
 
 func (d *Discovery) rootMayBeProject(projects []string) bool {
 	if len(d.globals) > 0 {
-		return !d.dotfiles || d.holdsProgram() || d.holdsOtherWork()
+		return !slices.ContainsFunc(d.usual, d.seemsInUse) || d.holdsProgram() || d.holdsOtherWork()
 	}
 	if slices.ContainsFunc(d.Paths, func(path *SearchPath) bool { return path.Role == Global }) {
 		return true // each is a sample, which nobody installs
