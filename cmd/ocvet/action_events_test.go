@@ -14,6 +14,8 @@ import (
 type pullRequest struct {
 	hosttest.Machine
 	staleBase, base, head, merge string
+	// depth is how many commits a job checks out.
+	depth int
 }
 
 const noRules = `{"permissions": []}`
@@ -35,7 +37,8 @@ func openPullRequest(t *testing.T, before, proposed map[string]string) pullReque
 	git(t, m, "config", "uploadpack.allowAnySHA1InWant", "true")
 	m.Write(t, "origin/policy.jsonc", `{"assert": [{"action": "skill", "resource": "deploy", "effect": "deny"}]}`)
 	commit(before)
-	p := pullRequest{Machine: m, staleBase: commit(map[string]string{"opencode.json": denyingSkill("other")})}
+	p := pullRequest{Machine: m, depth: 1}
+	p.staleBase = commit(map[string]string{"opencode.json": denyingSkill("other")})
 	git(t, m, "switch", "--create", "topic")
 	p.head = commit(proposed)
 	git(t, m, "switch", "trunk")
@@ -56,7 +59,7 @@ func (p pullRequest) runJob(t *testing.T, event, branch string) job {
 	}
 	m := hosttest.Machine{Home: t.TempDir()}
 	m.Cwd = m.Path("checkout")
-	git(t, p.Machine, "clone", "--depth=1", "--branch", branch, "file://"+p.Cwd, m.Cwd)
+	git(t, p.Machine, "clone", fmt.Sprint("--depth=", p.depth), "--branch", branch, "file://"+p.Cwd, m.Cwd)
 	m.Write(t, "event.json", payload)
 	m.Env = map[string]string{
 		"GITHUB_EVENT_NAME": event, "GITHUB_EVENT_PATH": m.Path("event.json"), "RUNNER_TEMP": m.Home,
@@ -78,6 +81,22 @@ func TestTheActionFindsTheTrueBase(t *testing.T) {
 			t.Errorf("on %s: %+v", event, j)
 		}
 		wantParts(t, j.summary, "## Access changes", "deploy", "## Findings", "assertion-failed")
+	}
+}
+
+func TestABranchThatHoldsTheHeadIsNotThePullRequest(t *testing.T) {
+	const config = ".opencode/opencode.json"
+	p := openPullRequest(t, map[string]string{config: denyingSkill("deploy")}, map[string]string{config: noRules})
+	p.depth = 10
+	git(t, p.Machine, "switch", "--create", "undone", "topic")
+	p.Write(t, "origin/"+config, denyingSkill("deploy"))
+	commitAll(t, p.Machine)
+	git(t, p.Machine, "switch", "--create", "overruled", "trunk")
+	git(t, p.Machine, "merge", "--no-edit", "--strategy=ours", "topic")
+	for _, branch := range []string{"undone", "overruled", "topic", "merged"} {
+		if j := p.runJob(t, "pull_request_target", branch); j.exit != 1 || j.outputs["widened"] != "true" {
+			t.Errorf("with %s checked out: %+v", branch, j)
+		}
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 // Change is a pull request, or a group of them in a merge queue.
 type Change struct {
-	// Proposed holds the files as they would be. It is the disk, unless the job has checked out the base.
+	// Proposed holds the files as they would be. It is the disk, unless the job has checked out something else.
 	Proposed session.Source
 
 	opener     session.Opener
@@ -37,11 +37,11 @@ func Find(opener session.Opener, dir string) (*Change, error) {
 	}
 	c := &Change{Proposed: session.Disk, opener: opener, repository: opener.GitIn(dir)}
 	proposed := "HEAD"
-	if opener.Getenv("GITHUB_EVENT_NAME") == "pull_request_target" && !c.checkoutHolds(e.head) {
+	if opener.Getenv("GITHUB_EVENT_NAME") == "pull_request_target" && !c.isCheckedOut(e) {
 		var err error
 		proposed, err = c.fetchProposed(e)
 		if err != nil {
-			return nil, fmt.Errorf("the checkout is the base, and the pull request could not be fetched: %w", err)
+			return nil, fmt.Errorf("the checkout is not the pull request, which could not be fetched: %w", err)
 		}
 		c.Proposed = session.Revision(proposed)
 	}

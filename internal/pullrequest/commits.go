@@ -31,9 +31,11 @@ func (c *Change) findBase(e event, branch, proposed string) {
 
 func (c *Change) isShallow() bool { return c.ask("rev-parse", "--is-shallow-repository") == "true" }
 
-// checkoutHolds reports whether the checkout has the pull request's commits in it.
-func (c *Change) checkoutHolds(head string) bool {
-	return head != "" && (c.mergedWith("HEAD", head) != "" || c.ask("merge-base", head, "HEAD") == head)
+// isCheckedOut reports whether the checkout is the pull request's head, or its merge with the base. Another
+// branch may hold the same commits, and have undone them or merged them into something else.
+func (c *Change) isCheckedOut(e event) bool {
+	isMerge := e.base != "" && c.mergedWith("HEAD", e.head) == e.base
+	return e.head != "" && (isMerge || c.ask("rev-parse", "HEAD") == e.head)
 }
 
 // fetchProposed returns the pull request's merge commit if that is up to date, else its head.
