@@ -18,7 +18,8 @@ var _ = register(&Analyzer{
 	Rule: finding.Rule{
 		ID: "plugin-not-loaded", Level: finding.Warning,
 		Summary: "A plugin or a custom tool that is there, in a form that this generation does not load.",
-		Doc: "A V1 plugin exports functions, and a V2 plugin a default object with an `id` and a `setup`. Neither " +
+		Doc: "A V1 plugin exports functions or a default object with a `server`, and a V2 plugin a default object " +
+			"with an `id` and a `setup`. Neither " +
 			"generation loads the other's form, and it says so only in its log. V2 also skips a listed plugin " +
 			"whose path is a file, and all of a `tools` folder. Both load only `.js` and `.ts` files from a " +
 			"`plugins` folder, and take a listed file for a package unless its path starts with `.` or `/`.\n\n" +
@@ -114,55 +115,117 @@ func (p *Pass) checkListedPlugin(plugin opencode.ListedPlugin) {
 	}
 }
 
-// The ways that a module's exports look. They are read as text, since ocvet runs nothing.
-var (
-	exportsFunction = lazy.Regexp(`(?m)^\x{feff}?export (?:default (?:async|function)\b|async function\b` +
-		`|const \w+ *(?::[^=]*)?= *async\b|const \w+ *: *Plugin\b)`)
-	exportsDefault = lazy.Regexp(`(?m)^\x{feff}?export default\b|\bdefault *[,}]|\bmodule\.exports\b`)
-	hasV2Entry     = lazy.Regexp(`\b(?:setup|effect)\b\s*[:(,}]`)
-	hasV1Entry     = lazy.Regexp(`\bserver\b\s*[:(,}]`)
-)
-
 // checkPluginForm finds a module that is plainly the other generation's. A helper module is neither's.
 func (p *Pass) checkPluginForm(e workspace.Entry) {
 	if e.Kind != workspace.File || !p.isSureOfGeneration() {
 		return
 	}
 	file := p.Text(e)
-	exported := exportsDefault().FindStringIndex(file.Text)
-	isForV2 := exported != nil && hasV2Entry().MatchString(file.Text)
 	f := finding.Finding{Habit: "other generation's plugin"}
+	var at []int
 	if p.Generation == opencode.V1 {
-		if !isForV2 || hasV1Entry().MatchString(file.Text) || exportsFunction().MatchString(file.Text) {
-			return
-		}
+		at = formOfV2Alone(file.Text)
 		f.Message = "this plugin is in V2's form, which OpenCode V1 does not load"
 		f.Advice = "add a server function to its default export, or run V2"
 	} else {
-		exported = exportsFunction().FindStringIndex(file.Text)
-		if isForV2 || exported == nil || !isPluginOfV1(file.Text) {
-			return
-		}
+		at = formOfV1Alone(file.Text)
 		f.Message = "this plugin is in V1's form, which OpenCode V2 does not load"
 		f.Advice = "export a default object with an id and a setup function"
 	}
-	f.At = source.Span{File: file, Start: exported[0], End: exported[1]}
+	if at == nil || p.servesAnotherPlugin(e) {
+		return
+	}
+	// A plugin's own function is a better place than a helper beside it, or the line that passes it on.
+	if own := exportsPluginFunction().FindStringIndex(file.Text); own != nil && p.Generation != opencode.V1 {
+		at = own
+	}
+	f.At = source.Span{File: file, Start: at[0], End: at[1]}
 	p.Report(f)
 }
 
-// isPluginOfV1 tells a plugin from a helper that exports functions too: it has V1's types, or returns hooks.
-func isPluginOfV1(text string) bool {
-	signs := []string{"@opencode-ai/plugin", "=> ({", `"tool.execute.`, `"chat.`, `"shell.env"`, "event:"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+// formOfV2Alone returns where a module exports a plugin that only V2 loads, or nil. Beside such an
+// object, V1 loads no exported function either.
+func formOfV2Alone(text string) []int {
+	if !strings.Contains(text, "setup") && !strings.Contains(text, "effect") {
+		return nil
+	}
+	if export := defaultExportOf(text); export != nil && export.hasSetup() && !export.hasServer() {
+		return []int{export.start, export.end}
+	}
+	return nil
+}
+
+// formOfV1Alone returns where a module exports a plugin that only V1 loads, or nil.
+func formOfV1Alone(text string) []int {
+	export := defaultExportOf(text)
+	if export == nil {
+		return namedPluginIn(text)
+	}
+	switch {
+	case export.isFunction:
+		return []int{export.start, export.end}
+	case export.members == "" || export.hasSetup():
+		return nil
+	case export.hasServer() || export.isCommonJS && hasSignOfV1(text):
+		return []int{export.start, export.end}
+	default:
+		return namedPluginIn(text)
+	}
+}
+
+// namedPluginIn returns where a module exports a V1 plugin by name, or nil.
+func namedPluginIn(text string) []int {
+	if !hasSignOfV1(text) {
+		return nil
+	}
+	if at := exportsFunction().FindStringIndex(text); at != nil {
+		return at
+	}
+	return exportsList().FindStringIndex(text)
+}
+
+// takesContextOfV1 matches a function that picks from what V1 hands to a plugin.
+var takesContextOfV1 = lazy.Regexp(`async (?:function ?[\w$]* ?)?` +
+	`\(\{\s*(?:\$|project|client|directory|worktree)\s*[,}]`)
+
+// hasSignOfV1 tells a plugin from a helper that exports functions too: it has V1's types or context, or returns hooks.
+func hasSignOfV1(text string) bool {
+	signs := []string{
+		"@opencode-ai/plugin", "tool.execute.", `"chat.`, `'chat.`, "shell.env\"", "shell.env'",
+		"permission.ask", "event: async", "async event(",
+	}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) }) ||
+		returnsHooks().MatchString(text) || takesContextOfV1().MatchString(text)
+}
+
+var (
+	returnsHooks = lazy.Regexp(`async \([^()]*\) => \(\{|\{\s*event:`)
+	hasV2Entry   = lazy.Regexp(`\b(?:setup|effect)\b\s*[:(,}]`)
+)
+
+// servesAnotherPlugin reports whether a file is imported as a helper, or by a plugin that may adapt it.
+func (p *Pass) servesAnotherPlugin(e workspace.Entry) bool {
+	mayBeHelper := p.Generation == opencode.V1 || !hasSignOfV1(p.Text(e).Text)
+	stem := "./" + strings.TrimSuffix(e.Name, path.Ext(e.Name))
+	names := []string{"/" + e.Name + `"`, "/" + e.Name + "'", stem + `"`, stem + "'", stem + ".js"}
+	return slices.ContainsFunc(p.FilesIn("plugin", "plugins"), func(other workspace.Entry) bool {
+		isTest := strings.Contains(other.Name, ".test.") || strings.Contains(other.Name, ".spec.")
+		if !isModule(other) || isTest || other.Real == e.Real {
+			return false
+		}
+		text := p.Text(other).Text
+		imports := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
+		return imports && (mayBeHelper || hasV2Entry().MatchString(text))
+	})
 }
 
 func (p *Pass) checkPluginExtension(e workspace.Entry) {
 	text := p.Text(e).Text
-	isPlugin := isPluginOfV1(text) && exportsFunction().MatchString(text) || hasV2Entry().MatchString(text)
-	isImported := slices.ContainsFunc(p.FilesIn("plugin", "plugins"), func(other workspace.Entry) bool {
+	isPlugin := formOfV1Alone(text) != nil || hasV2Entry().MatchString(text)
+	isNamed := slices.ContainsFunc(p.FilesIn("plugin", "plugins"), func(other workspace.Entry) bool {
 		return isModule(other) && strings.Contains(p.Text(other).Text, e.Name)
 	})
-	if isPlugin && !isImported && !p.isListedPlugin(e) {
+	if isPlugin && !isNamed && !p.isListedPlugin(e) {
 		p.Report(finding.Finding{
 			At:      p.StartOf(e),
 			Message: "OpenCode loads only .js and .ts files from this folder",

@@ -1,0 +1,121 @@
+package analyzers
+
+import (
+	"regexp"
+	"strings"
+
+	"ocvet/internal/lazy"
+)
+
+// This file is the part of plugin-not-loaded that reads what a module exports. It reads text, since ocvet runs nothing.
+
+// defaultExport is what a module exports as its default. If the text does not show that, it is neither
+// a function nor an object.
+type defaultExport struct {
+	start, end             int
+	isFunction, isCommonJS bool
+	// members is an object's text without comments, strings and all that is in brackets.
+	members string
+}
+
+const (
+	functionStart = `(?:async\b|function\b|\((?:\s*[{)]|\s*[\w$]+\s*[:,]|[\w$]+\)\s*=>)|[\w$]+\s*=>)`
+	// typeAnnotation may have arrows in it, but no other equals sign.
+	typeAnnotation = `(?::(?:[^=]|=>)*?)?`
+)
+
+var (
+	exportsDefault = lazy.Regexp(`(?m)^\x{feff}?(export default\b|module\.exports\b)(?: *=)?\s*` +
+		`|\bexport *\{[^{}]*?([\w$]+) as default\b[^{}]*\}`)
+	exportsFunction = lazy.Regexp(`(?m)^\x{feff}?export (?:(?:async )?function\b` +
+		`|(?:const|let|var) [\w$]+ *(?:: *Plugin\b|` + typeAnnotation + `=\s*` + functionStart + `))` +
+		`|^exports\.[\w$]+ *= *` + functionStart)
+	exportsPluginFunction = lazy.Regexp(`(?m)^\x{feff}?export (?:default (?:async|function)\b|async function\b` +
+		`|const \w+ *(?::[^=]*)?= *async\b|const \w+ *: *Plugin\b)`)
+	exportsList      = lazy.Regexp(`(?m)^export *\{`)
+	passesDefaultOn  = lazy.Regexp(`\bdefault\s*[,}]|\bexports\.default\b`)
+	startsAsFunction = lazy.Regexp(`^\(?` + functionStart)
+	startsAsName     = lazy.Regexp(`^([\w$]+) *(?:[;\r\n]|//|satisfies |as |$)`)
+	// startsAsObject takes in the helper that V2 has for declaring one.
+	startsAsObject = lazy.Regexp(`^(?:(?:Plugin\.)?define\(\s*)?\{`)
+	commentOrText  = lazy.Regexp(`(?s)\\.|//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` +
+		"`(?:[^`\\\\]|\\\\.)*`")
+)
+
+// defaultExportOf returns nil for a module that has none.
+func defaultExportOf(text string) *defaultExport {
+	at := exportsDefault().FindStringSubmatchIndex(text)
+	if at == nil {
+		if passesDefaultOn().MatchString(text) {
+			return &defaultExport{}
+		}
+		return nil
+	}
+	export := &defaultExport{start: at[0], end: at[1], isCommonJS: strings.Contains(text[at[0]:at[1]], "module.exports")}
+	value := text[at[1]:]
+	if at[4] >= 0 {
+		value = text[at[4]:at[5]]
+	} else {
+		export.end = at[3]
+	}
+	if name := startsAsName().FindStringSubmatch(value); name != nil {
+		value = declaredAs(name[1], text)
+	}
+	export.isFunction = startsAsFunction().MatchString(value)
+	if opening := startsAsObject().FindString(value); opening != "" {
+		export.members = membersOf(value[len(opening):])
+	}
+	return export
+}
+
+// declaredAs returns the text from the start of a name's value, or "" if the module does not declare it.
+func declaredAs(name, text string) string {
+	name = regexp.QuoteMeta(name)
+	declaration := regexp.MustCompile(`(?m)^\x{feff}?(?:export )?(?:((?:async )?function ` + name + ` *[(<])` +
+		`|(?:const|let|var) ` + name + ` *` + typeAnnotation + `=\s*([^\s>]))`)
+	at := declaration.FindStringSubmatchIndex(text)
+	if at == nil {
+		return ""
+	}
+	return text[max(at[2], at[4]):]
+}
+
+// membersOf reads from just inside an object's brace. It returns "" if the members cannot all be seen.
+func membersOf(text string) string {
+	text = commentOrText().ReplaceAllStringFunc(text, func(found string) string {
+		if word := strings.Trim(found, `"'`); word == "server" || word == "setup" || word == "effect" {
+			return word // it may be a key
+		}
+		return " "
+	})
+	members := []byte{','}
+	depth := 0
+	for i := range len(text) {
+		if depth == 0 {
+			members = append(members, text[i])
+		}
+		switch text[i] {
+		case '{', '(', '[':
+			depth++
+		case '}', ')', ']':
+			depth--
+		}
+		if depth < 0 {
+			// A bracket in a regular expression can upset the count, which then ends in an odd place.
+			endsAsUsual := text[i] == '}' && (!strings.Contains(text[:i], "\n") || text[i-1] == '\n')
+			if !endsAsUsual || strings.Contains(string(members), "...") {
+				return ""
+			}
+			return string(members)
+		}
+	}
+	return ""
+}
+
+var (
+	memberOfV1 = lazy.Regexp(`,\s*(?:async\s+)?server\s*[:(,}]`)
+	memberOfV2 = lazy.Regexp(`,\s*(?:async\s+)?(?:setup|effect)\s*[:(,}]`)
+)
+
+func (e *defaultExport) hasServer() bool { return memberOfV1().MatchString(e.members) }
+func (e *defaultExport) hasSetup() bool  { return memberOfV2().MatchString(e.members) }
