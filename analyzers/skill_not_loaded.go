@@ -125,6 +125,9 @@ func whyNotLoaded(problem registry.Problem) (cause, advice string) {
 			return problem.Doc.HiddenBy.Cause(), problem.Doc.HiddenBy.Advice()
 		}
 		return "V1 needs a name in the frontmatter", "add one, as name: my-skill between --- lines"
+	case *registry.Nested:
+		return fmt.Sprintf("it lies inside the skill %q, and V2 does not look inside a skill", problem.Outer),
+			"move its folder out, beside that skill's"
 	case *registry.LooseFile:
 		return "V1 loads only files named " + registry.FileName,
 			fmt.Sprintf("move it to %s/%s", cmp.Or(problem.Folder, "NAME"), registry.FileName)

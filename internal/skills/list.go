@@ -105,7 +105,7 @@ func (l *Listing) addSkills(s *invocation, filter Filter) {
 func (s *invocation) notLoaded(filter Filter) []NotLoaded {
 	matches := filter.matcher()
 	rows := []NotLoaded{}
-	for _, problem := range s.Skills.NotLoaded() {
+	for _, problem := range append(s.Skills.NotLoaded(), s.nestedSkills()...) {
 		cause, advice := analyzers.SkillCause(problem)
 		for _, id := range problem.SkillIDs() {
 			if !matches(id, "") {

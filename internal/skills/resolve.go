@@ -57,7 +57,7 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 	s.Near = s.matching(func(skill *registry.Skill) bool {
 		return strings.Contains(strings.ToLower(searched(skill)), strings.ToLower(input))
 	})
-	if problem := s.Skills.WhyNotLoaded(input); problem != nil {
+	if problem := s.whyNotLoaded(input); problem != nil {
 		s.Fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, s.explain(problem)))
 		return
 	}
@@ -69,6 +69,22 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 		next = "try " + words.Quoted(s.Near)
 	}
 	s.Fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
+}
+
+func (s *invocation) whyNotLoaded(id string) registry.Problem {
+	if problem := s.Skills.WhyNotLoaded(id); problem != nil {
+		return problem
+	}
+	for _, problem := range s.nestedSkills() {
+		if slices.Contains(problem.SkillIDs(), id) {
+			return problem
+		}
+	}
+	return nil
+}
+
+func (s *invocation) nestedSkills() []registry.Problem {
+	return s.Skills.NestedSkills(s.Tree(), s.Generation.Skills)
 }
 
 // explain says where and why a skill does not load, and what to do.
