@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"ocvet/internal/spelling"
 )
 
 // choice is the value of a flag, or an input of the Action, that takes one of a few words.
@@ -58,7 +60,7 @@ type choiceError struct {
 
 func (e *choiceError) Error() string {
 	message := fmt.Sprintf("%s takes %s, not %q", e.name, strings.Join(e.allowed, ", "), e.given)
-	if near := nearTo(e.given, e.allowed); len(near) == 1 {
+	if near := spelling.Near(e.given, e.allowed); len(near) == 1 {
 		return message + "; did you mean " + near[0] + "?"
 	}
 	return message

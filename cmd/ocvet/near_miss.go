@@ -49,7 +49,7 @@ func nearCommands(root *cobra.Command, word string) []string {
 			names = append(names, command.Name())
 		}
 	}
-	return nearTo(word, names)
+	return spelling.Near(word, names)
 }
 
 // nearFlag returns the flag that an unknown one is a slip for, or "".
@@ -64,22 +64,8 @@ func nearFlag(c *cobra.Command, err error) string {
 }
 
 func noSuchRule(id string) error {
-	if near := nearTo(id, analyzers.IDs()); len(near) > 0 {
+	if near := spelling.Near(id, analyzers.IDs()); len(near) > 0 {
 		return fmt.Errorf("there is no rule %q; did you mean %s?", id, strings.Join(near, " or "))
 	}
 	return fmt.Errorf("there is no rule %q; ocvet rules lists them", id)
-}
-
-// nearTo returns the name that a word is a slip for, or else those that hold its first part.
-func nearTo(word string, names []string) []string {
-	if meant := spelling.Closest(word, names); meant != "" {
-		return []string{meant}
-	}
-	const shortestPart = 3
-	part, _, _ := strings.Cut(strings.ToLower(word), "-")
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		holdsPart := len(part) >= shortestPart && strings.Contains(name, part)
-		// A short word gets no near one by itself, but the name may be a slip for it.
-		return !holdsPart && spelling.Closest(name, []string{word}) == ""
-	})
 }

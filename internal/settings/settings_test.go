@@ -93,3 +93,17 @@ func TestAPolicyMustDemandSomething(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedRuleGetsTheNearOnes(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"rules": {"shadowed": "off"}}`:                                 `write "shadowed-rule"`,
+		`{"overrides": [{"paths": ["a"], "rules": {"unknown": "off"}}]}`: `write "unknown-key" or "unknown-skill"`,
+		`{"rules": {"colours": "off"}}`:                                  "ocvet rules lists the rules",
+	} {
+		p := parser(text)
+		p.RuleIDs = []string{"shadowed-rule", "unknown-key", "unknown-skill"}
+		if _, err := p.Settings(); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"ocvet/internal/prove/routes"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
+	"ocvet/internal/spelling"
 )
 
 // Shape is the form of a settings file that may name the rules.
@@ -98,10 +99,21 @@ func (p Parser) describe(problem schema.Problem) error {
 	case schema.MissingKey:
 		return p.mistake(problem.Node.Head(), "%q is missing%s", problem.Want, advice)
 	case schema.UnknownKey:
+		if problem.Node.Parent.Name() == "rules" && advice == "" {
+			advice = p.ruleAdvice(problem.Node.Name())
+		}
 		return p.mistake(problem.Node.Head(), "there is no setting %s%s", name, advice)
 	default:
 		return p.mistake(problem.Node.Span, "%s must be %s%s", name, problem.Want, advice)
 	}
+}
+
+func (p Parser) ruleAdvice(written string) string {
+	near := spelling.Near(written, p.RuleIDs)
+	if len(near) == 0 {
+		return "; ocvet rules lists the rules"
+	}
+	return `; write "` + strings.Join(near, `" or "`) + `"`
 }
 
 func (p Parser) validateAssertion(assertion *source.Node) error {

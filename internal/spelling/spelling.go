@@ -3,6 +3,7 @@ package spelling
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -33,6 +34,20 @@ func Closest(word string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// Near returns the name that a word is a slip for, or else those that hold its first part.
+func Near(word string, names []string) []string {
+	if meant := Closest(word, names); meant != "" {
+		return []string{meant}
+	}
+	const shortestPart = 3
+	part, _, _ := strings.Cut(strings.ToLower(word), "-")
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		holdsPart := len(part) >= shortestPart && strings.Contains(name, part)
+		// A short word gets no near one by itself, but the name may be a slip for it.
+		return !holdsPart && Closest(name, []string{word}) == ""
+	})
 }
 
 func allowedEdits(word string) int {
