@@ -19,6 +19,9 @@ var _ = register(&Analyzer{
 			"OpenCode never looks at a config under another name, such as `.opencode.json`, `settings.json` or " +
 			"`opencode.yaml`. Nor does it read `.opencodeignore`, `.opencode/AGENTS.md`, a `rules`, `subagents` or " +
 			"misspelt folder, `~/.config/.opencode`, or an agent whose file does not end in `.md`.\n\n" +
+			"An agent at the top of a config folder, in a second `.opencode` inside one, or in `.agents/agents` or " +
+			"`.claude/agents` is reported if it has OpenCode's own keys and no agent of its name is declared. So is a " +
+			"skill whose folder is directly in a config folder.\n\n" +
 			"To keep such a file, name it under `exclude` in the settings.",
 	},
 	Bad:  Example{}.with("agents/README.md", "My agents."),

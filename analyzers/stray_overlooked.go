@@ -36,6 +36,17 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 	case opencode.MisplacedAgent:
 		f.Advice = `move it to the agents folder, with "mode: subagent" in its frontmatter`
 		f.Habit = "subagents folder"
+	case opencode.AgentOutsideAgents:
+		f.Message = "OpenCode does not look for agents here, so " + file.Path + " is not loaded"
+		f.Advice = "move it to .opencode/agents, or to ~/.config/opencode/agents"
+		f.Habit = "agent elsewhere"
+	case opencode.SkillOutsideSkills:
+		f.Message = "OpenCode does not look for skills here, so " + file.Path + " is not loaded"
+		f.Advice = "move its folder into the skills folder"
+		f.Habit = "skill elsewhere"
+	case opencode.InInnerProject:
+		f.Message = "OpenCode reads " + file.Path + " only if it is started in the config folder around it"
+		f.Advice = "move the agents folder one level up"
 	case opencode.NotMarkdown:
 		f.Message = "OpenCode reads only files that end in .md here"
 		f.Advice = "rename it, and write its settings as frontmatter"

@@ -46,6 +46,12 @@ const (
 	AboveGlobalFolder
 	// InDottedGlobalFolder is the first skill, agent, command or config in .config/.opencode.
 	InDottedGlobalFolder
+	// AgentOutsideAgents has the frontmatter of OpenCode's agents, and is in no folder that is searched for them.
+	AgentOutsideAgents
+	// SkillOutsideSkills is a skill whose folder is directly in a config folder.
+	SkillOutsideSkills
+	// InInnerProject is the first agent of a .opencode that is itself in a config folder.
+	InInnerProject
 )
 
 // OverlookedFiles lists the files in the config folders that seem meant for OpenCode, and that no config names.
@@ -65,7 +71,7 @@ func (s *Setup) OverlookedFiles() []Overlooked {
 			files = append(files, Overlooked{Kind: IgnoreFile, Path: e.Name, File: e})
 		}
 	}
-	return slices.Concat(files, s.configsAboveGlobalFolder(), s.filesInDottedGlobalFolder())
+	return slices.Concat(files, s.configsAboveGlobalFolder(), s.filesInDottedGlobalFolder(), s.misplacedFiles())
 }
 
 // filesInDottedGlobalFolder looks below each home, and at a project that is .config itself.
@@ -191,7 +197,7 @@ func (l *Loader) meantFolder(parent, dir workspace.Entry) string {
 	return meant
 }
 
-func firstOnly(entries []workspace.Entry) []workspace.Entry { return entries[:min(len(entries), 1)] }
+func firstOnly[T any](list []T) []T { return list[:min(len(list), 1)] }
 
 func (l *Loader) filesEnding(dir workspace.Entry, endings ...string) []workspace.Entry {
 	entries, _ := l.tree.List(dir) // OpenCode would see none either

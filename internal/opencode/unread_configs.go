@@ -14,7 +14,8 @@ var (
 	configNamesInFolder = []string{
 		"config.json", "config.jsonc", "settings.json", "mcp.json", ".mcp.json", "permissions.json",
 		"settings.jsonc", "settings.local.json", "permission.json", "agents.json", "config.yaml", "config.toml",
-		"opencode/opencode.json", "opencode/opencode.jsonc",
+		"opencode/opencode.json", "opencode/opencode.jsonc", "config/opencode.json", "config/opencode.jsonc",
+		".config/opencode.json", ".config/opencode/opencode.json",
 	}
 	configNamesAnywhere = []string{
 		".opencode.json", ".opencode.jsonc", ".opencoderc", "opencode.config.json", "opencode.json5",

@@ -9,6 +9,9 @@ import (
 // ConfigNames are the config files of a folder, in the order that they load.
 var ConfigNames = []string{"opencode.json", "opencode.jsonc"}
 
+// WrappingFolders are what people put between a config folder and its contents.
+var WrappingFolders = []string{".opencode", "opencode", "config", ".config"}
+
 var (
 	// contentFolders hold a config folder's agents, skills and commands.
 	contentFolders = []string{"agent", "agents", "mode", "modes", "skill", "skills", "command", "commands"}
@@ -60,7 +63,7 @@ func (w *walk) signsIn(dir *folder, children []child) signs {
 	return signs{
 		config:    w.tree.holdsAny(dir.Entry, ConfigNames...),
 		dotFolder: w.tree.holdsSetup(dotFolder),
-		lesser:    misnamed || w.tree.holdsSideFiles(dotFolder),
+		lesser:    misnamed || w.tree.holdsSideFiles(dotFolder) || dir.parent == nil && w.tree.holdsStrays(dotFolder),
 		amongData: isMostlyJSON(children),
 	}
 }
@@ -180,6 +183,19 @@ func (t *Tree) holdsSideFiles(dir Entry) bool {
 	return slices.ContainsFunc(entries, func(e Entry) bool {
 		// OpenCode itself writes the package files, for its plugins.
 		return e.Name == "AGENTS.md" || looksLikeConfig(e.Name) && !strings.HasPrefix(e.Name, "package")
+	})
+}
+
+// holdsStrays reports whether a config folder has an agent at its top, or a skill or a setup one folder down.
+func (t *Tree) holdsStrays(dir Entry) bool {
+	entries, _ := t.List(dir) // the walk reports a folder that cannot be read
+	return slices.ContainsFunc(entries, func(e Entry) bool {
+		if e.Kind == File && filepath.Ext(e.Name) == ".md" {
+			file, _ := t.ReadFrontmatter(e) // one that cannot be read shows nothing
+			return strings.Contains(file.Text, "\npermission") || strings.Contains(file.Text, "\nmode: subagent")
+		}
+		wraps := slices.Contains(WrappingFolders, e.Name) && t.holdsSetup(e)
+		return e.Kind == Dir && (wraps || t.holdsAny(e, "SKILL.md"))
 	})
 }
 
