@@ -30,6 +30,9 @@ func (o Opener) whyNotInstalled(root string) string {
 	if err != nil {
 		return ""
 	}
+	if installed, err := o.discover(tree, chosen); err != nil || len(installed.discovery.Globals()) > 0 {
+		return ""
+	}
 	s, err := o.discover(tree.WithoutIgnoreLists(), chosen)
 	if err != nil || len(s.discovery.Globals()) == 0 {
 		return ""
