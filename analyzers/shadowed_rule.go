@@ -31,10 +31,15 @@ var _ = register(&Analyzer{
 func findShadowedRules(p *Pass) {
 	order := sync.OnceValue(p.keyOrder)
 	for _, dead := range p.deadRules() {
-		if dead.isShadowed() {
+		// A winner that matches no real request overrides nothing, and other rules say what is wrong with both.
+		if dead.isShadowed() && !p.winsNothing(dead.winner) {
 			reportShadowed(p, dead, order())
 		}
 	}
+}
+
+func (p *Pass) winsNothing(r *opencode.Rule) bool {
+	return r.Plain() && (p.Generation.Misnamed[r.Action] != "" || p.isUnseenPath(r))
 }
 
 func reportShadowed(p *Pass, dead deadRule, order keyOrder) {

@@ -84,7 +84,8 @@ func trimRootAnchor(c Context, pattern string) []string {
 }
 
 var fileName = lazy.Regexp(
-	`^(.+\.(\w\w\w?|json|toml|yaml)|\.\w+(rc|_history)|\.env|\.pgpass|\.git-credentials|id_.*|credentials)\*?$`,
+	`^(.+\.(\w\w\w?|json|toml|yaml)|\.\w+(rc|_history)|\.env|\.pgpass|\.git-credentials|id_.*|credentials` +
+		`|config|known_hosts|authorized_keys|passwd|shadow)\*?$`,
 )
 
 // moveToRead returns the patterns that restrict reading a file which was named
