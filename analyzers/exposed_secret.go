@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"slices"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
@@ -62,8 +63,16 @@ var labelledVariable = lazy.Regexp(`^(env:|process\.env\.)[A-Z_][A-Z\d_]*$`)
 
 func sureSecrets(text string) []secrets.Match {
 	return slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool {
-		return !m.Sure || labelledVariable().MatchString(text[m.Start:m.End])
+		value := text[m.Start:m.End]
+		// A template's action names where a secret is kept. There, only a token of a known form is one.
+		isName := isInTemplateAction(text, m.Start) && len(secrets.Find(value)) == 0
+		return !m.Sure || isName || labelledVariable().MatchString(value)
 	})
+}
+
+func isInTemplateAction(text string, offset int) bool {
+	before := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
+	return strings.LastIndex(before, "{{") > strings.LastIndex(before, "}}")
 }
 
 var filledLogin = lazy.Regexp(`"(refresh|access)"\s*:\s*"\w`)

@@ -37,14 +37,25 @@ func (p *Pass) checkCommandKey(fact *opencode.UnrecognisedKey) {
 // checkRulesOutOfPlace finds restrictions in the frontmatter of something that has no rules.
 func (p *Pass) checkRulesOutOfPlace(n *source.Node, what, advice string) {
 	holdsRules := slices.Contains([]string{"permission", "permissions", "tools"}, n.Name())
-	if holdsRules && opencode.RestrictionsIn(n).Count > 0 {
-		p.Report(finding.Finding{
-			At:      n.Head(),
-			Message: fmt.Sprintf("a %s has no rules of its own, so OpenCode ignores %q here", what, n.Name()),
-			Advice:  advice,
-			Habit:   "rules in a " + what,
-		})
+	if !holdsRules {
+		return
 	}
+	drop := opencode.Drop{Lost: opencode.RestrictionsIn(n)}
+	if drop.Lost.Count == 0 {
+		return
+	}
+	f := finding.Finding{
+		At:      n.Head(),
+		Message: fmt.Sprintf("a %s has no rules of its own, so OpenCode ignores %q here", what, n.Name()),
+		Advice:  advice,
+		Habit:   "rules in a " + what,
+	}
+	drop.Agent = n.Parent.Get("agent").Str()
+	if drop.Agent != "" && p.loss(&drop) == "" {
+		f.Level = finding.Note
+		f.Advice = fmt.Sprintf("remove it, since agent %q has these restrictions already", drop.Agent)
+	}
+	p.Report(f)
 }
 
 func (p *Pass) checkSkillKeys() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -48,6 +49,9 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		f.Message = "OpenCode reads " + file.Path + " only if it is started in the config folder around it"
 		f.Advice = "move the agents folder one level up"
 	case opencode.NotMarkdown:
+		if p.isOtherToolsSettings(file.File) {
+			return
+		}
 		f.Message = "OpenCode reads only files that end in .md here"
 		f.Advice = "rename it, and write its settings as frontmatter"
 		f.Habit = "not Markdown"
@@ -68,6 +72,17 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 	}
 	p.Report(f)
 }
+
+// isOtherToolsSettings reports whether a YAML or TOML file has none of the settings of an agent or a command.
+func (p *Pass) isOtherToolsSettings(e workspace.Entry) bool {
+	isData := slices.Contains([]string{".yaml", ".yml", ".toml"}, path.Ext(e.Name))
+	return isData && !agentSetting().MatchString(p.Text(e).Text)
+}
+
+var agentSetting = lazy.Regexp(
+	`(?m)^[\x{feff}\s"]*(name|description|prompt|system|template|mode|model|permissions?|tools)"?\s*[:=]` +
+		`|(?m)^\[(permission|tools)`,
+)
 
 // isMentioned reports whether a config, or the instructions that OpenCode does read, may lead to a file.
 func (p *Pass) isMentioned(file opencode.Overlooked) bool {

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"slices"
 	"strings"
 
 	"ocvet/internal/source"
@@ -93,7 +94,7 @@ func (s *Setup) unreadConfig(e workspace.Entry) *UnreadConfig {
 	if doc.Root == nil {
 		lost = restrictionsSpottedIn(doc)
 	}
-	if lost.Count == 0 && !looksLikeConfig(e.Name, doc.Root) {
+	if lost.Count == 0 && !s.looksLikeConfig(e.Name, doc.Root) {
 		return nil
 	}
 	drop := Drop{Location: Location{At: doc.File.Start()}, Lost: lost}
@@ -101,10 +102,12 @@ func (s *Setup) unreadConfig(e workspace.Entry) *UnreadConfig {
 }
 
 // looksLikeConfig tells a misplaced config from a plugin's own file, which may have a name as plain.
-func looksLikeConfig(name string, root *source.Node) bool {
+func (s *Setup) looksLikeConfig(name string, root *source.Node) bool {
 	if strings.Contains(strings.ToLower(name), "opencode") {
 		return root == nil || len(root.Items) > 0
 	}
-	return strings.Contains(root.Get("$schema").Str(), "opencode.ai/") ||
+	isSetting := func(n *source.Node) bool { return n.Name() != "$schema" && s.Generation.configShape().Has(n.Name()) }
+	hasSchema := strings.Contains(root.Get("$schema").Str(), "opencode.ai/")
+	return hasSchema && slices.ContainsFunc(root.Entries(), isSetting) ||
 		hasAny(root, []string{"permission", "permissions", "mcp", "mcpServers", "provider"})
 }
