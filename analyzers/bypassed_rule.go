@@ -27,7 +27,7 @@ var bypassedRule = register(&Analyzer{
 			"an ask for all commands, or around one that only repeats it and overrides no allow.\n\n" +
 			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
 			"`curl` and `python`, unless `edit`, `read` or `webfetch` is denied altogether and by name. An " +
-			"interpreter is also a warning against a deny of single files or commands.\n\n" +
+			"interpreter is a warning against a deny of `edit`, `read`, or single files or commands.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -114,16 +114,20 @@ func (p *Pass) isChosenException(l leak) bool {
 		return false
 	}
 	entry := catalogue.Lookup(l.route.Form.Command)
-	switch {
-	case entry == nil || !entry.Overt:
+	if entry == nil || !entry.Overt {
 		return false
+	}
+	plainlyRuns := func(form catalogue.Form) bool { return form.Effect == catalogue.Run && !form.Rare }
+	isInterpreter := slices.ContainsFunc(entry.Forms, plainlyRuns)
+	switch {
 	case l.Rule.Effect != policy.Deny:
 		return true
-	case isCatchAll(l.Rule):
-		return l.Rule.Action != l.Request.Action || l.Rule.Action == p.Generation.Shell
+	case !isCatchAll(l.Rule):
+		return !isInterpreter
+	case l.Rule.Action == "webfetch": // whoever allows an interpreter has only switched a tool off
+		return isInterpreter
 	default:
-		plainlyRuns := func(form catalogue.Form) bool { return form.Effect == catalogue.Run && !form.Rare }
-		return !slices.ContainsFunc(entry.Forms, plainlyRuns)
+		return l.Rule.Action != l.Request.Action || l.Rule.Action == p.Generation.Shell
 	}
 }
 
