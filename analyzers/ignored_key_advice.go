@@ -112,6 +112,10 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	default:
 		f.Advice = fmt.Sprintf("write %q", meant)
 	}
+	isAlsoSwitched := func(rules *source.Node) bool { return n.Parent.Get("tools", rules.Name()).IsFalse() }
+	if meant == "permission" && slices.ContainsFunc(n.Entries(), isAlsoSwitched) {
+		f.Advice += `; its rules then take the place of what "tools" switches off`
+	}
 	return f
 }
 
