@@ -133,9 +133,16 @@ func (p *Pass) checkPluginPath(layer *opencode.Layer, plugin opencode.ListedPlug
 	f := p.notThere(plugin.Spec, "plugin")
 	f.Message = fmt.Sprintf("the plugin %q is not there, so it does not load", plugin.Spec.Written())
 	f.Advice = createTheFile
-	// Nothing installs files into a project's own plugin folder.
 	folder := filepath.Base(filepath.Dir(plugin.File.Path))
-	if !p.IsGlobal(layer) && (folder == "plugin" || folder == "plugins") {
+	name := filepath.Base(plugin.Spec.Text)
+	isNamesake := func(file workspace.Entry) bool { return isModule(file) && file.Name == name }
+	switch {
+	case slices.ContainsFunc(p.FilesIn("plugin", "plugins"), isNamesake):
+		f.Level = finding.Note
+		f.Message = fmt.Sprintf("this path leads nowhere, but %s loads from the plugins folder", name)
+		f.Advice = "remove this item"
+	// Nothing installs files into a project's own plugin folder.
+	case !p.IsGlobal(layer) && (folder == "plugin" || folder == "plugins"):
 		f.Level = finding.Warning
 	}
 	p.Report(f)

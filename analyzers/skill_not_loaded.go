@@ -23,7 +23,7 @@ var _ = register(&Analyzer{
 		Summary: "A skill that OpenCode skips without a word.",
 		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or " +
 			"`description` is not text. V1 also needs a `name`. It is a note in a folder such as `_template` or " +
-			"`style-example`, and if a config loads the file through `instructions`.",
+			"`style-example`, in a skill's own fixtures, and if a config loads the file through `instructions`.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
@@ -51,7 +51,7 @@ func findSkillsNotLoaded(p *Pass) {
 			Advice:  advice,
 			Habit:   habitOf(problem),
 		}
-		if isSkillTemplate(f.At.File.Path) || p.isInInstructions(f.At.File.Path) {
+		if isSkillTemplate(f.At.File.Path) || isFixtureOfSkill(f.At.File.Path) || p.isInInstructions(f.At.File.Path) {
 			f.Level = finding.Note
 		}
 		p.Report(f)
@@ -63,6 +63,12 @@ func isSkillTemplate(file string) bool {
 	folder := strings.TrimLeft(strings.ToLower(filepath.Base(filepath.Dir(file))), "_.")
 	return slices.Contains([]string{"template", "templates", "skill-template"}, folder) ||
 		strings.HasSuffix(folder, "-example")
+}
+
+// isFixtureOfSkill reports whether a file lies among the test data of a folder below the skills folder.
+func isFixtureOfSkill(file string) bool {
+	_, below, _ := strings.Cut(filepath.ToSlash(file), "/skills/")
+	return strings.Contains(below, "/fixtures/") || strings.Contains(below, "/testdata/")
 }
 
 // isInInstructions reports whether a config's instructions name a file, so that its text is loaded anyway.
