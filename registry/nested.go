@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"ocvet/internal/workspace"
 )
@@ -20,15 +22,28 @@ func (r *Registry) NestedSkills(tree *workspace.Tree, convention Convention) []P
 	if convention == ByName {
 		return nil
 	}
+	batches := slices.Collect(slices.Chunk(r.Skills, len(r.Skills)/workspace.Workers()+1))
+	found := make([][]Problem, len(batches))
+	var workers sync.WaitGroup
+	for i, batch := range batches {
+		workers.Go(func() { found[i] = nestedIn(tree, batch) })
+	}
+	workers.Wait()
+	isKnown := func(nested Problem) bool {
+		id := nested.SkillIDs()[0]
+		return r.ByID(id) != nil || r.WhyNotLoaded(id) != nil
+	}
+	return slices.DeleteFunc(slices.Concat(found...), isKnown)
+}
+
+func nestedIn(tree *workspace.Tree, skills []*Skill) []Problem {
 	var nested []Problem
-	for _, outer := range r.Skills {
+	for _, outer := range skills {
 		if outer.File == nil || outer.Loose() {
 			continue
 		}
 		for _, inner := range skillsBelow(tree, tree.Find(outer.Entry, ".."), maxDepth) {
-			if r.ByID(inner.Folder) == nil && r.WhyNotLoaded(inner.Folder) == nil {
-				nested = append(nested, &Nested{Location: inner, Outer: outer.ID})
-			}
+			nested = append(nested, &Nested{Location: inner, Outer: outer.ID})
 		}
 	}
 	return nested
@@ -44,7 +59,7 @@ func skillsBelow(tree *workspace.Tree, dir workspace.Entry, levels int) []Locati
 		if file := tree.Child(e, FileName); file.Kind == workspace.File {
 			found = append(found, Location{At: tree.Stub(file).Start(), Folder: e.Name})
 		}
-		isLink := tree.LinkTarget(e.Path) != "" // it may lead in a circle
+		isLink := e.Real != filepath.Join(dir.Real, filepath.Base(e.Path)) // it may lead in a circle
 		if levels > 1 && !isLink {
 			found = append(found, skillsBelow(tree, e, levels-1)...)
 		}
