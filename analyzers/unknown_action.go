@@ -30,12 +30,13 @@ var _ = register(&Analyzer{
 })
 
 func findUnknownActions(p *Pass) {
+	keyFixes := wrongKeyFixes{}
 	for _, r := range p.freshRules {
 		if r.Form == opencode.Policy || r.ActionNode == nil || isKnownAction(p, r.Scope.Action) {
 			continue
 		}
 		if _, _, isCall := intent.SplitToolCall(r.Action); !isCall { // which unmatchable-pattern reports
-			reportUnknownAction(p, r, guessAction(p, r))
+			reportUnknownAction(p, r, guessAction(p, r), keyFixes)
 		}
 	}
 }
@@ -54,7 +55,7 @@ func isKnownAction(p *Pass, action *policy.Pattern) bool {
 		slices.ContainsFunc(p.servers, isServed)
 }
 
-func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
+func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess, keyFixes wrongKeyFixes) {
 	f := finding.Finding{Level: finding.Note, Habit: fmt.Sprint(guess.slip, guess.meant)}
 	f.Message, f.Advice = describeUnknownAction(p, r, guess)
 	agent := p.agentOf(r.Agent)
@@ -71,7 +72,7 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) {
 		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
 		f.Fix = correctAction(p, r, guess)
 		if twin == nil {
-			f.Fix = p.orDenyUnderMeantKey(f.Fix, r, guess)
+			f.Fix = keyFixes.orRepeat(p, f.Fix, r, guess)
 		}
 	}
 	if twin != nil {
@@ -115,28 +116,8 @@ func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (messag
 	}
 }
 
-// orDenyUnderMeantKey gives a fix, which may be nil, the fallback of writing a keyed deny again for the right action.
-func (p *Pass) orDenyUnderMeantKey(fix *finding.Fix, r *opencode.Rule, guess actionGuess) *finding.Fix {
-	if r.Form != opencode.Keyed || r.Effect != policy.Deny || !r.Plain() || !isNameSlip(guess) || hasWeakerBeside(r) {
-		return fix
-	}
-	section := edit.SectionOf(r)
-	meant := edit.Spec{Action: guess.meant, Resource: r.Resource, Effect: r.Effect}
-	if fix == nil {
-		fix = correct(r, fmt.Sprintf("add the same rule for %q", guess.meant), section.Add(meant))
-	}
-	return p.orUnderOwnKey(fix, section, meant)
-}
-
 func isNameSlip(guess actionGuess) bool {
 	return guess.slip == misspeltAction || guess.slip == misnamedAction
-}
-
-// hasWeakerBeside reports whether a rule's key holds an exception, which a fix would have to leave dead.
-func hasWeakerBeside(r *opencode.Rule) bool {
-	return slices.ContainsFunc(r.Layer.Rules, func(other *opencode.Rule) bool {
-		return other.ActionNode == r.ActionNode && other.Effect.Weaker(r.Effect)
-	})
 }
 
 // correctAction changes an action that is never asked. Any other may be a tool's

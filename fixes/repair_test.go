@@ -8,6 +8,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 )
 
 func TestManyRefusalsKeepNoFixFromBeingMade(t *testing.T) {
@@ -86,5 +87,20 @@ func TestOfTwoEqualRulesTheOneWithACommentStays(t *testing.T) {
 	repair := Start(m.Load(t, opencode.V2)).Repair(analyse, false)
 	if got := repair.Draft.Changes[0].New; got != start+"\n] }\n" {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAllDeniesUnderAWrongKeyAreMendedAtOnce(t *testing.T) {
+	var rules []string
+	for i := range 50 {
+		rules = append(rules, fmt.Sprintf(`"tool%d *": "deny"`, i))
+	}
+	m := machine(t, files{projectName: `{"permission": {"shell": {` + strings.Join(rules, ",\n") + "}}}"})
+	build := Start(m.Load(t, opencode.V1)).Repair(analyse, true).Draft.Setups[0].Agent("build")
+	for i := range rules {
+		request := policy.Request{Action: "bash", Resource: fmt.Sprintf("tool%d x", i)}
+		if effect := build.Access.Decide(request).Effect; effect != policy.Deny {
+			t.Errorf("%s gets %s", request, effect)
+		}
 	}
 }
