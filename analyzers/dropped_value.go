@@ -49,7 +49,7 @@ func missingKey(p schema.Problem) finding.Finding {
 	}
 	f := finding.Finding{Message: fmt.Sprintf("it has %s but no %q", label(p.Node), p.Want)}
 	if areOpposites(p.Node.Name(), p.Meant) {
-		f.Advice = fmt.Sprintf("write %q: %t", p.Meant, !p.Node.IsTrue())
+		f.Advice = adviceForOpposite(p.Node, p.Meant)
 	} else {
 		write(&f, p.Node.Key, p.Meant)
 	}

@@ -99,7 +99,7 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	case n.YAML && slices.Contains([]string{"prompt", "system", "template"}, meant):
 		f.Advice = moveToBody
 	case areOpposites(n.Name(), meant):
-		f.Advice = fmt.Sprintf("write %q: %t", meant, !n.IsTrue())
+		f.Advice = adviceForOpposite(n, meant)
 		if leavesItOn := n.IsTrue() == (n.Name() == "enabled"); leavesItOn {
 			f.Level = finding.Note
 		}
@@ -166,6 +166,10 @@ func adviceForDialect(n *source.Node, meant string, generation *opencode.Generat
 
 func areOpposites(key, meant string) bool {
 	return key == "enabled" && meant == "disabled" || key == "disabled" && meant == "enabled"
+}
+
+func adviceForOpposite(value *source.Node, meant string) string {
+	return fmt.Sprintf("write %q: %t", meant, !value.IsTrue())
 }
 
 // isSlipFor reports whether renaming the key is all that it takes.

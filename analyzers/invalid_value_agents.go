@@ -32,9 +32,7 @@ func (p *Pass) checkDefaultAgent() {
 // checkBuildAgent finds a file that takes away the only agent to work with, most likely by having its name.
 func (p *Pass) checkBuildAgent() {
 	build := p.Agent("build")
-	canBeTalkedTo := func(agent *opencode.Agent) bool {
-		return agent.Mode != opencode.Subagent && !agent.Hidden && agent.ID != "plan"
-	}
+	canBeTalkedTo := func(agent *opencode.Agent) bool { return agent.CanStart() && agent.ID != "plan" }
 	if build == nil {
 		p.checkForAnyPrimaryAgent()
 		return
@@ -52,9 +50,8 @@ func (p *Pass) checkBuildAgent() {
 
 // checkForAnyPrimaryAgent finds a setup that has switched off build, and every other agent to start with.
 func (p *Pass) checkForAnyPrimaryAgent() {
-	canStart := func(agent *opencode.Agent) bool { return agent.Mode != opencode.Subagent && !agent.Hidden }
 	at := p.DisabledAt["build"]
-	if at.File == nil || p.isShared(at) || slices.ContainsFunc(p.Agents, canStart) {
+	if at.File == nil || p.isShared(at) || slices.ContainsFunc(p.Agents, (*opencode.Agent).CanStart) {
 		return
 	}
 	p.Report(p.unlessPluginsCould(finding.Finding{

@@ -194,8 +194,7 @@ func hasSignOfV1(text string) bool {
 		"@opencode-ai/plugin", "tool.execute.", `"chat.`, `'chat.`, "shell.env\"", "shell.env'",
 		"permission.ask", "event: async", "async event(",
 	}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) }) ||
-		returnsHooks().MatchString(text) || takesContextOfV1().MatchString(text)
+	return words.HasAnyPart(text, signs...) || returnsHooks().MatchString(text) || takesContextOfV1().MatchString(text)
 }
 
 var (
@@ -214,8 +213,7 @@ func (p *Pass) servesAnotherPlugin(e workspace.Entry) bool {
 			return false
 		}
 		text := p.Text(other).Text
-		imports := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
-		return imports && (mayBeHelper || hasV2Entry().MatchString(text))
+		return words.HasAnyPart(text, names...) && (mayBeHelper || hasV2Entry().MatchString(text))
 	})
 }
 

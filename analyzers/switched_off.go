@@ -22,7 +22,7 @@ func (p *Pass) quietenSwitchedOff(findings []*finding.Finding) {
 		}
 	}
 	for _, f := range findings {
-		holdsIt := func(entry source.Span) bool { return entry.Start <= f.At.Start && f.At.End <= entry.End }
+		holdsIt := func(entry source.Span) bool { return entry.Holds(f.At) }
 		if isWarning(f) && slices.ContainsFunc(off[f.At.File], holdsIt) {
 			f.Level = finding.Note
 		}

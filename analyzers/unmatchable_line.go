@@ -19,16 +19,11 @@ const chainSigns = "|&;"
 // builtins are the shell's own commands, of which OpenCode may ask nothing.
 var builtins = []string{"cd", "pushd", "popd", "export", "unset", "declare"}
 
-func programOf(pattern string) string {
-	program, _, _ := strings.Cut(strings.TrimRight(pattern, "*"), " ")
-	return program
-}
-
 // isNotOneCommand reports whether a shell pattern is for a chain of commands, or for what OpenCode takes for none.
 func isNotOneCommand(p *Pass, r *opencode.Rule, pattern string) bool {
 	// A leading & is PowerShell's way to call a program.
 	mayChain := strings.ContainsAny(strings.TrimPrefix(pattern, "& "), chainSigns) && !intent.IsRegex(pattern)
-	if r.Action != p.Generation.Shell || !mayChain && !slices.Contains(builtins, programOf(pattern)) {
+	if r.Action != p.Generation.Shell || !mayChain && !slices.Contains(builtins, intent.ProgramOf(pattern)) {
 		return false
 	}
 	commands := commandsOf(p, r.Sample())
@@ -46,7 +41,7 @@ func checkShellLine(p *Pass, r *opencode.Rule) {
 	case r.Effect.Restricts() && len(commandsOf(p, r.Sample())) == 0:
 		p.ReportRule(r, finding.Finding{
 			Level:   finding.Note,
-			Message: fmt.Sprintf("%s misses its mark: OpenCode asks nothing about %s", r, programOf(r.Resource)),
+			Message: fmt.Sprintf("%s misses its mark: OpenCode asks nothing about %s", r, intent.ProgramOf(r.Resource)),
 			Advice:  "restrict the commands that would follow it, and use external_directory for folders",
 			Habit:   "builtin",
 		})

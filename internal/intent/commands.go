@@ -24,13 +24,19 @@ var (
 	withColonOperands = []string{"scp", "rsync", "chown"}
 )
 
+// ProgramOf returns the first word of a shell pattern.
+func ProgramOf(pattern string) string {
+	program, _, _ := strings.Cut(strings.TrimRight(pattern, "*"), " ")
+	return program
+}
+
 // lowerProgram undoes the capital that an editor gives the first word of a line.
 func lowerProgram(c Context, pattern string) []string {
 	if !c.isShell() || pattern == "" || !unicode.IsUpper(rune(pattern[0])) {
 		return nil
 	}
 	meant := strings.ToLower(pattern[:1]) + pattern[1:]
-	program, _, _ := strings.Cut(strings.TrimRight(meant, "*"), " ")
+	program := ProgramOf(meant)
 	if catalogue.Lookup(program) == nil && !IsUselessAlone(program) {
 		return nil
 	}

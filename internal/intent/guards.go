@@ -3,6 +3,8 @@ package intent
 import (
 	"slices"
 	"strings"
+
+	"ocvet/internal/words"
 )
 
 // A guard is a restriction on something that can turn up anywhere: a kind of
@@ -41,7 +43,7 @@ var secretSigns = []string{
 }
 
 func namesSecret(pattern string) bool {
-	return slices.ContainsFunc(secretSigns, func(sign string) bool { return strings.Contains(pattern, sign) })
+	return words.HasAnyPart(pattern, secretSigns...)
 }
 
 // guardsFiles holds for secrets in any folder, against an allow of all that is in some folder.
@@ -90,12 +92,12 @@ func guardsArgument(restriction, allow string) bool {
 	if !isOpen || command == "" || strings.Contains(command, "*") || argument == "" {
 		return false
 	}
-	words := strings.Fields(command)
+	fields := strings.Fields(command)
 	switch {
 	case strings.HasPrefix(argument, ">"):
 		return true
 	case namesSecret(argument) && !strings.Contains(argument, " "):
-		return slices.Contains(readers, words[0]) || namesProgram && slices.Contains(words, "get")
+		return slices.Contains(readers, fields[0]) || namesProgram && slices.Contains(fields, "get")
 	default:
 		return slices.Contains(commandsWith(argument), command)
 	}

@@ -41,6 +41,9 @@ func (a *Agent) Internal() bool {
 	return a.BuiltIn && a.Hidden && a.Mode == Primary && len(a.Own) == 0
 }
 
+// CanStart reports whether a session can start with the agent.
+func (a *Agent) CanStart() bool { return a.Mode != Subagent && !a.Hidden }
+
 // CalledAs returns the name by which another agent calls this one, which is the
 // resource of that request.
 func (a *Agent) CalledAs() string { return cmp.Or(a.key, a.ID) }

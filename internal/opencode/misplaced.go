@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
@@ -126,8 +127,8 @@ func (l *Loader) agentsAmong(entries []workspace.Entry, folder string, kind Over
 	return files
 }
 
-// settingsIn parses a file's frontmatter, or its JSON, if that has one of the words.
-func (l *Loader) settingsIn(e workspace.Entry, words ...string) *source.Node {
+// settingsIn parses a file's frontmatter, or its JSON, if its text has one of the keys.
+func (l *Loader) settingsIn(e workspace.Entry, keys ...string) *source.Node {
 	isMarkdown := path.Ext(e.Name) == ".md"
 	read := l.tree.Read
 	if isMarkdown {
@@ -135,7 +136,7 @@ func (l *Loader) settingsIn(e workspace.Entry, words ...string) *source.Node {
 	}
 	file, err := read(e)
 	switch {
-	case err != nil || !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Text, word) }):
+	case err != nil || !words.HasAnyPart(file.Text, keys...):
 		return nil
 	case isMarkdown:
 		return source.Reader{}.Frontmatter(file).Root

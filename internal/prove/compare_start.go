@@ -57,7 +57,7 @@ func (c *comparison) agentsNamed(was, now string) agentPair {
 func startingID(s *opencode.Setup) string {
 	preferred := []*opencode.Agent{s.Declared(s.DefaultAgent.Str()), s.Agent("build")}
 	for _, agent := range slices.Concat(preferred, s.Agents) {
-		if agent != nil && agent.Mode != opencode.Subagent && !agent.Hidden {
+		if agent != nil && agent.CanStart() {
 			return agent.ID
 		}
 	}

@@ -87,8 +87,7 @@ func (t target) open(draft *fixes.Draft, agent string) (site, error) {
 	s := draft.Setups[0]
 	layers := t.layers(s)
 	hasRules := func(l *opencode.Layer) bool { return len(l.TopRules()) > 0 }
-	isConfig := func(l *opencode.Layer) bool { return l.IsConfig() }
-	layer := cmp.Or(last(layers, declares(agent)), last(layers, hasRules), last(layers, isConfig))
+	layer := cmp.Or(last(layers, declares(agent)), last(layers, hasRules), last(layers, (*opencode.Layer).IsConfig))
 	if layer == nil {
 		return t.create(draft, agent)
 	}

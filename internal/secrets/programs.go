@@ -163,8 +163,7 @@ func pipedPassword(text string, echoEnd int) (Match, bool) {
 	rest := text[argument.End:min(argument.End+farthestFlag, len(text))]
 	reader, isPiped := strings.CutPrefix(strings.TrimLeft(rest, ` "'\`), "|")
 	reader, _, _ = strings.Cut(reader, "\n")
-	isReader := func(sign string) bool { return strings.Contains(reader, sign) }
-	if !isPiped || !slices.ContainsFunc(passwordReaders, isReader) {
+	if !isPiped || !words.HasAnyPart(reader, passwordReaders...) {
 		return Match{}, false
 	}
 	return asPassword(text, argument)

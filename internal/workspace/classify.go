@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ocvet/internal/words"
 )
 
 // ConfigNames are the config files of a folder, in the order that they load.
@@ -150,8 +152,7 @@ func (t *Tree) configMentions(dir Entry, texts []string) bool {
 			return false
 		}
 		file, err := t.Read(t.Child(dir, name))
-		isMentioned := func(text string) bool { return strings.Contains(file.Text, text) }
-		return err != nil || slices.ContainsFunc(texts, isMentioned)
+		return err != nil || words.HasAnyPart(file.Text, texts...)
 	})
 }
 
