@@ -63,10 +63,13 @@ var labelledVariable = lazy.Regexp(`^(env:|process\.env\.)[A-Z_][A-Z\d_]*$`)
 
 func sureSecrets(text string) []secrets.Match {
 	return slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool {
+		if !m.Sure {
+			return true
+		}
 		value := text[m.Start:m.End]
 		// A template's action names where a secret is kept. There, only a token of a known form is one.
 		isName := isInTemplateAction(text, m.Start) && len(secrets.Find(value)) == 0
-		return !m.Sure || isName || labelledVariable().MatchString(value)
+		return isName || labelledVariable().MatchString(value)
 	})
 }
 

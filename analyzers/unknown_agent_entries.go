@@ -14,13 +14,14 @@ import (
 // This file is the part of unknown-agent about an entry that was meant for another agent, and makes a new one.
 
 func (p *Pass) findEntriesForOtherAgents() {
+	builtIn := p.builtInAgents()
 	described := p.describedAgents()
 	for _, agent := range p.Agents {
 		if agent.BuiltIn || p.isShared(agent.At) {
 			continue
 		}
 		onlyAdjusts := !slices.Contains(described, agent.CalledAs())
-		meant := spelling.Closest(agent.ID, p.builtInAgents())
+		meant := spelling.Closest(agent.ID, builtIn)
 		other := "the built-in "
 		if meant == "" && onlyAdjusts {
 			meant = meantAmong(agent.ID, described)

@@ -15,24 +15,23 @@ import (
 func (r *Result) warnOfProjects(before *opencode.Setup, all []done) {
 	for _, d := range all {
 		rule := fmt.Sprintf("%s %s %q", d.Effect, d.Action, opencode.Shown(d.Resource))
-		warning := edit.ExposureOf(before, r.After, d.scope).Warning(rule)
-		switch {
-		case d.outcome == Removed && d.heldAPlace():
-			const form = "V1 merges files by key, so without %s, a project's rule for the same comes after " +
-				"your global rules, and in a project that ocvet has not seen it can override a deny"
-			r.Warn(fmt.Sprintf(form, rule))
-		case d.outcome == Removed:
-		case warning != "":
+		if d.outcome == Removed {
+			r.warnOfLostPlace(d, rule)
+		} else if warning := edit.ExposureOf(before, r.After, d.scope).Warning(rule); warning != "" {
 			r.Warn(warning)
-		case d.outcome != Unchanged:
+		} else if d.outcome != Unchanged {
 			r.warnOfWeakerCopy(d)
 		}
 	}
 }
 
-// heldAPlace reports whether a removed rule was a global catch-all that V1 moved a project's to.
-func (d done) heldAPlace() bool {
-	return d.site.isShared() && d.Resource == "*" && !edit.HasOwnKey(d.site.written(d.newRule))
+// warnOfLostPlace speaks up if a removed rule was a global catch-all that V1 moved a project's to.
+func (r *Result) warnOfLostPlace(d done, rule string) {
+	if d.site.isShared() && d.Resource == "*" && !edit.HasOwnKey(d.site.written(d.newRule)) {
+		const form = "V1 merges files by key, so without %s, a project's rule for the same comes after " +
+			"your global rules, and in a project that ocvet has not seen it can override a deny"
+		r.Warn(fmt.Sprintf(form, rule))
+	}
 }
 
 // warnOfWeakerCopy names an exception that a restriction has brought into a global agent.

@@ -41,8 +41,9 @@ func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
 	if !after.Generation.MergesByKey {
 		return e
 	}
+	earlier := globalRules(before, scope)
 	old := map[writtenAs]*opencode.Rule{}
-	for _, r := range globalRules(before, scope) {
+	for _, r := range earlier {
 		old[howWritten(r)] = r
 	}
 	kept := map[writtenAs]bool{}
@@ -50,7 +51,7 @@ func ExposureOf(before, after *opencode.Setup, scope *policy.Scope) Exposure {
 		kept[howWritten(r)] = true
 		e.addChange(after, old[howWritten(r)], r)
 	}
-	for _, r := range globalRules(before, scope) {
+	for _, r := range earlier {
 		// A project's patterns never merged with a bare effect.
 		if !kept[howWritten(r)] && !HasOwnKey(r) && r.ResourceNode != nil {
 			e.add(patternRisk, describe(r)+", which moves")
