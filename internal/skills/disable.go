@@ -79,6 +79,12 @@ func planDisabling(draft *fixes.Draft, all []*Disabling) *plan {
 		first.refuse(err)
 		return nil
 	}
+	for _, d := range pending {
+		if exposure := d.exposure(w.draft.Setups[0]); exposure.ReachesPermissions() {
+			d.refuseToOverride(exposure)
+			return nil
+		}
+	}
 	p := &plan{draft: w.draft}
 	changed := w.changedLines()
 	lines := addedAmong(changed)
@@ -100,6 +106,13 @@ func (d *Disabling) refuse(err error) {
 		return
 	}
 	d.Fail(envelope.EditRefused, fmt.Sprintf("%s was left alone: %v; edit it by hand", d.TargetFile, err))
+}
+
+// refuseToOverride stops an ask that could open a skill, which nobody expects of disable.
+func (d *Disabling) refuseToOverride(exposure edit.Exposure) {
+	const form = "%s was left alone: %s. To ask in this project only, use: ocvet ask skill %s --project; " +
+		"without --project, that command asks everywhere at this risk"
+	d.Fail(envelope.EditRefused, fmt.Sprintf(form, d.TargetFile, exposure.Warning(d.ruleInWords()), d.ID))
 }
 
 // resolve finds the skill. If no rule is to be written for it, the answer gets a reason or a refusal.
@@ -148,6 +161,10 @@ func (d *Disabling) noteIfDone(effect policy.Effect) {
 	case d.Effect == policy.Ask && s.ownedAsk(d.ID) != nil:
 		d.Reason = alreadyDisabled
 		d.Message = fmt.Sprintf("%q already has a rule that asks first", d.ID)
+	case d.Effect == policy.Ask && s.Generation.MergesByKey && global != nil && global.Effect == policy.Ask:
+		// A second ask would change nothing here, and could come after a project's deny.
+		d.Reason = reasonFor(global, d.ID)
+		d.Message = fmt.Sprintf("%q already asks first, by %s", d.ID, s.describe(global))
 	}
 }
 
@@ -172,9 +189,9 @@ func (d *Disabling) noteIfOnlyHere() {
 
 const alreadyDisabled = "already_disabled"
 
-// reasonFor says why a skill that a rule denies needs no other.
-func reasonFor(deny *opencode.Rule, id string) string {
-	if deny != nil && deny.Resource == id {
+// reasonFor says why a skill that a rule restricts needs no other.
+func reasonFor(restriction *opencode.Rule, id string) string {
+	if restriction != nil && restriction.Resource == id {
 		return alreadyDisabled
 	}
 	return "covered_by_broader_rule"
@@ -221,8 +238,8 @@ func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
 	if others > 0 {
 		d.Warn("another rule names this skill too, so enable will refuse until one of them is removed")
 	}
-	if d.Effect == policy.Ask {
-		d.warnOfProjects(after)
+	if warning := d.exposure(after).Warning(d.ruleInWords()); warning != "" {
+		d.Warn(warning)
 	}
 	if s.query.Agent != "" {
 		const form = "the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s"
@@ -245,13 +262,15 @@ func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
 	}
 }
 
-// warnOfProjects says what the new rule can override in projects that were not read.
-func (d *Disabling) warnOfProjects(after *opencode.Setup) {
-	exposure := edit.ExposureOf(d.s.Setup, after, policy.NewScope(opencode.SkillAction, d.ID))
-	if warning := exposure.Warning(fmt.Sprintf("the rule for %q", d.ID)); warning != "" {
-		d.Warn(warning)
+// exposure returns what the new rule can override in projects that were not read.
+func (d *Disabling) exposure(after *opencode.Setup) edit.Exposure {
+	if d.Effect == policy.Deny {
+		return edit.Exposure{}
 	}
+	return edit.ExposureOf(d.s.Setup, after, policy.NewScope(opencode.SkillAction, d.ID))
 }
+
+func (d *Disabling) ruleInWords() string { return fmt.Sprintf("the rule for %q", d.ID) }
 
 func (d *Disabling) message() string {
 	switch {

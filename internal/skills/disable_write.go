@@ -102,18 +102,14 @@ func (w *skillWriter) addMarked(section edit.Section, specs []edit.Spec) error {
 	return w.request(scopesOf(specs), w.effect, edits)
 }
 
-// addBeforeProjects tries the places on V1 that a project's rules for skills come
+// addBeforeProjects tries the place on V1 that a project's rules for skills come
 // after. The last place may follow them, and only a deny is harmless there.
 func (w *skillWriter) addBeforeProjects(section edit.Section, specs []edit.Spec) bool {
 	skills := policy.NewScope(opencode.SkillAction, "*")
 	// Later denies go under ocvet's key too, so it may only stand ahead of other denies.
 	opensSkills := func(r *opencode.Rule) bool { return r.Effect != policy.Deny && skills.MayOverlap(r.Reach()) }
-	if !slices.ContainsFunc(section.Rules(), opensSkills) &&
-		w.request(scopesOf(specs), w.effect, section.AddAhead(specs...)) == nil {
-		return true
-	}
-	return !section.IsOwnKeyAhead(opencode.SkillAction) &&
-		w.request(scopesOf(specs), w.effect, section.Add(specs...)) == nil
+	return !slices.ContainsFunc(section.Rules(), opensSkills) &&
+		w.request(scopesOf(specs), w.effect, section.AddAhead(specs...)) == nil
 }
 
 // keepBuiltInDenies denies skills again to an agent that OpenCode denies them to,

@@ -77,6 +77,9 @@ func TestAskingKeepsBuiltInDenies(t *testing.T) {
 			}
 			denied := effectFor("explore") == policy.Deny
 			d := Disable(m.load(), Query{ID: "docs", Effect: policy.Ask}, m.writer)
+			if !d.Changed && generation.MergesByKey && m.load().Layers[0].Doc.File.Text == config {
+				continue // TestAnAskThatCouldBeatAProjectsDenyIsRefused has these.
+			}
 			if !d.OK || effectFor("build") != policy.Ask || denied && effectFor("explore") != policy.Deny {
 				t.Errorf("%+v, with the text\n%s", d.Error, m.load().Layers[0].Doc.File.Text)
 			}
@@ -88,41 +91,51 @@ func TestAskingKeepsBuiltInDenies(t *testing.T) {
 	}
 }
 
-func TestAnAskSaysWhatItBeatsInProjectsOnV1(t *testing.T) {
-	const tools = `its rules for what it names under "tools"`
-	for permission, want := range map[string]string{
-		`{}`:                          tools,
-		`{"skill": {"docs": "deny"}}`: tools,
-		`{"*": "allow"}`:              `all its rules under "*"; ` + tools,
-		`{"skill": "allow"}`:          `all its rules under "skill"; ` + tools,
-		`{"skill": {"*": "allow"}}`: `its rule for skill "*"; ` +
-			`its rule for skill "pdf", if that follows a broader pattern`,
+func TestAnAskThatCouldBeatAProjectsDenyIsRefused(t *testing.T) {
+	for permission, want := range map[string]struct{ outcome, says string }{
+		`{}`:                           {"written", `its rules for what it names under "tools"`},
+		`{"bash": "ask"}`:              {"written", `its rules for what it names under "tools"`},
+		`{"skill": {"docs": "deny"}}`:  {"written", `its rules for what it names under "tools"`},
+		`{"skill *": {"docs": "ask"}}`: {"written", `its rules for what it names under "tools"`},
+		`"ask"`:                        {"covered_by_broader_rule", "already asks first"},
+		`{"skill": {"pdf": "ask"}}`:    {alreadyDisabled, "already asks first"},
+		`{"*": "allow"}`:               {"edit_refused", `all its rules under "*"`},
+		`{"skill": "allow"}`:           {"edit_refused", `all its rules under "skill"`},
+		`{"skill": {"*": "allow"}}`:    {"edit_refused", "ocvet ask skill pdf --project"},
 	} {
-		m := newMachine(t, opencode.V1, `{"permission": `+permission+"}")
+		config := `{"permission": ` + permission + "}"
+		m := newMachine(t, opencode.V1, config)
 		d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer)
-		if !d.OK || len(d.Warnings) == 0 || !strings.HasSuffix(d.Warnings[0], "even if they deny: "+want) {
-			t.Errorf("%s gave %+v and the warnings %q", permission, d.Error, d.Warnings)
+		outcome := d.Reason
+		switch {
+		case m.load().Layers[0].Doc.File.Text != config:
+			outcome = "written"
+		case !d.OK:
+			outcome = string(d.Error.Code)
+		}
+		if said := fmt.Sprint(d.Message, d.Warnings, d.Error); outcome != want.outcome || !strings.Contains(said, want.says) {
+			t.Errorf("%s gave %s: %s", permission, outcome, said)
 		}
 	}
 }
 
-func TestAskingOpensOnlyWhatItSaysInUnseenProjects(t *testing.T) {
+func TestAskingLiftsNothingInUnseenProjects(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
-	for range 20 {
+	written := 0
+	for range 40 {
 		m := newMachine(t, opencode.V1, randomPermission(rng))
 		old := m.load().Layers[0].Doc.File
-		d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer)
-		if !d.OK {
-			t.Fatalf("%+v in %s", d.Error, old.Text)
+		if d := Disable(m.load(), Query{ID: "pdf", Effect: policy.Ask}, m.writer); d.Changed {
+			written++
 		}
-		// These projects have no tools, so a warning of those alone does not count.
-		warnings := fmt.Sprint(d.Warnings)
-		warned := strings.Contains(warnings, "its rule for") || strings.Contains(warnings, "all its rules")
 		eachChangeInProjects(rng, m, old, func(id string, was, is policy.Effect, texts map[string]string) {
-			if id != "pdf" || is.Weaker(was) && !warned {
+			if id != "pdf" || is.Weaker(was) {
 				t.Fatalf("%q went from %s to %s with %q", id, was, is, texts)
 			}
 		})
+	}
+	if written < 10 {
+		t.Errorf("only %d of the asks were written", written)
 	}
 }
 

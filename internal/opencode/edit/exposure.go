@@ -73,6 +73,10 @@ func (e *Exposure) addChange(s *opencode.Setup, old, r *opencode.Rule) {
 	}
 }
 
+// ReachesPermissions reports whether more is at risk than a project's tools object,
+// which every global ask or allow comes after.
+func (e Exposure) ReachesPermissions() bool { return e.Risk > toolsRisk }
+
 // Warning says what a rule, given in words, can override. It is "" if there is nothing.
 func (e Exposure) Warning(rule string) string {
 	if e.Risk == NoRisk {

@@ -91,13 +91,6 @@ func (s Section) AddAhead(specs ...Spec) []source.Edit {
 	return s.Layer.Doc.Add(usual.Parent, usual.Previous(), actionItem(s.OwnKey(action), specs))
 }
 
-// IsOwnKeyAhead reports whether ocvet's own key for an action is written before the usual one.
-func (s Section) IsOwnKeyAhead(action string) bool {
-	keys := s.keys()
-	own := slices.Index(keys, s.OwnKey(action))
-	return own >= 0 && own < slices.Index(keys, action)
-}
-
 // AddAmongLast is AddLast for denies on V1, whose order does not matter. They go before
 // a deny that ends the key. That needs no new comma, so many can be added at once.
 func (s Section) AddAmongLast(denies ...Spec) []source.Edit {
