@@ -1,6 +1,8 @@
 package fixes
 
 import (
+	"slices"
+
 	"ocvet/internal/finding"
 	"ocvet/internal/policy"
 )
@@ -48,6 +50,11 @@ func claimOf(fixes []*finding.Fix) claim {
 		}
 	}
 	return c
+}
+
+// onlyRestricts reports whether nobody asked for more access: the edits are fixes, or denies.
+func (c claim) onlyRestricts() bool {
+	return c.promise != ownRequests || slices.Equal(c.effects, []policy.Effect{policy.Deny})
 }
 
 // permits reports whether a request that is not one of the claim's own may change in this way.

@@ -45,7 +45,15 @@ func (g *guard) apply(fixes []*finding.Fix) (*Draft, error) {
 		edits = append(edits, fix.Edits...)
 		released = append(released, g.released(fix)...)
 	}
-	return g.try(edits, released, claimOf(fixes))
+	c := claimOf(fixes)
+	next, err := g.try(edits, released, c)
+	if err == nil && c.promise == lessAccess && g.draft.Setups[0].Live() {
+		err = g.draft.SparesOtherProjects(next)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return next, nil
 }
 
 // admit holds the checks that need no trial: where the edits are, and who owns the rule.

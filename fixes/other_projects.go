@@ -26,12 +26,8 @@ func (d *Draft) SparesOtherProjects(later *Draft) error {
 	atHand := d.layers()
 	for i, before := range others {
 		search := liftSearch{prover: policy.NewProver(), atHand: atHand}
-		for _, was := range slices.DeleteFunc(slices.Clone(before.Agents), (*opencode.Agent).Internal) {
-			if r, winner := search.first(was, edited[i].AgentOrNone(was.ID)); r != nil {
-				const form = "in %s, %s (%s:%d) would lose to %s for agent %q"
-				shown := before.Tree().Shown
-				return fmt.Errorf(form, shown(before.SearchPath.Dir), r, shown(r.At().File.Path), r.At().Line(), winner, was.ID)
-			}
+		if err := search.spares(before, edited[i]); err != nil {
+			return fmt.Errorf("in %s, %w", before.Tree().Shown(before.SearchPath.Dir), err)
 		}
 	}
 	return nil
@@ -51,6 +47,21 @@ type liftSearch struct {
 	prover *policy.Prover
 	// atHand are the files of the setup that is edited.
 	atHand map[string]*opencode.Layer
+}
+
+// spares compares one project with what the edits make of it.
+func (s liftSearch) spares(before, after *opencode.Setup) error {
+	for _, was := range slices.DeleteFunc(slices.Clone(before.Agents), (*opencode.Agent).Internal) {
+		if r, winner := s.first(was, after.AgentOrNone(was.ID)); r != nil {
+			return fmt.Errorf("%s would lose to %s for agent %q", withPlace(before, r), winner, was.ID)
+		}
+		if last := was.LastRule(before.Generation.Shell); last != nil && s.isOthers(last) {
+			if err := keepsShellAway(before, was, after.AgentOrNone(was.ID)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // first returns a restriction that loses a request, and the weaker rule which gets that.

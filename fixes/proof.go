@@ -41,6 +41,11 @@ func (p *proof) holds(before, after *opencode.Setup) error {
 	if err := loadsAsWell(before, after); err != nil {
 		return err
 	}
+	if p.onlyRestricts() {
+		if err := givesNoShellBack(before, after); err != nil {
+			return err
+		}
+	}
 	for i, old := range before.Layers {
 		if old.Doc.File.Text == after.Layers[i].Doc.File.Text {
 			continue

@@ -51,6 +51,10 @@ func TestAGlobalEditSparesTheProjectsThatOpenCodeWasUsedIn(t *testing.T) {
 			command: []string{"deny", "shell", "*", "--agent", "build", "--host", "v2"},
 			lifted:  `deny shell "git push *"`,
 		},
+		"a deny of the whole shell that would not stay last": {
+			global: `{"bash": "ask"}`, other: `{"bash": "deny"}`,
+			command: []string{"deny", "bash", "rm *", "--host", "v1"}, lifted: `deny bash "*"`,
+		},
 		"the very deny that is taken out": {
 			global: `{"bash": {"*": "allow", "rm *": "deny"}}`, other: `{"bash": {"*": "allow"}}`,
 			command: []string{"unset", "bash", "rm *", "--host", "v1"},
@@ -106,6 +110,29 @@ func TestAProjectEditSaysThatItBeatsAnUnreadGlobalConfig(t *testing.T) {
 		r := execute(t, m, "ocvet", effect, "shell", "git *", "--repo", ".", "--dry-run")
 		if strings.Contains(r.out, "beats its denies too") != wantsNote {
 			t.Errorf("%s printed:\n%s%s", effect, r.out, r.err)
+		}
+	}
+}
+
+func TestAFixGivesNoProjectItsShellBack(t *testing.T) {
+	t.Parallel()
+	const global = ".config/opencode/opencode.json"
+	const shadowed = `{"permission": {"bash": {"rm *": "deny", "*": "ask"}}}`
+	for _, test := range []struct {
+		file, rules string
+		isFixed     bool
+	}{
+		{file: "project/opencode.json", rules: `{"bash": "deny"}`},
+		{file: "other/opencode.json", rules: `{"bash": "deny"}`},
+		{file: "other/opencode.json", rules: `{"bash": {"*": "deny"}}`},
+		{file: "other/opencode.json", rules: `{"bash": {"*": "deny", "ls": "allow"}}`, isFixed: true},
+	} {
+		files := map[string]string{global: shadowed, test.file: `{"permission": ` + test.rules + "}"}
+		m := (&hosttest.Case{Git: []string{"project", "other"}, Files: files}).LayOut(t)
+		historytest.New(t, m.Home).RecordV1(historytest.Call{Folder: m.Path("other")})
+		r := execute(t, m, "ocvet", "--live", "--unsafe-fixes", "--host", "v1")
+		if isFixed := readFile(t, m.Path(global)) != shadowed; isFixed != test.isFixed {
+			t.Errorf("beside %s in %s, fixed: %v\n%s%s", test.rules, test.file, isFixed, r.out, r.err)
 		}
 	}
 }
