@@ -122,6 +122,14 @@ func TestMendingStartsNothing(t *testing.T) {
 			config: `{"polices": [{"action": "tool.use", "resource": "*", "effect": "allow"}]}`,
 			slip:   "polices", meant: "policies", refusal: "switch on",
 		},
+		{
+			config: `{"formatter": {"mine": {"command": ["tidy"], "extension": [".txt"]}}}`,
+			slip:   "extension", meant: "extensions", refusal: "formatter",
+		},
+		{
+			config: `{"commands": {"tidy": {"template": "Tidy up.", "agnet": "build"}}}`,
+			slip:   "agnet", meant: "agent", refusal: "another agent",
+		},
 		{config: `{"usernam": "me"}`, slip: "usernam", meant: "username"},
 	} {
 		s := machine(t, files{configName: test.config, projectName: masking}).Load(t, opencode.V2)

@@ -55,6 +55,9 @@ func switchesNothingOn(f editedFile) error {
 	if key := overridingSetting(f); key != "" {
 		return fmt.Errorf("%q could replace a stricter setting", key)
 	}
+	if name := reassignedCommand(f); name != "" {
+		return fmt.Errorf("command %q would run with another agent, which may do more", name)
+	}
 	return startsNothing(inventoryOf(f.before, f.old()), inventoryOf(f.after, f.changed()))
 }
 
@@ -82,6 +85,21 @@ func overridingSetting(f editedFile) string {
 		now := f.changed().Setting(key)
 		if now != nil && now.Source() != switches[key] && (was == nil || was.Source() != now.Source()) {
 			return key
+		}
+	}
+	return ""
+}
+
+// reassignedCommand returns a command of the file that names another agent than it did, or "".
+// Without one it runs with the session's agent, which may be the strictest.
+func reassignedCommand(f editedFile) string {
+	agents := map[string]string{}
+	for _, command := range f.old().Commands() {
+		agents[command.Name] = command.Entry.Get("agent").Str()
+	}
+	for _, command := range f.changed().Commands() {
+		if command.Entry.Get("agent").Str() != agents[command.Name] {
+			return command.Name
 		}
 	}
 	return ""

@@ -81,7 +81,7 @@ func (l *lister) editorTools(kind Kind, key string) {
 		default:
 			continue
 		}
-		entry.environment = tool.canonicalOf("environment", "env", "initialization")
+		entry.environment = tool.canonicalOf("environment", "env", "initialization", "extensions")
 		if isDisabled(tool) {
 			entry.State = SwitchedOff
 		}
