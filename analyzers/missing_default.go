@@ -87,7 +87,7 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 			return finding.Warning
 		}
 	default:
-		if first.Agent != "" && onlyAllows {
+		if first.Agent != "" && onlyAllows && !overridesDeny(p, first) { // else they may be its exceptions
 			return finding.Note
 		}
 	}

@@ -94,3 +94,27 @@ func TestAMistakeThatManyEntriesRepeatIsOneFinding(t *testing.T) {
 		t.Errorf("got %d warnings, want one for the formatters and one for the agents", got)
 	}
 }
+
+func TestAWrongKeyIsOneFindingForAllItsPatterns(t *testing.T) {
+	config := "{ \"permission\": {\n\"write\": {\n\"*.lock\": \"ask\",\n\"*.sql\": \"ask\" } } }"
+	compareFindings(t, shown(t, map[string]string{"opencode.json": config}), []wanted{
+		{label: "opencode.json:2 warning unknown-action", says: []string{`(and 1 more like it); write "edit"`}},
+	})
+}
+
+func TestADenyThatV1MovesIsNotAlsoCalledReopened(t *testing.T) {
+	got := shown(t, map[string]string{
+		".config/opencode/opencode.json": `{ "permission": { "bash": { "*": "ask", "git push *": "deny" } } }`,
+		"app/opencode.json":              `{ "permission": { "bash": { "git *": "allow", "git push *": "deny" } } }`,
+	})
+	compareFindings(t, got, []wanted{{label: "app/opencode.json:1 error shadowed-rule"}})
+}
+
+func TestAnAgentGetsBackAFamilyOfSkills(t *testing.T) {
+	got := shown(t, map[string]string{
+		"opencode.json": `{ "permission": { "skill": { "notes-work": "deny" } },
+			"agent": { "scribe": { "permission": { "skill": { "notes-*": "allow" } } } } }`,
+		".opencode/skills/notes-work/SKILL.md": "---\nname: notes-work\ndescription: Takes notes.\n---\n",
+	})
+	compareFindings(t, got, []wanted{{label: "opencode.json:2 note reopened-deny"}})
+}

@@ -19,7 +19,7 @@ var _ = register(&Analyzer{
 			"It also finds a guard that a later allow cuts into, in any list: `src/*` after a deny of `*.env`, " +
 			"`cat *` after `*.env*`, or `git *` after `* --force*`.\n\n" +
 			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
-			"one agent back a whole tool, one skill or one subagent. So it is for a pattern under `glob` or `list`, " +
+			"one agent back a whole tool, or skills or subagents by name. So it is for a pattern under `glob` or `list`, " +
 			"which guards only names. An agent's allow list after its own `*` rule is not reported.",
 	},
 	Bad: rules("deny shell git push *").with("agents/release.md", `---
@@ -64,7 +64,7 @@ func reportOpener(p *Pass, candidates []reopening) {
 	var careless, deliberate []reopening
 	for _, o := range candidates {
 		switch {
-		case isAllowListEntry(p, o.opener, o.restriction):
+		case isAllowListEntry(p, o.opener, o.restriction), p.Generation.MergesByKey && isRepeatedInVain(p, o):
 		case isDeliberate(p, o, candidates):
 			deliberate = append(deliberate, o)
 		case o.isReal(p):

@@ -46,12 +46,27 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
 	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesSameCommand(opener, restriction):
 		return true
+	case opener.Agent != restriction.Agent && isNamedFamily(p, opener):
+		return true
 	case opener.Agent == restriction.Agent || !covers(p.prover, restriction, opener):
 		return false
 	}
 	// One agent gets back exactly what was denied.
-	isOneName := opener.Action == opencode.SkillAction || opener.Action == p.Generation.Subagent
-	return isCatchAll(opener) || isOneName || hasOwnCatchAll(p, opener)
+	return isCatchAll(opener) || hasOwnCatchAll(p, opener)
+}
+
+// isNamedFamily reports whether a rule picks skills or subagents by their name, or by a part of it.
+func isNamedFamily(p *Pass, r *opencode.Rule) bool {
+	return (r.Action == opencode.SkillAction || r.Action == p.Generation.Subagent) && !isCatchAll(r)
+}
+
+// isRepeatedInVain reports whether the opener's own file has the restriction again, under a key that
+// V1 puts elsewhere. That is for shadowed-rule.
+func isRepeatedInVain(p *Pass, o reopening) bool {
+	return o.restriction.Layer != o.opener.Layer && slices.ContainsFunc(p.deadRules(), func(dead deadRule) bool {
+		isRepeat := dead.rule.Layer == o.opener.Layer && dead.rule.Key() == o.restriction.Key()
+		return isRepeat && dead.isShadowed() && dead.winner == o.opener
+	})
 }
 
 // onlyHidesNames reports whether a rule is for some listings of files, which show no contents.

@@ -33,6 +33,7 @@ func (p *Pass) checkNotesAsAgent(layer *opencode.Layer) {
 		Message: fmt.Sprintf("OpenCode loads every .md file in an agent folder, so this becomes the agent %q, "+
 			"with the default access", layer.ID),
 		Advice: moveNotesOut,
+		Habit:  "notes as an agent",
 	})
 }
 
