@@ -59,6 +59,11 @@ func findBadSubstitutions(p *Pass) {
 			p.checkPluginPath(layer, plugin)
 		}
 	}
+	for _, plugin := range p.TerminalPlugins() {
+		if isMissing(plugin) {
+			p.Report(p.missingPlugin(plugin))
+		}
+	}
 }
 
 const createTheFile = "create the file or correct the path, which starts from this config's folder"

@@ -126,13 +126,22 @@ func (p *Pass) checkSkillPath(layer *opencode.Layer, n *source.Node) {
 	}
 }
 
-func (p *Pass) checkPluginPath(layer *opencode.Layer, plugin opencode.ListedPlugin) {
-	if plugin.File.Path == "" || plugin.File.Kind != workspace.Missing {
-		return
-	}
+func isMissing(plugin opencode.ListedPlugin) bool {
+	return plugin.File.Path != "" && plugin.File.Kind == workspace.Missing
+}
+
+func (p *Pass) missingPlugin(plugin opencode.ListedPlugin) finding.Finding {
 	f := p.notThere(plugin.Spec, "plugin")
 	f.Message = fmt.Sprintf("the plugin %q is not there, so it does not load", plugin.Spec.Written())
 	f.Advice = createTheFile
+	return f
+}
+
+func (p *Pass) checkPluginPath(layer *opencode.Layer, plugin opencode.ListedPlugin) {
+	if !isMissing(plugin) {
+		return
+	}
+	f := p.missingPlugin(plugin)
 	folder := filepath.Base(filepath.Dir(plugin.File.Path))
 	name := filepath.Base(plugin.Spec.Text)
 	isNamesake := func(file workspace.Entry) bool { return isModule(file) && file.Name == name }

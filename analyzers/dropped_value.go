@@ -101,7 +101,7 @@ func adviceForValue(p schema.Problem) string {
 	case key == "oauth":
 		return "write false, or an object with the client's settings"
 	case p.Want.Tag == opencode.ModelID:
-		return adviceForModel(n)
+		return adviceForModel(n, nil)
 	case key == "permissions" && n.Is(source.Object):
 		return `rename the key to "permission", which takes this form, or write a list`
 	case key == "action" && n.Text == "permission":

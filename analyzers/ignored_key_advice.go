@@ -69,6 +69,8 @@ func adviceForUnknownKey(key string) string {
 	switch key {
 	case "hooks":
 		return "write a plugin instead"
+	case "mcpServers", "mcp-servers":
+		return `declare the server under "mcp" in the config, and write rules for its tools`
 	case "ignorePatterns":
 		return "write rules that deny read for these paths"
 	case "temperature":
@@ -123,14 +125,20 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 func isBookkeeping(fact *opencode.UnrecognisedKey) bool {
 	n := fact.Problem.Node
 	usual := []string{"name", "title", "description", "author", "version", "tags", "category", "note", "notes"}
+	if fact.InAgent && n.Name() == "hooks" && len(n.Items) > 0 { // which are often guards
+		return false
+	}
 	// Only these places in a config have so few keys that any other is surely a slip.
 	hasFewKeys := fact.Layer.IsConfig() && (n.IsTopLevel() || fact.InAgent || n.Keys()[0] == "mcp")
 	return !hasFewKeys || slices.Contains(usual, n.Name())
 }
 
 // couldBeRight reports whether a value would work under the key. The guard
-// refuses one that OpenCode rejects, but V1 takes any text for a model.
+// refuses one that OpenCode rejects, but V1 takes any text for a model and any number for top_p.
 func couldBeRight(value *source.Node, key string) bool {
+	if number, isNumber := value.Float(); isNumber && key == "top_p" {
+		return number <= 1
+	}
 	return !strings.HasSuffix(key, "model") || !value.Is(source.String) || strings.Contains(value.Text, "/")
 }
 
@@ -151,7 +159,7 @@ func meantKey(fact *opencode.UnrecognisedKey) string {
 // adviceForDialect is for a key whose value is in the other dialect's form. It is "" for any other.
 func adviceForDialect(n *source.Node, meant string, generation *opencode.Generation) string {
 	switch {
-	case meant == "agent" && !n.IsTopLevel():
+	case meant == "agent" && !n.IsTopLevel() && n.Keys()[0] == "agents":
 		return `move the entry from "agents" to "agent"`
 	case meant == "permissions" && !n.Is(source.Array):
 		return `write the rules as a "permissions" list of {action, resource, effect}`

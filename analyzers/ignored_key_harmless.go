@@ -20,6 +20,8 @@ func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
 		drop.Lost = opencode.Restrictions{}
 	} else if p.isSettledElsewhere(fact) {
 		f.Level = finding.Note
+	} else if fact.Kept.Effect == policy.Deny {
+		f.Message += ", so " + outcome(policy.Request{Action: "edit", Resource: sourceFile}, policy.Deny, fact.Agent)
 	}
 	p.reportDropped(&drop, f)
 }

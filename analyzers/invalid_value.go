@@ -104,7 +104,7 @@ func brokenCommandFile(fact *opencode.BrokenCommandFile) finding.Finding {
 func ignoredModel(fact *opencode.IgnoredModel) finding.Finding {
 	return finding.Finding{
 		Message: fmt.Sprintf(`OpenCode V2 ignores the model of agent %q: it must be "provider/model"`, fact.Agent),
-		Advice:  adviceForModel(fact.Model),
+		Advice:  adviceForModel(fact.Model, nil),
 		Detail:  fact.Agent,
 		Habit:   "model without provider",
 	}

@@ -49,7 +49,7 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 			At:      n.Span,
 			Level:   finding.Warning,
 			Message: fmt.Sprintf(`OpenCode finds no model %q: it must be "provider/model"`, n.Text),
-			Advice:  adviceForModel(n),
+			Advice:  adviceForModel(n, providers),
 			Habit:   "model without provider",
 		})
 	case blocker != nil:
@@ -71,6 +71,13 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 			Related: finding.Link(list.Head(), "the list"),
 			Habit:   "hidden model",
 		})
+	case providerID == "anthropic" && isModelAlias(model) && (at < 0 || !slices.Contains(providers[at].Models(), model)):
+		p.Report(p.unlessPluginsCould(finding.Finding{
+			At:      n.Span,
+			Message: fmt.Sprintf("OpenCode finds no model %q: that short name is Claude Code's", n.Text),
+			Advice:  adviceForAlias(model),
+			Habit:   "model alias",
+		}))
 	case p.Generation.KnowsModelsOf(providerID):
 	case at >= 0:
 		p.checkListedModel(n, model, providers[at])
@@ -79,9 +86,32 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 	}
 }
 
-func adviceForModel(n *source.Node) string {
-	if n.Text == "inherit" {
+// Other coding agents take these in place of a model's id.
+var (
+	sessionsModel = []string{"inherit", "default", "auto"}
+	modelFamilies = []string{"sonnet", "opus", "haiku"}
+)
+
+func isModelAlias(name string) bool {
+	return slices.Contains(sessionsModel, name) || slices.Contains(modelFamilies, name)
+}
+
+func adviceForAlias(name string) string {
+	if slices.Contains(sessionsModel, name) {
 		return "leave the key out, and the model of the session is used"
+	}
+	return `write the whole id, as "opencode models" lists it`
+}
+
+// adviceForModel is for a model that has no provider before it.
+func adviceForModel(n *source.Node, providers []opencode.Provider) string {
+	for _, provider := range providers {
+		if slices.Contains(provider.Models(), n.Text) {
+			return fmt.Sprintf("write %q", provider.ID+"/"+n.Text)
+		}
+	}
+	if isModelAlias(n.Text) {
+		return adviceForAlias(n.Text)
 	}
 	return "put the provider's id and a slash before the model's"
 }

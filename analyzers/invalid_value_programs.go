@@ -144,7 +144,9 @@ func (p *Pass) checkFormatter(formatter opencode.FileTool) {
 		}
 	}
 	for _, key := range []string{"command", "extensions"} {
-		if !formatter.IsBuiltIn() && formatter.Setting(key) == nil {
+		// A misspelt key has a finding of its own.
+		isSlip := func(n *source.Node) bool { return spelling.Closest(n.Name(), []string{key}) != "" }
+		if !formatter.IsBuiltIn() && formatter.Setting(key) == nil && !slices.ContainsFunc(formatter.Last().Items, isSlip) {
 			name := formatter.Last().Key
 			p.Report(finding.Finding{
 				At:      name.Span,

@@ -27,6 +27,10 @@ func (p *Pass) checkProviders() {
 		}
 	}
 	for _, layer := range p.freshLayers {
+		if list := layer.Setting("enabled_providers"); list.Is(source.Array) && len(list.Items) == 0 && !list.Incomplete {
+			p.failsLater(list, "this empty list switches off every provider, so no model can be used",
+				"name the providers that you use, or remove the key")
+		}
 		for _, key := range []string{"enabled_providers", "disabled_providers"} {
 			for _, name := range layer.KeptIn(layer.Setting(key)) {
 				p.checkProviderName(name, name.Text, "this item changes nothing")
@@ -72,7 +76,8 @@ func (p *Pass) checkProviderName(n *source.Node, id, outcome string) {
 	})
 	// Such a name is no slip, and a global config that is out of sight may well declare it.
 	couldBeOwn := providerNicknames[id] != "" || strings.EqualFold(id, meant)
-	if couldBeOwn && !p.Live() && len(p.SearchPath.Globals) == 0 {
+	switchesOff := n.Parent.Name() == "disabled_providers" // which nobody does to a provider of their own making
+	if couldBeOwn && !switchesOff && !p.Live() && len(p.SearchPath.Globals) == 0 {
 		f.Level = finding.Note
 	}
 	p.Report(f)

@@ -66,20 +66,24 @@ func legacyAgent(permission *Shape) *Shape {
 		"model": Text, "variant": Text, "temperature": Number, "top_p": Number, "options": Map(Any),
 		"mode": agentMode(), "hidden": Bool, "disable": Bool, "steps": Positive, "maxSteps": Positive,
 		"tools": Map(Bool).Like(toolsExample), "permission": permission,
+		"top_k": Any, "top_a": Any, // options of the model, and no slips for top_p
 	}).Rest(Any).As(roleAgent).Hinting(agentHints("prompt", "permission", Hints{
 		"system": "prompt", "enabled": "disable",
 	}))
 }
 
-// agentHints adds the keys that other coding agents have for an agent's prompt, rules and steps.
+// agentHints adds the keys that other coding agents have for an agent's prompt, rules and steps,
+// and those for which OpenCode has none.
 func agentHints(prompt, rules string, hints Hints) Hints {
 	for key, others := range map[string][]string{
 		prompt:  {"systemPrompt", "system_prompt", "instructions"},
 		"steps": {"maxTurns", "max_turns"},
 		rules: {
 			"allowedTools", "allowed-tools", "allowed_tools", "disallowedTools", "disallowed-tools", "disallowed_tools",
-			"permissionMode", "readonly", "read_only", "sandbox_mode",
+			"excludeTools", "exclude_tools", "deniedTools", "denied-tools", "denied_tools", "disabledTools",
+			"blockedTools", "permissionMode", "readonly", "read_only", "sandbox_mode",
 		},
+		"": {"hooks", "mcpServers", "mcp-servers"},
 	} {
 		for _, other := range others {
 			hints[other] = key
@@ -97,6 +101,6 @@ func nativeAgent() *Shape {
 	}).As(roleAgent).Hinting(agentHints("system", "permissions", Hints{
 		"prompt": "system", "tools": "permissions", "permission": "permissions", "maxSteps": "steps",
 		"temperature": "request.body.temperature", "top_p": "request.body.top_p", "options": "request.body",
-		"variant": "model",
+		"top_k": "request.body.top_k", "top_a": "request.body.top_a", "variant": "model",
 	}))
 }

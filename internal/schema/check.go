@@ -86,8 +86,8 @@ func (s *Shape) unknownKey(key *source.Node) (meant string, unknown bool) {
 	if !hinted {
 		meant = spelling.Closest(key.Text, slices.Sorted(maps.Keys(s.fields)))
 	}
-	// Where any key is taken, only a near miss is worth a word.
-	return meant, closed || meant != ""
+	// Where any key is taken, only a near miss or another tool's key is worth a word.
+	return meant, closed || hinted || meant != ""
 }
 
 // unmetUnder returns what a key wants in place of a single value that it would reject, or no Want.
