@@ -40,6 +40,7 @@ type Options struct {
 // that cannot be checked has its error in the result, and does not stop the others.
 func Run(o Options) (*Result, error) {
 	catalogue.Preload() // for the routes, once the files are read
+	o.StacksSubfolder = true
 	targets, err := o.targets()
 	if err != nil {
 		return nil, err

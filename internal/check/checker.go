@@ -81,7 +81,7 @@ func (c *checker) analyse(setups []*opencode.Setup) *Result {
 	return &Result{Setups: setups, Findings: findings, Baselined: found - len(findings), finder: finder}
 }
 
-// dropBorrowedFixes keeps a check of one project from editing the global folder that others share.
+// dropBorrowedFixes keeps a check of one project from editing the files that others share.
 func (c *checker) dropBorrowedFixes(f *finding.Finding) {
 	isBorrowed := func(edit source.Edit) bool { return c.session.Borrows(edit.File.Real) }
 	for f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, isBorrowed) {
@@ -90,7 +90,14 @@ func (c *checker) dropBorrowedFixes(f *finding.Finding) {
 }
 
 func (c *checker) leavesOut(f *finding.Finding) bool {
-	return !touches(f, c.session.Target) || c.session.Settings.Excluded(f.At.File.Path)
+	return !touches(f, c.session.Target) || c.session.Settings.Excluded(f.At.File.Path) || c.isOnlyAbove(f)
+}
+
+// isOnlyAbove reports whether a finding is the affair of the projects above the folder that is checked.
+func (c *checker) isOnlyAbove(f *finding.Finding) bool {
+	isInside := func(related finding.Related) bool { return !c.session.Tree.IsAbove(related.At.File.Real) }
+	isDemanded := f.Rule == "assertion-failed" || f.Rule == "unapproved-entry"
+	return c.session.Tree.IsAbove(f.At.File.Real) && !isDemanded && !slices.ContainsFunc(f.Related, isInside)
 }
 
 // touches reports whether a finding, or the other end of its conflict, is in one of a target's files.

@@ -25,6 +25,7 @@ func (s *Snapshot) Close() {
 }
 
 func (o Opener) openSide(side Side) (*Snapshot, error) {
+	o.StacksSubfolder = true
 	tree, chosen, err := o.read(side.Open, side.Dir)
 	return &Snapshot{Tree: tree, Settings: chosen}, err
 }

@@ -24,6 +24,8 @@ type Opener struct {
 	Source Source
 	// TrackedOnly leaves out the files that git does not track.
 	TrackedOnly bool
+	// StacksSubfolder puts the projects of a repository's subfolder on those above it.
+	StacksSubfolder bool
 }
 
 // Source opens the tree of a folder: on the disk, or in a revision.
@@ -40,7 +42,22 @@ func (o Opener) read(open Source, dir string) (*workspace.Tree, *settings.Settin
 		return nil, nil, err
 	}
 	chosen, err := o.settingsFor(open, tree)
-	return tree, chosen, err
+	return o.stacked(open, tree), chosen, err
+}
+
+func (o Opener) stacked(open Source, tree *workspace.Tree) *workspace.Tree {
+	if !o.StacksSubfolder {
+		return tree
+	}
+	repository := o.repositoryOf(tree.Root)
+	if repository == nil || repository.Bare() || repository.Top == tree.Root {
+		return tree
+	}
+	top, err := o.openTree(open, repository.Top)
+	if err != nil { // its settings could not be read either, which is reported
+		return tree
+	}
+	return tree.Below(top)
 }
 
 func (o Opener) openTree(open Source, dir string) (*workspace.Tree, error) {

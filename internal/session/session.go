@@ -86,7 +86,8 @@ func (s *Session) concerns(setup *opencode.Setup) bool {
 	return slices.ContainsFunc(s.Target.Files, setup.Reads)
 }
 
-// Borrows reports whether a file, given by its real path, is there only as part of a global folder from outside.
+// Borrows reports whether a file, given by its real path, is there only as part of a global
+// folder from outside, or of a project above the folder that was asked for.
 func (s *Session) Borrows(path string) bool {
-	return s.opener.Global != nil && (s.Tree.Borrows(path) || s.Target.Live && s.opener.Global.Holds(path))
+	return s.Tree.Borrows(path) || s.opener.Global != nil && s.Target.Live && s.opener.Global.Holds(path)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -168,18 +167,7 @@ func (d *Discovery) PathAt(dir string) *SearchPath {
 	if repository := d.Tree.env.Repository(dir); repository != nil && !repository.Bare() {
 		path.Worktree = repository.Top
 	}
-	at := d.root
-	path.Projects = []Entry{at}
-	fromRoot, _ := Relative(d.root.Path, dir)
-	if fromRoot == "." {
-		return path
-	}
-	for name := range strings.SplitSeq(fromRoot, string(filepath.Separator)) {
-		l, _ := d.Tree.listing(at.Real) // in an unreadable folder, it is missing
-		_, kind := d.Tree.resolve(at.Real, name)
-		at = d.Tree.enter(at.markedBy(l), child{name: name, kind: kind}, 0)
-		path.Projects = append(path.Projects, at)
-	}
+	path.Projects = d.Tree.foldersDownTo(dir)
 	return path
 }
 

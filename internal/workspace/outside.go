@@ -66,18 +66,22 @@ func (g *GlobalFolder) stackOn(d *Discovery, hints Hints) Hints {
 	return exact
 }
 
-// holding returns the tree to read a real path from: this one, or that of its global folder from outside.
+// holding returns the tree to read a real path from: this one, that of its global
+// folder from outside, or that of the projects above it.
 func (t *Tree) holding(path string) *Tree {
-	if t.outside == nil || !Holds(t.outside.Root, path) {
-		return t
+	for _, other := range [...]*Tree{t.outside, t.outer} {
+		if other == nil || !Holds(other.Root, path) {
+			continue
+		}
+		if Holds(other.Root, t.Root) && Holds(t.Root, path) { // the repository lies inside it
+			continue
+		}
+		lender := *other
+		lender.unsaved = t.unsaved
+		return &lender
 	}
-	if Holds(t.outside.Root, t.Root) && Holds(t.Root, path) { // the repository lies inside it
-		return t
-	}
-	outside := *t.outside
-	outside.unsaved = t.unsaved
-	return &outside
+	return t
 }
 
-// Borrows reports whether a real path is read from a global folder that is no part of the repository.
+// Borrows reports whether a real path is read from outside the root.
 func (t *Tree) Borrows(path string) bool { return t.holding(path) != t }

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -31,6 +32,8 @@ type Tree struct {
 	unsaved  unsaved
 	// outside, if not nil, holds a global folder that is no part of the repository.
 	outside *Tree
+	// outer, if not nil, is the whole repository, which has projects above the root.
+	outer *Tree
 	// plainNames is set where stow's and chezmoi's names mean nothing.
 	plainNames bool
 	// unlisted is set if stow's and chezmoi's ignore lists are not followed.
@@ -75,7 +78,12 @@ func (t *Tree) Live() bool { return t.Root == "" }
 func (t *Tree) OnDisk() bool { return t.store == disk{} }
 
 // Close releases what the tree holds open.
-func (t *Tree) Close() error { return t.store.close() }
+func (t *Tree) Close() error {
+	if t.outer != nil {
+		return errors.Join(t.store.close(), t.outer.Close())
+	}
+	return t.store.close()
+}
 
 // Fresh returns the tree as it is saved now, without what it remembers of the disk.
 func (t *Tree) Fresh() *Tree {
