@@ -17,13 +17,7 @@ import (
 // matchesNoRealRequest reports whether a rule's pattern is of a kind that OpenCode never asks about.
 // Such a rule neither opens nor restricts anything, and unmatchable-pattern says so.
 func (p *Pass) matchesNoRealRequest(r *opencode.Rule) bool {
-	return p.isUnseenPath(r) || isForFilesUnderGrep(r, r.Resource) || isNotOneCommand(p, r, r.Resource)
-}
-
-// isUnseenPath reports whether a rule names a full path where OpenCode sees only relative ones.
-func (p *Pass) isUnseenPath(r *opencode.Rule) bool {
-	_, isFullPath := opencode.BelowRoot(r.Resource, p.SearchPath.Home)
-	return isFullPath && p.Generation.RelativePaths && (opencode.IsFileAction(r.Action) || !r.Scope.Action.IsLiteral())
+	return p.IsUnseenPath(r) || isForFilesUnderGrep(r, r.Resource) || isNotOneCommand(p, r, r.Resource)
 }
 
 // fallsShort reports whether an effect is weaker than a meant restriction, or stops what was meant to be allowed.

@@ -39,7 +39,7 @@ func findShadowedRules(p *Pass) {
 }
 
 func (p *Pass) winsNothing(r *opencode.Rule) bool {
-	return r.Plain() && (p.Generation.Misnamed[r.Action] != "" || p.isUnseenPath(r))
+	return r.Plain() && (p.Generation.Misnamed[r.Action] != "" || p.IsUnseenPath(r))
 }
 
 func reportShadowed(p *Pass, dead deadRule, order keyOrder) {

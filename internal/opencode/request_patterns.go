@@ -43,3 +43,9 @@ func RelativeForms(pattern, home string) (forms []string, shared string) {
 
 // LiteralStart returns a pattern up to its first wildcard.
 func LiteralStart(pattern string) string { return pattern[:strings.IndexAny(pattern+"*", "*?")] }
+
+// IsUnseenPath reports whether a rule names a full path where OpenCode sees only relative ones.
+func (s *Setup) IsUnseenPath(r *Rule) bool {
+	_, isFullPath := BelowRoot(r.Resource, s.SearchPath.Home)
+	return isFullPath && s.Generation.RelativePaths && (IsFileAction(r.Action) || !r.Scope.Action.IsLiteral())
+}

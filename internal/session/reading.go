@@ -62,9 +62,13 @@ func (r *reader) discover(chosen settings.Settings) *comparison {
 
 // visitPaths visits two search paths as each generation that may read them.
 func (c *comparison) visitPaths(paths pathPair, assumption Assumption) {
-	for i, generations := range c.generationsOf(paths) {
-		pair := c.loader.load(paths, generations)
+	open := c.generationsOf(paths)
+	for i := 0; i < len(open); i++ {
+		pair := c.loader.load(paths, open[i])
 		pair.Assumption = assumption
+		if len(open) == 1 && opensMoreOnV2(pair.After) {
+			open = append(open, bothAs(otherThan(open[0].after)))
+		}
 		if i > 0 {
 			if !pair.starts() {
 				continue // nobody runs that generation on these files

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/workspace"
 )
 
@@ -71,4 +72,14 @@ func changesGeneration(was, now generationClues) bool {
 
 func otherThan(choice opencode.Choice) opencode.Choice {
 	return opencode.Choice{Generation: choice.Generation.Other(), Why: "the files leave it open", Guessed: true}
+}
+
+// opensMoreOnV2 reports whether a setup that only seems to be V1's has an allow or an ask that only V2 obeys.
+func opensMoreOnV2(s *opencode.Setup) bool {
+	onlyV2Obeys := func(r *opencode.Rule) bool {
+		return r.Effect != policy.Deny && (s.Generation.Misnamed[r.Action] != "" || s.IsUnseenPath(r))
+	}
+	return s.Guessed && s.Generation == opencode.V1 && slices.ContainsFunc(s.Layers, func(layer *opencode.Layer) bool {
+		return slices.ContainsFunc(layer.Rules, onlyV2Obeys)
+	})
 }
