@@ -52,18 +52,27 @@ func (e Entry) FromChezmoi() bool { return e.origin.target != "" }
 // chezmoi installs no name that starts with a dot.
 func (e Entry) PassedOverByChezmoi() bool {
 	outer := filepath.Dir(e.Path)
-	return filepath.Base(outer) == ".config" && e.origin.chezmoi != "" && !e.FromChezmoi()
+	return filepath.Base(outer) == ".config" && (e.origin.chezmoi != "" || e.origin.besideChezmoi) && !e.FromChezmoi()
 }
 
 // startsChezmoiSource reports whether a child is a dot_ folder, which shows a source by itself.
 func startsChezmoiSource(c child) bool {
-	return c.kind == Dir && strings.Contains(c.name, "dot_") && strings.HasPrefix(chezmoiName(c).name, ".")
+	return c.isFolder() && strings.Contains(c.name, "dot_") && strings.HasPrefix(chezmoiName(c).name, ".")
+}
+
+// isChezmoisDotfile reports whether a child is one such as dot_config or dot_zshrc, which only chezmoi installs.
+func isChezmoisDotfile(c child) bool {
+	if !strings.Contains(c.name, "dot_") {
+		return false
+	}
+	name, isHidden := strings.CutPrefix(chezmoiName(c).name, ".")
+	return isHidden && (name == "config" || isDotfileName(name))
 }
 
 // chezmoiName reads a name in a chezmoi source.
 func chezmoiName(c child) installed {
 	as := installed{name: c.name, chezmoi: true}
-	if c.kind == Dir {
+	if c.isFolder() {
 		as.cutPrefixes(chezmoiDirPrefixes)
 		return as
 	}

@@ -37,6 +37,8 @@ const alternateMark = "##"
 type origin struct {
 	// chezmoi is the root of the chezmoi source that the entry is in or above, if any.
 	chezmoi string
+	// besideChezmoi is set at and below a folder that has chezmoi's names in it, be it marked as a source or not.
+	besideChezmoi bool
 	// literal is set where names are taken as they stand, as in an external_ folder.
 	literal bool
 	// target is the path from the home folder that chezmoi gives it, with slashes. It is empty
@@ -65,6 +67,7 @@ type dotfileMarks struct {
 	externals     []external
 	stow          stowLists
 	alternates    bool
+	chezmoiNames  bool
 }
 
 // isMarkFile reports whether a file of the name tells stow or chezmoi what to install.
@@ -79,6 +82,7 @@ func (t *Tree) readDotfileMarks(l *listing) dotfileMarks {
 			marks.read(l.dir, c, t)
 		}
 		marks.alternates = marks.alternates || strings.Contains(c.name, alternateMark)
+		marks.chezmoiNames = marks.chezmoiNames || isChezmoisDotfile(c)
 	}
 	return marks
 }
@@ -119,6 +123,7 @@ func (dir Entry) markedBy(l *listing) Entry {
 	if dir.origin.chezmoi == "" {
 		dir.origin.chezmoi = l.dotfiles.chezmoiSource
 	}
+	dir.origin.besideChezmoi = dir.origin.besideChezmoi || l.dotfiles.chezmoiNames
 	return dir
 }
 

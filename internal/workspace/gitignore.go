@@ -118,7 +118,7 @@ func parseIgnorePattern(line string) ignorePattern {
 }
 
 func (p ignorePattern) match(path string, c child) bool {
-	if p.onlyFolders && c.kind != Dir && c.kind != Unknown {
+	if p.onlyFolders && !c.isFolder() {
 		return false
 	}
 	if p.anchored {

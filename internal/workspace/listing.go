@@ -12,6 +12,9 @@ type child struct {
 	kind Kind
 }
 
+// isFolder also holds for a submodule whose files are not here.
+func (c child) isFolder() bool { return c.kind == Dir || c.kind == Unknown }
+
 // listing is what a folder holds, and what its files say about the others.
 type listing struct {
 	dir string
