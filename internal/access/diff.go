@@ -15,6 +15,8 @@ type Diff struct {
 	Changes   []Change          `json:"changes"`
 	Inventory []InventoryChange `json:"inventory"`
 	Undecided []Doubt           `json:"undecided"`
+	// NotRead are the submodules that have changed, and may hold setups of their own.
+	NotRead []string `json:"notRead"`
 }
 
 // Change is a request whose effect differs for one agent.
@@ -83,9 +85,11 @@ func (d *Diff) Widened() bool {
 // Between finds what changed from one side to another.
 func Between(opener session.Opener, old, current session.Side) (*Diff, error) {
 	b := newDiffBuilder()
-	if err := opener.Compare(old, current, b.add); err != nil {
+	notRead, err := opener.Compare(old, current, b.add)
+	if err != nil {
 		return nil, err
 	}
+	b.diff.NotRead = append([]string{}, notRead...)
 	return b.finish(), nil
 }
 

@@ -21,7 +21,7 @@ func (p *Printer) Diff(d *access.Diff) {
 		p.groupDetails(group)
 		p.line("")
 	}
-	p.line("%s", diffSummary(d, groups))
+	p.line("%s", diffSummary(d, groups, words.List))
 }
 
 // changeLines writes changes without their causes, for an edit that was just named.
@@ -44,7 +44,16 @@ func (p *Printer) groupDetails(group *access.ChangeGroup) {
 	}
 }
 
-func diffSummary(d *access.Diff, groups []*access.ChangeGroup) string {
+// diffSummary names submodules as list writes them, since a name is text from the repository.
+func diffSummary(d *access.Diff, groups []*access.ChangeGroup, list func([]string) string) string {
+	if len(d.NotRead) == 0 {
+		return diffVerdict(d, groups)
+	}
+	const form = "%s That leaves out the setups that a changed submodule may hold, as its files are not here: %s."
+	return fmt.Sprintf(form, diffVerdict(d, groups), list(d.NotRead))
+}
+
+func diffVerdict(d *access.Diff, groups []*access.ChangeGroup) string {
 	if d.Host == nil {
 		return "Neither side has an OpenCode setup."
 	}

@@ -10,7 +10,7 @@ import (
 // DiffMarkdown writes a diff for a pull request.
 func (p *Printer) DiffMarkdown(d *access.Diff) {
 	groups := d.Groups()
-	p.line("## Access changes\n\n%s", diffSummary(d, groups))
+	p.line("## Access changes\n\n%s", diffSummary(d, groups, codes))
 	heading := ""
 	listed := 0
 	for i, group := range groups {

@@ -40,8 +40,9 @@ func (o Opener) OpenBase(side Side) (*Snapshot, error) {
 }
 
 // Compare opens two sides, and visits each pair of setups in each reading. Only one pair is held at
-// a time. The old side's settings hold for both, so that a change cannot hide itself.
-func (o Opener) Compare(old, current Side, visit func(Pair)) error {
+// a time. The old side's settings hold for both, so that a change cannot hide itself. It returns the
+// submodules that have changed, and could not be searched for setups of their own.
+func (o Opener) Compare(old, current Side, visit func(Pair)) (notRead []string, err error) {
 	r := &reader{opener: o, skipsUnchanged: true}
 	r.visit = func(pair Pair) {
 		visit(pair)
@@ -49,18 +50,28 @@ func (o Opener) Compare(old, current Side, visit func(Pair)) error {
 		pair.Before.Loader().ForgetAgents()
 		pair.After.Loader().ForgetAgents()
 	}
-	err := r.open(old, current)
+	err = r.open(old, current)
 	defer r.was.Close()
 	defer r.now.Close()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c := r.discover(*r.was.Settings)
 	if unreadable := slices.Concat(c.before.Unreadable, c.after.Unreadable); len(unreadable) > 0 {
-		return o.unsearched(unreadable[0].Path)
+		return nil, o.unsearched(unreadable[0].Path)
 	}
 	c.visitChange()
-	return nil
+	return c.changedSubmodules(), nil
+}
+
+func (c *comparison) changedSubmodules() []string {
+	var changed []string
+	for _, now := range c.after.discovery.Submodules {
+		if c.before.Tree.Unseen(c.before.samePlace(c.after, now.Real)) != c.after.Tree.Unseen(now.Real) {
+			changed = append(changed, c.after.Tree.Shown(now.Real))
+		}
+	}
+	return changed
 }
 
 func (r *reader) open(old, current Side) error {

@@ -126,9 +126,13 @@ func (c *comparison) visitUnseenPackages() {
 	for _, name := range union(c.before.discovery.UnseenPackages(), c.after.discovery.UnseenPackages()) {
 		paths := pathPair{before: c.before.discovery.PackagePath(name), after: c.after.discovery.PackagePath(name)}
 		if c.before.Tree.Unseen(paths.before.Dir) != c.after.Tree.Unseen(paths.after.Dir) {
-			c.visitPaths(paths, Assumption{If: "the submodule " + name + " is a stow package", Pin: pinAnyGlobal})
+			c.visitPaths(paths, assumePackage(name))
 		}
 	}
+}
+
+func assumePackage(submodule string) Assumption {
+	return Assumption{If: "the submodule " + submodule + " is a stow package", Pin: pinAnyGlobal}
 }
 
 const pinAnyGlobal = `"global": [FOLDER]`

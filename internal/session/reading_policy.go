@@ -108,6 +108,11 @@ func (c *comparison) visitOpenLayouts() {
 			})
 		}
 	}
+	if len(c.after.discovery.Globals()) > 0 && c.after.discovery.MayHoldPackages() {
+		for _, name := range c.after.discovery.UnseenPackages() {
+			c.visitPaths(c.pairOf(c.after.discovery.PackagePath(name)), assumePackage(name))
+		}
+	}
 	// A clone is nothing but projects until someone installs it.
 	starts := c.after.discovery.StartsIfNotInstalled()
 	if len(starts) == 0 {

@@ -28,6 +28,8 @@ type Discovery struct {
 	Paths []*SearchPath
 	// Unreadable are folders that could not be searched.
 	Unreadable []Entry
+	// Submodules are those whose files are not here. Each may hold setups of its own.
+	Submodules []Entry
 
 	root    Entry
 	loose   []Entry
@@ -49,6 +51,7 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	found := search(d.Tree, d.root, hints)
 	d.loose = entriesOf(found.loose)
 	d.Unreadable = entriesOf(found.unreadable)
+	d.Submodules = entriesOf(found.submodules)
 	d.usual = slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool { return !dir.isAtUsualPlace() })
 	samples := d.findSamples(found)
 	d.addGlobals(found, samples)

@@ -34,6 +34,8 @@ type walk struct {
 	globals, projects []*folder
 	// loose are named opencode but hold no setup.
 	loose, unreadable []*folder
+	// submodules are those whose files are not here, and that have no role.
+	submodules []*folder
 }
 
 // search walks the whole tree. Each list of the result is sorted by path.
@@ -42,7 +44,7 @@ func search(tree *Tree, root Entry, hints Hints) *walk {
 	w.workers.SetLimit(Workers())
 	w.visit(&folder{Entry: root})
 	_ = w.workers.Wait() // visit returns no errors
-	for _, list := range [][]*folder{w.globals, w.projects, w.loose, w.unreadable} {
+	for _, list := range [][]*folder{w.globals, w.projects, w.loose, w.unreadable, w.submodules} {
 		slices.SortFunc(list, func(a, b *folder) int { return strings.Compare(a.Path, b.Path) })
 	}
 	return w
@@ -88,20 +90,23 @@ func (w *walk) visitChild(dir *folder, c child) {
 	}
 }
 
-// visitUnknown records a folder that cannot be seen, if it stands where a global folder does.
+// visitUnknown records a folder that cannot be seen, if it is a submodule or stands where a global folder does.
 func (w *walk) visitUnknown(dir *folder) {
 	isFolder := dir.why == errSubmodule
+	mayBeGlobal := !w.hints.Exact
 	switch {
 	case slices.Contains(w.hints.Globals, dir.Path):
 		w.record(&w.globals, dir)
-	case w.hints.Exact || holdsNoSetups(dir.parent, dir.Name):
+	case holdsNoSetups(dir.parent, dir.Name):
 		return
-	case dir.Name == "opencode" && (isFolder || dir.parent.Name == ".config"):
+	case mayBeGlobal && dir.Name == "opencode" && (isFolder || dir.parent.Name == ".config"):
 		w.record(&w.globals, dir)
-	case dir.Name == ".config" && (isFolder || dir.why == errAlternate):
+	case mayBeGlobal && dir.Name == ".config" && (isFolder || dir.why == errAlternate):
 		inside := &folder{Entry: dir.Entry, parent: dir}
 		inside.Name = "opencode"
 		w.record(&w.globals, inside)
+	case isFolder && dir.Name != ".opencode":
+		w.record(&w.submodules, dir)
 	}
 }
 
