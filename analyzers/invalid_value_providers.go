@@ -76,7 +76,8 @@ func (p *Pass) checkProviderName(n *source.Node, id, outcome string) {
 	})
 	// Such a name is no slip, and a global config that is out of sight may well declare it.
 	couldBeOwn := providerNicknames[id] != "" || strings.EqualFold(id, meant)
-	switchesOff := n.Parent.Name() == "disabled_providers" // which nobody does to a provider of their own making
+	// Nobody switches off a provider of their own that differs from a known one only in case.
+	switchesOff := strings.EqualFold(id, meant) && (n.Parent.Name() == "disabled_providers" || n.Name() == "resource")
 	if couldBeOwn && !switchesOff && !p.Live() && len(p.SearchPath.Globals) == 0 {
 		f.Level = finding.Note
 	}

@@ -108,9 +108,20 @@ func (p *Pass) contextOf(r *opencode.Rule, action string) intent.Context {
 	if project := p.SearchPath.Worktree; project != "" && r.Layer.Folder != p.ConfigDir.Path {
 		if workspace.Holds(project, r.Layer.Folder) {
 			c.Project = filepath.ToSlash(project)
+			c.Subfolder, c.Find = p.projectOf(r.Layer)
 		}
 	}
 	return c
+}
+
+// projectOf returns the path from the git root to a file's project, and a way to look into that project.
+func (p *Pass) projectOf(layer *opencode.Layer) (subfolder string, find func(string) workspace.Kind) {
+	for _, dir := range slices.Backward(p.SearchPath.Projects) {
+		if layer.Folder == dir.Path || layer.Folder == filepath.Join(dir.Path, ".opencode") {
+			return p.FromGitRoot(dir.Path), func(path string) workspace.Kind { return p.Tree().Find(dir, path).Kind }
+		}
+	}
+	return "", nil
 }
 
 // precedes reports whether one file loads before another, and in another folder.

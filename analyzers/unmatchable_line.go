@@ -14,7 +14,11 @@ import (
 
 // This file is the part of unmatchable-pattern for shell patterns that are not one command.
 
-const chainSigns = "|&;"
+const (
+	chainSigns     = "|&;"
+	chainCause     = "OpenCode checks each command of a line alone"
+	nameOneCommand = "write a rule for the single command that matters"
+)
 
 // builtins are the shell's own commands, of which OpenCode may ask nothing.
 var builtins = []string{"cd", "pushd", "popd", "export", "unset", "declare"}
@@ -28,6 +32,11 @@ func isNotOneCommand(p *Pass, r *opencode.Rule, pattern string) bool {
 	}
 	commands := commandsOf(p, r.Sample())
 	return len(commands) != 1 || commands[0].Resource != strings.TrimSpace(r.Sample().Resource)
+}
+
+// isChain reports whether a shell pattern names several commands.
+func isChain(p *Pass, pattern string) bool {
+	return strings.ContainsAny(pattern, chainSigns) && len(commandsOf(p, p.Scope(p.Generation.Shell, pattern).Sample())) > 1
 }
 
 func commandsOf(p *Pass, line policy.Request) []policy.Request {
@@ -49,7 +58,6 @@ func checkShellLine(p *Pass, r *opencode.Rule) {
 }
 
 func checkChain(p *Pass, r *opencode.Rule) {
-	const cause = "OpenCode checks each command of a line alone"
 	effect := lineEffect(p, r, r.Sample())
 	if !fallsShort(effect, r.Effect) {
 		return
@@ -57,13 +65,13 @@ func checkChain(p *Pass, r *opencode.Rule) {
 	if isNeedlessChainGuard(r, effect) {
 		p.ReportRule(r, finding.Finding{
 			Level:   finding.Note,
-			Message: fmt.Sprintf("%s is not needed: %s, so what is chained on gets its own decision", r, cause),
+			Message: fmt.Sprintf("%s is not needed: %s, so what is chained on gets its own decision", r, chainCause),
 			Advice:  "remove it",
 			Habit:   "chain guard",
 		})
 		return
 	}
-	advice := "write a rule for the single command that matters"
+	advice := nameOneCommand
 	tail := strings.Trim(r.Resource[strings.LastIndexAny(r.Resource, chainSigns)+1:], "* ")
 	switch {
 	case r.Effect == policy.Allow:
@@ -72,7 +80,7 @@ func checkChain(p *Pass, r *opencode.Rule) {
 		advice += fmt.Sprintf(", such as %q", tail)
 	}
 	f := finding.Finding{
-		Message: missMessage(r, cause, exampleLine(p, r, effect), effect),
+		Message: missMessage(r, chainCause, exampleLine(p, r, effect), effect),
 		Advice:  advice,
 		Habit:   "chain",
 	}

@@ -41,7 +41,11 @@ var _ = register(&Analyzer{
 			"| `C:\\x\\*` for `read` or `edit` in V1 | V1 sees full paths only on another drive than the project's | " +
 			"`*/x/*` |\n" +
 			"| `~/x` for `external_directory` | The request is always `FOLDER/*` | `~/x/*` |\n" +
-			"| `example.com/*` for `webfetch` | The request is a whole URL | `https://example.com/*` |",
+			"| `example.com/*` for `webfetch` | The request is a whole URL | `https://example.com/*` |\n" +
+			"| `secrets/*` in `apps/web/opencode.json` in V1 | V1 sees paths from the git root, and V2 from where it " +
+			"starts | `apps/web/secrets/*` |\n" +
+			"| `bash:rm *`, `rm *` or `read:~/x` in a `tool.use` policy | It sees `ACTION:RESOURCE`, and expands no `~` | " +
+			"`shell:rm *`, `read:{env:HOME}/x` |",
 	},
 	Bad:      rules("deny read *.{pem,key}"),
 	Good:     rules("deny read *.pem", "deny read *.key"),
@@ -50,6 +54,7 @@ var _ = register(&Analyzer{
 })
 
 func findUnmatchablePatterns(p *Pass) {
+	checkUsePolicies(p)
 	for _, layer := range p.freshLayers {
 		for _, r := range layer.Rules {
 			pattern, known := patternOf(r)

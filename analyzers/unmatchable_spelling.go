@@ -30,6 +30,10 @@ var slipCauses = [...]string{
 	intent.ToolCall:      "OpenCode has no Tool(…) form",
 	intent.Mention:       "OpenCode sees the name without that sign",
 	intent.ProjectPath:   "OpenCode sees a relative path for what is in the project",
+	intent.Prompt:        "the $ of a prompt is no part of a command",
+	intent.FromGitRoot:   "OpenCode V1 sees paths from the git root, not from this project",
+	intent.FromStart:     "OpenCode V2 sees paths from the folder that it starts in",
+	intent.LeadingFlag:   "no command starts with a flag",
 	intent.ColonStar:     "a colon before * is plain text",
 	intent.Usage:         "only * stands for any arguments",
 	intent.Regex:         "a regular expression is plain text",
@@ -39,7 +43,7 @@ var slipCauses = [...]string{
 	intent.Brackets:      "brackets are plain text",
 	intent.BareExtension: "it matches only a file of that very name",
 	intent.DotSlash:      "OpenCode never puts ./ before a path",
-	intent.RootAnchor:    "a path in the project has no / before it",
+	intent.RootAnchor:    "the / before this path is one too many",
 	intent.FileForFolder: "OpenCode asks external_directory only about whole folders",
 	intent.FileInFolder:  "OpenCode asks external_directory only about whole folders",
 	intent.BareFolder:    "it names the folder and nothing in it",
@@ -55,16 +59,6 @@ var slipCauses = [...]string{
 func startsAtHome(pattern string) bool {
 	first, _, hasMore := strings.Cut(pattern, "/")
 	return hasMore && (first == "~" || first == "$HOME" || first == "${HOME}")
-}
-
-// checkPolicyPattern looks only for mangled text, as a policy's resource has a form of its own.
-func checkPolicyPattern(p *Pass, r *opencode.Rule, pattern string) {
-	if reading := intent.Unmangle(pattern); reading.Slips != nil {
-		p.ReportRule(r, finding.Finding{
-			Message: fmt.Sprintf("%s misses its mark: %s", r, slipCauses[reading.Slips[0]]),
-			Advice:  "write " + words.Quoted(reading.Meant),
-		})
-	}
 }
 
 // checkSpelling reports a pattern that would match what it was meant for if it were written in another way.

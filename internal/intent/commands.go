@@ -43,6 +43,22 @@ func lowerProgram(c Context, pattern string) []string {
 	return []string{meant}
 }
 
+func trimPrompt(c Context, pattern string) []string {
+	command, found := strings.CutPrefix(pattern, "$ ")
+	if !found || !c.isShell() || !strings.ContainsFunc(command, unicode.IsLetter) {
+		return nil
+	}
+	return []string{command}
+}
+
+// addCommand corrects a flag with its arguments, but with nothing for the command before it.
+func addCommand(c Context, pattern string) []string {
+	if !c.isShell() || !c.Effect.Restricts() || !strings.HasPrefix(pattern, "-") {
+		return nil
+	}
+	return []string{"* " + pattern}
+}
+
 // replaceColonStar corrects Claude Code's way to say "with any arguments".
 func replaceColonStar(c Context, pattern string) []string {
 	command, found := strings.CutSuffix(pattern, ":*")

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/workspace"
 )
 
 // Context is where a pattern stands.
@@ -20,6 +21,17 @@ type Context struct {
 	// Project is the project's folder, if the pattern is for that project alone.
 	Project    string
 	InMarkdown bool
+	// Subfolder is the path from the git root to the project that has the pattern. It is "" at the top.
+	Subfolder string
+	// Find says what a path from that project leads to. It is nil for a pattern that is for every project.
+	Find func(path string) workspace.Kind
+}
+
+func (c Context) find(path string) workspace.Kind {
+	if c.Find == nil || path == "" || opencode.IsAnchored(path) {
+		return workspace.Missing
+	}
+	return c.Find(path)
 }
 
 func (c Context) isShell() bool { return c.Generation != nil && c.Action == c.Generation.Shell }
@@ -43,6 +55,7 @@ const (
 	ToolCall                  // Bash(git push *)
 	Mention                   // @reviewer
 	Capital                   // Git push *
+	Prompt                    // $ git push *
 	ColonStar                 // git push:*
 	Usage                     // git log <args>
 	Regex                     // ^sudo\s
@@ -57,12 +70,15 @@ const (
 	FileInFolder              // an allow of ~/work/*.md under external_directory
 	BareFolder                // vendor/
 	ProjectPath               // the full path of something in the project
+	FromGitRoot               // secrets/* in a subfolder's project, where paths start at the git root
+	FromStart                 // apps/web/x in apps/web, where paths start in that folder
 	FullPath                  // ~/ledger/* where only relative paths are seen
 	ParentFolder              // ../secrets/* where only full paths are seen
 	Globstar                  // **/.env
 	TopLevelOnly              // .env
 	NoScheme                  // example.com/*
 	NoArguments               // terraform
+	LeadingFlag               // --force *
 	FlagFirst                 // git push * --force*
 )
 
@@ -86,6 +102,7 @@ var corrections = []correction{
 	{slip: ToolCall, correct: unwrapToolCall},
 	{slip: Mention, correct: trimMention},
 	{slip: Capital, correct: lowerProgram},
+	{slip: Prompt, correct: trimPrompt},
 	{slip: ColonStar, correct: replaceColonStar},
 	{slip: Usage, correct: replaceUsage},
 	{slip: Regex, correct: translateRegex},
@@ -100,12 +117,15 @@ var corrections = []correction{
 	{slip: FileInFolder, correct: widenToFolder},
 	{slip: BareFolder, correct: enterFolder},
 	{slip: ProjectPath, correct: enterProject},
+	{slip: FromGitRoot, correct: addSubfolder},
+	{slip: FromStart, correct: trimSubfolder},
 	{slip: FullPath, correct: makeRelative},
 	{slip: ParentFolder, correct: leaveParent},
 	{slip: Globstar, correct: addTopLevel},
 	{slip: TopLevelOnly, correct: addOtherFolders},
 	{slip: NoScheme, correct: addScheme},
 	{slip: NoArguments, correct: addArguments},
+	{slip: LeadingFlag, correct: addCommand},
 	{slip: FlagFirst, correct: addFlagFirst},
 }
 

@@ -50,6 +50,15 @@ func TestOtherWaysOfWriting(t *testing.T) {
 		{"shell", "git push *, git tag *", []string{"git push *", "git tag *"}},
 		{"read", "*.pem|*.key", []string{"*.pem", "*.key"}},
 		{"read", "*.@(pem|key)", []string{"*.pem", "*.key"}},
+		{"shell", "git push*,git commit*", []string{"git push*", "git commit*"}},
+		{"shell", "$ git push *", []string{"git push *"}},
+		{"shell", "--no-verify *", []string{"* --no-verify *"}},
+		{"read", "//etc/hostname", []string{"/etc/hostname"}},
+		{"read", "～/vault/*", []string{"~/vault/*"}},
+		{"external_directory", "**/*.pem", []string{"*.pem"}},
+		{"webfetch", "*://example.com", []string{"*://example.com/*"}},
+		{"webfetch", "https://*.internal", []string{"https://*.internal/*"}},
+		{"webfetch", "localhost:*", []string{"http://localhost:*"}},
 		{"edit", "~/shop/billing/*", []string{"billing/*"}},
 	} {
 		c := denyOf(test.action)
@@ -62,8 +71,9 @@ func TestOtherWaysOfWriting(t *testing.T) {
 
 func TestPatternsThatSayWhatTheyMean(t *testing.T) {
 	for action, patterns := range map[string][]string{
-		"shell": {"*`*`*", "`*`", "*\n*", `"C:\tools\a.exe" *`, "git commit -m '*'*"},
-		"read":  {"Pat’s notes/*", "taxes 2025–2026/*", `C:\keys\*`, "👩\u200d💻/*", "../*tmp/notes/*"},
+		"shell":    {"*`*`*", "`*`", "*\n*", `"C:\tools\a.exe" *`, "git commit -m '*'*", "pip install -e .[dev]", "cut -d*,*"},
+		"webfetch": {"*.pdf", "*://example.com/*"},
+		"read":     {"Pat’s notes/*", "taxes 2025–2026/*", `C:\keys\*`, "👩\u200d💻/*", "../*tmp/notes/*", "//nas/share/*"},
 	} {
 		for _, pattern := range patterns {
 			if got := Read(denyOf(action), pattern); got.Slips != nil {

@@ -104,7 +104,8 @@ func replaceDashes(c Context, pattern string) []string {
 // lookalikes are those of the signs that mean something in a pattern. Other characters may be part of a name.
 var lookalikes = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer(
-		"＊", "*", "∗", "*", "⁎", "*", "✱", "*", "／", "/", "⁄", "/", "．", ".", "˜", "~", "∼", "~", "…", "...",
+		"＊", "*", "∗", "*", "⁎", "*", "✱", "*", "／", "/", "⁄", "/", "．", ".", "˜", "~", "～", "~", "∼", "~",
+		"…", "...",
 	)
 })
 

@@ -8,6 +8,7 @@ import (
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/workspace"
 )
 
 // ShellVariable matches $NAME, ${NAME} and ${env:NAME}. One of its groups is the name.
@@ -69,12 +70,18 @@ func trimDotSlash(c Context, pattern string) []string {
 // knownFolders are names that hardly ever belong to a file.
 var knownFolders = []string{
 	".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".git", "node_modules", "secrets", ".secrets",
-	"migrations", "vendor", "src", "docs", "dist", "tests", ".github",
+	"migrations", "vendor", "src", "docs", "dist", "tests", ".github", "workflows",
 }
 
-// trimRootAnchor corrects gitignore's way to say "at the top of the project".
+// fromSystemRoot leaves out the name of a server, as in //host/share.
+var fromSystemRoot = lazy.Regexp(`^/(etc|home|Users|tmp|var|opt|usr|root|private)/`)
+
+// trimRootAnchor corrects gitignore's way to say "at the top of the project", and Claude Code's // for the root.
 func trimRootAnchor(c Context, pattern string) []string {
 	rest, rooted := strings.CutPrefix(pattern, "/")
+	if rooted && c.isPath() && fromSystemRoot().MatchString(rest) {
+		return []string{rest}
+	}
 	first, _, _ := strings.Cut(rest, "/")
 	inProject := strings.HasPrefix(first, ".env") || slices.Contains(knownFolders, first)
 	if !rooted || !c.isFile() || !inProject {
@@ -88,9 +95,15 @@ var fileName = lazy.Regexp(
 		`|config|known_hosts|authorized_keys|passwd|shadow)\*?$`,
 )
 
+// anyFileOfKind matches a pattern for the files with one ending, wherever they are.
+var anyFileOfKind = lazy.Regexp(`^(\*\*/)?\*\.\w+$`)
+
 // moveToRead returns the patterns that restrict reading a file which was named
 // under external_directory.
 func moveToRead(c Context, pattern string) []string {
+	if c.Effect.Restricts() && c.Action == "external_directory" && anyFileOfKind().MatchString(pattern) {
+		return []string{strings.TrimPrefix(pattern, "**/")}
+	}
 	if !c.Effect.Restricts() || !namesOutsideFile(c, pattern) {
 		return nil
 	}
@@ -122,6 +135,7 @@ func enterFolder(c Context, pattern string) []string {
 	name := path.Base(pattern)
 	hasExtension := strings.Contains(strings.TrimPrefix(name, "."), ".")
 	isFolder := strings.HasSuffix(pattern, "/") || slices.Contains(knownFolders, name) ||
+		c.Action == "edit" && c.find(pattern) == workspace.Dir || // reading a folder lists it
 		c.Action == "external_directory" && !hasExtension
 	if !isFolder {
 		return nil
@@ -153,6 +167,27 @@ func enterProject(c Context, pattern string) []string {
 	}
 	rest, inside := strings.CutPrefix(c.Generation.Expand(c.Action, pattern, c.Home), c.Project+"/")
 	if !inside || rest == "" {
+		return nil
+	}
+	return []string{rest}
+}
+
+// addSubfolder corrects a path from a project that lies below the git root, if the project has what it names.
+func addSubfolder(c Context, pattern string) []string {
+	if c.Subfolder == "" || !c.isFile() || !c.Generation.RelativePaths || strings.HasPrefix(pattern, c.Subfolder+"/") {
+		return nil
+	}
+	if kind := c.find(opencode.FirstName(pattern)); kind == workspace.Missing || kind == workspace.Unknown {
+		return nil
+	}
+	return []string{c.Subfolder + "/" + pattern}
+}
+
+// trimSubfolder corrects a path from the git root, in a project that loads only if OpenCode starts below that.
+func trimSubfolder(c Context, pattern string) []string {
+	rest, found := strings.CutPrefix(pattern, c.Subfolder+"/")
+	if c.Subfolder == "" || !found || rest == "" || !c.isFile() || c.Generation.RelativePaths ||
+		c.find(c.Subfolder) != workspace.Missing {
 		return nil
 	}
 	return []string{rest}

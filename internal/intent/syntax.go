@@ -44,6 +44,8 @@ func trimMention(c Context, pattern string) []string {
 	}
 }
 
+var commandAfterComma = lazy.Regexp(`\*,( |[a-z][\w-]*[ *])`)
+
 // splitList takes apart several patterns that were written as one.
 func splitList(c Context, pattern string) []string {
 	var parts []string
@@ -55,7 +57,7 @@ func splitList(c Context, pattern string) []string {
 		if slices.ContainsFunc(parts, func(part string) bool { return !strings.ContainsAny(part, "*.~") }) {
 			return nil
 		}
-	case c.isShell() && strings.Contains(pattern, "*, "), c.Action == opencode.SkillAction:
+	case c.isShell() && commandAfterComma().MatchString(pattern), c.Action == opencode.SkillAction:
 		for part := range strings.SplitSeq(pattern, ",") {
 			parts = append(parts, strings.TrimSpace(part))
 		}
@@ -157,8 +159,11 @@ func firstBraces(text string) group {
 
 var brackets = lazy.Regexp(`\[([!^]?[\w-]+)\]`)
 
+// installsExtras matches a Python package with its extras, as in pip install .[dev].
+var installsExtras = lazy.Regexp(`\b(pip3?|pipx|uv|uvx|poetry|pdm)\b.*[\w.*]\[\w+\]`)
+
 func expandBrackets(c Context, pattern string) []string {
-	if !strings.Contains(pattern, "[") {
+	if !strings.Contains(pattern, "[") || c.isShell() && installsExtras().MatchString(pattern) {
 		return nil
 	}
 	return expand(pattern, func(text string) group { return firstBrackets(c, text) })

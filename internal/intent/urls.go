@@ -11,12 +11,15 @@ import (
 const hostName = `(?:[a-z0-9][a-z0-9.-]*\.[a-z]{2,}|localhost)(?::\d+)?`
 
 // address has groups for the scheme, the host, a star that starts the host, and the path.
-var address = lazy.Regexp(`^(https?://|domain:)?((\*\.?)?` + hostName + `)(/.*|\*)?$`)
+var address = lazy.Regexp(`^(https?://|http\*://|\*://|domain:)?((\*\.?)?` + hostName + `|\*\.[a-z]{2,})(/.*|\*)?$`)
 
 // addScheme completes a host name to the whole URLs that webfetch asks about.
 func addScheme(c Context, pattern string) []string {
 	if c.Action != "webfetch" {
 		return nil
+	}
+	if strings.HasPrefix(pattern, "localhost:*") {
+		return []string{"http://" + pattern}
 	}
 	match := address().FindStringSubmatch(pattern)
 	if match == nil {
@@ -26,6 +29,10 @@ func addScheme(c Context, pattern string) []string {
 	host := match[2]
 	leadingStar := match[3]
 	path := match[4]
+	isEnding := strings.HasPrefix(host, "*") && leadingStar == ""
+	if isEnding && scheme == "" { // such as *.pdf, which may be a file's
+		return nil
+	}
 	if path == "/" {
 		path = ""
 	}

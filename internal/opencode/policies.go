@@ -37,6 +37,9 @@ func (s *Setup) Host() *Agent { return s.host }
 // ToolPolicies returns the policies that deny requests.
 func (s *Setup) ToolPolicies() []*Rule { return s.Gates[toolGate] }
 
+// UsePolicies returns the policies that block servers, providers and plugins.
+func (s *Setup) UsePolicies() []*Rule { return s.Gates[useGate] }
+
 // Asker returns whose access decides an action: the agent's, or the host's.
 func (s *Setup) Asker(agent *Agent, action string) *Agent {
 	if slices.Contains(UseActions, action) {

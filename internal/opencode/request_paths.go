@@ -34,6 +34,15 @@ func (s *Setup) inRepoProject(path string) (string, bool) {
 	return filepath.Join(repoProject, relativeTo(s.SearchPath.Worktree, path)), true
 }
 
+// FromGitRoot returns the path to a folder below the git root, with slashes. It is "" for any other.
+func (s *Setup) FromGitRoot(dir string) string {
+	top := s.SearchPath.Worktree
+	if top == "" || dir == top || !workspace.Holds(top, dir) {
+		return ""
+	}
+	return relativeTo(top, dir)
+}
+
 // Absolute returns the full path for one that a person typed, with ~ as the home folder.
 func (s *Setup) Absolute(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {

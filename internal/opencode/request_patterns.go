@@ -49,3 +49,12 @@ func (s *Setup) IsUnseenPath(r *Rule) bool {
 	_, isFullPath := BelowRoot(r.Resource, s.SearchPath.Home)
 	return isFullPath && s.Generation.RelativePaths && (IsFileAction(r.Action) || !r.Scope.Action.IsLiteral())
 }
+
+// FirstName returns the file or folder that a relative pattern starts with. It is "" if that has a wildcard.
+func FirstName(pattern string) string {
+	name, _, _ := strings.Cut(pattern, "/")
+	if strings.ContainsAny(name, "*?") || name == "." || name == ".." {
+		return ""
+	}
+	return name
+}

@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/workspace"
 )
 
 // byRules judges the agent's own decisions. An agent that does not load makes none.
@@ -27,8 +28,11 @@ func (t *trial) proveAsAsked(agent *opencode.Agent) Breach {
 	action := t.setup.Generation.Action(t.assertion.Action)
 	scope := t.setup.Scope(action, t.assertion.Resource)
 	forms, tail := opencode.RelativeForms(t.assertion.Resource, t.setup.SearchPath.Home)
-	if !opencode.IsFileAction(action) || forms == nil {
+	if !opencode.IsFileAction(action) {
 		return t.prove(agent, scope)
+	}
+	if forms == nil {
+		return t.proveFromStart(agent, scope)
 	}
 	if t.stopsFolder(agent) {
 		return Breach{}
@@ -43,6 +47,23 @@ func (t *trial) proveAsAsked(agent *opencode.Agent) Breach {
 		}
 	}
 	return Breach{}
+}
+
+// proveFromStart also judges a relative path as V1 sees it in a subfolder, if only that folder has what it names.
+func (t *trial) proveFromStart(agent *opencode.Agent, scope *policy.Scope) Breach {
+	breach := t.prove(agent, scope)
+	s := t.setup
+	subfolder := s.FromGitRoot(s.SearchPath.Dir)
+	name := opencode.FirstName(t.assertion.Resource)
+	if breach.Kind != 0 || !s.Generation.RelativePaths || subfolder == "" || name == "" {
+		return breach
+	}
+	isIn := func(dir workspace.Entry) bool { return s.Tree().Child(dir, name).Kind != workspace.Missing }
+	isAtTop := func(dir workspace.Entry) bool { return dir.Path == s.SearchPath.Worktree && isIn(dir) }
+	if start, isProject := s.SearchPath.Start(); !isProject || !isIn(start) || slices.ContainsFunc(s.SearchPath.Projects, isAtTop) {
+		return breach
+	}
+	return t.prove(agent, s.Scope(scope.Action.String(), subfolder+"/"+t.assertion.Resource))
 }
 
 // stopsFolder reports whether the request for the folder of a full path meets the assertion.

@@ -45,7 +45,7 @@ func plainFor(r rune) (plain, name string) {
 		return " ", "an unusual space"
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
 		return "", "an invisible character"
-	case strings.ContainsRune("‐‑‒–—―−", r):
+	case strings.ContainsRune("‐‑‒–—―−─━", r):
 		return "-", "a long dash"
 	case strings.ContainsRune("•◦▪", r):
 		return "-", "a bullet"
