@@ -74,8 +74,13 @@ func missesOutside(p *Pass, r *opencode.Rule, request policy.Request) (policy.Ef
 }
 
 // isBareOnPurpose reports whether a rule for a bare command follows one for that
-// same command with arguments, which shows that the difference is meant.
+// same command with arguments, which shows that the difference is meant. Any allow
+// with arguments shows that for a command which would otherwise wait for input.
 func isBareOnPurpose(p *Pass, r *opencode.Rule, withArguments policy.Request) bool {
 	_, decider := p.decide(p.agentOf(r.Agent), withArguments)
-	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource)
+	allowsOneUse := func(other *opencode.Rule) bool {
+		return other.Agent == r.Agent && other.Effect == policy.Allow && strings.HasPrefix(other.Resource, r.Resource+" ")
+	}
+	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource) ||
+		intent.WaitsForAPerson(r.Resource) && slices.ContainsFunc(r.Layer.Rules, allowsOneUse)
 }

@@ -114,6 +114,8 @@ var (
 		"git commit -m", "git checkout", "git switch", "git clone", "npm run", "pnpm run", "bun run", "uv run",
 		"go run", "docker compose", "gh api",
 	}
+	// interactive open a prompt or an editor when they are bare.
+	interactive = []string{"python", "python3", "node", "irb", "psql", "mysql", "sqlite3", "git commit"}
 	// endWithVerb take what to do as their last word, as in service nginx stop.
 	endWithVerb = []string{"service", "rc-service"}
 	// scriptNames are what projects call their tasks.
@@ -127,6 +129,9 @@ func IsShell(command string) bool { return slices.Contains(shells, command) }
 
 // IsUselessAlone reports whether a command does nothing without an argument.
 func IsUselessAlone(command string) bool { return slices.Contains(uselessAlone, command) }
+
+// WaitsForAPerson reports whether a command opens a prompt or an editor if it has no argument.
+func WaitsForAPerson(command string) bool { return slices.Contains(interactive, command) }
 
 func addArguments(c Context, pattern string) []string {
 	// An allow of one exact command is a common and careful choice.
