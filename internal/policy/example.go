@@ -186,6 +186,8 @@ func chooseInURL(before, after string) []string {
 	switch {
 	case before == "" && strings.HasPrefix(after, "://"):
 		return []string{"https", "http"}
+	case strings.HasSuffix(before, ":") && strings.Contains(before, "://"):
+		return []string{"3000"}
 	case before != "" && !strings.HasSuffix(before, "://"):
 		return []string{"", "page"}
 	case after == "":

@@ -4,6 +4,11 @@ import "strings"
 
 const shellOperators = "|&;<>"
 
+// ExampleCommand returns the most natural line that a shell pattern may match.
+func ExampleCommand(pattern string) string {
+	return strings.TrimSuffix(fill(pattern, 0, chooseInCommand), " ")
+}
+
 func chooseInCommand(before, after string) []string {
 	switch {
 	case before == "":
@@ -70,7 +75,7 @@ func chooseCommandStart(after string) []string {
 	case rest != after:
 		return []string{"sudo", "env"}
 	default:
-		return []string{"", "sudo "}
+		return []string{"", "sudo ", "env "}
 	}
 }
 
@@ -110,6 +115,29 @@ func operandsAfter(start, fallback string) []string {
 			return []string{"", "origin main"}
 		}
 		return []string{"origin"}
+	case "git commit":
+		if strings.HasSuffix(start, "m ") {
+			return []string{"fix"}
+		}
+		return withFallback(fallback, "-m fix")
+	case "git reset", "git revert", "git show":
+		return withFallback(fallback, "HEAD~1")
+	case "git checkout", "git switch", "git merge", "git rebase", "git branch":
+		return withFallback(fallback, "main")
+	case "git add", "git restore", "git rm", "git clean":
+		return withFallback(fallback, ".")
+	case "git stash":
+		return withFallback(fallback, "drop")
+	case "chmod":
+		return []string{"777 notes.txt"}
+	case "chown":
+		return []string{"root notes.txt"}
+	case "dd":
+		return []string{"if=notes.txt"}
+	case "uv":
+		return []string{"sync", "tree"}
+	case "uv run":
+		return []string{"pytest"}
 	case "npm", "pnpm", "yarn", "bun", "cargo":
 		return []string{"publish", "install", "test"}
 	case "docker", "podman":
@@ -149,4 +177,12 @@ func operandsAfter(start, fallback string) []string {
 	default:
 		return []string{fallback, "example"}
 	}
+}
+
+// withFallback returns the operand of a command that is also whole without one. It comes first unless none is needed.
+func withFallback(fallback, operand string) []string {
+	if fallback == "" {
+		return []string{"", operand}
+	}
+	return []string{operand}
 }

@@ -31,6 +31,9 @@ func TestExamplesReadLikeRealRequests(t *testing.T) {
 		{"edit", "*", "src/main.go"},
 		{"external_directory", "/tmp/**", "/tmp/*"},
 		{"webfetch", "*.example.com/*", "https://www.example.com/"},
+		{"webfetch", "http://localhost:*", "http://localhost:3000"},
+		{"shell", "kubectl*delete*", "kubectl delete"},
+		{"shell", "chmod *", "chmod 777 notes.txt"},
 		{"skill", "pdf-*", "pdf-example"},
 	} {
 		if got := NewScope(test.action, test.pattern).Example(); got.Resource != test.want {
@@ -47,6 +50,9 @@ func TestWitnessesReadLikeRealRequests(t *testing.T) {
 		{"shell", "git *", "git push *", "-", "git push"},
 		{"shell", "git *", "*", "git push *", "git commit"},
 		{"shell", "git push *", "*", "git push", "git push origin main"},
+		{"shell", "git commit *", "*", "git commit", "git commit -m fix"},
+		{"shell", "git reset --hard *", "*", "git reset --hard", "git reset --hard HEAD~1"},
+		{"shell", "git stash *", "*", "git stash", "git stash drop"},
 		{"shell", "git *", "* --force*", "-", "git push --force"},
 		{"shell", "*.env*", "head *", "-", "head .env"},
 		{"shell", "*git commit*", "*git log*", "-", `git commit "git log"`},

@@ -108,7 +108,7 @@ func fileNames(pattern string) []string {
 	return append(names, fillPath("notes"+rest, anyFile), fillPath(pattern, "zz"))
 }
 
-var withFillers = strings.NewReplacer("**", "x", "*", "x", "?", "x")
+var withFillers = strings.NewReplacer(".env.*", ".env.local", "id_*", "id_rsa", "**", "app", "*", "example", "?", "x")
 
 // fillPath replaces a pattern's wildcards. A last name that is all wildcard becomes the file.
 func fillPath(pattern, file string) string {
@@ -156,12 +156,8 @@ func exampleCommands(pattern *policy.Pattern) []string {
 		words[i] = fillWord(word)
 	}
 	bare := strings.Join(words, " ")
-	// A program or a flag needs an operand, while a subcommand is whole.
-	commands := []string{bare, bare + " " + anyFile, pattern.Sample()}
-	if len(words) == 1 || strings.HasPrefix(words[len(words)-1], "-") {
-		commands = slices.Insert(commands, 0, bare+" x")
-	}
-	return slices.DeleteFunc(commands, func(command string) bool { return !pattern.Match(command) })
+	commands := []string{policy.ExampleCommand(text), bare, bare + " " + anyFile, pattern.Sample()}
+	return slices.DeleteFunc(slices.Compact(commands), func(command string) bool { return !pattern.Match(command) })
 }
 
 // fillWord replaces the wildcards in one word of a command.

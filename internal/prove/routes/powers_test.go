@@ -83,7 +83,7 @@ func TestNotJudged(t *testing.T) {
 func TestBypassesUseARequestThatTheRuleStops(t *testing.T) {
 	config := "{" + permission("deny read *.pem", "deny read **/.ssh/**", "deny edit ledger/*", "ask bash git push *",
 		"deny bash rm -rf *", "deny bash *.key*", "deny bash find *-exec*", "ask bash ls *>*") + "}"
-	want := []string{".env", ".env.x", "notes.pem", "~/.ssh/notes.txt", "ledger/notes.txt", "git push", "rm -rf x"}
+	want := []string{".env", ".env.local", "notes.pem", "~/.ssh/notes.txt", "ledger/notes.txt", "git push", "rm -rf build"}
 	for _, generation := range generations {
 		search := load(t, generation, config)
 		var got []string
