@@ -25,6 +25,7 @@ var passwordOperands = map[string]passwordOperand{
 	"requirepass":     {after: []string{"redis-*", "valkey-*"}},
 	"--requirepass":   {after: []string{"redis-*", "valkey-*"}},
 	"AUTH":            {after: []string{"redis-*", "valkey-*"}},
+	"alias":           {after: []string{"mc", "mcli"}, skip: 4}, // set, a name, an address and a user
 	"add_user":        {after: []string{"rabbitmqctl"}, skip: 1},
 	"change_password": {after: []string{"rabbitmqctl"}, skip: 1},
 	"PASSWORD":        {after: []string{"user", "role"}},

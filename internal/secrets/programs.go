@@ -25,7 +25,8 @@ type passwordFlag struct {
 }
 
 var passwordFlags = []passwordFlag{
-	{programs: []string{"mysql*", "mariadb*", "mycli", "7z*", "rar", "unrar"}, flags: []string{"-p"}, joined: true},
+	{programs: []string{"mycli", "mysql-mcp*", "mysql_mcp*", "mcp-server-mysql*"}, flags: []string{"-p"}},
+	{programs: []string{"mysql*", "mariadb*", "7z*", "rar", "unrar"}, flags: []string{"-p"}, joined: true},
 	{programs: []string{"sshpass", "mongo*", "cqlsh", "cypher-shell", "neo4j*", "login"}, flags: []string{"-p"}},
 	{programs: []string{"couchbase-cli", "rabbitmqadmin", "ncftp*"}, flags: []string{"-p"}},
 	{programs: []string{"redis-*", "valkey-*", "keydb-*"}, flags: []string{"-a"}},
@@ -167,6 +168,15 @@ func pipedPassword(text string, echoEnd int) (Match, bool) {
 		return Match{}, false
 	}
 	return asPassword(text, argument)
+}
+
+// hereStringPassword reads what follows <<< in the command of a program that starts at an offset.
+func hereStringPassword(text string, start int) (Match, bool) {
+	reader, _, found := strings.Cut(restOfCommand(text, start), "<<<")
+	if !found || !words.HasAnyPart(reader, passwordReaders...) {
+		return Match{}, false
+	}
+	return asPassword(text, argumentAt(text, nextArgument(text, start+len(reader)+len("<<<"))))
 }
 
 // oraclePassword reads the password in user/password@database, which follows a program that ends at an offset.

@@ -50,6 +50,8 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 		match, found = urlPassword(text, end+len("://"))
 	case word == "echo" || word == "printf":
 		match, found = pipedPassword(text, end)
+	case word == "sudo" || word == "--password-stdin" || word == "--with-token" || word == "kinit":
+		match, found = hereStringPassword(text, start)
 	case slices.Contains(oraclePrograms, word):
 		match, found = oraclePassword(text, end)
 	case word == "thin" && strings.HasSuffix(text[:start], "oracle:") && strings.HasPrefix(text[end:], ":"):
