@@ -99,7 +99,7 @@ func habitOf(problem registry.Problem) string {
 	switch problem := problem.(type) {
 	case *registry.LooseFile:
 		return "loose file"
-	case *registry.WrongCase:
+	case *registry.WrongName:
 		return "wrong case"
 	case *registry.Nameless:
 		if problem.Doc.Hidden.File == nil {

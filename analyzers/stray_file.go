@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"ocvet/internal/finding"
@@ -15,13 +16,13 @@ var _ = register(&Analyzer{
 		Summary: "A file that OpenCode never reads where it lies, or takes for an agent or a skill by accident.",
 		Doc: "Every `.md` file in an agent folder is an agent, a README too. In V2 so is every one at the top of a " +
 			"skill folder, and a `SKILL.md` there hides all the skills beside it. `skill.md` in lower case is not " +
-			"a skill.\n\n" +
+			"a skill, and neither is `SKILLS.md`.\n\n" +
 			"OpenCode never looks at a config under another name, such as `.opencode.json`, `settings.json` or " +
 			"`opencode.yaml`. Nor does it read `.opencodeignore`, `.opencode/AGENTS.md`, a `rules`, `subagents` or " +
 			"misspelt folder, `~/.config/.opencode`, or an agent whose file does not end in `.md`.\n\n" +
 			"An agent at the top of a config folder, in a second `.opencode` inside one, or in `.agents/agents` or " +
 			"`.claude/agents` is reported if it has OpenCode's own keys and no agent of its name is declared. So is a " +
-			"skill whose folder is directly in a config folder.\n\n" +
+			"skill whose folder is directly in a config folder, or in `.agents/skill`.\n\n" +
 			"To keep such a file, name it under `exclude` in the settings.",
 	},
 	Bad:  Example{}.with("agents/README.md", "My agents."),
@@ -96,9 +97,12 @@ func rivalAgentFile(fact *opencode.RivalAgentFile) finding.Finding {
 // whyStraySkill has no cause for a problem that another rule reports.
 func whyStraySkill(problem registry.Problem) (cause, advice string) {
 	switch problem := problem.(type) {
-	case *registry.WrongCase:
-		cause := fmt.Sprintf("OpenCode looks for %s in capitals, so %q is not a skill",
-			registry.FileName, problem.Folder)
+	case *registry.WrongName:
+		how := "by that very name"
+		if strings.EqualFold(filepath.Base(problem.At.File.Path), registry.FileName) {
+			how = "in capitals"
+		}
+		cause := fmt.Sprintf("OpenCode looks for %s %s, so %q is not a skill", registry.FileName, how, problem.Folder)
 		return cause, "rename the file to " + registry.FileName
 	case *registry.Umbrella:
 		cause := fmt.Sprintf(

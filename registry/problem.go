@@ -74,8 +74,8 @@ type HiddenFrontmatter struct {
 // LooseFile is a skill in a Markdown file of its own, where only folders are skills.
 type LooseFile struct{ Location }
 
-// WrongCase is a skill file whose name is not in capitals.
-type WrongCase struct{ Location }
+// WrongName is a skill file whose name is not in capitals, or is a slip such as SKILLS.md.
+type WrongName struct{ Location }
 
 // Umbrella is a skill file at the top of a source, which hides the skills beside it.
 type Umbrella struct {

@@ -53,7 +53,7 @@ func (r *Registry) from(id string) []*Skill {
 func (r *Registry) Complete() bool {
 	return !slices.ContainsFunc(r.Problems, func(p Problem) bool {
 		switch p.(type) {
-		case *WrongCase, *Umbrella:
+		case *WrongName, *Umbrella:
 			return false
 		default:
 			return true

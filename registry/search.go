@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
@@ -157,8 +158,8 @@ func (s search) visitOthers(dir workspace.Entry, entries []workspace.Entry, dept
 			}
 		case loose && s.Convention == ByFolder:
 			s.read(dir, e, stem, out)
-		case strings.EqualFold(e.Name, FileName):
-			out.note(&WrongCase{Location{At: s.tree.Stub(e).Start(), Folder: dir.Name}})
+		case strings.EqualFold(e.Name, FileName), depth == 1 && s.isMisnamedSkill(e):
+			out.note(&WrongName{Location{At: s.tree.Stub(e).Start(), Folder: dir.Name}})
 		case loose:
 			s.noteLooseFile(e, stem, out)
 		}
@@ -177,14 +178,27 @@ func (s search) noteUmbrella(file workspace.Entry, beside []workspace.Entry, out
 	}
 }
 
-// noteLooseFile tells a skill from other Markdown by its name and description.
 func (s search) noteLooseFile(e workspace.Entry, stem string, out *harvest) {
+	if name := s.nameOfSkill(e); name != nil {
+		out.note(&LooseFile{Location{At: name.Head(), Folder: stem}})
+	}
+}
+
+var slipsForFileName = []string{"skills.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown", "skill.mdx"}
+
+func (s search) isMisnamedSkill(e workspace.Entry) bool {
+	return slices.Contains(slipsForFileName, strings.ToLower(e.Name)) && s.nameOfSkill(e) != nil
+}
+
+// nameOfSkill tells a skill from other Markdown by its name and description. It returns nil for the rest.
+func (s search) nameOfSkill(e workspace.Entry) *source.Node {
 	file, err := s.tree.ReadFrontmatter(e)
 	if err != nil {
-		return // OpenCode does not read it either
+		return nil // OpenCode does not read it either
 	}
 	root := s.Reader().Frontmatter(file).Root
-	if root.Get("name") != nil && root.Get("description") != nil {
-		out.note(&LooseFile{Location{At: root.Get("name").Head(), Folder: stem}})
+	if root.Get("description") == nil {
+		return nil
 	}
+	return root.Get("name")
 }

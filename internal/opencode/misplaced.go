@@ -69,7 +69,8 @@ func (l *Loader) misplacedIn(search misplacedSearch) []Overlooked {
 	if !search.isConfigFolder {
 		var files []Overlooked
 		for _, name := range otherToolsFolders {
-			files = append(files, l.agentsBelow(l.tree.Child(dir, name), AgentOutsideAgents)...)
+			folder := l.tree.Child(dir, name)
+			files = slices.Concat(files, l.agentsBelow(folder, AgentOutsideAgents), l.skillsInSingular(folder))
 		}
 		return files
 	}
@@ -153,6 +154,19 @@ func isAgentOfOpenCode(root *source.Node) bool {
 		RestrictionsIn(root.Get("permission")).Count > 0 ||
 		slices.ContainsFunc(root.Get("permissions").Elements(), hasEffect) ||
 		slices.ContainsFunc(root.Get("tools").Entries(), isSwitchedOff)
+}
+
+// skillsInSingular looks at a folder named skill, which OpenCode reads only in its own config folders.
+func (l *Loader) skillsInSingular(otherTools workspace.Entry) []Overlooked {
+	var files []Overlooked
+	entries, _ := l.tree.List(l.tree.Child(otherTools, "skill")) // there is hardly ever one
+	for _, e := range entries {
+		for _, file := range l.skillIn(e) {
+			file.Path = path.Join(otherTools.Name, "skill", file.Path)
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // skillIn returns a folder's skill file, if that has a skill's frontmatter.

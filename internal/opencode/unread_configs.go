@@ -25,6 +25,7 @@ var (
 	}
 	configPathsInHome = []string{
 		".opencode.json", ".opencode.jsonc", ".config/opencode.json", ".config/opencode.jsonc",
+		".config/open-code/opencode.json", ".config/open-code/opencode.jsonc", ".config/opencode-ai/opencode.json",
 		".local/share/opencode/opencode.json", "AppData/Roaming/opencode/opencode.json",
 		"Library/Application Support/opencode/opencode.json",
 	}

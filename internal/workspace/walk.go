@@ -126,6 +126,8 @@ func holdsNoSetups(dir *folder, name string) bool {
 	switch {
 	case strings.HasPrefix(name, ".chezmoi"):
 		return true
+	case dir.Name == ".opencode" && name == "opencode": // which is one folder too deep, and no global one
+		return true
 	case dir.global || dir.Name == ".opencode":
 		return name == "themes" || slices.Contains(contentFolders, name)
 	default:
