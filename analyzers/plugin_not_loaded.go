@@ -23,7 +23,8 @@ var _ = register(&Analyzer{
 			"generation loads the other's form, and it says so only in its log. V2 also skips a listed plugin " +
 			"whose path is a file, and all of a `tools` folder. Both load only `.js` and `.ts` files from a " +
 			"`plugins` folder, and take a listed file for a package unless its path starts with `.` or `/`.\n\n" +
-			"The form is checked only if the generation is named, or the config has V2's keys.",
+			"The other generation's form is only a note if nothing but the files says which one runs, and they " +
+			"have none of V2's keys.",
 	},
 	Bad:  config(`{ "plugins": [] }`).with("plugins/bell.js", "export const Bell = async () => ({})"),
 	Good: config(`{ "plugins": [] }`).with("plugins/bell.js", `export default { id: "bell", setup() {} }`),
@@ -115,32 +116,67 @@ func (p *Pass) checkListedPlugin(plugin opencode.ListedPlugin) {
 	}
 }
 
-// checkPluginForm finds a module that is plainly the other generation's. A helper module is neither's.
+// checkPluginForm finds a module that is plainly the other generation's, or neither's. A helper module is no plugin.
 func (p *Pass) checkPluginForm(e workspace.Entry) {
-	if e.Kind != workspace.File || !p.isSureOfGeneration() {
+	if e.Kind != workspace.File {
 		return
 	}
 	file := p.Text(e)
-	f := finding.Finding{Habit: "other generation's plugin"}
-	var at []int
-	if p.Generation == opencode.V1 {
-		at = formOfV2Alone(file.Text)
-		f.Message = "this plugin is in V2's form, which OpenCode V1 does not load"
-		f.Advice = "add a server function to its default export, or run V2"
-	} else {
-		at = formOfV1Alone(file.Text)
-		f.Message = "this plugin is in V1's form, which OpenCode V2 does not load"
-		f.Advice = "export a default object with an id and a setup function"
-	}
+	at, f := p.faultOfForm(file.Text)
 	if at == nil || p.servesAnotherPlugin(e) {
 		return
 	}
-	// A plugin's own function is a better place than a helper beside it, or the line that passes it on.
-	if own := exportsPluginFunction().FindStringIndex(file.Text); own != nil && p.Generation != opencode.V1 {
-		at = own
-	}
 	f.At = source.Span{File: file, Start: at[0], End: at[1]}
 	p.Report(f)
+}
+
+// faultOfForm returns where a module exports a plugin that does not load, or nil.
+func (p *Pass) faultOfForm(text string) ([]int, finding.Finding) {
+	if at, cause := formOfNeither(text); at != nil {
+		return at, finding.Finding{
+			Message: "neither generation loads this plugin: " + cause,
+			Advice:  "export a default object with an id and, for V2, a setup function or, for V1, a server function",
+			Habit:   cause,
+		}
+	}
+	f := finding.Finding{
+		Message: fmt.Sprintf("this plugin is in %s's form, which OpenCode %s does not load",
+			p.Generation.Other(), p.Generation),
+		Habit: "other generation's plugin",
+	}
+	var at []int
+	if p.Generation == opencode.V1 {
+		at = formOfV2Alone(text)
+		f.Advice = "add a server function to its default export, or run V2"
+	} else {
+		at = formOfV1Alone(text)
+		f.Advice = "export a default object with an id and a setup function"
+		// A plugin's own function is a better place than a helper beside it, or the line that passes it on.
+		if at != nil && exportsPluginFunction().MatchString(text) {
+			at = exportsPluginFunction().FindStringIndex(text)
+		}
+	}
+	if !p.isSureOfGeneration() {
+		f.Level = finding.Note
+		f.Advice = fmt.Sprintf(`if you run %s, write "host": %q in the settings; else %s`,
+			p.Generation.Other(), p.Generation.Other().Name, strings.TrimSuffix(f.Advice, ", or run V2"))
+	}
+	return at, f
+}
+
+// formOfNeither returns where a module exports a default object that is meant as a plugin, and what it lacks.
+func formOfNeither(text string) (at []int, cause string) {
+	export := defaultExportOf(text)
+	switch {
+	case export == nil || export.members == "" || export.hasServer():
+		return nil, ""
+	case export.hasSetup() && !export.hasID():
+		return []int{export.start, export.end}, "its default export has no id"
+	case !export.hasSetup() && export.hasHook():
+		return []int{export.start, export.end}, "its default export is the hooks themselves"
+	default:
+		return nil, ""
+	}
 }
 
 // formOfV2Alone returns where a module exports a plugin that only V2 loads, or nil. Beside such an

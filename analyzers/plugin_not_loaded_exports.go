@@ -83,7 +83,7 @@ func declaredAs(name, text string) string {
 // membersOf reads from just inside an object's brace. It returns "" if the members cannot all be seen.
 func membersOf(text string) string {
 	text = commentOrText().ReplaceAllStringFunc(text, func(found string) string {
-		if word := strings.Trim(found, `"'`); word == "server" || word == "setup" || word == "effect" {
+		if word := strings.Trim(found, `"'`); tellingMember().MatchString(word) {
 			return word // it may be a key
 		}
 		return " "
@@ -114,8 +114,14 @@ func membersOf(text string) string {
 
 var (
 	memberOfV1 = lazy.Regexp(`,\s*(?:async\s+)?server\s*[:(,}]`)
-	memberOfV2 = lazy.Regexp(`,\s*(?:async\s+)?(?:setup|effect)\s*[:(,}]`)
+	memberID   = lazy.Regexp(`,\s*id\s*[:,}]`)
+	memberHook = lazy.Regexp(`,\s*(?:async\s+)?tool\.execute\.`)
+	// tellingMember matches the keys that these look for, which may stand in quotes.
+	tellingMember = lazy.Regexp(`^(?:server|setup|effect|id|tool\.execute\.\w+)$`)
+	memberOfV2    = lazy.Regexp(`,\s*(?:async\s+)?(?:setup|effect)\s*[:(,}]`)
 )
 
 func (e *defaultExport) hasServer() bool { return memberOfV1().MatchString(e.members) }
 func (e *defaultExport) hasSetup() bool  { return memberOfV2().MatchString(e.members) }
+func (e *defaultExport) hasID() bool     { return memberID().MatchString(e.members) }
+func (e *defaultExport) hasHook() bool   { return memberHook().MatchString(e.members) }
