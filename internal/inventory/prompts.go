@@ -24,6 +24,7 @@ func (l *lister) privatePrompts() {
 	for _, layer := range l.Layers {
 		if layer.IsConfig() && len(layer.Doc.Placeholders) > 0 {
 			l.placeholdersInPrompts(layer)
+			l.filesInHeaders(layer)
 		}
 		for _, folder := range layer.SkillPaths() {
 			l.addPathIfPrivate(folder, l.Find)
@@ -57,6 +58,18 @@ func (l *lister) placeholdersInPrompts(layer *opencode.Layer) {
 				if text := entry.Get(field); text != nil && text.Substituted {
 					l.placeholdersIn(layer, text)
 				}
+			}
+		}
+	}
+}
+
+// filesInHeaders lists the files that go to a provider with each request, but for its own key.
+func (l *lister) filesInHeaders(layer *opencode.Layer) {
+	for _, key := range []string{"provider", "providers"} {
+		for n := range layer.Setting(key).All() {
+			isHeader := n.Substituted && n.Parent.Name() == "headers"
+			if isHeader && strings.Contains(n.Source(), "{file:") && !secrets.IsName(n.Name()) {
+				l.placeholdersIn(layer, n)
 			}
 		}
 	}
