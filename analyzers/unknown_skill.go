@@ -5,6 +5,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode/edit"
+	"ocvet/internal/spelling"
 )
 
 var _ = register(&Analyzer{
@@ -21,6 +22,8 @@ var _ = register(&Analyzer{
 })
 
 func findUnknownSkills(p *Pass) {
+	const mostSearches = 5
+	searches := 0
 	for _, r := range p.freshRules {
 		if !r.NamesSkill() || p.isSkillAnywhere(r.Sample().Resource) || p.servesOtherGeneration(r) {
 			continue
@@ -29,6 +32,13 @@ func findUnknownSkills(p *Pass) {
 			Message: fmt.Sprintf("%s names no skill that %s", r, p.visible()),
 			Advice:  "correct the id, or remove the rule",
 			Habit:   "absent skill",
+		}
+		// A long list of absent skills is no list of slips, and not worth a search for each.
+		searches++
+		if searches <= mostSearches {
+			if meant := spelling.Closest(r.Resource, p.Skills.IDs()); meant != "" {
+				f.Advice = fmt.Sprintf("write %q, or remove the rule", meant)
+			}
 		}
 		if edit.IsOwned(p.Setup, r) {
 			f.Advice = "if no project has that skill either, run ocvet enable " + r.Resource

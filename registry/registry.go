@@ -109,3 +109,12 @@ func (r *Registry) Reads(path string) bool {
 		slices.ContainsFunc(r.Twins, func(twin Twin) bool { return twin.Loser.Entry.Real == path }) ||
 		slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Place().File.Real == path })
 }
+
+// IDs returns the ids of the skills that load.
+func (r *Registry) IDs() []string {
+	ids := make([]string, len(r.Skills))
+	for i, skill := range r.Skills {
+		ids[i] = skill.ID
+	}
+	return ids
+}

@@ -36,7 +36,7 @@ func (a *app) checkCommand() *cobra.Command {
   ocvet check --live --notes           what OpenCode would load here, notes too
   ocvet check --diff --unsafe-fixes    see every fix without making it
   ocvet check --format sarif --output ocvet.sarif`,
-		SuggestFor: []string{"lint", "validate", "verify"},
+		SuggestFor: []string{"lint", "validate", "verify", "scan"},
 		Args:       cobra.ArbitraryArgs,
 		RunE:       func(_ *cobra.Command, paths []string) error { return r.run(paths) },
 	}, "sarif", "github", "markdown", "short")

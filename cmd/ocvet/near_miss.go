@@ -36,9 +36,12 @@ func refuseMistypedTopic(root *cobra.Command) {
 	}
 }
 
+// otherWords are the commands of other tools, for which ocvet has a flag or another name.
+var otherWords = map[string]string{"version": "--version", "fix": "--fix", "ls": "list"}
+
 func nearCommands(root *cobra.Command, word string) []string {
-	if word == "version" {
-		return []string{"--version"}
+	if meant, isKnown := otherWords[word]; isKnown {
+		return []string{meant}
 	}
 	var names []string
 	for _, command := range root.Commands() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 )
 
@@ -14,7 +15,7 @@ func agentNamed(s *opencode.Setup, id string) (*opencode.Agent, error) {
 	if found || id == "" {
 		return agent, nil
 	}
-	hint := cmp.Or(nearMiss(id, s.AgentIDs()), "; there are "+words.List(s.AgentIDs()))
+	hint := cmp.Or(spelling.Offer(id, s.AgentIDs()), "; there are "+words.List(s.AgentIDs()))
 	return nil, fmt.Errorf("there is no agent %q%s", id, hint)
 }
 

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/analyzers"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
 	"ocvet/internal/spelling"
 )
 
@@ -33,25 +35,18 @@ func (e *Explanation) checkName(s *opencode.Setup, typed policy.Request) {
 	name := typed.Resource
 	switch {
 	case typed.Action == opencode.SkillAction && s.Skills.ByID(name) == nil:
-		var ids []string
-		for _, skill := range s.Skills.Skills {
-			ids = append(ids, skill.ID)
+		ending := spelling.Offer(name, s.Skills.IDs())
+		if problem := s.Skills.WhyNotLoaded(name); problem != nil {
+			cause, _ := analyzers.SkillCause(problem)
+			ending = ": " + secrets.Mask(cause)
 		}
-		e.warn("this setup loads no skill %q%s", opencode.Shown(name), nearMiss(name, ids))
+		e.warn("this setup loads no skill %q%s", opencode.Shown(name), ending)
 	case typed.Action != s.Generation.Subagent:
 	case s.Agent(name) == nil:
-		e.warn("this setup has no agent %q%s", opencode.Shown(name), nearMiss(name, s.AgentIDs()))
+		e.warn("this setup has no agent %q%s", opencode.Shown(name), spelling.Offer(name, s.AgentIDs()))
 	case !slices.Contains(s.Subagents(), s.Agent(name)):
 		e.warn("OpenCode %s never hands work to %q, which is a primary agent", s.Generation, name)
 	}
-}
-
-// nearMiss offers the name that was probably meant, to end a sentence with. It may be "".
-func nearMiss(name string, names []string) string {
-	if near := spelling.Closest(name, names); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
-	}
-	return ""
 }
 
 func (e *Explanation) warn(format string, args ...any) {

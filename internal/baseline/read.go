@@ -55,8 +55,8 @@ func parse(text string) (*Baseline, error) {
 
 // decode takes comments and trailing commas, which become blanks so that lines keep their numbers.
 func decode(text string, b *Baseline) error {
-	if at := strings.Index(text, "\n<<<<<<< "); at >= 0 {
-		return fmt.Errorf("line %d starts a merge conflict", lineAt(text, at+1))
+	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
+		return fmt.Errorf("line %d starts a merge conflict", lineAt(text, at))
 	}
 	plain := []byte(text + "\n") // a last comment needs its line's end
 	if !json.Valid(plain) {

@@ -69,7 +69,7 @@ func (l *Loader) Load(search *workspace.SearchPath, choice Choice) *Setup {
 		s.Layers = append(s.Layers, layer)
 		s.Facts = append(s.Facts, layer.Facts...)
 	}
-	s.Skills = l.skills.Build(s.Generation.Skills, s.Generation.builtinSkills, s.skillSources())
+	s.Skills = l.skills.Build(s.Generation.Skills, s.Generation.builtinSkills, s.SkillSources())
 	s.assembly = l.assembly(s)
 	s.Facts = slices.Concat(s.Facts, s.facts, s.unreadConfigs(), s.autoAccept())
 	s.SubagentDepth = depthOf(s.Generation.subagentDepth(s.Layers))

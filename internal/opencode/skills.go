@@ -55,8 +55,8 @@ func (f finder) otherToolsSkills(projects []workspace.Entry) []registry.Source {
 	return sources
 }
 
-// skillSources lists the shared folders, those in the config folders, and those of the skills key.
-func (s *Setup) skillSources() []registry.Source {
+// SkillSources lists the shared folders, those in the config folders, and those of the skills key.
+func (s *Setup) SkillSources() []registry.Source {
 	f := s.finder()
 	var sources []registry.Source
 	add := func(src registry.Source) {

@@ -29,7 +29,7 @@ func DisableAll(setup *opencode.Setup, q Query, ids []string, writer *fixes.Writ
 	b := &Batch[*Disabling]{}
 	commit(setup, writer, func(draft *fixes.Draft) *plan {
 		s := b.begin("disable", draft, q)
-		for _, id := range s.expand(ids, s.installedIDs()) {
+		for _, id := range s.expand(ids, s.Skills.IDs()) {
 			d := &Disabling{Effect: q.Effect}
 			d.start(s, id)
 			b.Results = append(b.Results, d)

@@ -241,7 +241,7 @@ func (d *Disabling) planned(after *opencode.Setup) *plannedEdit {
 	if warning := d.exposure(after).Warning(d.ruleInWords()); warning != "" {
 		d.Warn(warning)
 	}
-	if s.query.Agent != "" {
+	if s.query.Agent != "" && s.verified {
 		const form = "the rule is for all agents; for %s alone, use: ocvet %s skill %s --agent %s"
 		d.Warn(fmt.Sprintf(form, s.caller.ID, d.Effect, d.ID, s.caller.ID))
 	}

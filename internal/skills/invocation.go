@@ -12,6 +12,7 @@ import (
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
+	"ocvet/internal/spelling"
 )
 
 // invocation is one command's look at a setup.
@@ -39,7 +40,8 @@ func begin(action string, setup *opencode.Setup, q Query, answer *Envelope) *inv
 	s.caller, s.verified = setup.Caller(q.Agent)
 	if !s.verified {
 		wanted := cmp.Or(q.Agent, setup.DefaultAgent.Written(), "build")
-		s.Warn(fmt.Sprintf("there is no agent %q, so %q stands in", wanted, s.caller.ID))
+		offer := spelling.Offer(wanted, setup.AgentIDs())
+		s.Warn(fmt.Sprintf("there is no agent %q, so %q stands in%s", wanted, s.caller.ID, offer))
 	}
 	if err := setup.Sidecar.Err; err != nil {
 		s.Warn(fmt.Sprintf("%s is unreadable, so no record counts: %v", s.path(setup.Sidecar.File), err))

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/secrets"
+	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 )
 
@@ -60,6 +61,11 @@ func List(setup *opencode.Setup, q Query, filter Filter) *Listing {
 	l.CallerAgent.Verified = s.verified
 	l.addSkills(s, filter)
 	l.NotLoaded = s.notLoaded(filter)
+	for _, pattern := range filter.Patterns {
+		if offer := spelling.Offer(pattern, s.Skills.IDs()); offer != "" && !IsPattern(pattern) && s.Skills.ByID(pattern) == nil {
+			s.Warn(fmt.Sprintf("no skill %q loads%s", pattern, offer))
+		}
+	}
 	if l.Summary.Diverged > 0 {
 		skills := words.Count(l.Summary.Diverged, "skill")
 		s.Warn(fmt.Sprintf("agents differ on %s; ocvet list --by-agent shows how", skills))

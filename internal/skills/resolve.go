@@ -3,6 +3,7 @@ package skills
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"ocvet/internal/secrets"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -61,14 +63,39 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 		s.Fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, s.explain(problem)))
 		return
 	}
-	if meant := spelling.Closest(input, s.installedIDs()); meant != "" && !slices.Contains(s.Near, meant) {
+	if cause := s.whyNoSkillIn(input); cause != "" {
+		s.Fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, cause))
+		return
+	}
+	if meant := spelling.Closest(input, s.Skills.IDs()); meant != "" && !slices.Contains(s.Near, meant) {
 		s.Near = slices.Insert(s.Near, 0, meant)
+	}
+	if len(s.Near) == 0 {
+		s.Near = spelling.Near(input, s.Skills.IDs())
 	}
 	next := "ocvet list shows them all"
 	if len(s.Near) > 0 {
 		next = "try " + words.Quoted(s.Near)
 	}
 	s.Fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
+}
+
+// whyNoSkillIn says why a folder of that name in one of the sources gives no skill. It is "" if there is no such folder.
+func (s *invocation) whyNoSkillIn(name string) string {
+	for _, source := range s.SkillSources() {
+		dir := s.Tree().Child(source.Dir, filepath.Base(name))
+		hasFile := s.Tree().Child(dir, registry.FileName).Kind != workspace.Missing
+		switch {
+		case dir.Kind == workspace.Missing && s.Tree().LinkTarget(dir.Path) != "":
+			return s.pathOf(dir.Path) + " is a link that leads nowhere"
+		case dir.Kind != workspace.Dir:
+		case !hasFile:
+			return s.pathOf(dir.Path) + " has no " + registry.FileName
+		case strings.HasPrefix(dir.Name, ".") && !source.Hidden:
+			return "OpenCode skips " + s.pathOf(dir.Path) + ", as its name starts with a dot"
+		}
+	}
+	return ""
 }
 
 func (s *invocation) whyNotLoaded(id string) registry.Problem {
@@ -95,10 +122,6 @@ func (s *invocation) explain(problem registry.Problem) string {
 		text += "; " + advice
 	}
 	return secrets.Mask(text)
-}
-
-func (s *invocation) installedIDs() []string {
-	return s.matching(func(*registry.Skill) bool { return true })
 }
 
 // named returns the ids of the skills that have the name.

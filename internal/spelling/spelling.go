@@ -2,6 +2,7 @@
 package spelling
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func Closest(word string, candidates []string) string {
 	return best
 }
 
-// Near returns the name that a word is a slip for, or else those that hold its first part.
+// Near returns the name that a word is a slip for, or else those that hold its first part or start much like it.
 func Near(word string, names []string) []string {
 	if meant := Closest(word, names); meant != "" {
 		return []string{meant}
@@ -45,9 +46,19 @@ func Near(word string, names []string) []string {
 	part, _, _ := strings.Cut(strings.ToLower(word), "-")
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		holdsPart := len(part) >= shortestPart && strings.Contains(name, part)
+		ownPart, _, _ := strings.Cut(name, "-")
+		startsAlike := swapped(part, ownPart) || Closest(part, []string{ownPart}) != ""
 		// A short word gets no near one by itself, but the name may be a slip for it.
-		return !holdsPart && Closest(name, []string{word}) == ""
+		return !holdsPart && !startsAlike && Closest(name, []string{word}) == ""
 	})
+}
+
+// Offer names what a word was probably meant to be, to end a sentence with. It may be "".
+func Offer(word string, names []string) string {
+	if meant := Closest(word, names); meant != "" {
+		return fmt.Sprintf("; did you mean %q?", meant)
+	}
+	return ""
 }
 
 func allowedEdits(word string) int {
