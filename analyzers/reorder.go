@@ -47,7 +47,10 @@ func reorder(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
 	if moveDown.Edits == nil {
 		return nil
 	}
-	if !hasExceptions(p, restriction, winner) {
+	isExcepted := hasExceptions(p, restriction, winner)
+	// A misplaced default is one line to move, and the rules that it overrides keep their order and comments.
+	isDefault := isCatchAll(winner) && !isCatchAll(restriction) && restriction.Item.Parent == winner.Item.Parent
+	if !isExcepted && !isDefault {
 		return moveDown
 	}
 	moveUp := &finding.Fix{
@@ -55,7 +58,10 @@ func reorder(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
 		Edits:  edit.MoveBefore(winner, restriction),
 		Unsure: true,
 	}
-	if winner.Effect != policy.Allow { // then no exception lets anything through today
+	if moveUp.Edits == nil && !isExcepted {
+		return moveDown
+	}
+	if !isExcepted || winner.Effect != policy.Allow { // then no exception lets anything through today
 		moveUp.Fallback = moveDown
 	}
 	return moveUp

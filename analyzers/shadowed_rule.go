@@ -16,7 +16,7 @@ var _ = register(&Analyzer{
 		Summary: "A rule that never applies, because later rules cover it and say otherwise.",
 		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It " +
 			"is an error if a deny becomes an allow, and a note for a bare command that does nothing, such as `rm`, " +
-			"and still asks. `--unsafe-fixes` moves a dead restriction after its shadow.\n\n" +
+			"and still asks. `--unsafe-fixes` moves a dead restriction after its shadow, or a `*` above it.\n\n" +
 			"A rule that covers several, such as a `*` that comes last, gets one finding for them all.\n\n" +
 			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the " +
 			"global `*`. If two files have the same keys, as an agent's entry in `opencode.json` and its Markdown " +

@@ -10,9 +10,41 @@ import (
 // nil, first. The comments on its line and above it go along. It returns none if
 // the layout does not allow that.
 func (d *Document) Move(item, after *Node) []Edit {
+	move := d.moveInBrackets
 	if item.Parent.Block {
-		return d.moveLines(item, after)
+		move = d.moveLines
 	}
+	edits := move(item, after)
+	if edits == nil {
+		return nil
+	}
+	return append(edits, d.closeGap(item)...)
+}
+
+// closeGap removes the empty line that would part nothing once an item has left.
+func (d *Document) closeGap(item *Node) []Edit {
+	if !item.Parent.Block && (!d.leadsLine(item) || !d.endsLine(item)) {
+		return nil
+	}
+	top := d.File.LineAt(d.withCommentsAbove(item).Start)
+	bottom := d.File.LineAt(item.End)
+	if top.Start == 0 || bottom.End == len(d.File.Text) {
+		return nil
+	}
+	above := d.File.LineAt(breakBefore(d.File.Text, top.Start))
+	below := d.File.LineAt(bottom.End + len(lineBreakAt(d.File.Text, bottom.End)))
+	isEmpty := func(line Span) bool { return line.Start > 0 && strings.Trim(line.Source(), spaces) == "" }
+	switch {
+	case isEmpty(above) && (isEmpty(below) || item == item.Parent.Last()):
+		return []Edit{d.deleteLines(above)}
+	case isEmpty(below) && item.Previous() == nil:
+		return []Edit{d.deleteLines(below)}
+	default:
+		return nil
+	}
+}
+
+func (d *Document) moveInBrackets(item, after *Node) []Edit {
 	insertion := d.copyItem(item, after)
 	if insertion == nil {
 		return nil

@@ -68,3 +68,18 @@ func TestAddedItemsLookLikeTheirNeighbours(t *testing.T) {
 		}
 	}
 }
+
+func TestMoveLeavesNoNeedlessEmptyLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\"p\": [\n  1,\n\n  2\n]}":                 "{\"p\": [\n  2,\n  1\n]}",
+		"{\"p\": [\r\n  1,\r\n\r\n  2\r\n]}":         "{\"p\": [\r\n  2,\r\n  1\r\n]}",
+		"{\"p\": [\n  1,\n\n  // c\n  2,\n\n  3\n]}": "{\"p\": [\n  // c\n  2,\n  1,\n\n  3\n]}",
+		"{\"p\": [\n  1,\n\n  2,\n  3\n]}":           "{\"p\": [\n  2,\n  1,\n\n  3\n]}",
+		"---\np:\n  a: b\n\n  c: d\n---\n":           "---\np:\n  c: d\n  a: b\n---\n",
+	} {
+		doc := mustParse(t, text)
+		if got := edited(t, doc, doc.Move(doc.Root.Get("p").Items[1], nil)).File.Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
