@@ -110,7 +110,8 @@ func (s style) quoted(text string) string {
 // isPlainWord reports whether YAML reads the text as itself without quotes.
 func isPlainWord(text string) bool {
 	reserved := []string{"", "true", "false", "null", "yes", "no", "on", "off", "y", "n"}
-	return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_") == "" && !slices.Contains(reserved, text)
+	word := strings.ToLower(text)
+	return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == "" && !slices.Contains(reserved, word)
 }
 
 // key returns what comes before an item's value.

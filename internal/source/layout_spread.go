@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"sort"
 	"strings"
 )
@@ -22,6 +23,9 @@ func (d *Document) Spread(edits []Edit) []Edit {
 	line := d.File.LineAt(container.Start)
 	if fits(line.End-line.Start-len(container.Source()), grown) {
 		return edits
+	}
+	if container == d.Root {
+		return []Edit{{Span: container.Span, New: style{step: defaultStep, eol: d.File.EOL()}.spreadJSON(grown)}}
 	}
 	s := d.styleAfter(container.Parent, container)
 	if !container.YAML {
@@ -45,17 +49,24 @@ func (d *Document) oneLineAround(edits []Edit) *Node {
 		}
 		return true
 	}
-	for n := d.Root; n != nil && len(edits) > 0 && !d.File.Template; {
+	if d.Root == nil || len(edits) == 0 || d.File.Template {
+		return nil
+	}
+	// A whole file on one line stays so, unless the edits break it anyway.
+	breaksLine := func(e Edit) bool { return strings.Contains(e.New, d.File.EOL()) }
+	if slices.ContainsFunc(edits, breaksLine) && holdsAll(d.Root) && d.canSpread(d.Root) {
+		return d.Root
+	}
+	for n := d.Root; ; {
 		after := sort.Search(len(n.Items), func(i int) bool { return n.Items[i].Start > edits[0].Start })
 		if after == 0 || !holdsAll(n.Items[after-1]) {
-			break
+			return nil
 		}
 		n = n.Items[after-1]
 		if d.canSpread(n) {
 			return n
 		}
 	}
-	return nil
 }
 
 func (d *Document) canSpread(n *Node) bool {
