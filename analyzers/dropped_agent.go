@@ -33,11 +33,15 @@ func findDroppedAgents(p *Pass) {
 }
 
 func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
-	return misfit(&fact.Misfit, dropsAgent(fact.Agent))
+	f := misfit(&fact.Misfit, dropsAgent(fact.Agent))
+	f.Habit = fact.Problem.Node.Name() + f.Advice
+	return f
 }
 
 func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {
-	return syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
+	f := syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
+	f.Habit = fact.Err.Cause
+	return f
 }
 
 func dropsAgent(id string) string {

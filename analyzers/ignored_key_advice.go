@@ -93,7 +93,7 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	case f.Advice != "":
 	case meant == "":
 		f.Advice = adviceForUnknownKey(n.Name())
-		if isBookkeeping(fact) || isRemark(fact) {
+		if isBookkeeping(fact) || isRemark(fact) || isAnotherProgramsFile(fact.Layer) {
 			f.Level = finding.Note
 		}
 	case n.Name() == "instructions" && n.Is(source.Array):

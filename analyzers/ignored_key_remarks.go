@@ -37,6 +37,13 @@ func isRemark(fact *opencode.UnrecognisedKey) bool {
 	return !readsAsRule && !slices.Contains(settingWords, word) && hasSettings(fact.Layer)
 }
 
+// isAnotherProgramsFile reports whether a file has only the name of a config, as a tool's description of OpenCode may.
+func isAnotherProgramsFile(layer *opencode.Layer) bool {
+	const manyKeys = 6
+	root := layer.Doc.Root
+	return layer.IsConfig() && len(root.Items) >= manyKeys && root.Get("$schema") == nil && !hasSettings(layer)
+}
+
 // hasSettings reports whether OpenCode knows some top-level key of a config, other than $schema.
 func hasSettings(layer *opencode.Layer) bool {
 	known := len(layer.Doc.Root.Items)

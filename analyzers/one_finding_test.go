@@ -118,3 +118,15 @@ func TestAnAgentGetsBackAFamilyOfSkills(t *testing.T) {
 	})
 	compareFindings(t, got, []wanted{{label: "opencode.json:2 note reopened-deny"}})
 }
+
+func TestAgentsDroppedForOneCauseAreOneFinding(t *testing.T) {
+	files := map[string]string{"opencode.json": `{ "permission": {} }`}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		files[".opencode/agents/colour-"+name+".md"] = "---\ncolor: blue\n---\n"
+		files[".opencode/agents/star-"+name+".md"] = "---\npermission:\n  *: deny\n---\n"
+	}
+	compareFindings(t, shown(t, files), []wanted{
+		{label: ".opencode/agents/colour-a.md:2 error dropped-agent", says: []string{"(and 3 more like it)"}},
+		{label: ".opencode/agents/star-a.md:3 error dropped-agent unsafe-fix", says: []string{"(and 3 more like it)"}},
+	})
+}
