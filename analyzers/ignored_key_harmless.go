@@ -15,12 +15,13 @@ import (
 func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
 	f := overriddenTool(fact)
 	drop := fact.Drop
-	if switchesOffOnlyPatch(fact.Overridden) {
+	switch {
+	case switchesOffOnlyPatch(fact.Overridden):
 		f.Level = finding.Note
 		drop.Lost = opencode.Restrictions{}
-	} else if p.isSettledElsewhere(fact) {
+	case p.isSettledElsewhere(fact):
 		f.Level = finding.Note
-	} else if fact.Kept.Effect == policy.Deny {
+	case fact.Kept.Effect == policy.Deny:
 		f.Message += ", so " + outcome(policy.Request{Action: "edit", Resource: sourceFile}, policy.Deny, fact.Agent)
 	}
 	p.reportDropped(&drop, f)

@@ -36,7 +36,8 @@ func isNotOneCommand(p *Pass, r *opencode.Rule, pattern string) bool {
 
 // isChain reports whether a shell pattern names several commands.
 func isChain(p *Pass, pattern string) bool {
-	return strings.ContainsAny(pattern, chainSigns) && len(commandsOf(p, p.Scope(p.Generation.Shell, pattern).Sample())) > 1
+	return strings.ContainsAny(pattern, chainSigns) &&
+		len(commandsOf(p, p.Scope(p.Generation.Shell, pattern).Sample())) > 1
 }
 
 func commandsOf(p *Pass, line policy.Request) []policy.Request {

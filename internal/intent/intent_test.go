@@ -71,7 +71,9 @@ func TestOtherWaysOfWriting(t *testing.T) {
 
 func TestPatternsThatSayWhatTheyMean(t *testing.T) {
 	for action, patterns := range map[string][]string{
-		"shell":    {"*`*`*", "`*`", "*\n*", `"C:\tools\a.exe" *`, "git commit -m '*'*", "pip install -e .[dev]", "cut -d*,*"},
+		"shell": {
+			"*`*`*", "`*`", "*\n*", `"C:\tools\a.exe" *`, "git commit -m '*'*", "pip install -e .[dev]", "cut -d*,*",
+		},
 		"webfetch": {"*.pdf", "*://example.com/*"},
 		"read":     {"Pat’s notes/*", "taxes 2025–2026/*", `C:\keys\*`, "👩\u200d💻/*", "../*tmp/notes/*", "//nas/share/*"},
 	} {

@@ -60,7 +60,8 @@ func (t *trial) proveFromStart(agent *opencode.Agent, scope *policy.Scope) Breac
 	}
 	isIn := func(dir workspace.Entry) bool { return s.Tree().Child(dir, name).Kind != workspace.Missing }
 	isAtTop := func(dir workspace.Entry) bool { return dir.Path == s.SearchPath.Worktree && isIn(dir) }
-	if start, isProject := s.SearchPath.Start(); !isProject || !isIn(start) || slices.ContainsFunc(s.SearchPath.Projects, isAtTop) {
+	start, isProject := s.SearchPath.Start()
+	if !isProject || !isIn(start) || slices.ContainsFunc(s.SearchPath.Projects, isAtTop) {
 		return breach
 	}
 	return t.prove(agent, s.Scope(scope.Action.String(), subfolder+"/"+t.assertion.Resource))

@@ -62,7 +62,8 @@ func List(setup *opencode.Setup, q Query, filter Filter) *Listing {
 	l.addSkills(s, filter)
 	l.NotLoaded = s.notLoaded(filter)
 	for _, pattern := range filter.Patterns {
-		if offer := spelling.Offer(pattern, s.Skills.IDs()); offer != "" && !IsPattern(pattern) && s.Skills.ByID(pattern) == nil {
+		offer := spelling.Offer(pattern, s.Skills.IDs())
+		if offer != "" && !IsPattern(pattern) && s.Skills.ByID(pattern) == nil {
 			s.Warn(fmt.Sprintf("no skill %q loads%s", pattern, offer))
 		}
 	}

@@ -80,7 +80,7 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 	s.Fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
 }
 
-// whyNoSkillIn says why a folder of that name in one of the sources gives no skill. It is "" if there is no such folder.
+// whyNoSkillIn says why a folder of that name in a source gives no skill. It is "" if there is no such folder.
 func (s *invocation) whyNoSkillIn(name string) string {
 	for _, source := range s.SkillSources() {
 		dir := s.Tree().Child(source.Dir, filepath.Base(name))

@@ -111,7 +111,7 @@ func TestAnAskThatCouldBeatAProjectsDenyIsRefused(t *testing.T) {
 		case m.load().Layers[0].Doc.File.Text != config:
 			outcome = "written"
 		case !d.OK:
-			outcome = string(d.Error.Code)
+			outcome = d.Error.Code
 		}
 		if said := fmt.Sprint(d.Message, d.Warnings, d.Error); outcome != want.outcome || !strings.Contains(said, want.says) {
 			t.Errorf("%s gave %s: %s", permission, outcome, said)
