@@ -19,7 +19,7 @@ var _ = register(&Analyzer{
 			"It is an error if a restriction is lost, and a note if the key does no harm, as `author` or `tags` " +
 			"in an agent's file. So is a remark at the top of a config that has real settings too: plain text " +
 			"under a word, such as `maintainer`, that is no setting of OpenCode or of another coding agent. " +
-			"So are the keys of a larger file in which OpenCode knows none. " +
+			"So are the keys of a larger file in which OpenCode knows none, or whose `$schema` is a fork's. " +
 			"So are ignored rules that others already say, `write: true` beside `edit: false`, and " +
 			"`patch: false` before `edit: true`.",
 	},

@@ -41,7 +41,14 @@ func isRemark(fact *opencode.UnrecognisedKey) bool {
 func isAnotherProgramsFile(layer *opencode.Layer) bool {
 	const manyKeys = 6
 	root := layer.Doc.Root
-	return layer.IsConfig() && len(root.Items) >= manyKeys && root.Get("$schema") == nil && !hasSettings(layer)
+	if !layer.IsConfig() {
+		return false
+	}
+	if address := root.Get("$schema").Str(); address != "" {
+		return strings.HasPrefix(address, "https://") && !strings.Contains(address, "opencode") &&
+			strings.HasSuffix(address, "/config.json") // a fork's, which has more keys
+	}
+	return len(root.Items) >= manyKeys && !hasSettings(layer)
 }
 
 // hasSettings reports whether OpenCode knows some top-level key of a config, other than $schema.
