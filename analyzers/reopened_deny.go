@@ -19,7 +19,8 @@ var _ = register(&Analyzer{
 			"It also finds a guard that a later allow cuts into, in any list: `src/*` after a deny of `*.env`, " +
 			"`cat *` after `*.env*`, or `git *` after `* --force*`.\n\n" +
 			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
-			"one agent back a whole tool, or skills or subagents by name. So it is for a pattern under `glob` or `list`, " +
+			"one agent back a whole tool, skills or subagents by name, or the one folder that it may edit. So it is " +
+			"if the agent has its own ask or narrower deny for that command, and for a pattern under `glob` or `list`, " +
 			"which guards only names. An agent's allow list after its own `*` rule is not reported.",
 	},
 	Bad: rules("deny shell git push *").with("agents/release.md", `---

@@ -36,7 +36,7 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 	restriction := o.restriction
 	switch {
 	case !covers(p.prover, opener, restriction):
-		return !isGuardAcross(p, restriction, opener)
+		return !isGuardAcross(p, restriction, opener) || isOwnFolder(p, opener)
 	case isRestrictedAgain(p, o), onlyHidesNames(restriction):
 		return true
 	case restriction.Effect == policy.Ask:
@@ -44,7 +44,9 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		asksForAll := func(other reopening) bool { return isCatchAll(other.restriction) }
 		liftsAll := isCatchAll(opener) && slices.ContainsFunc(all, asksForAll)
 		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
-	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesSameCommand(opener, restriction):
+	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesWhatIsDenied(opener, restriction):
+		return true
+	case opener.Agent != restriction.Agent && narrowsForItself(p, opener, restriction):
 		return true
 	case opener.Agent != restriction.Agent && isNamedFamily(p, opener):
 		return true
@@ -74,9 +76,25 @@ func onlyHidesNames(r *opencode.Rule) bool {
 	return (r.Action == "glob" || r.Action == "list") && !isCatchAll(r)
 }
 
-// namesSameCommand reports whether two patterns differ at most in how they let arguments follow.
-func namesSameCommand(a, b *opencode.Rule) bool {
-	return !isCatchAll(a) && strings.TrimRight(a.Resource, "* ") == strings.TrimRight(b.Resource, "* ")
+// isOwnFolder reports whether a rule names the folder of an agent that may edit nothing else.
+func isOwnFolder(p *Pass, r *opencode.Rule) bool { return r.Action == "edit" && hasOwnCatchAll(p, r) }
+
+// namesWhatIsDenied reports whether a rule spells out a denied command, or one use of a program, as "rm -rf *" does.
+func namesWhatIsDenied(r, deny *opencode.Rule) bool {
+	command := strings.TrimRight(r.Resource, "* ")
+	isOneUse := strings.Contains(command, " ") && !strings.Contains(command, "*")
+	return !isCatchAll(r) && (isOneUse || command == strings.TrimRight(deny.Resource, "* "))
+}
+
+// narrowsForItself reports whether an agent opens a whole tool, and then denies a part of what the restriction did.
+func narrowsForItself(p *Pass, opener, restriction *opencode.Rule) bool {
+	s := p.segmentOf(opener)
+	if opener.Agent == "" || !isCatchAll(opener) || s == nil {
+		return false
+	}
+	return slices.ContainsFunc(s.exceptionsTo(p.prover, opener), func(own *opencode.Rule) bool {
+		return own.Effect == policy.Deny && own.Action == p.Generation.Shell && covers(p.prover, restriction, own)
+	})
 }
 
 // setsOwnLimits reports whether an agent opens a whole tool in order to restrict it in its own way.
