@@ -24,7 +24,8 @@ var _ = register(&Analyzer{
 			"It is a note if the rule only asks, covers only some files, unlocks only `explore`, or is one agent's " +
 			"own. In a config that allows the shell but for single commands, or only lists allowed tools, the lost " +
 			"prompt for `.env` is a note too. So is the unlocked `plan` there, if the config allows every action " +
-			"or restricts nothing, and does not set that agent up.\n\n" +
+			"or restricts nothing, and does not set that agent up. The prompt is also a note where no file is " +
+			"guarded and a rule allows `cat .env`.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
@@ -104,7 +105,8 @@ func isNeedless(p *Pass, r *opencode.Rule) bool {
 		return false
 	}
 	earlier, complete := p.before(r)
-	return complete && undisturbed(r, earlier)
+	unlocksToo := func(other *opencode.Rule) bool { return other.Effect == policy.Allow && covers(p.prover, other, r) }
+	return complete && undisturbed(r, earlier) && !slices.ContainsFunc(earlier, unlocksToo)
 }
 
 func coversAnyFile(p *Pass, r *opencode.Rule, action string) bool {
@@ -166,7 +168,7 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 			u.result += fmt.Sprintf(" for agent %q", r.Agent)
 		} else if coversAnyFile(p, r, "read") {
 			u.fix = restoreEnvPrompt(r)
-			if !wantsNoPrompts(p, r) {
+			if !wantsNoPrompts(p, r) && !showsEnvAnyway(p) {
 				u.level = finding.Warning
 			}
 		}
@@ -208,6 +210,14 @@ func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 		}
 	}
 	return !restricts && wholeTools >= manyTools
+}
+
+// showsEnvAnyway reports whether a setup guards no file, and has a rule that lets its starting agent run "cat .env".
+func showsEnvAnyway(p *Pass) bool {
+	guardsFiles := func(r *opencode.Rule) bool { return r.Action == "read" && r.Effect.Restricts() }
+	starting, _ := p.Caller("")
+	effect, decider := p.decide(starting, policy.Request{Action: p.Generation.Shell, Resource: "cat .env"})
+	return effect == policy.Allow && decider != nil && decider.Plain() && !slices.ContainsFunc(p.Top, guardsFiles)
 }
 
 // allowsAllOnPurpose reports whether an allow's file leaves the shell open, and either allows every action or
