@@ -86,7 +86,7 @@ func rivalAgentFile(fact *opencode.RivalAgentFile) finding.Finding {
 	return finding.Finding{
 		At: fact.At,
 		Message: fmt.Sprintf(
-			"another file declares agent %q, and which of the two OpenCode V1 takes varies from run to run",
+			"another file declares agent %q, and OpenCode V1 takes whichever of the two it happens to find last",
 			fact.Agent),
 		Advice:  "merge the two files",
 		Related: finding.Link(fact.Other.Start(), "the other file"),

@@ -114,9 +114,11 @@ func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (messag
 		return message, "write a rule for each action"
 	case commandAsAction:
 		return message, fmt.Sprintf("write it as a pattern under the action %q", guess.meant)
-	default:
-		return message, fmt.Sprintf("write %q", guess.meant)
 	}
+	if r.Form == opencode.Keyed && r.ActionNode.Parent.Get(guess.meant) != nil { // a second such key would be lost
+		return message, fmt.Sprintf("move its rules under %q", guess.meant)
+	}
+	return message, fmt.Sprintf("write %q", guess.meant)
 }
 
 func isNameSlip(guess actionGuess) bool {
