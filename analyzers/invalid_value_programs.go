@@ -16,7 +16,7 @@ import (
 
 func (p *Pass) checkServers() {
 	for _, server := range p.MCPServers() {
-		if server.Off() {
+		if server.Off {
 			continue
 		}
 		p.checkProgram(server.Setting("command"))

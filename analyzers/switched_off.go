@@ -16,7 +16,7 @@ func (p *Pass) quietenSwitchedOff(findings []*finding.Finding) {
 	off := map[*source.File][]source.Span{}
 	for _, server := range p.MCPServers() {
 		for _, entry := range server.Entries {
-			if server.Off() {
+			if server.Off {
 				off[entry.File] = append(off[entry.File], entry.Span)
 			}
 		}

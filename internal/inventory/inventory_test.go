@@ -130,6 +130,42 @@ func TestGenerationsLoadDifferently(t *testing.T) {
 		"plugin whole: .opencode/plugins/whole")
 }
 
+// The real OpenCode started exactly the servers that are not off here.
+func TestServersAreSwitchedInEitherDialect(t *testing.T) {
+	server := func(keys string) string { return `{"type": "local", "command": ["x"]` + keys + `}` }
+	plain, disabled, notEnabled := server(""), server(`, "disabled": true`), server(`, "enabled": false`)
+	named := func(entry string) string { return `"a": ` + entry }
+	grouped := func(entry string) string { return `"servers": {"a": ` + entry + `}` }
+	for _, c := range []struct {
+		earlier, later   string
+		offOnV1, offOnV2 bool
+	}{
+		{named(disabled), "", true, false},
+		{named(server(`, "disabled": true, "enabled": true`)), "", false, false},
+		{named(server(`, "disabled": false, "enabled": false`)), "", true, true},
+		{named(disabled), named(`{"enabled": true}`), false, false},
+		{named(disabled), named(plain), true, false},
+		{named(notEnabled), named(server(`, "disabled": false`)), false, false},
+		{named(notEnabled), named(server(`, "codemode": true`)), false, false},
+		{grouped(notEnabled), "", true, false},
+		{grouped(disabled), named(`{"enabled": true}`), false, true},
+		{grouped(disabled), grouped(`{"enabled": true}`), false, true},
+		{grouped(disabled), grouped(plain), false, false},
+		{grouped(plain), named(`{"enabled": false}`), true, false},
+		{named(plain) + ", " + grouped(disabled), "", false, true},
+	} {
+		setup := files{
+			"opencode.json":           `{"mcp": {` + c.earlier + `}}`,
+			".opencode/opencode.json": `{"mcp": {` + c.later + `}}`,
+		}
+		listed := map[bool]string{false: "mcp a: x", true: "mcp a: x (off)"}
+		t.Run(c.earlier+c.later, func(t *testing.T) {
+			setup.expect(t, opencode.V1, listed[c.offOnV1])
+			setup.expect(t, opencode.V2, listed[c.offOnV2])
+		})
+	}
+}
+
 func TestPoliciesBlockEntries(t *testing.T) {
 	files{
 		"opencode.json": `{

@@ -44,7 +44,7 @@ func (l *lister) server(declared opencode.Server) {
 		return
 	}
 	entry.environment = server.canonicalOf("environment", "headers", "cwd") + oauthValues(server.get("oauth"))
-	if declared.Off() && isSure(declared.Setting("enabled"), declared.Setting("disabled")) {
+	if declared.Off && isSure(declared.Setting("enabled"), declared.Setting("disabled")) {
 		entry.State = SwitchedOff
 	}
 	l.blockIfDenied(entry, opencode.UseServer, name)

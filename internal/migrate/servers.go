@@ -15,18 +15,25 @@ import (
 
 // convertServers moves each server under mcp.servers.
 func (c *converter) convertServers(mcp *outline.Entry) {
-	hidesSwitch := func(server *source.Node) bool {
-		enabled := server.Get("enabled")
+	hidesSwitch := func(server *outline.Entry) bool {
+		enabled := server.Node.Get("enabled")
 		return enabled != nil && enabled.Substituted
 	}
-	if slices.ContainsFunc(mcp.Node.Entries(), hidesSwitch) {
+	servers := mcp.Children()
+	if group := mcp.Get("servers"); group != nil && group.Node.Get("type") == nil {
+		servers = slices.Concat(servers, group.Children()) // V1 reads these too, with its own keys
+	}
+	if slices.ContainsFunc(servers, hidesSwitch) {
 		c.leave(mcp)
 		return
 	}
-	for _, server := range mcp.Children() {
+	for _, server := range servers {
 		switch {
 		case server.Node.Get("type") != nil:
 			c.convertServer(server)
+			if server.Node.Parent == mcp.Node {
+				server.Rename("servers", server.Name)
+			}
 		case server.Node.Get("enabled").Is(source.Bool):
 			c.convertSwitch(server)
 		}
@@ -43,14 +50,20 @@ func (c *converter) convertServer(server *outline.Entry) {
 		"redirectUri": "redirect_uri",
 	})
 	c.inherit(server)
-	server.Rename("servers", server.Name)
+}
+
+// isOffAt reports whether V1 has a server switched off once it has read an entry for it.
+func (c *converter) isOffAt(entry *source.Node) bool {
+	return slices.ContainsFunc(c.V1.MCPServers(), func(server opencode.Server) bool {
+		return server.Entries[:slices.Index(server.Entries, entry)+1].OffOnV1()
+	})
 }
 
 // inherit deals with what V1 merged in from an earlier entry, which V2 replaces whole.
 func (c *converter) inherit(server *outline.Entry) {
 	found := serverRemark(server)
-	wasOff := c.earlierSetting("mcp", server.Name, "enabled")
-	if wasOff != nil && !wasOff.IsTrue() && server.Get("disabled") == nil {
+	hasSwitch := server.Node.Get("enabled") != nil || server.Node.Get("disabled") != nil
+	if !hasSwitch && c.isOffAt(server.Node) {
 		off := outline.Literal("disabled", "true")
 		off.After = outline.Comment(c.file.doc, "V1 took this from an earlier file")
 		server.Append(off)
@@ -61,7 +74,8 @@ func (c *converter) inherit(server *outline.Entry) {
 	}
 	var lost []string
 	for _, setting := range c.earlierSetting("mcp", server.Name).Entries() {
-		if setting.Name() != "enabled" && server.Node.Get(setting.Name()) == nil {
+		isSwitch := setting.Name() == "enabled" || setting.Name() == "disabled"
+		if !isSwitch && server.Node.Get(setting.Name()) == nil {
 			lost = append(lost, setting.Name())
 		}
 	}

@@ -110,8 +110,8 @@ type behaviour interface {
 	subagentDepth(layers []*Layer) *source.Node
 	// primaryTools returns the list of actions that subagents are denied, or nil.
 	primaryTools(layers []*Layer) *source.Node
-	// countedEntries picks what counts of all that the files say of one MCP server.
-	countedEntries(server Entries) Entries
+	// server makes one MCP server of all that the files say of it.
+	server(entries Entries) Server
 	// ListHiding returns the whitelist or the blacklist that hides a provider's model, or nil.
 	ListHiding(p Provider, model string) *source.Node
 	// LeavesNoRoom reports whether a model's limits are known to make it compact after every answer.

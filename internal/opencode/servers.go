@@ -13,14 +13,8 @@ type Server struct {
 	Name string
 	// Entries are only those that count.
 	Entries
-}
-
-// Off reports whether the server is switched off.
-func (s Server) Off() bool {
-	if s.Last().Parent.Name() == "servers" {
-		return s.Setting("disabled").IsTrue()
-	}
-	return s.Setting("enabled").IsFalse()
+	// Off says that the server is switched off.
+	Off bool
 }
 
 // MCPServers returns the servers that the files declare, with those that are switched off.
@@ -28,7 +22,7 @@ func (s *Setup) MCPServers() []Server {
 	var servers []Server
 	for _, entries := range byName(s.Layers, (*Layer).serverEntries, (*source.Node).Name) {
 		if slices.ContainsFunc(entries, isServer) { // and not only switches
-			servers = append(servers, Server{Name: entries[0].Name(), Entries: s.Generation.countedEntries(entries)})
+			servers = append(servers, s.Generation.server(entries))
 		}
 	}
 	return servers
@@ -59,3 +53,6 @@ func isServer(n *source.Node) bool {
 	kind := n.Get("type").Str()
 	return kind == "local" || kind == "remote"
 }
+
+// isGrouped reports whether an entry stands under mcp.servers, where V2 keeps them.
+func isGrouped(entry *source.Node) bool { return entry.Parent.Name() == "servers" }

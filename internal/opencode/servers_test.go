@@ -22,7 +22,7 @@ func TestOnlyV1SwitchesAServerByName(t *testing.T) {
 	} {
 		off := map[string]bool{}
 		for _, server := range load(t, generation, files).MCPServers() {
-			off[server.Name] = server.Off()
+			off[server.Name] = server.Off
 		}
 		if !maps.Equal(off, want) {
 			t.Errorf("%s: the servers that are off are %v, want %v", generation, off, want)

@@ -65,6 +65,3 @@ func (v v1) readAgentFile(l *Layer) *Declaration {
 	d.name = &source.Node{Text: id}
 	return d
 }
-
-// countedEntries on V1 are all, merged key by key, so a later file can switch a server with "enabled" alone.
-func (v1) countedEntries(server Entries) Entries { return server }

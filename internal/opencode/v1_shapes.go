@@ -63,7 +63,7 @@ func v1Config() *Shape {
 		"references": references,
 		"skills":     Either(Object(Fields{"paths": Texts, "urls": Texts}), Texts),
 		"plugin":     List(Pick(legacyPlugin)).Loose(),
-		"mcp":        Map(Pick(v1Server)).Loose(),
+		"mcp":        Map(Pick(v1ServerShape)).Loose(),
 		"formatter":  Either(Bool, Map(Lazy(formatter)).Loose()),
 		"lsp":        Either(Bool, Map(Pick(v1LanguageServer)).Loose()),
 		"server": Object(Fields{
@@ -87,30 +87,6 @@ func v1Config() *Shape {
 		"providers": Unused(Reshaped).Instead("provider"),
 		"policies":  Unused(PoliciesInV1).Instead("permission"),
 	}).With(terminalSettings()).Loose().Hinting(topHints())
-}
-
-// v1Server is a value under mcp, where V1 also reads what V2 writes.
-func v1Server(n *source.Node) *Shape {
-	isGroup := n.Is(source.Object) && n.Get("type") == nil && n.Get("enabled") == nil
-	switch {
-	case isGroup && n.Name() == "servers":
-		return Map(nativeServer(Bool)).Loose().Forgiving()
-	case isGroup && n.Name() == "timeout":
-		return serverTimeouts()
-	}
-	shape := legacyServer()
-	if n.Get("disabled") != nil || n.Get("timeout").Is(source.Object) || n.Get("oauth", "client_id") != nil {
-		shape = nativeServer(Bool)
-	}
-	// With "enabled", anything passes as a switch for a server declared elsewhere.
-	switch {
-	case !n.Get("enabled").Is(source.Bool):
-		return shape
-	case len(n.Items) == 1:
-		return Any
-	default:
-		return shape.Forgiving()
-	}
 }
 
 // v1LanguageServer needs extensions, unless V1 knows the server.

@@ -125,12 +125,17 @@ func ruleParts(item *source.Node, form Form, agent string) (parts Rule, whole bo
 	return parts, parts.ActionNode != nil && parts.ResourceNode != nil && parts.EffectNode != nil
 }
 
-// countedEntries on V2 is the last whole server. An entry that is only a switch does nothing.
-func (v2) countedEntries(server Entries) Entries {
-	for _, entry := range slices.Backward(server) {
-		if isServer(entry) {
-			return Entries{entry}
+// server on V2 is the last whole entry. One that is only a switch does nothing.
+func (v2) server(entries Entries) Server {
+	for _, entry := range slices.Backward(entries) {
+		if !isServer(entry) {
+			continue
 		}
+		off := entry.Get("enabled").IsFalse()
+		if isGrouped(entry) {
+			off = entry.Get("disabled").IsTrue()
+		}
+		return Server{Name: entry.Name(), Entries: Entries{entry}, Off: off}
 	}
-	return nil
+	return Server{}
 }

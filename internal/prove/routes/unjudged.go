@@ -59,7 +59,7 @@ func (s *Search) UnjudgedServers(agent *opencode.Agent) []string {
 	for _, server := range s.setup.MCPServers() {
 		tools := policy.NewScope(opencode.ToolPrefix(server.Name)+"*", "*")
 		_, allowed := prover.Violates(agent.Access, tools, []policy.Effect{policy.Ask, policy.Deny})
-		if allowed != policy.No && !server.Off() {
+		if allowed != policy.No && !server.Off {
 			names = append(names, server.Name)
 		}
 	}
