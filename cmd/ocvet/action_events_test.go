@@ -65,6 +65,9 @@ func (p pullRequest) runJob(t *testing.T, event, branch string) job {
 		"GITHUB_EVENT_NAME": event, "GITHUB_EVENT_PATH": m.Path("event.json"), "RUNNER_TEMP": m.Home,
 		"GITHUB_OUTPUT": m.Path("outputs"), "GITHUB_STEP_SUMMARY": m.Path("summary"), "OCVET_POLICY": "policy.jsonc",
 	}
+	if event != "merge_group" {
+		m.Env["GITHUB_BASE_REF"] = "trunk"
+	}
 	j := job{result: execute(t, m, "ocvet", "github-action")}
 	j.summary = readFile(t, m.Path("summary"))
 	j.outputs = readOutputs(t, m.Path("outputs"))
@@ -107,6 +110,35 @@ func TestAShallowBranchIsComparedWithItsFork(t *testing.T) {
 	p.staleBase = commitAll(t, p.Machine)
 	if j := p.runJob(t, "pull_request", "topic"); j.outputs["widened"] != "false" {
 		t.Errorf("what the base has added since looks removed: %+v", j)
+	}
+}
+
+func TestABranchCannotUndoWhatTheBaseAddedSinceTheEvent(t *testing.T) {
+	const later = ".opencode/opencode.jsonc"
+	p := openPullRequest(t, map[string]string{".opencode/opencode.json": denyingSkill("deploy")}, nil)
+	git(t, p.Machine, "switch", "trunk")
+	p.Write(t, "origin/opencode.json", denyingSkill("other"))
+	p.Write(t, "origin/"+later, denyingSkill("later"))
+	commitAll(t, p.Machine)
+	git(t, p.Machine, "switch", "topic")
+	git(t, p.Machine, "merge", "--no-edit", "trunk")
+	p.Write(t, "origin/"+later, noRules)
+	p.head = commitAll(t, p.Machine)
+	for _, p.depth = range []int{1, 20} {
+		for _, event := range []string{"pull_request", "pull_request_target"} {
+			if j := p.runJob(t, event, "topic"); j.outputs["widened"] != "true" {
+				t.Errorf("on %s at depth %d: %+v", event, p.depth, j)
+			}
+		}
+	}
+}
+
+func TestAMergedBranchIsComparedWithTheBaseOfTheEvent(t *testing.T) {
+	const config = ".opencode/opencode.json"
+	p := openPullRequest(t, map[string]string{config: denyingSkill("deploy")}, map[string]string{config: noRules})
+	git(t, p.Machine, "branch", "--force", "trunk", "merged")
+	if j := p.runJob(t, "pull_request", "topic"); j.outputs["widened"] != "true" {
+		t.Errorf("the branch is compared with itself: %+v", j)
 	}
 }
 

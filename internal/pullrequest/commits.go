@@ -7,23 +7,44 @@ import (
 	"strings"
 )
 
+// findBase trusts the event's base last, since it can lag behind the branch.
 func (c *Change) findBase(e event, branch, proposed string) {
-	// The event's base can lag behind the one that the merge was made with.
-	mergedWith := c.mergedWith(proposed, e.head)
-	var err error
-	if id := cmp.Or(mergedWith, e.base); id != "" {
-		c.base, err = c.obtain(id, id)
-	} else {
-		c.base, err = c.obtain("refs/remotes/origin/"+branch, "refs/heads/"+branch)
+	if parent := c.mergedWith(proposed, e.head); parent != "" {
+		c.compareWith(parent, proposed, "")
+		return
 	}
+	if tip := c.tipOf(branch); tip != "" {
+		c.compareWith(tip, proposed, e.head)
+		if isMergedAlready := c.fork == e.head; !isMergedAlready || e.base == "" {
+			return
+		}
+	}
+	c.compareWith(cmp.Or(e.base, "refs/heads/"+branch), proposed, e.head)
+}
+
+// tipOf returns the newest commit of a branch at origin, or "" if that cannot be had.
+func (c *Change) tipOf(branch string) string {
+	if branch == "" {
+		return ""
+	}
+	if tip, err := c.fetch("refs/heads/" + branch); err == nil {
+		return tip
+	}
+	return c.ask("rev-parse", "--verify", "--quiet", "refs/remotes/origin/"+branch)
+}
+
+// compareWith sets the base, and the commit where the proposed files fork from it.
+// The head is given if they are a branch that was not merged with the base.
+func (c *Change) compareWith(base, proposed, head string) {
+	var err error
+	c.base, err = c.obtain(base)
 	if err != nil {
 		c.err = fmt.Errorf("the base of the pull request could not be fetched; check out with fetch-depth: 0: %w", err)
 		return
 	}
 	// A shallow checkout of the branch alone has too little history to show where it forked.
-	isBranch := mergedWith == "" && e.head != ""
-	if isBranch && c.isShallow() && c.ask("merge-base", c.base, proposed) == "" {
-		_ = c.fetchPlainly("--unshallow", "origin", c.base, e.head) // a failure leaves no fork
+	if head != "" && c.isShallow() && c.ask("merge-base", c.base, proposed) == "" {
+		_ = c.fetchPlainly("--unshallow", "origin", c.base, head) // a failure leaves no fork
 	}
 	// Without the fork, what the base has added since looks removed, which errs on the safe side.
 	c.fork = cmp.Or(c.ask("merge-base", c.base, proposed), c.base)
@@ -48,7 +69,7 @@ func (c *Change) fetchProposed(e event) (string, error) {
 	if err == nil && c.mergedWith(merge, e.head) != "" {
 		return merge, nil
 	}
-	return c.obtain(e.head, e.head)
+	return c.obtain(e.head)
 }
 
 // mergedWith returns the first parent of a commit whose second is the head, else "".
@@ -67,12 +88,12 @@ func (c *Change) mergedWith(commit, head string) string {
 	return parents[0]
 }
 
-// obtain returns a revision that the checkout has under a name, or else fetches it under its name at origin.
-func (c *Change) obtain(name, atOrigin string) (string, error) {
+// obtain returns a revision, which it fetches if the checkout lacks it.
+func (c *Change) obtain(name string) (string, error) {
 	if c.opener.IsRevision(c.repository.Top, name) {
 		return name, nil
 	}
-	return c.fetch(atOrigin)
+	return c.fetch(name)
 }
 
 func (c *Change) fetch(name string) (id string, err error) {
