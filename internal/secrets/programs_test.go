@@ -39,6 +39,8 @@ func TestPasswordsInCommandLines(t *testing.T) {
 		`app --db-pass=abcd --bypass rules`:          `app --db-pass=**** --bypass rules`,
 		`echo "a b" | sudo -S ls`:                    `echo "***" | sudo -S ls`,
 		`sqlplus scott/tiger@db`:                     `sqlplus scott/*****@db`,
+		`serve root:abcd@tcp`:                        `serve root:****@tcp`,
+		`serve root:abcd@unix(/tmp/db)/shop`:         `serve root:****@unix(/tmp/db)/shop`,
 		`serve root:abcd@tcp(db)/shop`:               `serve root:****@tcp(db)/shop`,
 		`npm config set _authToken abcd`:             `npm config set _authToken ****`,
 		`git clone https://a1b2c3d4e5f6@example.com`: `git clone https://************@example.com`,

@@ -62,7 +62,7 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 		match, found = htpasswdPassword(text, end)
 	case IsName(word):
 		match, found = valueAfter(text, word, end)
-	case strings.HasPrefix(text[end:], "@tcp(") && strings.HasSuffix(text[:start], ":"): // Go's form of a MySQL address
+	case endsGoAddress(text, end) && strings.HasSuffix(text[:start], ":"):
 		match, found = asPassword(text, Match{Start: start, End: end})
 	}
 	if found {
@@ -73,6 +73,11 @@ func secretAt(text string, start, end int) (match Match, found bool) {
 	// Advice names a saved approval by its id, which is no secret either.
 	isApproval := strings.HasPrefix(word, "psv_")
 	return Match{Start: start, End: end}, isJumbled(word) && !pinsVersion && !isApproval
+}
+
+// endsGoAddress reports whether Go's form of a MySQL address goes on here. A shell cuts it off at its bracket.
+func endsGoAddress(text string, at int) bool {
+	return strings.HasPrefix(text[at:], "@") && slices.Contains([]string{"tcp", "unix"}, text[at+1:wordEnd(text, at+1)])
 }
 
 func wordEnd(text string, at int) int {
