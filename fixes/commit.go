@@ -75,6 +75,10 @@ func (w *Writer) Commit(job Job) (Receipt, error) {
 	defer held.release()
 	draft := job.Plan(job.Setups)
 	for replans := 0; draft != nil && len(draft.Changes) > 0; replans++ {
+		// This comes first, since a read-only home has no room for a lock either.
+		if err := checkAllReplaceable(draft.Changes); err != nil {
+			return Receipt{}, err
+		}
 		if w.StateDir == "" {
 			return Receipt{}, errors.New("there is no folder for locks and backups; set HOME or XDG_STATE_HOME")
 		}
@@ -91,6 +95,16 @@ func (w *Writer) Commit(job Job) (Receipt, error) {
 		draft = job.Plan(reread(job.Setups))
 	}
 	return Receipt{}, nil
+}
+
+// checkAllReplaceable leaves out the sidecar, without which an edit still works.
+func checkAllReplaceable(changes []Change) error {
+	for _, c := range changes {
+		if err := checkReplaceable(c.Old.Real); err != nil && !c.IsRecord {
+			return failure(c, err)
+		}
+	}
+	return nil
 }
 
 // reread loads setups again from the disk.
@@ -125,11 +139,6 @@ func (w *Writer) write(job Job, draft *Draft) (Receipt, error) {
 	}
 	// Deletions go first: where case does not count, a new name may be an old one.
 	files := slices.Concat(deletions, texts)
-	for _, c := range files {
-		if err := checkReplaceable(c.Old.Real); err != nil {
-			return receipt, failure(c, err)
-		}
-	}
 	for i, c := range files {
 		if err := w.save(c, job.Setups[0], receipt.Backups); err != nil {
 			return receipt, errors.Join(err, w.rollBack(files[:i]))

@@ -193,6 +193,9 @@ func TestAFileThatMustStayIsRefusedBeforeAnyWrite(t *testing.T) {
 		m, paths := twoConfigs(t)
 		must(t, protect(paths[1]))
 		receipt, err := commit(t, m, nil)
+		if _, stateErr := os.Stat(m.Path("state")); stateErr == nil {
+			t.Errorf("%v: a lock was taken, which a read-only home would not allow", want)
+		}
 		if !errors.Is(err, want) || len(receipt.Backups) > 0 || read(t, paths[0]) != duplicated {
 			t.Errorf("want %q, got %v with the backups %q", want, err, receipt.Backups)
 		}
