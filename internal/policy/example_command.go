@@ -1,6 +1,9 @@
 package policy
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 const shellOperators = "|&;<>"
 
@@ -20,13 +23,17 @@ func chooseInCommand(before, after string) []string {
 	case endsWithAny(before, " ") && after == "":
 		return operandsAfter(before, "")
 	case endsWithAny(before, " ") && startsWithAny(after, " "):
-		return operandsAfter(before, "example")
+		return chooseBetweenWords(before, after)
 	case endsWithAny(before, " ") && startsWithAny(after, "-"+shellOperators):
 		return []string{"", operandsAfter(before, "example")[0] + " "}
+	case strings.HasSuffix(before, "test:"):
+		return []string{"unit"}
 	case endsWithAny(before, "=:"):
 		return []string{"example"}
 	case opensQuote(before):
 		return chooseInPath(" ", after)
+	case strings.HasPrefix(before, "aws ") && strings.HasSuffix(before, "-"):
+		return []string{"volumes"}
 	case strings.HasSuffix(before, " /") && after == "":
 		return []string{"tmp", "etc/hosts"}
 	case endsWithAny(before, " /.-_") || after == "" && typicalFile(before) != "":
@@ -39,6 +46,36 @@ func chooseInCommand(before, after string) []string {
 		return []string{" " + operandsAfter(before, "")[0] + " ", " "}
 	default:
 		return []string{" "}
+	}
+}
+
+// chooseBetweenWords returns what comes between a program and a word of the pattern, often its subcommand.
+func chooseBetweenWords(before, after string) []string {
+	next := strings.TrimSpace(after)
+	if strings.IndexFunc(next, unicode.IsLetter) != 0 {
+		return operandsAfter(before, "example")
+	}
+	switch strings.TrimSpace(before) {
+	case "git":
+		return []string{"-C ."}
+	case "gh":
+		return []string{"pr", "repo"}
+	case "aws":
+		return []string{"ec2"}
+	case "az":
+		return []string{"vm"}
+	case "gcloud":
+		return []string{"compute instances"}
+	case "kubectl", "helm":
+		return []string{"-n prod"}
+	case "docker", "podman":
+		return []string{"container"}
+	case "terraform", "tofu":
+		return []string{"-chdir=infra"}
+	case "npm", "pnpm":
+		return []string{"--silent"}
+	default:
+		return operandsAfter(before, "example")
 	}
 }
 
@@ -100,6 +137,10 @@ func operandsAfter(start, fallback string) []string {
 			return []string{"", "src"}
 		}
 		return []string{".", "src"}
+	case "aws":
+		return []string{"s3 ls"}
+	case "npm run", "pnpm run", "yarn run", "bun run":
+		return []string{"build", "lint"}
 	case "gh":
 		return []string{"pr merge", "pr list"}
 	case "go":
