@@ -65,6 +65,10 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		f.Advice = "move what it holds to .config/opencode, which has no second dot"
 	case opencode.MisnamedFolder:
 		f.Advice = fmt.Sprintf("rename the folder to %q", file.Meant)
+	case opencode.HooksFile:
+		f.Message = "OpenCode has no file of hooks, so nothing in " + file.Path + " runs"
+		f.Advice = "write a permission rule for what a hook was to block, and a plugin for the rest"
+		f = p.unlessPluginsCould(f)
 	case opencode.IgnoreFile:
 		f.Message = "OpenCode has no " + file.Path + ", so agents can read all that it lists"
 		f.Advice = "write rules that deny read for those paths"

@@ -52,6 +52,8 @@ const (
 	SkillOutsideSkills
 	// InInnerProject is the first agent of a .opencode that is itself in a config folder.
 	InInnerProject
+	// HooksFile lists scripts to run around tool calls, as other tools have. Neither generation has one.
+	HooksFile
 )
 
 // OverlookedFiles lists the files in the config folders that seem meant for OpenCode, and that no config names.
@@ -151,6 +153,8 @@ func overlookedName(name string) (kind OverlookedKind, isOverlooked bool) {
 		return MisnamedInstructions, true
 	case "cli.json", "cli.jsonc":
 		return MisplacedTerminalConfig, true
+	case "hooks.json", "hooks.jsonc":
+		return HooksFile, true
 	case ignoreFileName:
 		return IgnoreFile, true
 	default:
@@ -166,6 +170,9 @@ func (l *Loader) overlookedBelow(parent, dir workspace.Entry) []Overlooked {
 	case "rules":
 		found.Kind = RulesFolder
 		entries = firstOnly(l.filesEnding(dir, ".md", ".mdc"))
+	case "hook", "hooks":
+		found.Kind = HooksFile
+		entries = l.filesEnding(dir, "hooks.json")
 	case "subagent", "subagents":
 		found.Kind = MisplacedAgent
 		entries = l.filesEnding(dir, ".md")
