@@ -89,7 +89,9 @@ func Between(opener session.Opener, old, current session.Side) (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.diff.NotRead = append([]string{}, notRead...)
+	for _, submodule := range notRead {
+		b.addSubmodule(submodule)
+	}
 	return b.finish(), nil
 }
 

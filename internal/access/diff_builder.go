@@ -1,8 +1,11 @@
 package access
 
 import (
+	"path"
 	"slices"
+	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
 	"ocvet/internal/session"
@@ -48,7 +51,7 @@ type doubtKey struct {
 
 func newDiffBuilder() *diffBuilder {
 	return &diffBuilder{
-		diff:      &Diff{Changes: []Change{}, Undecided: []Doubt{}},
+		diff:      &Diff{Changes: []Change{}, Undecided: []Doubt{}, NotRead: []string{}},
 		comparer:  prove.NewComparer(),
 		changes:   map[changeKey]bool{},
 		doubts:    map[doubtKey]bool{},
@@ -115,6 +118,26 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 		Assumes:  pair.Note(),
 		at:       doubt.At,
 		identity: string(doubt.Kind),
+	})
+}
+
+// namesSettings matches what people call a repository of settings, and not a library.
+var namesSettings = lazy.Regexp(`(?i)dotfile|opencode|(^|[^a-z])(dots|configs?|home|agents|skills)($|[^a-z])`)
+
+// addSubmodule doubts one that seems to hold settings. Any other is only named, or each library's bump would alarm.
+func (b *diffBuilder) addSubmodule(submodule session.Submodule) {
+	b.diff.NotRead = append(b.diff.NotRead, submodule.Name)
+	isBelowIt := func(doubt Doubt) bool {
+		return doubt.File != nil && strings.HasPrefix(*doubt.File+"/", submodule.Name+"/")
+	}
+	if !namesSettings().MatchString(path.Base(submodule.Name)) || slices.ContainsFunc(b.diff.Undecided, isBelowIt) {
+		return
+	}
+	b.diff.Undecided = append(b.diff.Undecided, Doubt{
+		Place:    Place{File: &submodule.Name, Line: new(1)},
+		Message:  "this submodule has changed, its name suggests settings, and its files are not here",
+		at:       submodule.At,
+		identity: "submodule",
 	})
 }
 

@@ -54,7 +54,7 @@ func diffSummary(d *access.Diff, groups []*access.ChangeGroup, list func([]strin
 }
 
 func diffVerdict(d *access.Diff, groups []*access.ChangeGroup) string {
-	if d.Host == nil {
+	if d.Host == nil && len(groups) == 0 {
 		return "Neither side has an OpenCode setup."
 	}
 	places := map[access.Direction]int{}
@@ -70,5 +70,12 @@ func diffVerdict(d *access.Diff, groups []*access.ChangeGroup) string {
 	add(access.Widened, "widened")
 	add(access.Narrowed, "narrowed")
 	add(access.Undecided, "is undecided")
-	return fmt.Sprintf("Access %s (%s).", cmp.Or(words.List(parts), "is unchanged"), d.Host)
+	verdict := "Access " + cmp.Or(words.List(parts), "is unchanged")
+	if len(parts) == 0 && len(d.NotRead) > 0 {
+		verdict = "No change of access was seen"
+	}
+	if d.Host == nil {
+		return verdict + "."
+	}
+	return fmt.Sprintf("%s (%s).", verdict, d.Host)
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ocvet/internal/settings"
+	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
@@ -42,7 +43,7 @@ func (o Opener) OpenBase(side Side) (*Snapshot, error) {
 // Compare opens two sides, and visits each pair of setups in each reading. Only one pair is held at
 // a time. The old side's settings hold for both, so that a change cannot hide itself. It returns the
 // submodules that have changed, and could not be searched for setups of their own.
-func (o Opener) Compare(old, current Side, visit func(Pair)) (notRead []string, err error) {
+func (o Opener) Compare(old, current Side, visit func(Pair)) (notRead []Submodule, err error) {
 	r := &reader{opener: o, skipsUnchanged: true}
 	r.visit = func(pair Pair) {
 		visit(pair)
@@ -64,11 +65,18 @@ func (o Opener) Compare(old, current Side, visit func(Pair)) (notRead []string, 
 	return c.changedSubmodules(), nil
 }
 
-func (c *comparison) changedSubmodules() []string {
-	var changed []string
+// Submodule is one that has changed, and whose files are not here.
+type Submodule struct {
+	Name string
+	At   source.Span
+}
+
+func (c *comparison) changedSubmodules() []Submodule {
+	var changed []Submodule
+	tree := c.after.Tree
 	for _, now := range c.after.discovery.Submodules {
-		if c.before.Tree.Unseen(c.before.samePlace(c.after, now.Real)) != c.after.Tree.Unseen(now.Real) {
-			changed = append(changed, c.after.Tree.Shown(now.Real))
+		if c.before.Tree.Unseen(c.before.samePlace(c.after, now.Real)) != tree.Unseen(now.Real) {
+			changed = append(changed, Submodule{Name: tree.Shown(now.Real), At: tree.Stub(now).Start()})
 		}
 	}
 	return changed
