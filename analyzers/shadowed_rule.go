@@ -30,19 +30,41 @@ var _ = register(&Analyzer{
 
 func findShadowedRules(p *Pass) {
 	order := sync.OnceValue(p.keyOrder)
+	inner := innerShadows(p)
 	for _, dead := range p.deadRules() {
 		// A winner that matches no real request overrides nothing, and other rules say what is wrong with both.
 		if dead.isShadowed() && !p.winsNothing(dead.winner) {
-			reportShadowed(p, dead, order())
+			reportShadowed(p, dead, order(), inner[dead.winner])
 		}
 	}
+}
+
+// innerShadows returns, for each rule that hides one, advice on a second shadow that moving it up would lay bare.
+func innerShadows(p *Pass) map[*opencode.Rule]string {
+	advice := map[*opencode.Rule]string{}
+	for _, dead := range p.deadRules() {
+		s := p.segmentOf(dead.rule)
+		if !dead.isShadowed() || !dead.rule.Effect.Restricts() || s == nil || advice[dead.winner] != "" {
+			continue
+		}
+		for _, later := range s.after(dead.rule) {
+			if later == dead.winner || !p.prover.Spend(overlapCost) {
+				break
+			}
+			if later.Plain() && later.Effect.Weaker(dead.rule.Effect) && isNarrower(p.prover, dead.rule, later) {
+				advice[dead.winner] = fmt.Sprintf("order the rules from broad to narrow: %s first, and %s after %s",
+					dead.winner, dead.rule, later)
+			}
+		}
+	}
+	return advice
 }
 
 func (p *Pass) winsNothing(r *opencode.Rule) bool {
 	return r.Plain() && (p.Generation.Misnamed[r.Action] != "" || p.IsUnseenPath(r))
 }
 
-func reportShadowed(p *Pass, dead deadRule, order keyOrder) {
+func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnInnerShadow string) {
 	r, winner := dead.rule, dead.winner
 	result := outcome(dead.witness, winner.Effect, r.Agent)
 	f := finding.Finding{
@@ -85,6 +107,10 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder) {
 		f.Advice = "move that rule above this one" + why
 	default:
 		f.Advice = "move it after that rule" + why
+	}
+	if adviceOnInnerShadow != "" {
+		f.Advice = adviceOnInnerShadow + why
+		f.Root.Advice = f.Advice
 	}
 	if winner.Layer == r.Layer {
 		f.Fix = putInForce(p, r, winner)
