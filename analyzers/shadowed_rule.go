@@ -148,11 +148,14 @@ func adviseOnHiddenOrder(p *Pass, dead deadRule, keys *decidingKeys) string {
 
 // misplacedRules returns the rules that shadow others, and so are to move up.
 func (p *Pass) misplacedRules() map[*opencode.Rule]bool {
-	misplaced := map[*opencode.Rule]bool{}
+	if p.misplaced != nil {
+		return p.misplaced
+	}
+	p.misplaced = map[*opencode.Rule]bool{}
 	for _, dead := range p.deadRules() {
 		if dead.isShadowed() {
-			misplaced[dead.winner] = true
+			p.misplaced[dead.winner] = true
 		}
 	}
-	return misplaced
+	return p.misplaced
 }
