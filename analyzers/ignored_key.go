@@ -34,7 +34,7 @@ func findIgnoredKeys(p *Pass) {
 			p.checkCommandKey(fact)
 		} else {
 			f := unrecognisedKey(fact)
-			if p.onlyRepeatsRules(fact) {
+			if p.onlyRepeatsRules(fact) || saysNothing(fact.Problem.Node) {
 				f.Level = finding.Note
 			}
 			p.reportDropped(fact.Details(), f)

@@ -44,6 +44,9 @@ func idleKey(fact *opencode.IdleKey) finding.Finding {
 			f.Level = finding.Note
 		}
 	}
+	if saysNothing(fact.Problem.Node) {
+		f.Level = finding.Note
+	}
 	return f
 }
 

@@ -70,3 +70,6 @@ func (p *Pass) onlyRepeatsRules(fact *opencode.UnrecognisedKey) bool {
 	}
 	return true
 }
+
+// saysNothing reports whether a key's value is an empty text. An empty list may well mean "none", as for tools.
+func saysNothing(n *source.Node) bool { return n.IsPlainText() && n.Text == "" }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
@@ -28,10 +29,17 @@ func (p *Pass) isShared(at source.Span) bool {
 // isPlain reports whether a value is text that is written out, and there whatever a template decides.
 func isPlain(n *source.Node) bool { return n.IsPlainText() && !n.Unknown }
 
+var isBlankToFill = lazy.Regexp(`^(<.*>|[A-Z]*(_+[A-Z]+)+_*)$`)
+
 func (p *Pass) checkAddress(address *source.Node) {
 	text := address.Str()
 	switch {
 	case !isPlain(address) || text == "" || strings.Contains(text, "$"):
+	case isBlankToFill().MatchString(text):
+		p.Report(finding.Finding{
+			At: address.Span, Level: finding.Note, Detail: keyPath(address),
+			Message: "this only holds the place of an address", Advice: "fill it in, or remove the entry",
+		})
 	case !strings.Contains(text, "://"):
 		p.failsLater(address, "this address has no scheme, so OpenCode cannot connect to it",
 			"start it with https:// or http://")

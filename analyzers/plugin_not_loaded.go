@@ -259,7 +259,8 @@ func (p *Pass) checkPluginExtension(e workspace.Entry) {
 	isNamed := slices.ContainsFunc(p.FilesIn("plugin", "plugins"), func(other workspace.Entry) bool {
 		return isModule(other) && strings.Contains(p.Text(other).Text, e.Name)
 	})
-	if isPlugin && !isNamed && !p.isListedPlugin(e) {
+	isPackaged := strings.Contains(p.Text(p.Instructions("package.json")).Text, e.Name) // it is for others to install
+	if isPlugin && !isNamed && !isPackaged && !p.isListedPlugin(e) {
 		p.Report(finding.Finding{
 			At:      p.StartOf(e),
 			Message: "OpenCode loads only .js and .ts files from this folder",
