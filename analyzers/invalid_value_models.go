@@ -88,7 +88,7 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 
 // Other coding agents take these in place of a model's id.
 var (
-	sessionsModel = []string{"inherit", "default", "auto"}
+	sessionsModel = []string{"inherit", "default", "auto", "current", "parent"}
 	modelFamilies = []string{"sonnet", "opus", "haiku"}
 )
 

@@ -130,8 +130,8 @@ func whyNotLoaded(problem registry.Problem) (cause, advice string) {
 		if problem.Doc.Hidden == problem.At {
 			return problem.Doc.HiddenBy.Cause(), problem.Doc.HiddenBy.Advice()
 		}
-		folder := filepath.Base(filepath.Dir(problem.At.File.Path))
-		return "V1 needs a name in the frontmatter", fmt.Sprintf("add %q, between --- lines at the top", "name: "+folder)
+		return "V1 needs a name in the frontmatter",
+			fmt.Sprintf("add %q, between --- lines at the top", "name: "+problem.Folder)
 	case *registry.Nested:
 		return fmt.Sprintf("it lies inside the skill %q, and V2 does not look inside a skill", problem.Outer),
 			"move its folder out, beside that skill's"

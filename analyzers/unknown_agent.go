@@ -82,8 +82,8 @@ func (p *Pass) checkAgentToRun(name *source.Node) {
 	p.Report(f)
 }
 
-// surelyMeant returns the agent whose name differs only in case, or that Claude Code has under this name,
-// or the built-in one that differs by one wrong or swapped letter.
+// surelyMeant returns the agent whose name differs only in case, or whose file or counterpart in Claude Code has this
+// name, or the built-in one that differs by one wrong or swapped letter.
 func (p *Pass) surelyMeant(name string) string {
 	if name == "general-purpose" {
 		name = "general"
@@ -93,8 +93,24 @@ func (p *Pass) surelyMeant(name string) string {
 			return id
 		}
 	}
+	if renamed := p.renamedFrom(name); renamed != "" {
+		return renamed
+	}
 	if meant := spelling.Closest(name, p.builtInAgents()); len(meant) == len(name) {
 		return meant
+	}
+	return ""
+}
+
+// renamedFrom returns the agent whose file has this name, and whose frontmatter gives it another.
+func (p *Pass) renamedFrom(name string) string {
+	for _, layer := range p.Layers {
+		if layer.Kind != opencode.AgentFile || layer.ID != name {
+			continue
+		}
+		if given := layer.Doc.Root.Get("name").Str(); p.Declared(given) != nil {
+			return given
+		}
 	}
 	return ""
 }

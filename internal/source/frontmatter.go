@@ -104,6 +104,10 @@ func (p *parser) blameClosingFence(m *matter) {
 		if m.closed && at.Start > p.doc.Err.At.Start {
 			return
 		}
+		if !m.closed && strings.TrimLeft(written, " \t") == fence && start > 0 {
+			p.fail(malformed(at, "this line does not close the frontmatter, as it is indented", "remove the indent"))
+			return
+		}
 		if looksLikeFence(written) && start > 0 {
 			p.fail(malformed(at, "this line does not close the frontmatter, as only three hyphens do", "write "+fence))
 			p.doc.Err.Repair = []Edit{{Span: at, New: fence}}
