@@ -17,7 +17,8 @@ var _ = register(&Analyzer{
 		Doc: "A project's rules come after the global ones, and an agent's come after both. So a broad allow there " +
 			"undoes every deny and ask that it covers. The finding is at the rule that opens it.\n\n" +
 			"It also finds a guard that a later allow cuts into, in any list: `src/*` after a deny of `*.env`, " +
-			"`cat *` after `*.env*`, or `git *` after `* --force*`.\n\n" +
+			"`cat *` after `*.env*`, or `git *` after `* --force*`. After a deny of another kind of file, such " +
+			"as `*.sql`, a folder's allow is a note.\n\n" +
 			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
 			"one agent back a whole tool, skills or subagents by name, or the one folder that it may edit. So it is " +
 			"if the agent has its own ask or narrower deny for that command, and for a pattern under `glob` or `list`, " +

@@ -22,7 +22,11 @@ func isGuardAcross(p *Pass, restriction, opener *opencode.Rule) bool {
 // findHolesInGuards reports each guard that later allows of its own list cut into.
 func findHolesInGuards(p *Pass, s *segment) {
 	for _, guard := range s.rules {
-		if !guard.Plain() || !guard.Effect.Restricts() || !intent.MayBeGuard(guard.Resource) {
+		if !guard.Plain() || !guard.Effect.Restricts() {
+			continue
+		}
+		if !intent.MayBeGuard(guard.Resource) {
+			noteHoleInKind(p, s, guard)
 			continue
 		}
 		later := s.after(guard)
@@ -44,11 +48,32 @@ func findHolesInGuards(p *Pass, s *segment) {
 	}
 }
 
+// noteHoleInKind looks at a deny of a kind of file that holds no secrets. A folder may well be its exception.
+func noteHoleInKind(p *Pass, s *segment, deny *opencode.Rule) {
+	if deny.Effect != policy.Deny || !intent.NamesKindOfFile(deny.Resource) {
+		return
+	}
+	for _, opener := range s.after(deny) {
+		if !p.prover.Spend(overlapCost) {
+			return
+		}
+		isFolder := intent.MayGuardKindAcross(p.contextOf(opener, opener.Action), deny.Resource, opener.Resource)
+		if hole := holeIn(s, deny, opener); isFolder && opener.Plain() && opener.Effect == policy.Allow && hole.isReal(p) {
+			noteException(p, []reopening{hole})
+			return
+		}
+	}
+}
+
+func holeIn(s *segment, guard, opener *opencode.Rule) reopening {
+	requests := func() policy.Region { return policy.Within(guard.Scope).And(s.decidedBy(opener)) }
+	return reopening{restriction: guard, opener: opener, requests: requests}
+}
+
 // firstHole returns the first of some rules that cuts into the guard.
 func firstHole(p *Pass, s *segment, guard *opencode.Rule, rules []*opencode.Rule) (reopening, bool) {
 	for _, opener := range rules {
-		requests := func() policy.Region { return policy.Within(guard.Scope).And(s.decidedBy(opener)) }
-		hole := reopening{restriction: guard, opener: opener, requests: requests}
+		hole := holeIn(s, guard, opener)
 		if opener.Plain() && isGuardAcross(p, guard, opener) && hole.isReal(p) {
 			return hole, true
 		}

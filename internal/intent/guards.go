@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/words"
 )
 
@@ -48,14 +49,28 @@ func namesSecret(pattern string) bool {
 
 // guardsFiles holds for secrets in any folder, against an allow of all that is in some folder.
 func guardsFiles(restriction, allow string) bool {
+	return strings.HasPrefix(restriction, "*") && namesSecret(restriction) && opensWorkFolder(allow)
+}
+
+var kindOfFile = lazy.Regexp(`^(\*\*/)?\*\.\w+$`)
+
+// NamesKindOfFile reports whether a pattern is for one extension in any folder, as *.sql is.
+func NamesKindOfFile(pattern string) bool { return kindOfFile().MatchString(pattern) }
+
+// MayGuardKindAcross reports whether a restriction of a kind of file may have been meant to hold across an allow.
+func MayGuardKindAcross(c Context, restriction, allow string) bool {
+	return c.isFile() && NamesKindOfFile(restriction) && opensWorkFolder(allow)
+}
+
+// opensWorkFolder reports whether a pattern is for all that is in an ordinary folder of the project.
+func opensWorkFolder(allow string) bool {
 	folder := strings.TrimRight(allow, "*/")
 	isWholeFolder := strings.HasSuffix(allow, "/*") || strings.HasSuffix(allow, "/**")
 	isForTests := strings.Contains(folder, "test") || strings.Contains(folder, "fixture") ||
 		strings.Contains(folder, "example")
 	// A folder outside the project is opened for what tools keep there.
 	inProject := strings.IndexAny(folder, "/~$.*") != 0
-	return strings.HasPrefix(restriction, "*") && namesSecret(restriction) &&
-		isWholeFolder && inProject && !isForTests && !namesSecret(folder)
+	return isWholeFolder && inProject && !isForTests && !namesSecret(folder)
 }
 
 // readers show the text of a file that they are given.
