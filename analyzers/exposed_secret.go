@@ -25,8 +25,8 @@ var _ = register(&Analyzer{
 })
 
 func findExposedSecrets(p *Pass) {
-	for _, layer := range p.freshLayers {
-		file := layer.Doc.File
+	private := p.PrivateFiles()
+	for _, file := range filesToSearch(p, private) {
 		found := sureSecrets(file.Text)
 		if len(found) == 0 || !p.WouldCommit(file) {
 			continue
@@ -39,16 +39,31 @@ func findExposedSecrets(p *Pass) {
 			})
 		}
 	}
-	for _, private := range p.PrivateFiles() {
-		if holdsCredentials(private) {
+	for _, file := range private {
+		if holdsCredentials(file) {
 			p.Report(finding.Finding{
-				At:      private.At,
-				Message: "git would commit this file, which holds " + privateContents[private.Kind],
+				At:      file.At,
+				Message: "git would commit this file, which holds " + privateContents[file.Kind],
 				Advice: "untrack it with git rm --cached, add it to .gitignore, " +
 					"and change what it held if it was ever pushed",
 			})
 		}
 	}
+}
+
+// filesToSearch takes in the configs that OpenCode does not read, but for those that are reported whole.
+func filesToSearch(p *Pass, private []opencode.PrivateFile) []*source.File {
+	var files []*source.File
+	for _, layer := range p.freshLayers {
+		files = append(files, layer.Doc.File)
+	}
+	for unread := range opencode.FactsOf[*opencode.UnreadConfig](p.Setup) {
+		isIt := func(file opencode.PrivateFile) bool { return file.At.File.Path == unread.At.File.Path }
+		if !slices.ContainsFunc(private, isIt) {
+			files = append(files, unread.At.File)
+		}
+	}
+	return files
 }
 
 var privateContents = map[opencode.PrivateKind]string{

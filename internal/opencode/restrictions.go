@@ -8,6 +8,7 @@ import (
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
+	"ocvet/internal/words"
 )
 
 // Restrictions are the asks and denies in text that OpenCode does not take in.
@@ -101,8 +102,8 @@ func inClaudeDenyList(n *source.Node) bool {
 // looksLikeRulesKey takes in the usual misspellings of permission, tools and policies.
 func looksLikeRulesKey(key string) bool {
 	key = strings.ToLower(spelling.Word(key))
-	return key == "tools" || key == "tool" || strings.HasPrefix(key, "per") || strings.HasPrefix(key, "polic") ||
-		strings.HasPrefix(key, "pre") && strings.Contains(key, "ission")
+	isSlip := words.HasAnyPrefix(key, "per", "pre") && spelling.Closest(key, []string{"permission", "permissions"}) != ""
+	return key == "tools" || key == "tool" || words.HasAnyPrefix(key, "perm", "polic") || isSlip
 }
 
 // listedRequests returns the patterns beside an effect in a list's item, if they are plain to read.
