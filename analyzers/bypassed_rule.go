@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"slices"
+	"strings"
 
 	"ocvet/internal/catalogue"
 	"ocvet/internal/finding"
@@ -24,7 +25,8 @@ var bypassedRule = register(&Analyzer{
 			"denied both edits and the shell can delegate by default. Other routes are notes: a shell that is open " +
 			"altogether, redirects, grep, rare flags, project code, the agent's own config, named subagents, and " +
 			"delegation by an agent whose name or description says that this is its job. So is a route around " +
-			"an ask for all commands, or around one that only repeats it and overrides no allow.\n\n" +
+			"an ask for all commands, around one that only repeats it and overrides no allow, or around an ask " +
+			"for one flag of an allowed subcommand.\n\n" +
 			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
 			"`curl` and `python`, unless `edit`, `read` or `webfetch` is denied altogether and by name. An " +
 			"interpreter is a warning against a deny of `edit`, `read`, or single files or commands.\n\n" +
@@ -83,11 +85,21 @@ func (p *Pass) causeOf(l leak) opening {
 	// Beside an open shell, no other route matters.
 	case !isWritten || p.search().OpenShell(l.Agent) != nil:
 		return opening{level: finding.Note}
+	case p.asksAboutFlagOf(l.Rule, opener):
+		return opening{rule: opener, level: finding.Note}
 	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Bypass) && !p.isChosenException(l):
 		return opening{rule: opener, level: finding.Warning}
 	default:
 		return opening{rule: opener, level: finding.Note}
 	}
+}
+
+// asksAboutFlagOf reports whether a rule asks about one flag of the very subcommand that another allows.
+// Its owner wants a reminder there, and cannot do without the allow.
+func (p *Pass) asksAboutFlagOf(ask, allow *opencode.Rule) bool {
+	command := strings.TrimRight(allow.Resource, "* ")
+	isSubcommand := ask.Action == p.Generation.Shell && strings.Contains(command, " ")
+	return ask.Effect == policy.Ask && isSubcommand && strings.HasPrefix(ask.Resource, command+" -")
 }
 
 // isTrusted reports whether a restriction reads as a lock. Asking about all

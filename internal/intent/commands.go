@@ -179,5 +179,7 @@ func isWholeCommand(pattern string) bool {
 	endsInOperand := last != pattern && strings.ContainsAny(last, "/.~$?=:_")
 	// "* dev" is for the scripts of that name, whichever program runs them.
 	isLastWord := pattern == "* "+last && slices.Contains(scriptNames, last)
-	return worksBare || hasVerb || isLastWord || endsInOperand || strings.Contains(last, "*")
+	// The flag is all that is left to say in find / -delete.
+	endsAfterRoot := strings.HasPrefix(last, "-") && (slices.Contains(words, "/") || slices.Contains(words, "~"))
+	return worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || strings.Contains(last, "*")
 }

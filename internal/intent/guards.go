@@ -15,7 +15,12 @@ import (
 // MayBeGuard is a quick test: false means that the restriction is a guard across no allow.
 func MayBeGuard(restriction string) bool {
 	argument := guardedPart(restriction)
-	return strings.HasPrefix(argument, ">") || namesSecret(argument) || commandsWith(argument) != nil
+	return guardsRedirect(argument) || namesSecret(argument) || commandsWith(argument) != nil
+}
+
+// guardsRedirect leaves out a device. Such a rule is against one disaster, which no everyday command leads to.
+func guardsRedirect(argument string) bool {
+	return strings.HasPrefix(argument, ">") && !strings.Contains(argument, "/dev/")
 }
 
 // guardedPart is what a restriction says after its first star.
@@ -109,7 +114,7 @@ func guardsArgument(restriction, allow string) bool {
 	}
 	fields := strings.Fields(command)
 	switch {
-	case strings.HasPrefix(argument, ">"):
+	case guardsRedirect(argument):
 		return true
 	case namesSecret(argument) && !strings.Contains(argument, " "):
 		return slices.Contains(readers, fields[0]) || namesProgram && slices.Contains(fields, "get")
