@@ -113,7 +113,7 @@ func adviceForModel(n *source.Node, providers []opencode.Provider) string {
 	if isModelAlias(n.Text) {
 		return adviceForAlias(n.Text)
 	}
-	return "put the provider's id and a slash before the model's"
+	return `put the provider in front, as "opencode models" lists it`
 }
 
 // unlessPluginsCould makes a note of a finding about something that a plugin may add as OpenCode starts.

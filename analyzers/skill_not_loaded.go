@@ -130,8 +130,11 @@ func whyNotLoaded(problem registry.Problem) (cause, advice string) {
 		if problem.Doc.Hidden == problem.At {
 			return problem.Doc.HiddenBy.Cause(), problem.Doc.HiddenBy.Advice()
 		}
-		return "V1 needs a name in the frontmatter",
-			fmt.Sprintf("add %q, between --- lines at the top", "name: "+problem.Folder)
+		missing := source.Quote("name: " + problem.Folder)
+		if problem.Doc.Root.Get("description") == nil {
+			missing += " and a description"
+		}
+		return "V1 needs a name in the frontmatter", fmt.Sprintf("add %s, between --- lines at the top", missing)
 	case *registry.Nested:
 		return fmt.Sprintf("it lies inside the skill %q, and V2 does not look inside a skill", problem.Outer),
 			"move its folder out, beside that skill's"

@@ -186,6 +186,9 @@ func settingsFrom(lines *lineReader, found hiddenSettings) *hiddenSettings {
 			return &found
 		case looksLikeFence(line.text) || strings.TrimSpace(line.text) == fence:
 			found.closing = &line
+			if found.by == BlankBefore && strings.TrimLeft(line.text, blank) != line.text {
+				found.by = Indented
+			}
 			found.end = line.end()
 			return &found
 		case keyOf(line.text) == "" && !strings.ContainsAny(line.text[:1], " \t#-["):

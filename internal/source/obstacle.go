@@ -7,6 +7,8 @@ type Obstacle uint8
 const (
 	// BlankBefore is blank space before the opening fence.
 	BlankBefore Obstacle = iota
+	// Indented is blank space before both fences, as when the whole was pasted with an indent.
+	Indented
 	// InvisibleBefore is a character that cannot be seen before the opening fence.
 	InvisibleBefore
 	// TextBefore is a heading, a comment or a code fence before the opening fence.
@@ -32,6 +34,7 @@ const (
 
 var obstacles = [...]diagnosis{
 	BlankBefore:     {onlyAtTheStart, "remove the blank space before it"},
+	Indented:        {onlyAtTheStart, "remove the indent of both --- lines, and as much from each line between them"},
 	InvisibleBefore: {onlyAtTheStart + ", and an invisible character stands before it", "delete that character"},
 	TextBefore:      {onlyAtTheStart, "remove the text before it, or move that below the frontmatter"},
 	WrongFence:      {"this line does not open frontmatter, as only three hyphens do", writeFences},
