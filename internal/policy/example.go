@@ -131,6 +131,8 @@ func chooseInPath(before, after string) []string {
 		return []string{"local", "production"}
 	case strings.HasSuffix(before, "id_"):
 		return []string{"rsa", "ed25519"}
+	case startsName && slices.Contains([]string{"md", "json", "txt"}, after): // an extension without its dot
+		return []string{"notes."}
 	case endsWithAny(before, "."):
 		return []string{"txt", "json"}
 	case endsWithAny(before, "-_") || startsName && startsWithAny(after, ".-_"):

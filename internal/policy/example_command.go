@@ -173,6 +173,10 @@ func operandsAfter(start, fallback string) []string {
 		return []string{"777 notes.txt"}
 	case "chown":
 		return []string{"root notes.txt"}
+	case "sed":
+		return []string{"1d notes.txt"}
+	case "awk":
+		return []string{"'{print $1}' notes.txt"}
 	case "dd":
 		return []string{"if=notes.txt"}
 	case "uv":

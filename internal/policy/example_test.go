@@ -28,6 +28,8 @@ func TestExamplesReadLikeRealRequests(t *testing.T) {
 		{"shell", "aws * describe-*", "aws ec2 describe-volumes"},
 		{"shell", "npm run test:*", "npm run test:unit"},
 		{"shell", "npm run *", "npm run build"},
+		{"shell", "sed *", "sed 1d notes.txt"},
+		{"edit", "docs/*md", "docs/notes.md"},
 		{"task", "git *", "git example"},
 		{"read", "~/.ssh/*", "~/.ssh/id_ed25519"},
 		{"read", "**/.aws/**", "app/.aws/credentials"},
