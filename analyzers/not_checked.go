@@ -75,6 +75,8 @@ func whyUnchecked(fact opencode.Fact) string {
 		return unseenParts[fact.What]
 	case *opencode.UnseenApprovals:
 		return "its saved approvals were not seen: " + fact.Err.Error()
+	case *opencode.OwnPluginOff:
+		return fmt.Sprintf("it switches off OpenCode's own plugin %q, so agents do not get their usual rules", fact.ID)
 	case *opencode.TooManyAgents:
 		return fmt.Sprintf("this agent and those after it are past the limit of %d for so many rules", fact.Limit)
 	default:

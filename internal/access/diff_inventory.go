@@ -79,6 +79,7 @@ func (d *inventoryDiff) add(pair session.Pair) {
 		return
 	}
 	d.record(pair, inventory.Configured(pair.Before), inventory.Configured(pair.After))
+	d.doubtSwitches(pair)
 	for _, now := range pair.After.Skills.Skills {
 		d.addSkill(pair, skillPair{was: pair.Before.Skills.ByID(now.ID), now: now})
 	}
@@ -86,6 +87,16 @@ func (d *inventoryDiff) add(pair session.Pair) {
 		// A skill that can no longer be seen has a doubt, and may well be there.
 		if pair.After.Skills.ByID(was.ID) == nil && !cannotSee(pair.After, pair.Before, was.At()) {
 			d.addSkill(pair, skillPair{was: was})
+		}
+	}
+}
+
+func (d *inventoryDiff) doubtSwitches(pair session.Pair) {
+	for _, entry := range inventory.Unswitched(pair.Before, pair.After) {
+		key := inventoryKey{line: lineOf(entry.At), kind: entry.Kind, name: entry.Name}
+		if !d.seen[key] {
+			d.seen[key] = true
+			d.doubts = append(d.doubts, doubtOfEntry(pair, entry, "is no longer switched off, so it may start"))
 		}
 	}
 }
@@ -124,7 +135,8 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 		}
 		d.seen[key] = true
 		if isHidden(pair, change) {
-			d.doubts = append(d.doubts, doubtOfEntry(pair, change.Entry))
+			const why = "may have changed, and cannot be seen on both sides"
+			d.doubts = append(d.doubts, doubtOfEntry(pair, change.Entry, why))
 			continue
 		}
 		shown := InventoryChange{
@@ -164,10 +176,10 @@ func cannotSee(s, owner *opencode.Setup, at source.Span) bool {
 	return s.Tree().At(path).Kind == workspace.Unknown
 }
 
-func doubtOfEntry(pair session.Pair, entry *inventory.Entry) Doubt {
+func doubtOfEntry(pair session.Pair, entry *inventory.Entry, why string) Doubt {
 	return Doubt{
 		Place:    PlaceOf(pair.After, entry.At),
-		Message:  fmt.Sprintf("%s may have changed, and cannot be seen on both sides", entry),
+		Message:  entry.String() + " " + why,
 		Assumes:  pair.Note(),
 		at:       entry.At,
 		identity: "unseen " + entry.String(),

@@ -44,7 +44,7 @@ func (l *lister) listedPlugin(plugin opencode.ListedPlugin, packages map[string]
 	text := written(plugin.Spec)
 	var entry *Entry
 	switch {
-	case strings.HasPrefix(text, "-"): // which takes a plugin away
+	case plugin.IsSwitch(l.Generation) && !plugin.Spec.Substituted:
 		return
 	case isPath(text) || plugin.File.Path != "":
 		entry = l.pluginAtPath(plugin)

@@ -117,7 +117,7 @@ func isGap(fact Fact) bool {
 	case *Unseen:
 		// A rule with a placeholder is marked, and proofs allow for it. Skills decide nothing.
 		return fact.What != RuleWithPlaceholder && fact.What != RemoteSkills
-	case *TooManyAgents, *RivalAgentFile:
+	case *TooManyAgents, *RivalAgentFile, *OwnPluginOff:
 		return true
 	default:
 		return false

@@ -39,6 +39,7 @@ func (v v2) assemble(a *assembly, s *Setup) {
 		}
 	}
 	a.Agents = v.builtInAgents(s.SearchPath.Home)
+	a.dropOwnPlugins()
 	a.plainRules = slices.Concat(v2Defaults(), a.Top, V2.Closing)
 	for _, layer := range a.layers {
 		for _, d := range layer.Declarations {
