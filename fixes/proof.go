@@ -93,6 +93,8 @@ func loadsAsWell(before, after *opencode.Setup) error {
 		return errUnproven
 	case !slices.Equal(slices.Sorted(slices.Values(after.AgentIDs())), slices.Sorted(slices.Values(before.AgentIDs()))):
 		return errors.New("an agent would come or go")
+	case before.Fatal() == nil && !slices.Equal(startingAgents(before), startingAgents(after)):
+		return errors.New("sessions could start with another agent, which may do more")
 	case len(after.Subagents()) > len(before.Subagents()) || after.SubagentDepth > before.SubagentDepth:
 		return errors.New("an agent could hand more work to others")
 	case len(after.Skills.Skills) > len(before.Skills.Skills):
@@ -102,6 +104,17 @@ func loadsAsWell(before, after *opencode.Setup) error {
 	default:
 		return nil
 	}
+}
+
+// startingAgents names all that can start a session, since an unseen default_agent could pick any.
+func startingAgents(s *opencode.Setup) []string {
+	var ids []string
+	for _, agent := range s.Agents {
+		if agent.CanStart() {
+			ids = append(ids, agent.ID)
+		}
+	}
+	return slices.Sorted(slices.Values(ids))
 }
 
 // holdsForAgents compares what each agent may do in the setup as it is seen.
