@@ -147,6 +147,8 @@ func TestServersAreSwitchedInEitherDialect(t *testing.T) {
 		{named(disabled), named(plain), true, false},
 		{named(notEnabled), named(server(`, "disabled": false`)), false, false},
 		{named(notEnabled), named(server(`, "codemode": true`)), false, false},
+		{named(server(`, "disabled": true, "timeout": 5000`)), "", false, false},
+		{named(plain), grouped(server(`, "disabled": true, "timeout": 5000`)), false, true},
 		{grouped(notEnabled), "", true, false},
 		{grouped(disabled), named(`{"enabled": true}`), false, true},
 		{grouped(disabled), grouped(`{"enabled": true}`), false, true},
@@ -164,6 +166,14 @@ func TestServersAreSwitchedInEitherDialect(t *testing.T) {
 			setup.expect(t, opencode.V2, listed[c.offOnV2])
 		})
 	}
+}
+
+func TestEachGenerationPrefersItsOwnKeyForACommand(t *testing.T) {
+	setup := files{"opencode.json": `{
+		"command": {"ship": {"template": "!` + "`one`" + `"}},
+		"commands": {"ship": {"template": "!` + "`two`" + `"}}}`}
+	setup.expect(t, opencode.V1, "command ship: one")
+	setup.expect(t, opencode.V2, "command ship: two")
 }
 
 func TestPoliciesBlockEntries(t *testing.T) {

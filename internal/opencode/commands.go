@@ -33,7 +33,11 @@ func (l *Layer) Commands() []Command {
 	}
 	var commands []Command
 	for _, entry := range l.inEitherDialect("command") {
-		commands = append(commands, Command{Name: entry.Name(), Layer: l, Entry: entry})
+		// Within a file, each generation prefers its own key.
+		isTwin := entry.Parent.Name() == "commands" && l.Setting("command", entry.Key.Text) != nil
+		if !isTwin || !l.generation.MergesByKey {
+			commands = append(commands, Command{Name: entry.Name(), Layer: l, Entry: entry})
+		}
 	}
 	return commands
 }

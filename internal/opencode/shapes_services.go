@@ -43,11 +43,11 @@ func legacyServer() *Shape {
 	)
 }
 
-// nativeServer has the shape given for "enabled", which is nil where that key is not read.
-func nativeServer(enabled *Shape) *Shape {
+// nativeServer has the shapes given for two keys. That of "enabled" is nil where it is not read.
+func nativeServer(enabled, timeout *Shape) *Shape {
 	return server(
 		Fields{
-			"enabled": enabled, "disabled": Bool, "timeout": Either(Positive, serverTimeouts()),
+			"enabled": enabled, "disabled": Bool, "timeout": timeout,
 			"protocol": Words("legacy", "auto", "2026-07-28"),
 		},
 		Fields{

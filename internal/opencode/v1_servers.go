@@ -28,11 +28,16 @@ func (e Entries) OffOnV1() bool {
 			return enabled.IsFalse()
 		}
 		// V1 translates an entry in V2's form, and gives it a switch even if it has none.
-		if isGrouped(entry) || hasV2ServerKeys(entry) {
+		if isGrouped(entry) || isTranslated(entry) {
 			return entry.Get("disabled").IsTrue()
 		}
 	}
 	return false
+}
+
+// isTranslated reports whether V1 takes an entry for V2's. One with V1's timeout fails that, and is read as V1's.
+func isTranslated(entry *source.Node) bool {
+	return hasV2ServerKeys(entry) && !entry.Get("timeout").Is(source.Number)
 }
 
 func hasV2ServerKeys(entry *source.Node) bool {
@@ -50,8 +55,8 @@ func v1ServerShape(n *source.Node) *Shape {
 		return serverTimeouts()
 	}
 	shape := legacyServer()
-	if hasV2ServerKeys(n) {
-		shape = nativeServer(Bool)
+	if isTranslated(n) {
+		shape = nativeServer(Bool, serverTimeouts())
 	}
 	// With "enabled", anything passes as a switch for a server declared elsewhere.
 	switch {
@@ -65,10 +70,14 @@ func v1ServerShape(n *source.Node) *Shape {
 }
 
 func v1GroupedServerShape(n *source.Node) *Shape {
-	if isOnlySwitch(n) {
+	switch {
+	case isOnlySwitch(n):
 		return Any
+	case n.Get("enabled").Is(source.Bool) && n.Get("disabled") == nil:
+		return legacyServer()
+	default:
+		return nativeServer(Bool, serverTimeouts())
 	}
-	return nativeServer(Bool)
 }
 
 func isOnlySwitch(n *source.Node) bool { return len(n.Items) == 1 && n.Get("enabled").Is(source.Bool) }

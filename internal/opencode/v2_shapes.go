@@ -114,7 +114,7 @@ func v2Server(n *source.Node) *Shape {
 	case n.Get("type") == nil && n.Get("enabled").Is(source.Bool):
 		return Unused(ServerSwitch)
 	case n.Name() == "servers" && !isServer(n):
-		return Map(nativeServer(nil)).Loose()
+		return Map(nativeServer(nil, Either(Positive, serverTimeouts()))).Loose()
 	case n.Name() == "timeout" && !isServer(n) && mayBeTimeouts:
 		return Either(Positive, serverTimeouts().Loose())
 	default:
