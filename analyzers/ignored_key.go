@@ -5,6 +5,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/source"
 )
 
 var _ = register(&Analyzer{
@@ -73,10 +74,15 @@ func refusedList(fact *opencode.RefusedList) finding.Finding {
 }
 
 func replacedEntry(fact *opencode.ReplacedEntry) finding.Finding {
+	replacement, advice := fact.Kept.Path(), "merge the two entries"
+	if fact.Kept.File != fact.Replaced.File {
+		replacement = "a later file's " + source.Quote(replacement)
+		advice = "repeat it in that file"
+	}
 	return finding.Finding{
 		Message: fmt.Sprintf("OpenCode %s ignores %s, because %s replaces it whole",
-			fact.Generation, fact.Replaced.Path(), fact.Kept.Path()),
-		Advice:  "merge the two entries",
+			fact.Generation, fact.Replaced.Path(), replacement),
+		Advice:  advice,
 		Related: finding.Link(fact.Kept.Head(), "this entry counts"),
 		Detail:  keyPath(fact.Replaced),
 	}

@@ -176,7 +176,7 @@ func adviceForDialect(n *source.Node, meant string, generation *opencode.Generat
 }
 
 func areOpposites(key, meant string) bool {
-	return key == "enabled" && meant == "disabled" || key == "disabled" && meant == "enabled"
+	return key == "enabled" && meant == "disabled" || strings.HasPrefix(key, "disable") && meant == "enabled"
 }
 
 func adviceForOpposite(value *source.Node, meant string) string {

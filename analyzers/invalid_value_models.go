@@ -113,6 +113,9 @@ func adviceForModel(n *source.Node, providers []opencode.Provider) string {
 	if isModelAlias(n.Text) {
 		return adviceForAlias(n.Text)
 	}
+	if model, variant, hasVariant := strings.Cut(n.Text, "#"); hasVariant && strings.Contains(model, "/") {
+		return fmt.Sprintf(`write %q, and %q under the key "variant"`, model, variant)
+	}
 	return `put the provider in front, as "opencode models" lists it`
 }
 

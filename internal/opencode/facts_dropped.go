@@ -110,7 +110,7 @@ type DuplicateKey struct {
 	Doc            *source.Document
 }
 
-// ReplacedEntry is an agent's entry that another in the same file replaces whole.
+// ReplacedEntry is an agent's entry, or a setting, that another replaces whole.
 type ReplacedEntry struct {
 	Drop
 	Replaced, Kept *source.Node

@@ -71,7 +71,7 @@ func (l *Loader) Load(search *workspace.SearchPath, choice Choice) *Setup {
 	}
 	s.Skills = l.skills.Build(s.Generation.Skills, s.Generation.builtinSkills, s.SkillSources())
 	s.assembly = l.assembly(s)
-	s.Facts = slices.Concat(s.Facts, s.facts, s.unreadConfigs(), s.autoAccept())
+	s.Facts = slices.Concat(s.Facts, s.facts, s.unreadConfigs(), s.autoAccept(), s.replacedDepth())
 	s.SubagentDepth = depthOf(s.Generation.subagentDepth(s.Layers))
 	s.Tools = s.customTools()
 	if globals := f.globalFolders(); len(globals) > 0 {

@@ -15,7 +15,7 @@ func serverTimeouts() *Shape {
 func server(fields, client Fields) *Shape {
 	hints := Hints{
 		"env": "environment", "args": "command", "enabled": "disabled", "disabled": "enabled",
-		"serverUrl": "url", "httpUrl": "url",
+		"disable": "enabled", "serverUrl": "url", "httpUrl": "url",
 	}
 	local := Object(Fields{
 		"type": Words("local"), "command": Texts.Like(`a list such as ["npx", "-y", "name"]`),

@@ -35,6 +35,16 @@ func depthOf(setting *source.Node) int {
 	return int(min(depth, maxAgents))
 }
 
+// replacedDepth finds a subagent_depth that a later file's experiments take away.
+func (s *Setup) replacedDepth() []Fact {
+	written := s.LastSetting("experimental", "subagent_depth")
+	if written == nil || s.Generation.subagentDepth(s.Layers) != nil {
+		return nil
+	}
+	kept := s.LastSetting("experimental")
+	return []Fact{&ReplacedEntry{Drop: dropOf(written, ""), Replaced: written, Kept: kept, Generation: s.Generation}}
+}
+
 // AsCalled returns the agent with the rules that decide when another agent has called it.
 func (s *Setup) AsCalled(agent *Agent) *Agent {
 	withheld := slices.Clone(s.PrimaryTools())
