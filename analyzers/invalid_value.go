@@ -40,6 +40,7 @@ func findInvalidValues(p *Pass) {
 	p.checkModels()
 	p.checkProviders()
 	p.checkServers()
+	p.checkShell()
 	p.checkFileTools()
 	for _, layer := range p.freshLayers {
 		p.checkSampling(layer)

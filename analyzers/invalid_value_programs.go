@@ -12,7 +12,7 @@ import (
 	"ocvet/internal/spelling"
 )
 
-// This file is the part of invalid-value about servers and formatters that do not start, or never run.
+// This file is the part of invalid-value about servers, formatters and shells that do not start, or never run.
 
 func (p *Pass) checkServers() {
 	for _, server := range p.MCPServers() {
@@ -22,6 +22,15 @@ func (p *Pass) checkServers() {
 		p.checkProgram(server.Setting("command"))
 		p.checkAddress(server.Setting("url"))
 		p.checkMilliseconds(server.Setting("timeout"))
+	}
+}
+
+// checkShell finds a shell that is given a flag, for which OpenCode looks as a part of its name.
+func (p *Pass) checkShell() {
+	shell := p.LastSetting("shell")
+	if program, _, hasFlag := strings.Cut(shell.Str(), " -"); hasFlag && isPlain(shell) {
+		p.failsLater(shell, "OpenCode takes all of this for the name of one program, and so uses another shell",
+			fmt.Sprintf("write %q", program))
 	}
 }
 

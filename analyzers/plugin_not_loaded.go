@@ -38,6 +38,8 @@ func findPluginsNotLoaded(p *Pass) {
 			p.checkPluginForm(file)
 		case ".mjs", ".cjs", ".mts":
 			p.checkPluginExtension(file)
+		case "":
+			p.checkPluginFolder(file)
 		case ".py", ".sh", ".rb", ".lua", ".go", ".jsx", ".tsx":
 			p.checkOtherLanguage(file)
 		}

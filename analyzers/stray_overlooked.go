@@ -30,6 +30,12 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		}
 	case opencode.MisnamedInstructions:
 		f.Advice = "rename it to AGENTS.md"
+	case opencode.MisnamedProjectInstructions:
+		f.Advice = "rename it to AGENTS.md"
+		// A disk that ignores case finds it, and it may be a page about agents.
+		if strings.EqualFold(file.Path, "AGENTS.md") {
+			f.Level = finding.Note
+		}
 	case opencode.RulesFolder:
 		f.Message = "OpenCode does not read a rules folder by itself"
 		f.Advice = `name its files in "instructions"`

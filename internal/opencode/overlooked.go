@@ -52,6 +52,8 @@ const (
 	SkillOutsideSkills
 	// InInnerProject is the first agent of a .opencode that is itself in a config folder.
 	InInnerProject
+	// MisnamedProjectInstructions is a project's instructions under a name that is nearly AGENTS.md.
+	MisnamedProjectInstructions
 	// HooksFile lists scripts to run around tool calls, as other tools have. Neither generation has one.
 	HooksFile
 )
@@ -72,8 +74,23 @@ func (s *Setup) OverlookedFiles() []Overlooked {
 		if e := s.Tree().Child(dir, ignoreFileName); e.Kind == workspace.File {
 			files = append(files, Overlooked{Kind: IgnoreFile, Path: e.Name, File: e})
 		}
+		files = append(files, s.misnamedInstructionsIn(dir)...)
 	}
 	return slices.Concat(files, s.configsAboveGlobalFolder(), s.filesInDottedGlobalFolder(), s.misplacedFiles())
+}
+
+// misnamedInstructionsIn looks at a project that has no instructions under a name that is read.
+func (s *Setup) misnamedInstructionsIn(project workspace.Entry) []Overlooked {
+	isThere := func(name string) bool { return present(s.Tree().Child(project, name)) }
+	if isThere("AGENTS.md") || isThere("CLAUDE.md") {
+		return nil
+	}
+	for _, name := range []string{"AGENT.md", "agents.md", "Agents.md"} {
+		if e := s.Tree().Child(project, name); e.Kind == workspace.File {
+			return []Overlooked{{Kind: MisnamedProjectInstructions, Path: name, File: e}}
+		}
+	}
+	return nil
 }
 
 // filesInDottedGlobalFolder looks below each home, and at a project that is .config itself.
