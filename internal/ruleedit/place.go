@@ -130,7 +130,15 @@ func (s site) add(n newRule) (site, error) {
 			return next, nil
 		}
 	}
-	return s, cmp.Or(reason, errNoPlace)
+	return s, cmp.Or(reason, s.whyNoPlace())
+}
+
+func (s site) whyNoPlace() error {
+	layer := s.section().Layer
+	if layer.Generation().MergesByKey && layer.Setting("agents", s.agent) != nil {
+		return errors.New(`V1 reads rules only if the agent's entry is under "agent", not "agents"`)
+	}
+	return errNoPlace
 }
 
 // riskOf ranks what the new rule can override in a project, as the next site has it.
