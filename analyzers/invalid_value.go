@@ -20,7 +20,7 @@ var _ = register(&Analyzer{
 			"- A provider with a mistyped name, or one of your own with no models, no address or a wrong one\n" +
 			"- A default agent that is a subagent, a temperature out of range, or `{{args}}` in a command\n" +
 			"- A command that needs a shell: a whole line as one word, `~`, `&&` or `NAME=value`\n" +
-			"- A theme that is not there, or a plugin with an empty name\n" +
+			"- A theme that is not there, a plugin with an empty name, or a `shell` with a flag\n" +
 			"- An address with no scheme, or a timeout in seconds\n" +
 			"- A formatter with no command or no extensions, or an extension with no dot or with two\n\n" +
 			"It is a note if a plugin or an unseen file could supply what is missing, or if the entry is switched " +

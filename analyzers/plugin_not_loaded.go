@@ -22,7 +22,8 @@ var _ = register(&Analyzer{
 			"with an `id` and a `setup`. Neither " +
 			"generation loads the other's form, and it says so only in its log. V2 also skips a listed plugin " +
 			"whose path is a file, and all of a `tools` folder. Both load only `.js` and `.ts` files from a " +
-			"`plugins` folder, and take a listed file for a package unless its path starts with `.` or `/`.\n\n" +
+			"`plugins` folder, and take a listed file for a package unless its path starts with `.` or `/`. " +
+			"V1 does not look into that folder's subfolders.\n\n" +
 			"The other generation's form is only a note if nothing but the files says which one runs, and they " +
 			"have none of V2's keys.",
 	},

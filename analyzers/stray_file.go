@@ -18,8 +18,9 @@ var _ = register(&Analyzer{
 			"skill folder, and a `SKILL.md` there hides all the skills beside it. `skill.md` in lower case is not " +
 			"a skill, and neither is `SKILLS.md`.\n\n" +
 			"OpenCode never looks at a config under another name, such as `.opencode.json`, `settings.json` or " +
-			"`opencode.yaml`. Nor does it read `.opencodeignore`, `hooks.json`, `.opencode/AGENTS.md`, a `rules`, " +
-			"`subagents` or misspelt folder, `~/.config/.opencode`, or an agent whose file does not end in `.md`.\n\n" +
+			"`opencode.yaml`. Nor does it read `.opencodeignore`, `hooks.json`, `AGENT.md`, " +
+			"`.opencode/AGENTS.md`, a `rules`, `subagents` or misspelt folder, `~/.config/.opencode`, " +
+			"or an agent whose file does not end in `.md`.\n\n" +
 			"An agent at the top of a config folder, in a second `.opencode` inside one, or in `.agents/agents` or " +
 			"`.claude/agents` is reported if it has OpenCode's own keys and no agent of its name is declared. So is a " +
 			"skill whose folder is directly in a config folder, or in `.agents/skill`.\n\n" +
