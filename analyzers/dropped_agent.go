@@ -28,7 +28,12 @@ permission:
 })
 
 func findDroppedAgents(p *Pass) {
-	reportEach(p, rejectedAgent)
+	reportEach(p, func(fact *opencode.RejectedAgent) finding.Finding {
+		if fact.Problem.Want.Tag == opencode.ModelID {
+			return p.unlessOnV1(rejectedAgent(fact), fact.Problem.Node)
+		}
+		return rejectedAgent(fact)
+	})
 	reportEach(p, brokenAgentFile)
 }
 

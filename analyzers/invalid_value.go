@@ -34,7 +34,9 @@ var _ = register(&Analyzer{
 func findInvalidValues(p *Pass) {
 	p.reportRejectedValues()
 	reportEach(p, brokenCommandFile)
-	reportEach(p, ignoredModel)
+	reportEach(p, func(fact *opencode.IgnoredModel) finding.Finding {
+		return p.unlessOnV1(ignoredModel(fact), fact.Model)
+	})
 	p.checkTerminalValues()
 	p.checkDefaultAgent()
 	p.checkModels()
@@ -63,8 +65,26 @@ func (p *Pass) reportRejectedValues() {
 		if unit.Get("enabled").IsFalse() || unit.Get("disabled").IsTrue() {
 			f.Level = finding.Note
 		}
+		if fact.Problem.Want.Tag == opencode.ModelID {
+			f = p.unlessOnV1(f, fact.Problem.Node)
+			f.Habit = "model without provider"
+		}
 		p.reportDropped(fact.Details(), f)
 	}
+}
+
+// unlessOnV1 says what V1 makes of a model that V2 rejects, where nothing shows which of them runs.
+func (p *Pass) unlessOnV1(f finding.Finding, model *source.Node) finding.Finding {
+	if !p.HasNoSign() || !model.Is(source.String) {
+		return f
+	}
+	if model.Text == "" {
+		f.Level = finding.Note
+		f.Message += " (V1 accepts it)"
+	} else {
+		f.Message += " (V1 fails when it is used)"
+	}
+	return f
 }
 
 // isPastedServer reports whether an entry is an MCP server in the form of other tools.

@@ -110,13 +110,16 @@ func adviceForModel(n *source.Node, providers []opencode.Provider) string {
 			return fmt.Sprintf("write %q", provider.ID+"/"+n.Text)
 		}
 	}
+	if n.Text == "" {
+		return adviceForAlias(sessionsModel[0])
+	}
 	if isModelAlias(n.Text) {
 		return adviceForAlias(n.Text)
 	}
 	if model, variant, hasVariant := strings.Cut(n.Text, "#"); hasVariant && strings.Contains(model, "/") {
 		return fmt.Sprintf(`write %q, and %q under the key "variant"`, model, variant)
 	}
-	return `put the provider in front, as "opencode models" lists it`
+	return `write the whole id with its provider, as "opencode models" lists it`
 }
 
 // unlessPluginsCould makes a note of a finding about something that a plugin may add as OpenCode starts.
