@@ -62,7 +62,8 @@ func hexColor() *Shape {
 func legacyAgent(permission *Shape) *Shape {
 	themeColor := Words("primary", "secondary", "accent", "success", "warning", "error", "info")
 	return Object(Fields{
-		"name": Any, "description": Text, "prompt": Text, "color": Either(hexColor(), themeColor),
+		"name": Any, "description": Text, "prompt": Text,
+		"color": Either(hexColor(), themeColor).Like(`a colour such as "#ff8800", in quotes, or a name like "accent"`),
 		"model": Text, "variant": Text, "temperature": Number, "top_p": Number, "options": Map(Any),
 		"mode": agentMode(), "hidden": Bool, "disable": Bool, "steps": Positive, "maxSteps": Positive,
 		"tools": Map(Bool).Like(toolsExample), "permission": permission,
