@@ -178,14 +178,7 @@ var (
 
 // isMeantToDelegate reports whether an agent's name or description says that it hands work to others.
 func (p *Pass) isMeantToDelegate(agent *opencode.Agent) bool {
-	about := agent.ID
-	for _, layer := range p.Layers {
-		for _, declaration := range layer.Declarations {
-			if declaration.ID == agent.ID {
-				about += "\n" + declaration.Entry.Get("description").Str()
-			}
-		}
-	}
+	about := p.nameAndDescription(agent.ID)
 	return speaksOfDelegating().MatchString(about) && !deniesThatDelegates().MatchString(about)
 }
 

@@ -37,8 +37,9 @@ func findDuplicateSkills(p *Pass) {
 		return !isInEachToolsFolder(twin)
 	})
 	for _, twin := range p.Skills.Twins {
-		// One such pair may be an accident, unless both say that they do the same. Several are a set.
-		isOnPurpose := len(inEachToolsFolder) > 1 || twin.Loser.Description == twin.Winner.Description
+		// One such pair may be an accident, unless both say the same or are other tools'. Several are a set.
+		isOnPurpose := len(inEachToolsFolder) > 1 || twin.Loser.Description == twin.Winner.Description ||
+			twin.Loser.Shared && twin.Winner.Shared
 		f := finding.Finding{
 			At:      twin.Loser.At(),
 			Message: fmt.Sprintf(message, twin.Loser.ID),

@@ -176,7 +176,8 @@ func adviceForDialect(n *source.Node, meant string, generation *opencode.Generat
 }
 
 func areOpposites(key, meant string) bool {
-	return key == "enabled" && meant == "disabled" || strings.HasPrefix(key, "disable") && meant == "enabled"
+	return key == "enabled" && strings.HasPrefix(meant, "disable") ||
+		strings.HasPrefix(key, "disable") && meant == "enabled"
 }
 
 func adviceForOpposite(value *source.Node, meant string) string {

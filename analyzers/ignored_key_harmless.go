@@ -21,6 +21,9 @@ func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
 		drop.Lost = opencode.Restrictions{}
 	case p.isSettledElsewhere(fact):
 		f.Level = finding.Note
+		if fact.Agent != "" && p.asksBeforeEdits(fact) {
+			drop.Lost = opencode.Restrictions{}
+		}
 	case fact.Kept.Effect == policy.Deny:
 		f.Message += ", so " + outcome(policy.Request{Action: "edit", Resource: sourceFile}, policy.Deny, fact.Agent)
 	}
@@ -45,6 +48,14 @@ func (p *Pass) isSettledElsewhere(fact *opencode.OverriddenTool) bool {
 	}
 	_, decider := p.decide(agent, fact.Kept.Sample())
 	return decider != nil && decider.Plain() && decider.Form != opencode.Switched
+}
+
+// asksBeforeEdits reports whether the agent's own permission for edit, which has the last word, is to ask.
+func (p *Pass) asksBeforeEdits(fact *opencode.OverriddenTool) bool {
+	agent := p.agentOf(fact.Agent)
+	return agent != nil && slices.ContainsFunc(agent.Own, func(r *opencode.Rule) bool {
+		return r.Action == "edit" && r.Effect == policy.Ask && isCatchAll(r)
+	})
 }
 
 // onlyRepeatsRules reports whether an unknown key holds rules that would allow nothing new, or another

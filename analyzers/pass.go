@@ -145,3 +145,16 @@ func undisturbed(r *opencode.Rule, between []*opencode.Rule) bool {
 		return other.Unknown || other.Effect != r.Effect && other.MayOverlap(r.Scope)
 	})
 }
+
+// nameAndDescription returns what an agent's owner says that it is for.
+func (p *Pass) nameAndDescription(agent string) string {
+	about := agent
+	for _, layer := range p.Layers {
+		for _, declaration := range layer.Declarations {
+			if declaration.ID == agent {
+				about += "\n" + declaration.Entry.Get("description").Str()
+			}
+		}
+	}
+	return about
+}

@@ -22,7 +22,8 @@ var _ = register(&Analyzer{
 			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
 			"one agent back a whole tool, skills or subagents by name, or the one folder that it may edit. So it is " +
 			"if the agent has its own ask or narrower deny for that command, and for a pattern under `glob` or `list`, " +
-			"which guards only names. An agent's allow list after its own `*` rule is not reported.",
+			"which guards only names, or if its name or description says `yolo` or `unrestricted`. " +
+			"An agent's allow list after its own `*` rule is not reported.",
 	},
 	Bad: rules("deny shell git push *").with("agents/release.md", `---
 permissions:
@@ -64,10 +65,11 @@ func checkSegments(p *Pass, chain []*segment, from int) {
 // reportOpener makes one finding of all that one rule reopens.
 func reportOpener(p *Pass, candidates []reopening) {
 	var careless, deliberate []reopening
+	runsFree := len(candidates) > 0 && isMeantToRunFree(p, candidates[0].opener)
 	for _, o := range candidates {
 		switch {
 		case isAllowListEntry(p, o.opener, o.restriction), p.Generation.MergesByKey && isRepeatedInVain(p, o):
-		case isDeliberate(p, o, candidates):
+		case runsFree, isDeliberate(p, o, candidates):
 			deliberate = append(deliberate, o)
 		case o.isReal(p):
 			careless = append(careless, o)

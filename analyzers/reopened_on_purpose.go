@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -57,6 +58,13 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 	}
 	// One agent gets back exactly what was denied.
 	return isCatchAll(opener) || hasOwnCatchAll(p, opener)
+}
+
+var speaksOfNoLimits = lazy.Regexp(`(?i)yolo|unrestricted|no (restrictions|permission prompts)|without restrictions`)
+
+// isMeantToRunFree reports whether a rule opens a whole tool for an agent that is said to have no limits.
+func isMeantToRunFree(p *Pass, r *opencode.Rule) bool {
+	return r.Agent != "" && isCatchAll(r) && speaksOfNoLimits().MatchString(p.nameAndDescription(r.Agent))
 }
 
 // isNamedFamily reports whether a rule picks skills or subagents by their name, or by a part of it.
