@@ -87,6 +87,8 @@ func (w *walk) isGlobal(dir *folder, has signs) bool {
 		return true
 	case w.hints.Exact:
 		return false
+	case dir.Name == "opencode" && has.dotFolder && dir.home() == nil && !w.tree.holdsAny(dir.Entry, contentFolders...):
+		return false // all that it has is laid out as a project's
 	case dir.Name == "opencode":
 		return has.config || w.isGlobalWithoutConfig(dir)
 	case dir.parent != nil:
