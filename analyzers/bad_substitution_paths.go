@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func besideGlobalConfig(n *source.Node) finding.Finding {
 	return finding.Finding{
 		At:      n.Span,
 		Message: fmt.Sprintf("OpenCode looks for %q in each project, not beside this config", n.Written()),
-		Advice:  fmt.Sprintf("write %q", "~/.config/opencode/"+strings.TrimPrefix(n.Written(), "./")),
+		Advice:  fmt.Sprintf("write %q", path.Join("~/.config/opencode", n.Written())),
 		Habit:   "beside",
 	}
 }

@@ -138,7 +138,7 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 	case reading.Has(intent.ParentFolder):
 		return "add a rule for the folder's full path, which may start with ~/", nil
 	case reading.Outside != "" && r.Effect.Restricts():
-		return addForV1(reading) + "; these also match that path inside a project", nil
+		return addForV1(reading) + "; these also match that path inside a project" + addForNeighbours(reading), nil
 	case reading.Outside != "":
 		return addForV1(reading), nil
 	case r.ResourceNode == nil || !r.Plain():
@@ -151,6 +151,17 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 // addForV1 advises rules beside the one with a full path, which V2 still needs.
 func addForV1(reading intent.Reading) string {
 	return fmt.Sprintf("add the same rule for %s, and keep this one for V2", words.Quoted(reading.Meant))
+}
+
+// addForNeighbours is for a path through folders that may hold projects, from which V1 sees only its end.
+func addForNeighbours(reading intent.Reading) string {
+	path := reading.Meant[len(reading.Meant)-1]
+	names := strings.Split(strings.TrimRight(path, "/*"), "/")
+	if len(names) < 3 || strings.IndexAny(path, ".*") == 0 {
+		return ""
+	}
+	end := path[strings.LastIndex(path, "/"+names[len(names)-1])+1:]
+	return fmt.Sprintf("; for projects along that path, add %q too", "*"+end)
 }
 
 // correctPattern widens a rule's pattern to the meant one or, since the pattern
