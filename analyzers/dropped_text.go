@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
@@ -76,7 +77,10 @@ func repair(title string, edits []source.Edit) *finding.Fix {
 func write(f *finding.Finding, n *source.Node, word string) {
 	blameLookalike(f, n, word)
 	f.Advice = fmt.Sprintf("write %q", word)
-	f.Fix = repair(f.Advice, source.SetText(n, word))
+	// Inside an entry that stays dropped, the guard would not see what an allow opens.
+	if word != string(policy.Allow) {
+		f.Fix = repair(f.Advice, source.SetText(n, word))
+	}
 }
 
 // label names a node in a message.

@@ -152,6 +152,9 @@ func meantKey(fact *opencode.UnrecognisedKey) string {
 	if fact.Problem.Meant == "permissions" && (fact.Layer.Generation() == opencode.V1 || hasLegacyForm) {
 		return "permission"
 	}
+	if fact.Problem.Meant == "snapshots" && fact.Layer.Generation() == opencode.V1 {
+		return "snapshot" // V1 reads both, and the other would make the file look like V2's
+	}
 	isListInAgentFile := n.Is(source.Array) && !fact.Layer.IsConfig() && fact.Layer.Generation() == opencode.V2
 	if fact.Problem.Meant == "permission" && isListInAgentFile {
 		return "permissions"

@@ -54,11 +54,23 @@ func (p *proof) holds(before, after *opencode.Setup) error {
 			return err
 		}
 	}
+	if err := p.holdsIfV1Runs(before, after); err != nil {
+		return err
+	}
 	// Where the rules of files simply follow each other, what holds for each file holds for all.
 	if !after.Generation.MergesByKey && p.promise != ownRequests {
 		return nil
 	}
 	return p.holdsForAgents(before, after)
+}
+
+// holdsIfV1Runs is for edits that show a guess of V2 to be wrong, as when they mend a file's only key of V1's.
+func (p *proof) holdsIfV1Runs(before, after *opencode.Setup) error {
+	asV1 := after.Dialects.Choose()
+	if !before.Guessed || before.Generation == opencode.V1 || asV1.Generation != opencode.V1 {
+		return nil
+	}
+	return p.holds(before.Loader().Load(before.SearchPath, asV1), after.Loader().Load(after.SearchPath, asV1))
 }
 
 // holdsForFile checks an edited file by itself, and what it makes this setup run.

@@ -86,6 +86,10 @@ func (s *Shape) unknownKey(key *source.Node) (meant string, unknown bool) {
 	if !hinted {
 		meant = spelling.Closest(key.Text, slices.Sorted(maps.Keys(s.fields)))
 	}
+	// The nearest may be the other dialect's, which has no effect here and does have one there.
+	if field := s.fields[meant]; field != nil && field.unused && s.Has(field.instead) {
+		meant = field.instead
+	}
 	// Where any key is taken, only a near miss or another tool's key is worth a word.
 	return meant, closed || hinted || meant != ""
 }
