@@ -92,11 +92,12 @@ func (d *inventoryDiff) add(pair session.Pair) {
 }
 
 func (d *inventoryDiff) doubtSwitches(pair session.Pair) {
-	for _, entry := range inventory.Unswitched(pair.Before, pair.After) {
-		key := inventoryKey{line: lineOf(entry.At), kind: entry.Kind, name: entry.Name}
+	for _, lost := range inventory.Unswitched(pair.Before, pair.After) {
+		key := inventoryKey{line: lineOf(lost.At), name: lost.Subject}
 		if !d.seen[key] {
 			d.seen[key] = true
-			d.doubts = append(d.doubts, doubtOfEntry(pair, entry, "is no longer switched off, so it may start"))
+			const why = "is no longer switched off, and a file that cannot be seen may start it"
+			d.doubts = append(d.doubts, doubtAbout(pair, lost.Subject, lost.At, why))
 		}
 	}
 }
@@ -136,7 +137,7 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 		d.seen[key] = true
 		if isHidden(pair, change) {
 			const why = "may have changed, and cannot be seen on both sides"
-			d.doubts = append(d.doubts, doubtOfEntry(pair, change.Entry, why))
+			d.doubts = append(d.doubts, doubtAbout(pair, change.Entry.String(), change.At, why))
 			continue
 		}
 		shown := InventoryChange{
@@ -176,13 +177,13 @@ func cannotSee(s, owner *opencode.Setup, at source.Span) bool {
 	return s.Tree().At(path).Kind == workspace.Unknown
 }
 
-func doubtOfEntry(pair session.Pair, entry *inventory.Entry, why string) Doubt {
+func doubtAbout(pair session.Pair, subject string, at source.Span, why string) Doubt {
 	return Doubt{
-		Place:    PlaceOf(pair.After, entry.At),
-		Message:  entry.String() + " " + why,
+		Place:    PlaceOf(pair.After, at),
+		Message:  subject + " " + why,
 		Assumes:  pair.Note(),
-		at:       entry.At,
-		identity: "unseen " + entry.String(),
+		at:       at,
+		identity: "unseen " + subject,
 	}
 }
 

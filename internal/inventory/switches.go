@@ -1,47 +1,110 @@
 package inventory
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"ocvet/internal/opencode"
+	"ocvet/internal/policy"
+	"ocvet/internal/secrets"
+	"ocvet/internal/source"
 )
 
-// Unswitched returns what one setup switches off by name alone, and a later one no longer does.
-// What goes by that name may be in a file that cannot be seen, so Compare has no entry for it.
-func Unswitched(before, after *opencode.Setup) []*Entry {
-	switches := newLister(before).offSwitches()
+// Switch is a setting that does nothing but keep something off. That may be in a file which cannot be seen.
+type Switch struct {
+	// Subject says what is kept off, as in mcp "db".
+	Subject string
+	At      source.Span
+	// isSettled reports whether another setup shows what becomes of the subject, so that comparing finds it.
+	isSettled func(*lister) bool
+}
+
+// Unswitched returns the switches of one setup that a later one has lost, with nothing in their place.
+func Unswitched(before, after *opencode.Setup) []Switch {
+	switches := newLister(before).switches()
 	if len(switches) == 0 {
 		return nil
 	}
 	later := newLister(after)
-	kept := later.offSwitches()
-	return slices.DeleteFunc(switches, func(was *Entry) bool {
-		isKept := func(now *Entry) bool { return now.Kind == was.Kind && now.target == was.target }
-		isIt := func(server opencode.Server) bool { return server.Name == was.target }
-		if was.Kind == Server {
-			later.blockIfDenied(was, opencode.UseServer, was.target)
-		}
-		isListed := was.Kind == Server && slices.ContainsFunc(after.MCPServers(), isIt)
-		return slices.ContainsFunc(kept, isKept) || isListed || was.State == Blocked
+	kept := later.switches()
+	return slices.DeleteFunc(switches, func(was Switch) bool {
+		return was.isSettled(later) || slices.ContainsFunc(kept, func(now Switch) bool { return now.Subject == was.Subject })
 	})
 }
 
-func (l *lister) offSwitches() []*Entry {
-	servers := l.setting("mcp").fields()
-	for _, name := range sortedKeys(servers) {
-		enabled := servers[name].get("enabled").last()
-		if enabled.IsFalse() && servers[name].get("type") == nil {
-			l.add(Server, name, name, enabled.Span)
-		}
+func (l *lister) switches() []Switch {
+	switches := l.pluginSwitches()
+	// Where the global folder is in view, so is all that the others could keep off.
+	if l.Live() || len(l.SearchPath.Globals) > 0 {
+		return switches
 	}
+	return slices.Concat(switches, l.serverSwitches(), l.agentSwitches(), l.settingSwitches())
+}
+
+func subject(kind, name string) string { return fmt.Sprintf("%s %q", kind, secrets.Mask(name)) }
+
+// pluginSwitches go by the id in a plugin's code, which no entry has.
+func (l *lister) pluginSwitches() []Switch {
+	var switches []Switch
+	never := func(*lister) bool { return false }
 	for _, layer := range l.Layers {
 		for _, plugin := range l.ListedPlugins(layer) {
-			name, switchesOff := strings.CutPrefix(plugin.Spec.Text, "-")
-			if switchesOff && !strings.HasPrefix(name, "opencode.") { // its own are no new code
-				l.add(Plugin, name, name, plugin.Spec.Span)
+			id, switchesOff := strings.CutPrefix(plugin.Spec.Text, "-")
+			if switchesOff && !strings.HasPrefix(id, "opencode.") { // its own are no new code
+				switches = append(switches, Switch{Subject: subject("plugin", id), At: plugin.Spec.Span, isSettled: never})
 			}
 		}
 	}
-	return l.entries
+	return switches
+}
+
+func (l *lister) serverSwitches() []Switch {
+	var switches []Switch
+	servers := l.setting("mcp").fields()
+	for _, name := range sortedKeys(servers) {
+		isSettled := func(later *lister) bool {
+			isIt := func(server opencode.Server) bool { return server.Name == name }
+			isBlocked := later.Gated(policy.Request{Action: opencode.UseServer, Resource: name}) != nil
+			return isBlocked || slices.ContainsFunc(later.MCPServers(), isIt)
+		}
+		if enabled := servers[name].get("enabled").last(); enabled.IsFalse() && servers[name].get("type") == nil {
+			switches = append(switches, Switch{Subject: subject("mcp", name), At: enabled.Span, isSettled: isSettled})
+		}
+	}
+	return switches
+}
+
+func (l *lister) agentSwitches() []Switch {
+	var switches []Switch
+	for _, layer := range l.Layers {
+		for _, d := range layer.Declarations {
+			at := l.DisabledAt[d.ID]
+			isSettled := func(later *lister) bool { return later.Agent(d.ID) != nil || later.DisabledAt[d.ID].File != nil }
+			// An entry with more than the switch is the agent itself, set aside.
+			if at.File == layer.Doc.File && len(d.Entry.Entries()) == 1 {
+				switches = append(switches, Switch{Subject: subject("agent", d.ID), At: at, isSettled: isSettled})
+			}
+		}
+	}
+	return switches
+}
+
+// settingSwitches are those of formatters, language servers and sharing.
+func (l *lister) settingSwitches() []Switch {
+	var switches []Switch
+	for _, key := range []string{"formatter", "lsp", "share"} {
+		setting := l.setting(key)
+		isSet := func(later *lister) bool { return later.setting(key) != nil }
+		if all := setting.last(); all.IsFalse() || all.Str() == "disabled" {
+			switches = append(switches, Switch{Subject: source.Quote(key), At: all.Span, isSettled: isSet})
+		}
+		tools := setting.fields()
+		for _, name := range sortedKeys(tools) {
+			if tool := tools[name]; isDisabled(tool) && tool.get("command") == nil {
+				switches = append(switches, Switch{Subject: subject(key, name), At: tool.last().Head(), isSettled: isSet})
+			}
+		}
+	}
+	return switches
 }
