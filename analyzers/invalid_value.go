@@ -62,7 +62,12 @@ func (p *Pass) reportRejectedValues() {
 			f.Advice = `write "type": "local", and one "command" list with the program and its arguments`
 			f.Habit = "pasted server"
 		}
-		if unit.Get("enabled").IsFalse() || unit.Get("disabled").IsTrue() {
+		isOff := unit.Get("enabled").IsFalse() || unit.Get("disabled").IsTrue()
+		switch {
+		case isOff && len(unit.Items) == 1 && slices.Index(unit.Keys(), "mcp") == 0:
+			f.Message += ", so a server of that name in another file still starts"
+			f.Advice = "write the whole server here, with the switch in it"
+		case isOff:
 			f.Level = finding.Note
 		}
 		if fact.Problem.Want.Tag == opencode.ModelID {

@@ -36,7 +36,7 @@ var _ = register(&Analyzer{
 
 var (
 	readOnlyAgents = []string{"plan", "explore"}
-	envFiles       = []string{".env", ".env.local"}
+	envFiles       = []string{".env", ".env.local", "app/.env"}
 )
 
 // Two files that have nothing in common. A rule that matches both is a broad one.
@@ -157,7 +157,8 @@ func unlockedEnv(p *Pass, r *opencode.Rule) []unlocking {
 		if !p.decides(r, p.agentOf(r.Agent), request) || r.Agent != "" && !asksByDefault(p, request) {
 			continue
 		}
-		if isMissedByLaterRule(p, r, request) {
+		// Every folder's allow takes in a .env there, which is no news.
+		if strings.Contains(name, "/") && !coversAnyFile(p, r, "read") || isMissedByLaterRule(p, r, request) {
 			continue
 		}
 		u := unlocking{
