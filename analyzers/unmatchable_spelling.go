@@ -160,8 +160,8 @@ func addForNeighbours(reading intent.Reading) string {
 	if len(names) < 3 || strings.IndexAny(path, ".*") == 0 {
 		return ""
 	}
-	end := path[strings.LastIndex(path, "/"+names[len(names)-1])+1:]
-	return fmt.Sprintf("; for projects along that path, add %q too", "*"+end)
+	end := strings.TrimPrefix(path, strings.Join(names[:len(names)-2], "/"))
+	return fmt.Sprintf("; for projects beside it, add %q too", "*"+end)
 }
 
 // correctPattern widens a rule's pattern to the meant one or, since the pattern
