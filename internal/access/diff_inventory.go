@@ -137,7 +137,7 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 		d.seen[key] = true
 		if isHidden(pair, change) {
 			const why = "may have changed, and cannot be seen on both sides"
-			d.doubts = append(d.doubts, doubtAbout(pair, change.Entry.String(), change.At, why))
+			d.doubts = append(d.doubts, doubtAbout(pair, change.String(), change.At, why))
 			continue
 		}
 		shown := InventoryChange{
