@@ -46,7 +46,7 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		// Whoever lifts the prompt for a whole tool means to be asked nothing.
 		asksForAll := func(other reopening) bool { return isCatchAll(other.restriction) }
 		liftsAll := isCatchAll(opener) && slices.ContainsFunc(all, asksForAll)
-		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || setsOwnLimits(p, opener)
+		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || len(ownLimits(p, opener)) > 0
 	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesWhatIsDenied(opener, restriction):
 		return true
 	case opener.Agent != restriction.Agent && narrowsForItself(p, opener, restriction):
@@ -98,19 +98,18 @@ func namesWhatIsDenied(r, deny *opencode.Rule) bool {
 
 // narrowsForItself reports whether an agent opens a whole tool, and then denies a part of what the restriction did.
 func narrowsForItself(p *Pass, opener, restriction *opencode.Rule) bool {
-	s := p.segmentOf(opener)
-	if opener.Agent == "" || !isCatchAll(opener) || s == nil {
-		return false
-	}
-	return slices.ContainsFunc(s.exceptionsTo(p.prover, opener), func(own *opencode.Rule) bool {
+	return slices.ContainsFunc(ownLimits(p, opener), func(own *opencode.Rule) bool {
 		return own.Effect == policy.Deny && own.Action == p.Generation.Shell && covers(p.prover, restriction, own)
 	})
 }
 
-// setsOwnLimits reports whether an agent opens a whole tool in order to restrict it in its own way.
-func setsOwnLimits(p *Pass, opener *opencode.Rule) bool {
+// ownLimits returns the exceptions of an agent that opens a whole tool in order to restrict it in its own way.
+func ownLimits(p *Pass, opener *opencode.Rule) []*opencode.Rule {
 	s := p.segmentOf(opener)
-	return opener.Agent != "" && isCatchAll(opener) && s != nil && len(s.exceptionsTo(p.prover, opener)) > 0
+	if opener.Agent == "" || !isCatchAll(opener) || s == nil {
+		return nil
+	}
+	return s.exceptionsTo(p.prover, opener)
 }
 
 // isRestrictedAgain reports whether the opener's owner repeats the restriction in other words.

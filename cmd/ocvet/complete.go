@@ -27,15 +27,7 @@ func (a *app) completeSkills(_ *cobra.Command, args []string, _ string) ([]strin
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return a.completeFromSetup(skillIDs)
-}
-
-func skillIDs(s *opencode.Setup) []string {
-	var ids []string
-	for _, skill := range s.Skills.Skills {
-		ids = append(ids, skill.ID)
-	}
-	return ids
+	return a.completeFromSetup(func(s *opencode.Setup) []string { return s.Skills.IDs() })
 }
 
 func (a *app) completeAgents(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

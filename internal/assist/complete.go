@@ -73,9 +73,7 @@ func namesIn(setups []*opencode.Setup, naming opencode.Naming) (ChoiceKind, []st
 			names = append(names, setup.AgentIDs()...)
 		case opencode.NamesSkills:
 			kind = Skill
-			for _, skill := range setup.Skills.Skills {
-				names = append(names, skill.ID)
-			}
+			names = append(names, setup.Skills.IDs()...)
 		}
 	}
 	return kind, names

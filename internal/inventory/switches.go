@@ -49,10 +49,10 @@ func (l *lister) pluginSwitches() []Switch {
 	var switches []Switch
 	never := func(*lister) bool { return false }
 	for _, layer := range l.Layers {
-		for _, plugin := range l.ListedPlugins(layer) {
-			id, switchesOff := strings.CutPrefix(plugin.Spec.Text, "-")
+		for _, item := range layer.PluginSwitches() {
+			id, switchesOff := strings.CutPrefix(item.Text, "-")
 			if switchesOff && !strings.HasPrefix(id, "opencode.") { // its own are no new code
-				switches = append(switches, Switch{Subject: subject("plugin", id), At: plugin.Spec.Span, isSettled: never})
+				switches = append(switches, Switch{Subject: subject("plugin", id), At: item.Span, isSettled: never})
 			}
 		}
 	}

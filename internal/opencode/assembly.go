@@ -40,7 +40,7 @@ func (l *Layer) shapesAccess() bool {
 	hasKeys := len(l.permission) > 0 // even an empty one keeps its place on V1
 	hasRules := len(l.Rules) > 0 || len(l.policies[useGate]) > 0
 	isSet := func(key string) bool { return l.Setting(key) != nil }
-	return hasKeys || hasRules || len(l.Declarations) > 0 || len(l.pluginSwitches()) > 0 ||
+	return hasKeys || hasRules || len(l.Declarations) > 0 || len(l.PluginSwitches()) > 0 ||
 		slices.ContainsFunc(assembledSettings, isSet)
 }
 

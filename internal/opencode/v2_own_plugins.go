@@ -29,8 +29,8 @@ func (p ListedPlugin) IsSwitch(g *Generation) bool {
 	return strings.HasPrefix(text, "-") || g == V2 && switchesOn
 }
 
-// pluginSwitches returns the items of a config's plugin lists that switch plugins.
-func (l *Layer) pluginSwitches() []*source.Node {
+// PluginSwitches returns the items of a config's plugin lists that switch plugins.
+func (l *Layer) PluginSwitches() []*source.Node {
 	var switches []*source.Node
 	for _, item := range l.inEitherDialect("plugin") {
 		if spec, _ := pluginParts(item); spec != nil && (ListedPlugin{Spec: spec}).IsSwitch(l.generation) {
@@ -43,7 +43,7 @@ func (l *Layer) pluginSwitches() []*source.Node {
 // switchedOffBy returns the item that leaves a plugin off, or nil. The last that names it wins.
 func switchedOffBy(layers []*Layer, id string) *source.Node {
 	for _, layer := range slices.Backward(layers) {
-		for _, item := range slices.Backward(layer.pluginSwitches()) {
+		for _, item := range slices.Backward(layer.PluginSwitches()) {
 			pattern, switchesOff := strings.CutPrefix(item.Text, "-")
 			if !namesPlugin(pattern, id) {
 				continue
