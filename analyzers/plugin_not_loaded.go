@@ -155,8 +155,10 @@ func (p *Pass) faultOfForm(text string) ([]int, finding.Finding) {
 		at = formOfV1Alone(text)
 		f.Advice = "export a default object with an id and a setup function"
 		// A plugin's own function is a better place than a helper beside it, or the line that passes it on.
-		if at != nil && exportsPluginFunction().MatchString(text) {
-			at = exportsPluginFunction().FindStringIndex(text)
+		if at != nil {
+			if own := exportsPluginFunction().FindStringIndex(text); own != nil {
+				at = own
+			}
 		}
 	}
 	if !p.isSureOfGeneration() {

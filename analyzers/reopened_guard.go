@@ -57,7 +57,7 @@ func noteHoleInKind(p *Pass, s *segment, deny *opencode.Rule) {
 		if !p.prover.Spend(overlapCost) {
 			return
 		}
-		isFolder := intent.MayGuardKindAcross(p.contextOf(opener, opener.Action), deny.Resource, opener.Resource)
+		isFolder := intent.MayCutIntoKind(p.contextOf(opener, opener.Action), opener.Resource)
 		if hole := holeIn(s, deny, opener); isFolder && opener.Plain() && opener.Effect == policy.Allow && hole.isReal(p) {
 			noteException(p, []reopening{hole})
 			return

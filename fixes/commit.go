@@ -100,7 +100,10 @@ func (w *Writer) Commit(job Job) (Receipt, error) {
 // checkAllReplaceable leaves out the sidecar, without which an edit still works.
 func checkAllReplaceable(changes []Change) error {
 	for _, c := range changes {
-		if err := checkReplaceable(c.Old.Real); err != nil && !c.IsRecord {
+		if c.IsRecord {
+			continue
+		}
+		if err := checkReplaceable(c.Old.Real); err != nil {
 			return failure(c, err)
 		}
 	}

@@ -62,10 +62,8 @@ var kindOfFile = lazy.Regexp(`^(\*\*/)?\*\.\w+$`)
 // NamesKindOfFile reports whether a pattern is for one extension in any folder, as *.sql is.
 func NamesKindOfFile(pattern string) bool { return kindOfFile().MatchString(pattern) }
 
-// MayGuardKindAcross reports whether a restriction of a kind of file may have been meant to hold across an allow.
-func MayGuardKindAcross(c Context, restriction, allow string) bool {
-	return c.isFile() && NamesKindOfFile(restriction) && opensWorkFolder(allow)
-}
+// MayCutIntoKind reports whether a restriction of a kind of file may have been meant to hold across an allow.
+func MayCutIntoKind(c Context, allow string) bool { return c.isFile() && opensWorkFolder(allow) }
 
 // opensWorkFolder reports whether a pattern is for all that is in an ordinary folder of the project.
 func opensWorkFolder(allow string) bool {

@@ -27,10 +27,11 @@ func Unswitched(before, after *opencode.Setup) []Switch {
 		return nil
 	}
 	later := newLister(after)
-	kept := later.switches()
-	return slices.DeleteFunc(switches, func(was Switch) bool {
-		return was.isSettled(later) || slices.ContainsFunc(kept, func(now Switch) bool { return now.Subject == was.Subject })
-	})
+	kept := map[string]bool{}
+	for _, now := range later.switches() {
+		kept[now.Subject] = true
+	}
+	return slices.DeleteFunc(switches, func(was Switch) bool { return kept[was.Subject] || was.isSettled(later) })
 }
 
 func (l *lister) switches() []Switch {

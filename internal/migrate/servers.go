@@ -27,10 +27,11 @@ func (c *converter) convertServers(mcp *outline.Entry) {
 		c.leave(mcp)
 		return
 	}
+	leftOff := c.entriesLeftOff()
 	for _, server := range servers {
 		switch {
 		case server.Node.Get("type") != nil:
-			c.convertServer(server)
+			c.convertServer(server, leftOff[server.Node])
 			if server.Node.Parent == mcp.Node {
 				server.Rename("servers", server.Name)
 			}
@@ -40,7 +41,7 @@ func (c *converter) convertServers(mcp *outline.Entry) {
 	}
 }
 
-func (c *converter) convertServer(server *outline.Entry) {
+func (c *converter) convertServer(server *outline.Entry, isOff bool) {
 	if enabled := server.Get("enabled"); enabled != nil {
 		enabled.Become(outline.Literal("", strconv.FormatBool(!enabled.Node.IsTrue())))
 		enabled.Rename("disabled")
@@ -49,21 +50,25 @@ func (c *converter) convertServer(server *outline.Entry) {
 		"clientId": "client_id", "clientSecret": "client_secret", "callbackPort": "callback_port",
 		"redirectUri": "redirect_uri",
 	})
-	c.inherit(server)
+	c.inherit(server, isOff)
 }
 
-// isOffAt reports whether V1 has a server switched off once it has read an entry for it.
-func (c *converter) isOffAt(entry *source.Node) bool {
-	return slices.ContainsFunc(c.V1.MCPServers(), func(server opencode.Server) bool {
-		return server.Entries[:slices.Index(server.Entries, entry)+1].OffOnV1()
-	})
+// entriesLeftOff returns the entries after reading which V1 has their server switched off.
+func (c *converter) entriesLeftOff() map[*source.Node]bool {
+	leftOff := map[*source.Node]bool{}
+	for _, server := range c.V1.MCPServers() {
+		for i, entry := range server.Entries {
+			leftOff[entry] = server.Entries[:i+1].OffOnV1()
+		}
+	}
+	return leftOff
 }
 
 // inherit deals with what V1 merged in from an earlier entry, which V2 replaces whole.
-func (c *converter) inherit(server *outline.Entry) {
+func (c *converter) inherit(server *outline.Entry, isOff bool) {
 	found := serverRemark(server)
 	hasSwitch := server.Node.Get("enabled") != nil || server.Node.Get("disabled") != nil
-	if !hasSwitch && c.isOffAt(server.Node) {
+	if isOff && !hasSwitch {
 		off := outline.Literal("disabled", "true")
 		off.After = outline.Comment(c.file.doc, "V1 took this from an earlier file")
 		server.Append(off)

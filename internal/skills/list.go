@@ -62,8 +62,10 @@ func List(setup *opencode.Setup, q Query, filter Filter) *Listing {
 	l.addSkills(s, filter)
 	l.NotLoaded = s.notLoaded(filter)
 	for _, pattern := range filter.Patterns {
-		offer := spelling.Offer(pattern, s.Skills.IDs())
-		if offer != "" && !IsPattern(pattern) && s.Skills.ByID(pattern) == nil {
+		if IsPattern(pattern) || s.Skills.ByID(pattern) != nil {
+			continue
+		}
+		if offer := spelling.Offer(pattern, s.Skills.IDs()); offer != "" {
 			s.Warn(fmt.Sprintf("no skill %q loads%s", pattern, offer))
 		}
 	}
