@@ -24,7 +24,8 @@ type digest struct {
 	servers         []string
 	segmentsByAgent map[string][]*segment
 	// dead is nil until deadRules has looked for them.
-	dead      []deadRule
+	dead []deadRule
+	// misplaced is nil until misplacedRules has.
 	misplaced map[*opencode.Rule]bool
 }
 

@@ -96,9 +96,11 @@ func isModelAlias(name string) bool {
 	return slices.Contains(sessionsModel, name) || slices.Contains(modelFamilies, name)
 }
 
+const leaveModelOut = "leave the key out, and the model of the session is used"
+
 func adviceForAlias(name string) string {
 	if slices.Contains(sessionsModel, name) {
-		return "leave the key out, and the model of the session is used"
+		return leaveModelOut
 	}
 	return `write the whole id, as "opencode models" lists it`
 }
@@ -111,7 +113,7 @@ func adviceForModel(n *source.Node, providers []opencode.Provider) string {
 		}
 	}
 	if n.Text == "" {
-		return adviceForAlias(sessionsModel[0])
+		return leaveModelOut
 	}
 	if isModelAlias(n.Text) {
 		return adviceForAlias(n.Text)
