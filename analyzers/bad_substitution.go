@@ -17,9 +17,9 @@ var _ = register(&Analyzer{
 		Summary: "A placeholder or path that leads nowhere, or a variable that OpenCode does not expand.",
 		Doc: "OpenCode fills in only `{env:NAME}` and `{file:PATH}`, and only in a JSON config. It passes `$NAME` " +
 			"and `${NAME}` on as text. V2 reads a missing file as empty, and V1 refuses to start.\n\n" +
-			"The paths of instructions, skills and plugins are checked too. Those of instructions and skills " +
-			"start from the project, even in the global config. An entry of `instructions` is always a path, and " +
-			"never the text itself.\n\n" +
+			"The paths of instructions, skills, plugins and the scripts of MCP servers are checked too. All but those " +
+			"of plugins start from the project, even in the global config. An entry of `instructions` is always a " +
+			"path, and never the text itself.\n\n" +
 			"In the repo view a missing file is only a note, since it may be there once installed. So is a usual " +
 			"project file, such as `CONTRIBUTING.md`, among the global instructions.",
 	},
@@ -58,6 +58,9 @@ func findBadSubstitutions(p *Pass) {
 		for _, plugin := range p.ListedPlugins(layer) {
 			p.checkPluginPath(layer, plugin)
 		}
+	}
+	for _, server := range p.MCPServers() {
+		p.checkServerScript(server)
 	}
 	for _, plugin := range p.TerminalPlugins() {
 		if isMissing(plugin) {
