@@ -72,8 +72,7 @@ type tableRow struct {
 func (t *tableRow) fill() {
 	resource := t.unnamedResource()
 	for _, column := range t.columns {
-		general := t.generalEffect(policy.Request{Action: column.action, Resource: resource})
-		t.cells = append(t.cells, Cell{Effect: general})
+		t.cells = append(t.cells, Cell{Effect: t.columnEffect(column, resource)})
 	}
 	asked := policy.Outside(t.setup.Generation.NeverAsked()...)
 	for i, rule := range t.agent.Rules {
@@ -123,6 +122,19 @@ func (t *tableRow) unnamedResource() string {
 		mostMarks = max(mostMarks, strings.Count(rule.Resource, "?"))
 	}
 	return strings.Repeat(unnamed, mostMarks+1)
+}
+
+// columnEffect is the effect for a resource that no pattern names. An address has a scheme, and either will do.
+func (t *tableRow) columnEffect(column Column, resource string) policy.Effect {
+	if column.action != "webfetch" {
+		return t.generalEffect(policy.Request{Action: column.action, Resource: resource})
+	}
+	secure := t.generalEffect(policy.Request{Action: column.action, Resource: "https://" + resource})
+	plain := t.generalEffect(policy.Request{Action: column.action, Resource: "http://" + resource})
+	if plain.Weaker(secure) {
+		return plain
+	}
+	return secure
 }
 
 // generalEffect is the effect of a request, or Unknown if a placeholder may stand for it.
