@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
@@ -22,10 +23,39 @@ func (c *comparison) doubtInstallInputs() {
 	both := maps.Clone(before)
 	maps.Copy(both, after)
 	for _, path := range slices.Sorted(maps.Keys(both)) {
-		if before[path] == nil || after[path] == nil || before[path].Text != after[path].Text {
+		isChanged := before[path] == nil || after[path] == nil || before[path].Text != after[path].Text
+		if isChanged && (mayBeUsed(c.before, before[path]) || mayBeUsed(c.after, after[path])) {
 			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtInstallInput, At: both[path].Start()})
 		}
 	}
+}
+
+var (
+	templateAction = lazy.Regexp(`(?s)\{\{.*?\}\}`)
+	dataName       = lazy.Regexp(`\.(\w+)|"([^"]+)"`)
+	// allData matches what an action may take all of the data with, as in toJson . or $.
+	allData = lazy.Regexp(`[\s({-][.$][\s)}|]`)
+)
+
+// mayBeUsed is false for a file of data, such as a list of packages, that holds no name which an action asks for.
+func mayBeUsed(s *opencode.Setup, input *source.File) bool {
+	if input == nil || !strings.Contains(pathInTree(s, input), ".chezmoidata") {
+		return input != nil
+	}
+	return slices.ContainsFunc(s.Layers, func(layer *opencode.Layer) bool {
+		file := layer.Doc.File
+		return layer.Entry.Conditional || file.Template && mayAskFor(file.Text, input.Text)
+	})
+}
+
+func mayAskFor(template, data string) bool {
+	actions := strings.Join(templateAction().FindAllString(template, -1), "")
+	if allData().MatchString(actions) || includedName().MatchString(actions) {
+		return true
+	}
+	return slices.ContainsFunc(dataName().FindAllStringSubmatch(actions, -1), func(name []string) bool {
+		return strings.Contains(strings.ToLower(data), strings.ToLower(name[1]+name[2]))
+	})
 }
 
 // doubtRemovals records each new order to chezmoi to delete files that may hold rules.

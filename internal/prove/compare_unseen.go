@@ -70,8 +70,14 @@ type gapKey struct{ path, agentID, text, behind string }
 func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 	key := keyOfPlace(s, gap.Place())
 	key.agentID = gap.AgentID()
-	if _, isPart := gap.(*opencode.Unseen); !isPart {
-		key.text = gap.Place().File.Text
+	file := gap.Place().File
+	part, isPart := gap.(*opencode.Unseen)
+	switch {
+	case !isPart:
+		key.text = file.Text
+	case part.What == opencode.TemplateData:
+		at := slices.IndexFunc(s.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == file })
+		key.text = s.Layers[at].TemplatedText()
 	}
 	return key
 }
