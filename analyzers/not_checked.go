@@ -61,7 +61,7 @@ var unseenParts = map[opencode.UnseenPart]string{
 	opencode.UnseenHolder:        "rules or agents here cannot be seen",
 	opencode.UnseenAgentField:    "a value that cannot be seen decides whether this agent's entry counts",
 	opencode.UnseenRule:          "this rule cannot be seen",
-	opencode.MaybeInstalled:      "an ignore list may keep it from being installed",
+	opencode.MaybeInstalled:      "an ignore list or the prefix create_ may keep it from being installed",
 	opencode.RemoteSkills:        "OpenCode fetches more skills from this address",
 	opencode.UnseenPolicy:        "this policy cannot be seen",
 }

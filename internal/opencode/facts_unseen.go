@@ -36,7 +36,7 @@ const (
 	UnseenRule
 	// UnseenPolicy is a policy with a part that is not known.
 	UnseenPolicy
-	// MaybeInstalled is a file that an ignore list keeps off some machines.
+	// MaybeInstalled is a file that an ignore list or its name keeps off some machines.
 	MaybeInstalled
 	// RemoteSkills is an address that OpenCode fetches skills from.
 	RemoteSkills

@@ -54,9 +54,19 @@ func (c *comparison) wasGlobal(paths pathPair, dir workspace.Entry) bool {
 	if slices.Contains(union(c.before.Settings.Globals, nil), c.after.nameInSettings(dir.Path)) {
 		return true
 	}
+	// chezmoi has one source, wherever .chezmoiroot puts it.
+	wasFromChezmoi := slices.ContainsFunc(paths.before.Globals, workspace.Entry.FromChezmoi)
+	if wasFromChezmoi && dir.FromChezmoi() && !c.after.Tree.InUnnamedSource(dir) && c.hasNoOldSource(paths.before) {
+		return true
+	}
 	// As from .config to dot_config, it may have a new name in the same home folder.
 	inSameHome := slices.ContainsFunc(paths.before.Homes, isAt(packageOf(dir)))
 	return inSameHome && len(paths.after.Homes) > 0 && !dir.PassedOverByChezmoi()
+}
+
+// hasNoOldSource reports whether the old global folder is gone from the new side.
+func (c *comparison) hasNoOldSource(old *workspace.SearchPath) bool {
+	return c.after.searchPathAt(c.after.samePlace(c.before, old.Dir), workspace.Global) == nil
 }
 
 // visitBesideOldGlobal adds a new stow package to the one global folder that there was. Stow would merge them.
@@ -80,7 +90,9 @@ func (c *comparison) visitBesideOldGlobal(paths pathPair) {
 	})
 }
 
-// visitMisplaced leaves out each global folder that stow may now install in another place.
+const inUnnamedSource = "chezmoi installs from the top folder, and so puts %s where OpenCode does not look"
+
+// visitMisplaced leaves out each global folder that stow or chezmoi may now install in another place.
 func (c *comparison) visitMisplaced(paths pathPair) {
 	areGlobal := paths.before.Role == workspace.Global && paths.after.Role == workspace.Global
 	if !areGlobal || len(c.before.Settings.Globals) > 0 {
@@ -98,7 +110,10 @@ func (c *comparison) visitMisplaced(paths pathPair) {
 		rest = *c.after.discovery.DefaultPath()
 	}
 	condition := "the change to .stowrc puts %s where OpenCode does not look"
-	if !c.now.Tree.MarksDiffer(c.was.Tree) {
+	switch {
+	case c.after.Tree.InUnnamedSource(paths.after.Globals[first]):
+		condition = inUnnamedSource
+	case !c.now.Tree.MarksDiffer(c.was.Tree):
 		condition = "stow installs %s under that very name, where OpenCode does not look"
 	}
 	c.visitPaths(pathPair{before: paths.before, after: &rest}, Assumption{
@@ -111,8 +126,9 @@ func (c *comparison) visitMisplaced(paths pathPair) {
 func (c *comparison) mayHaveMoved(before *workspace.SearchPath, dir workspace.Entry) bool {
 	own := c.before.samePlace(c.after, packageOf(dir))
 	at := slices.IndexFunc(before.Globals, func(old workspace.Entry) bool { return packageOf(old) == own })
-	was := c.before.Tree.StowPlacementOf(before.Globals[max(at, 0)].Path)
-	return c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(was)
+	old := before.Globals[max(at, 0)]
+	lostItsRoot := c.after.Tree.InUnnamedSource(dir) && !c.before.Tree.InUnnamedSource(old)
+	return lostItsRoot || c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(c.before.Tree.StowPlacementOf(old.Path))
 }
 
 // packageOf returns the folder that stands for the home folder, for one at .config/opencode.

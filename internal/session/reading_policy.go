@@ -100,12 +100,10 @@ func (c *comparison) visitOpenLayouts() {
 		c.discover(settings.Settings{Dir: c.now.Settings.Dir, Globals: named}).visitNewSide()
 	}
 	for _, global := range c.after.discovery.Globals() {
-		if dir := global.Globals[0].Path; c.after.Tree.StowMisplaces(dir) {
-			folder := c.after.nameInSettings(dir)
-			c.visitPaths(c.pairOf(c.after.discovery.DefaultPath()), Assumption{
-				If:  fmt.Sprintf("stow installs %s, which .stowrc puts where OpenCode does not look", folder),
-				Pin: pinGlobals(folder),
-			})
+		if condition := c.after.whyMisplaced(global.Globals[0]); condition != "" {
+			folder := c.after.nameInSettings(global.Globals[0].Path)
+			assumption := Assumption{If: fmt.Sprintf(condition, folder), Pin: pinGlobals(folder)}
+			c.visitPaths(c.pairOf(c.after.discovery.DefaultPath()), assumption)
 		}
 	}
 	if len(c.after.discovery.Globals()) > 0 && c.after.discovery.MayHoldPackages() {
@@ -122,6 +120,19 @@ func (c *comparison) visitOpenLayouts() {
 	plain := c.discover(settings.Settings{Dir: c.now.Settings.Dir, Exact: true})
 	for _, dir := range starts {
 		plain.visitPaths(plain.pairOf(plain.after.discovery.PathAt(dir)), assumption)
+	}
+}
+
+// whyMisplaced returns the condition, with a place for its name, under which a global folder is
+// installed where OpenCode does not look. It is "" if nothing suggests that.
+func (s *Session) whyMisplaced(global workspace.Entry) string {
+	switch {
+	case s.Tree.StowMisplaces(global.Path):
+		return "stow installs %s, which .stowrc puts where OpenCode does not look"
+	case s.Tree.InUnnamedSource(global):
+		return inUnnamedSource
+	default:
+		return ""
 	}
 }
 

@@ -14,6 +14,8 @@ type installed struct {
 	chezmoi, template bool
 	// external is set for a chezmoi folder whose children keep their names.
 	external bool
+	// onlyIfMissing is set for a file that chezmoi leaves as it finds it, once it is there.
+	onlyIfMissing bool
 }
 
 // form says what a file in a repository becomes.
@@ -189,7 +191,7 @@ func (t *Tree) install(dir, entry Entry, c child, hops int) Entry {
 		return entry
 	}
 	chance := t.chanceOf(dir, entry, c)
-	entry.Conditional = dir.Conditional || chance == maybeInstalled
+	entry.Conditional = dir.Conditional || chance == maybeInstalled || as.onlyIfMissing
 	if as != (installed{name: c.name, chezmoi: as.chezmoi}) || chance != surelyInstalled {
 		t.noteDecoded()
 	}

@@ -32,7 +32,7 @@ type Entry struct {
 	Kind       Kind
 	// Template is set for a chezmoi template.
 	Template bool
-	// Conditional is set if an ignore list keeps it from being installed on some machines.
+	// Conditional is set if an ignore list or its name keeps it from being installed on some machines.
 	Conditional bool
 
 	origin origin
