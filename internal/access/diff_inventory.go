@@ -140,6 +140,10 @@ func (d *inventoryDiff) record(pair session.Pair, before, after []*inventory.Ent
 			d.doubts = append(d.doubts, doubtAbout(pair, change.String(), change.At, why))
 			continue
 		}
+		if change.Difference == inventory.Removed && change.MayStopCalls() {
+			const why = "is gone, and may have stopped calls that the rules allow"
+			d.doubts = append(d.doubts, doubtAbout(pair, change.String(), change.At, why))
+		}
 		shown := InventoryChange{
 			InventoryEntry: inventoryEntryOf(pair.After, change.Entry),
 			Change:         change.Difference,

@@ -23,6 +23,9 @@ func (l *lister) addFile(kind Kind, name string, file workspace.Entry) *Entry {
 	entry.Unseen = file.Kind != workspace.File && file.Kind != workspace.Dir
 	entry.Local = !entry.Unseen
 	entry.code = func() string { return l.digest(file) }
+	if file.Kind == workspace.File {
+		entry.text = func() string { return l.Text(file).Text }
+	}
 	return entry
 }
 

@@ -69,6 +69,8 @@ type Entry struct {
 	leftOut []string
 	// code returns a digest of the local files that it runs. It may be nil.
 	code func() string
+	// text returns the code of an entry that is one local file. It is nil for the others.
+	text func() string
 }
 
 func (e *Entry) String() string { return fmt.Sprintf("%s %q", e.Kind, e.Name) }
