@@ -33,8 +33,12 @@ func firstMiss(p *Pass, r *opencode.Rule, reading intent.Reading) (policy.Reques
 	}
 	for _, meant := range reading.Meant {
 		scope := p.Scope(reading.Action, source.ReplacePlaceholders(cmp.Or(reading.Outside, meant), "x"))
-		effect, missed := judge(p, r, scope.Sample())
-		if !missed || reading.Has(intent.NoArguments) && isBareOnPurpose(p, r, scope.Sample()) {
+		plainest := scope.Sample()
+		if reading.Has(intent.Statement) { // whose sample is no command
+			plainest = scope.Example()
+		}
+		effect, missed := judge(p, r, plainest)
+		if !missed || reading.Has(intent.NoArguments) && isBareOnPurpose(p, r, plainest) {
 			continue
 		}
 		for _, example := range scope.Examples() { // of which the sample is the last

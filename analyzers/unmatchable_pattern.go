@@ -16,7 +16,8 @@ var _ = register(&Analyzer{
 		Summary: "A pattern that misses the requests it was evidently meant for.",
 		Doc: "Patterns have only `*` and `?`, and match the whole text. It is reported only if a request that the " +
 			"pattern was meant for really gets another effect. Mangled text is a note even if none does, and so is " +
-			"a rule against chained commands, which is needless.\n\n" +
+			"a rule against chained commands, which is needless. So is a command that seldom gets an argument, such as " +
+			"`make deploy`.\n\n" +
 			"| Written | Why it misses | Write |\n" +
 			"|---|---|---|\n" +
 			"| `*.{pem,key}`, `[Ss]ecret`, `^rm\\s` | Braces, brackets and regular expressions are plain text | " +
@@ -24,6 +25,8 @@ var _ = register(&Analyzer{
 			"| `${HOME}/x/*` | Only `~`, `$HOME/` and `{env:}` expand | `~/x/*` |\n" +
 			"| `“*”`, `rm –rf *` | Curly quotes, dashes, no-break spaces and invisible characters are plain text | " +
 			"`*`, `rm -rf *` |\n" +
+			"| `default`, `.*`, `git push _` | Only `*` matches all else | `*`, `git push *` |\n" +
+			"| `DROP TABLE*` | A statement is only the argument of a command | `*DROP TABLE*` |\n" +
 			"| `!*.md` | Nothing negates a pattern | The broad rule, then the exception |\n" +
 			"| `*.env` for `grep` | The request is the text that is searched for | A rule for all of `grep` |\n" +
 			"| `.env` | It matches only at the top of the project | `*/.env` as well |\n" +

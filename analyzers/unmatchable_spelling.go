@@ -27,6 +27,9 @@ var slipCauses = [...]string{
 	intent.StraySpace:    "each space must match too",
 	intent.Quoted:        "the inner quotes are plain text",
 	intent.EscapedStar:   "a backslash is read as a slash, and escapes nothing",
+	intent.Underscore:    "an underscore is plain text, though a Markdown formatter may have made it of a *",
+	intent.CatchAllWord:  "only * stands for all else",
+	intent.Statement:     "a statement of SQL is no command, and comes after the name of one",
 	intent.ToolCall:      "OpenCode has no Tool(…) form",
 	intent.Mention:       "OpenCode sees the name without that sign",
 	intent.ProjectPath:   "OpenCode sees a relative path for what is in the project",
@@ -106,12 +109,20 @@ func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect)
 	case reading.Slips == nil:
 		return false
 	case reading.Slips[0] == intent.Globstar:
-		return r.Effect == policy.Allow || intent.IsKeptAtHome(r.Resource)
+		return r.Effect == policy.Allow && !shutsOutUsualFiles(r, effect) || intent.IsKeptAtHome(r.Resource)
+	case reading.Slips[0] == intent.NoArguments:
+		return intent.IsUsuallyBare(r.Resource)
 	case reading.Slips[0] == intent.TopLevelOnly:
 		return effect == policy.Ask || r.Action == "edit" || !intent.IsSecretAnywhere(r.Resource)
 	default:
 		return false
 	}
+}
+
+// shutsOutUsualFiles reports whether an allow leaves denied the top of a folder that it names, or a README.
+func shutsOutUsualFiles(r *opencode.Rule, effect policy.Effect) bool {
+	isOfOneKind := strings.Contains(r.Resource, "/**/*") || r.Resource == "**/*.md" || r.Resource == "**/*"
+	return effect == policy.Deny && isOfOneKind
 }
 
 // hasRelativeTwin reports whether an allow of a full path stands beside one that spells the path as V1 sees it.
@@ -133,6 +144,10 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 		return "write the path out, since OpenCode fills in no placeholder in Markdown", nil
 	case reading.Action != r.Action:
 		return advice + fmt.Sprintf(" under the action %q", reading.Action), nil
+	case reading.Has(intent.CatchAllWord), reading.Has(intent.Regex) && reading.Meant[0] == "*":
+		return advice + ", and put it first, since the last match wins", nil
+	case reading.Has(intent.NoArguments) && r.Effect == policy.Allow && !strings.Contains(r.Resource, " "):
+		return advice + " to allow every use of it, or name the uses that you need", nil
 	case reading.Has(intent.FileInFolder):
 		return "remove it, or else " + advice + " to open the whole folder", nil
 	case reading.Has(intent.ParentFolder):

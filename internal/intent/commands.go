@@ -36,11 +36,20 @@ func lowerProgram(c Context, pattern string) []string {
 		return nil
 	}
 	meant := strings.ToLower(pattern[:1]) + pattern[1:]
-	program := ProgramOf(meant)
-	if catalogue.Lookup(program) == nil && !IsUselessAlone(program) {
+	if !isProgram(ProgramOf(meant)) || policy.StartsAsSQL(pattern) {
 		return nil
 	}
 	return []string{meant}
+}
+
+func isProgram(name string) bool { return catalogue.Lookup(name) != nil || IsUselessAlone(name) }
+
+// addClient corrects a statement of SQL, which a line has only as the argument of some program.
+func addClient(c Context, pattern string) []string {
+	if !c.isShell() || !c.Effect.Restricts() || !policy.StartsAsSQL(pattern) {
+		return nil
+	}
+	return []string{"*" + strings.TrimSuffix(pattern, "*") + "*"}
 }
 
 func trimPrompt(c Context, pattern string) []string {
@@ -112,7 +121,7 @@ var (
 		"grep", "rg", "sed", "awk", "cat", "echo", "which", "mkdir", "touch", "cp", "mv", "rm", "curl", "wget", "git",
 		"gh", "npm", "npx", "pnpm", "cargo", "go", "docker", "kubectl", "terraform", "git add", "git grep", "git blame",
 		"git commit -m", "git checkout", "git switch", "git clone", "npm run", "pnpm run", "bun run", "uv run",
-		"go run", "docker compose", "gh api",
+		"go run", "docker compose", "gh api", "head", "tail", "wc", "jq", "pip", "pip install", "git cherry-pick",
 	}
 	// interactive open a prompt or an editor when they are bare.
 	interactive = []string{"python", "python3", "node", "irb", "psql", "mysql", "sqlite3", "git commit"}
@@ -120,6 +129,10 @@ var (
 	endWithVerb = []string{"service", "rc-service"}
 	// scriptNames are what projects call their tasks.
 	scriptNames = []string{"dev", "start", "serve", "watch", "preview"}
+	// usuallyBare do all of their job without an argument, and are typed so.
+	usuallyBare = []string{
+		"poweroff", "reboot", "halt", "crontab -r", "crontab -e", "gh auth token", "git stash clear", "history -c",
+	}
 	// printers show the environment or the history when they are bare.
 	printers = []string{"env", "printenv", "set", "export", "declare", "history"}
 )
@@ -133,9 +146,17 @@ func IsUselessAlone(command string) bool { return slices.Contains(uselessAlone, 
 // WaitsForAPerson reports whether a command opens a prompt or an editor if it has no argument.
 func WaitsForAPerson(command string) bool { return slices.Contains(interactive, command) }
 
+// IsUsuallyBare reports whether a command, or one task of a project, seldom gets a further argument.
+func IsUsuallyBare(command string) bool {
+	words := strings.Fields(command)
+	isMakeTarget := len(words) == 2 && slices.Contains([]string{"make", "just", "task", "rake"}, words[0])
+	isScript := len(words) == 3 && slices.Contains(taskRunners, words[0]) && words[1] == "run"
+	return isMakeTarget || isScript || slices.Contains(usuallyBare, command)
+}
+
 func addArguments(c Context, pattern string) []string {
 	// An allow of one exact command is a common and careful choice.
-	isExactAllow := c.Effect == policy.Allow && !IsUselessAlone(pattern)
+	isExactAllow := c.Effect == policy.Allow && !IsUselessAlone(pattern) && !WaitsForAPerson(pattern)
 	switch {
 	case !c.isShell() || isExactAllow || strings.HasSuffix(pattern, "*"):
 		return nil
@@ -181,5 +202,6 @@ func isWholeCommand(pattern string) bool {
 	isLastWord := pattern == "* "+last && slices.Contains(scriptNames, last)
 	// The flag is all that is left to say in find / -delete.
 	endsAfterRoot := strings.HasPrefix(last, "-") && (slices.Contains(words, "/") || slices.Contains(words, "~"))
-	return worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || strings.Contains(last, "*")
+	endsInNumber := strings.Trim(last, "0123456789") == "" && program == "kill"
+	return endsInNumber || worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || strings.Contains(last, "*")
 }

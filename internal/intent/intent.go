@@ -52,6 +52,8 @@ const (
 	StraySpace                // "git status "
 	Quoted                    // "'git push *'"
 	EscapedStar               // git push \*
+	Underscore                // git push _
+	CatchAllWord              // default
 	ToolCall                  // Bash(git push *)
 	Mention                   // @reviewer
 	Capital                   // Git push *
@@ -77,6 +79,7 @@ const (
 	Globstar                  // **/.env
 	TopLevelOnly              // .env
 	NoScheme                  // example.com/*
+	Statement                 // DROP TABLE*
 	NoArguments               // terraform
 	LeadingFlag               // --force *
 	FlagFirst                 // git push * --force*
@@ -99,6 +102,8 @@ var corrections = []correction{
 	{slip: StraySpace, correct: trimSpaces},
 	{slip: Quoted, correct: unquote},
 	{slip: EscapedStar, correct: unescapeStar},
+	{slip: Underscore, correct: replaceUnderscores},
+	{slip: CatchAllWord, correct: replaceCatchAllWord},
 	{slip: ToolCall, correct: unwrapToolCall},
 	{slip: Mention, correct: trimMention},
 	{slip: Capital, correct: lowerProgram},
@@ -124,6 +129,7 @@ var corrections = []correction{
 	{slip: Globstar, correct: addTopLevel},
 	{slip: TopLevelOnly, correct: addOtherFolders},
 	{slip: NoScheme, correct: addScheme},
+	{slip: Statement, correct: addClient},
 	{slip: NoArguments, correct: addArguments},
 	{slip: LeadingFlag, correct: addCommand},
 	{slip: FlagFirst, correct: addFlagFirst},

@@ -177,3 +177,14 @@ func unescapeStar(_ Context, pattern string) []string {
 	}
 	return ifChanged(pattern, meant)
 }
+
+// starAsUnderscore matches an underscore that is the last word, or all of a name but for its extension.
+var starAsUnderscore = lazy.Regexp(`(^|[ /])_($|\.\w+$)`)
+
+// replaceUnderscores undoes a Markdown formatter that took two stars for emphasis.
+func replaceUnderscores(c Context, pattern string) []string {
+	if !c.InMarkdown || !strings.Contains(pattern, "_") {
+		return nil
+	}
+	return ifChanged(pattern, starAsUnderscore().ReplaceAllString(pattern, "$1*$2"))
+}

@@ -7,6 +7,7 @@ import (
 
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
+	"ocvet/internal/workspace"
 )
 
 // This file reads the syntax of other tools: calls, regular expressions and globs.
@@ -32,6 +33,15 @@ func unwrapToolCall(_ Context, pattern string) []string {
 	return nil
 }
 
+// replaceCatchAllWord leaves skills and agents alone, which may have such a name.
+func replaceCatchAllWord(c Context, pattern string) []string {
+	isWord := slices.Contains([]string{"default", "all", "any", "else", "other", "others", "otherwise"}, pattern)
+	if !isWord || !c.isShell() && !c.isPath() && c.Action != "webfetch" || c.find(pattern) != workspace.Missing {
+		return nil
+	}
+	return []string{"*"}
+}
+
 // trimMention corrects the way that a person calls an agent or a skill in a prompt.
 func trimMention(c Context, pattern string) []string {
 	switch c.Action {
@@ -46,6 +56,12 @@ func trimMention(c Context, pattern string) []string {
 
 var commandAfterComma = lazy.Regexp(`\*,( |[a-z][\w-]*[ *])`)
 
+// listsCommands reports whether a comma stands after a wildcard, or before the name of a program.
+func listsCommands(pattern string) bool {
+	_, second, _ := strings.Cut(pattern, ", ")
+	return commandAfterComma().MatchString(pattern) || isProgram(ProgramOf(second))
+}
+
 // splitList takes apart several patterns that were written as one.
 func splitList(c Context, pattern string) []string {
 	var parts []string
@@ -57,7 +73,7 @@ func splitList(c Context, pattern string) []string {
 		if slices.ContainsFunc(parts, func(part string) bool { return !strings.ContainsAny(part, "*.~") }) {
 			return nil
 		}
-	case c.isShell() && commandAfterComma().MatchString(pattern), c.Action == opencode.SkillAction:
+	case c.isShell() && listsCommands(pattern), c.Action == opencode.SkillAction:
 		for part := range strings.SplitSeq(pattern, ",") {
 			parts = append(parts, strings.TrimSpace(part))
 		}
@@ -75,6 +91,8 @@ var (
 		`\([\w -]+\|[\w |-]+\)`, // a choice
 		`^\.\*\\\.`,             // any name, then an escaped dot
 		`^(git|npm|docker|kubectl) \w+ ?\.\*$`,
+		`^(sudo|git|gh|npm|npx|docker|kubectl|terraform|curl|wget|ssh) ?\.\*$`,
+		`^/\^.+/i?$`, // between slashes, as in JavaScript
 	}, "|"))
 	// dotOperand matches a command that is often given ".", the working folder.
 	dotOperand  = lazy.Regexp(`^(git (add|checkout|restore|reset|rm|clean)|docker build) \.\*$`)
@@ -93,9 +111,16 @@ func IsRegex(pattern string) bool {
 }
 
 // translateRegex turns each choice into braces, which a later correction expands.
-func translateRegex(_ Context, pattern string) []string {
+func translateRegex(c Context, pattern string) []string {
+	// Among paths it is for the names that start with a dot.
+	if pattern == ".*" && !c.isFile() && c.Action != "grep" && c.Action != "glob" {
+		return []string{"*"}
+	}
 	if !IsRegex(pattern) {
 		return nil
+	}
+	if strings.HasPrefix(pattern, "/^") {
+		pattern = pattern[1:max(1, strings.LastIndex(pattern, "/"))]
 	}
 	plain := strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$")
 	plain = regexChoice().ReplaceAllStringFunc(plain, func(choice string) string {

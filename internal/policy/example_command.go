@@ -1,11 +1,23 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+
+	"ocvet/internal/words"
 )
 
 const shellOperators = "|&;<>"
+
+// sqlClient is the start of a line that runs a statement.
+const sqlClient = "psql -c '"
+
+// StartsAsSQL reports whether a text starts as a statement that destroys data does, and as no command.
+func StartsAsSQL(text string) bool {
+	return words.HasAnyPrefix(text, "DROP ", "TRUNCATE", "DELETE FROM", "ALTER TABLE",
+		"drop table", "drop database", "drop schema", "truncate table", "delete from")
+}
 
 // ExampleCommand returns the most natural line that a shell pattern may match.
 func ExampleCommand(pattern string) string {
@@ -16,6 +28,8 @@ func chooseInCommand(before, after string) []string {
 	switch {
 	case before == "":
 		return chooseCommandStart(after)
+	case strings.HasPrefix(before, sqlClient) && after == "":
+		return []string{space(before) + "users'"}
 	case endsWithAny(strings.TrimSpace(before), "|&;") && after == "":
 		return []string{space(before) + "ls"}
 	case endsWithAny(strings.TrimSpace(before), "<>") && after == "":
@@ -101,6 +115,8 @@ func chooseCommandStart(after string) []string {
 	switch {
 	case after == "":
 		return []string{"rm notes.txt", "curl https://example.com", "make", "python3 setup.py"}
+	case StartsAsSQL(after):
+		return []string{sqlClient}
 	case startsWithAny(rest, "|"):
 		return []string{"curl https://example.com" + gap}
 	case startsWithAny(rest, shellOperators):
@@ -119,13 +135,8 @@ func chooseCommandStart(after string) []string {
 // operandsAfter returns what typically follows the start of a command. With
 // nothing known, the first choice is the fallback.
 func operandsAfter(start, fallback string) []string {
-	var words []string
-	for word := range strings.FieldsSeq(start) {
-		if !strings.HasPrefix(word, "-") {
-			words = append(words, word)
-		}
-	}
-	command := strings.Join(words, " ")
+	isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
+	command := strings.Join(slices.DeleteFunc(strings.Fields(start), isFlag), " ")
 	switch command {
 	case "git":
 		if strings.HasSuffix(start, " -C ") {
@@ -219,8 +230,40 @@ func operandsAfter(start, fallback string) []string {
 		return []string{"user/keys"}
 	case "echo", "printf", "grep", "rg":
 		return []string{"hello"}
+	case "jq":
+		return []string{". package.json"}
 	default:
-		return []string{fallback, "example"}
+		return withFallback(fallback, argumentOfLonger(command))
+	}
+}
+
+// argumentOfLonger returns a word that may follow a command which already says much of what it does.
+func argumentOfLonger(command string) string {
+	switch {
+	case words.HasAnyPrefix(command, "git push "):
+		return "--no-verify"
+	case words.HasAnyPrefix(command, "git diff", "git log"):
+		return "HEAD~1"
+	case words.HasAnyPrefix(command, "kubectl ", "helm "):
+		return "-n prod"
+	case words.HasAnyPrefix(command, "terraform ", "tofu "):
+		return "-auto-approve"
+	case words.HasAnyPrefix(command, "npm publish", "pnpm publish", "yarn publish"):
+		return "--tag next"
+	case words.HasAnyPrefix(command, "npm install", "npm i ", "pnpm add", "yarn add", "bun add"):
+		return "lodash"
+	case words.HasAnyPrefix(command, "npm run ", "pnpm run ", "yarn run ", "bun run "):
+		return "--silent"
+	case words.HasAnyPrefix(command, "pip install", "pip3 install", "uv add"):
+		return "requests"
+	case words.HasAnyPrefix(command, "make "):
+		return "-j4"
+	case words.HasAnyPrefix(command, "gh pr ", "gh issue "):
+		return "42"
+	case words.HasAnyPrefix(command, "gh auth "):
+		return "-h github.com"
+	default:
+		return "example"
 	}
 }
 
