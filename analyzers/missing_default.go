@@ -15,8 +15,8 @@ var _ = register(&Analyzer{
 		Summary: "A list of allows that restricts nothing, because all else is allowed too.",
 		Doc: "OpenCode allows what no rule matches. So a list of allowed commands or addresses limits nothing " +
 			"unless a rule for `*` comes first and asks or denies. The same goes for the files that may be " +
-			"edited.\n\n" +
-			"It is a note for an agent's skills and subagents, and for a short list that also has restrictions.",
+			"edited, and for an agent whose `tools` only switch on those for reading.\n\n" +
+			"It is a note for skills and subagents, for a single address, and for a short list that also has restrictions.",
 	},
 	Bad:      rules("allow shell git status *", "allow shell git diff *"),
 	Good:     rules("ask shell *", "allow shell git status *", "allow shell git diff *"),
@@ -54,6 +54,9 @@ func findMissingDefaults(p *Pass) {
 			reportMissingDefault(p, agent, idle, level)
 		}
 	}
+	for _, agent := range p.Agents {
+		p.checkToolList(agent)
+	}
 }
 
 // mayLackDefault reports whether a list has an allow, and no mangled catch-all, which has its own finding.
@@ -78,7 +81,7 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 		if len(idle) >= longList || len(idle) > 1 && onlyAllows {
 			return finding.Warning
 		}
-		if len(idle) > 1 {
+		if len(idle) > 1 || onlyAllows && first.Action == "webfetch" && !isCatchAll(first) {
 			return finding.Note
 		}
 	case "edit":
@@ -87,7 +90,7 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 			return finding.Warning
 		}
 	default:
-		if first.Agent != "" && onlyAllows && !overridesDeny(p, first) { // else they may be its exceptions
+		if (first.Agent != "" || len(idle) > 1) && onlyAllows && !overridesDeny(p, first) { // else they may be its exceptions
 			return finding.Note
 		}
 	}
