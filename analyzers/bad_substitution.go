@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
@@ -45,6 +46,7 @@ func findBadSubstitutions(p *Pass) {
 				p.checkPromptPath(d)
 			} else {
 				p.checkModelPlaceholder(d)
+				p.checkBodyPlaceholder(layer)
 			}
 		}
 	}
@@ -112,6 +114,27 @@ func (p *Pass) checkModelPlaceholder(d *opencode.Declaration) {
 			Advice:  "set the agent's model in opencode.json",
 		})
 	}
+}
+
+// fileOnItsOwnLine leaves out a placeholder in a sentence or in code, which may be about the syntax.
+var fileOnItsOwnLine = lazy.Regexp(`(?m)^\{file:[^}\n]+\}`)
+
+// checkBodyPlaceholder finds a {file:} in the prompt of a Markdown agent.
+func (p *Pass) checkBodyPlaceholder(layer *opencode.Layer) {
+	file := p.Text(layer.Entry)
+	if !strings.Contains(file.Text, "\n{file:") {
+		return
+	}
+	at := fileOnItsOwnLine().FindStringIndex(file.Text)
+	if at == nil || strings.Count(file.Text[:at[0]], "```")%2 == 1 {
+		return
+	}
+	p.Report(finding.Finding{
+		At:      source.Span{File: file, Start: at[0], End: at[1]},
+		Message: "OpenCode fills in placeholders only in a JSON config, so the model gets this line and not the file",
+		Advice:  "write the text here, or give the agent its prompt in opencode.json",
+		Habit:   "placeholder in a prompt",
+	})
 }
 
 // checkPromptPath finds a path that is meant as a placeholder.

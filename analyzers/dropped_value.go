@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/schema"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // This file words a value that does not fit its place, for the rules about what such a value takes along.
@@ -44,6 +45,12 @@ func whyUnfit(p schema.Problem) finding.Finding {
 }
 
 func missingKey(p schema.Problem) finding.Finding {
+	if name := p.Node.Name(); (name == "mcpServers" || name == "mcp_servers") && p.Node.Parent.Name() == "mcp" {
+		return finding.Finding{
+			Message: fmt.Sprintf("it takes %q for the name of a server", name),
+			Advice:  `move the servers one level up, each with a "type" and one "command" list or a "url"`,
+		}
+	}
 	if p.Meant == "" {
 		return finding.Finding{Message: fmt.Sprintf("%s has no %q", label(p.Node), p.Want), Advice: "add it"}
 	}
@@ -94,7 +101,8 @@ func adviceForValue(p schema.Problem) string {
 	case n.Get("allow").Is(source.Array) || n.Get("deny").Is(source.Array):
 		return "that is Claude Code's form; write a rule for each entry, such as " +
 			`{"action": "shell", "resource": "rm *", "effect": "deny"}`
-	case n.YAML && strings.Contains(n.Str(), ":") && strings.HasPrefix(key, "permission"):
+	case n.YAML && strings.Contains(n.Str(), ":") && strings.HasPrefix(key, "permission"),
+		n.YAML && key == "tools" && words.HasAnyPart(n.Str(), ":true", ":false"):
 		return "put a space after each colon"
 	case key == "tools" && !n.Is(source.Object):
 		return `that is Claude Code's form; write rules under "permission", such as {"edit": "deny"}`
@@ -108,9 +116,16 @@ func adviceForValue(p schema.Problem) string {
 		return `write "tool.use"`
 	case key == "resource" && n.Is(source.Array):
 		return "write one rule for each pattern"
+	case n.YAML && n.Is(source.Null) && isFollowedByTab(n):
+		return "indent the next lines with spaces, since a tab is no indent in YAML"
 	case n.YAML && n.Is(source.Null):
 		return "write a value: in quotes if it starts with #, indented with spaces if it is on the next lines"
 	default:
 		return "write " + p.Want.Name
 	}
+}
+
+func isFollowedByTab(n *source.Node) bool {
+	rest := n.File.Text[n.File.LineAt(n.Head().Start).End:]
+	return strings.HasPrefix(strings.TrimLeft(rest, "\r\n"), "\t")
 }

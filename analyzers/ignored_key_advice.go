@@ -59,7 +59,7 @@ func adviceForHarmlessKey(tag schema.Tag) string {
 	case opencode.OnlyInV2:
 		return "remove it, since only V2 has this setting"
 	case opencode.TerminalSetting:
-		return "move it to the terminal interface's own config file"
+		return "move it to the terminal interface's own config: tui.json on V1, cli.json on V2"
 	case opencode.Experimental:
 		return "move it under experimental"
 	default:
@@ -72,8 +72,10 @@ func adviceForUnknownKey(key string) string {
 	switch key {
 	case "hooks":
 		return "write a plugin instead"
-	case "mcpServers", "mcp-servers":
+	case "mcpServers", "mcp-servers", "mcp":
 		return `declare the server under "mcp" in the config, and write rules for its tools`
+	case "skills":
+		return "write rules for the action skill, or name the skills in the prompt"
 	case "ignorePatterns":
 		return "write rules that deny read for these paths"
 	case "temperature":
@@ -108,8 +110,13 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		if leavesItOn := n.IsTrue() == (n.Name() == "enabled"); leavesItOn {
 			f.Level = finding.Note
 		}
+	case isSaidAlready(n, meant):
+		f.Level = finding.Note
+		f.Advice = fmt.Sprintf("remove it, since %q is there", meant)
 	case n.Parent.Get(meant) != nil:
 		f.Advice = fmt.Sprintf("move its value into %q", meant)
+	case strings.HasPrefix(meant, "limit."):
+		f.Advice = `write "limit": {"context": TOKENS, "output": TOKENS}`
 	case fact.Problem.Want.Name != "":
 		f.Advice = fmt.Sprintf("write %q, and as its value %s", meant, fact.Problem.Want.Name)
 	case isSlipFor(spelling.Word(n.Key.Source()), meant) && couldBeRight(n, meant):
@@ -122,6 +129,12 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		f.Advice += `; its rules then take the place of what "tools" switches off`
 	}
 	return f
+}
+
+// isSaidAlready reports whether the right key stands beside the wrong one, with the same value or as a model's limit.
+func isSaidAlready(n *source.Node, meant string) bool {
+	right := n.Parent.Get(strings.Split(meant, ".")...)
+	return right != nil && (right.Equal(n) || strings.HasPrefix(meant, "limit.") || n.Name() == "type")
 }
 
 // isBookkeeping reports whether a key that stands for no other is likely there for people, or for other tools.
@@ -148,6 +161,13 @@ func couldBeRight(value *source.Node, key string) bool {
 // meantKey tells the two keys for rules apart by the generation and by the value's form.
 func meantKey(fact *opencode.UnrecognisedKey) string {
 	n := fact.Problem.Node
+	isMode := slices.Contains([]string{"subagent", "primary", "all"}, n.Str())
+	switch {
+	case fact.InAgent && isMode && fact.Problem.Meant == "model":
+		return "mode"
+	case n.Name() == "type" && !isMode && fact.Problem.Meant == "mode":
+		return ""
+	}
 	hasLegacyForm := n.Is(source.Object) && n.IsTopLevel() && fact.Layer.IsConfig()
 	if fact.Problem.Meant == "permissions" && (fact.Layer.Generation() == opencode.V1 || hasLegacyForm) {
 		return "permission"

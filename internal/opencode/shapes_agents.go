@@ -79,12 +79,13 @@ func agentHints(prompt, rules string, hints Hints) Hints {
 	for key, others := range map[string][]string{
 		prompt:  {"systemPrompt", "system_prompt", "instructions"},
 		"steps": {"maxTurns", "max_turns"},
+		"mode":  {"type"},
 		rules: {
 			"allowedTools", "allowed-tools", "allowed_tools", "disallowedTools", "disallowed-tools", "disallowed_tools",
 			"excludeTools", "exclude_tools", "deniedTools", "denied-tools", "denied_tools", "disabledTools",
 			"blockedTools", "permissionMode", "readonly", "read_only", "sandbox_mode",
 		},
-		"": {"hooks", "mcpServers", "mcp-servers"},
+		"": {"hooks", "mcpServers", "mcp-servers", "skills", "mcp"},
 	} {
 		for _, other := range others {
 			hints[other] = key

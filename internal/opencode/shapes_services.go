@@ -73,6 +73,9 @@ func legacyModel() *Shape {
 		"status":      Words("alpha", "beta", "deprecated", "active"),
 		"provider":    Object(Fields{"npm": Text, "api": Text}),
 		"variants":    Map(Object(Fields{"disabled": Bool}).Rest(Any)),
+	}).Hinting(Hints{
+		"contextWindow": "limit.context", "context_window": "limit.context", "contextLength": "limit.context",
+		"context_length": "limit.context", "maxTokens": "limit.output", "max_tokens": "limit.output",
 	})
 }
 
