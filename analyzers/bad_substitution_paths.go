@@ -115,6 +115,14 @@ func isUsualProjectFile(path string) bool {
 }
 
 func (p *Pass) checkSkillPath(layer *opencode.Layer, n *source.Node) {
+	if folder, _, isPattern := strings.Cut(n.Str(), "*"); isPattern && isPlain(n) && !opencode.IsURL(n.Text) {
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Message: "OpenCode takes this for the name of one folder, and expands no wildcard in it",
+			Advice:  fmt.Sprintf("write %q, all of which is searched", path.Dir(folder+"x")),
+		})
+		return
+	}
 	if !p.canFollow(n) || p.Find(n.Text).Kind != workspace.Missing {
 		return
 	}

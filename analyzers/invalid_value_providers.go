@@ -58,14 +58,19 @@ var providerNicknames = map[string]string{
 // checkProviderName speaks only of a name that is close to a known one, as the catalogue grows daily.
 func (p *Pass) checkProviderName(n *source.Node, id, outcome string) {
 	known := slices.Clone(opencode.CatalogueProviders())
+	var named string
 	for _, provider := range p.Providers() {
 		known = append(known, provider.ID)
+		if strings.EqualFold(provider.Setting("name").Str(), id) {
+			named = provider.ID
+		}
 	}
 	if !isPlain(n) || slices.Contains(known, id) || p.Generation.KnowsModelsOf(id) {
 		return
 	}
-	meant := cmp.Or(providerNicknames[id], spelling.Closest(id, known))
+	meant := cmp.Or(named, providerNicknames[id], spelling.Closest(id, known))
 	if meant == "" {
+		p.checkLocalProvider(n, id)
 		return
 	}
 	f := p.unlessPluginsCould(finding.Finding{
@@ -79,6 +84,24 @@ func (p *Pass) checkProviderName(n *source.Node, id, outcome string) {
 	// Nobody switches off a provider of their own that differs from a known one only in case.
 	switchesOff := strings.EqualFold(id, meant) && (n.Parent.Name() == "disabled_providers" || n.Name() == "resource")
 	if couldBeOwn && !switchesOff && !p.Live() && len(p.SearchPath.Globals) == 0 {
+		f.Level = finding.Note
+	}
+	p.Report(f)
+}
+
+// checkLocalProvider finds a model of a local server that V2 would find by itself, and that V1 must be told of.
+func (p *Pass) checkLocalProvider(model *source.Node, id string) {
+	seesGlobal := p.Live() || len(p.SearchPath.Globals) > 0
+	if !seesGlobal || model.Text == id || !p.Generation.Other().KnowsModelsOf(id) || len(p.Gaps()) > 0 {
+		return
+	}
+	f := p.unlessPluginsCould(finding.Finding{
+		At:      model.Span,
+		Message: fmt.Sprintf("OpenCode %s knows no provider %q, so this model cannot be used", p.Generation, id),
+		Advice:  `declare it under "provider", with its package, its address and this model`,
+		Habit:   "undeclared provider",
+	})
+	if p.Guessed {
 		f.Level = finding.Note
 	}
 	p.Report(f)

@@ -23,7 +23,8 @@ var _ = register(&Analyzer{
 			"generation loads the other's form, and it says so only in its log. V2 also skips a listed plugin " +
 			"whose path is a file, and all of a `tools` folder. Both load only `.js` and `.ts` files from a " +
 			"`plugins` folder, and take a listed file for a package unless its path starts with `.` or `/`. " +
-			"V1 does not look into that folder's subfolders.\n\n" +
+			"V1 does not look into that folder's subfolders, and drops a module of functions if it is in CommonJS " +
+			"or also exports a constant.\n\n" +
 			"The other generation's form is only a note if nothing but the files says which one runs, and they " +
 			"have none of V2's keys.",
 	},
@@ -88,6 +89,9 @@ func (p *Pass) checkPathAsPackage(spec *source.Node) {
 	switch {
 	case !isPlain(spec) || !hasModuleExtension(text): // a folder after ~/ is installed as a package
 		return
+	case strings.HasPrefix(text, "file://.") && p.Generation == opencode.V1:
+		f.Message = "a file:// address cannot be relative, so this plugin does not load"
+		f.Advice = "leave out the file://"
 	case strings.HasPrefix(text, "~/"):
 		f.Advice = "write {env:HOME} in place of ~"
 	case words.HasAnyPrefix(text, "plugin/", "plugins/", "src/", "dist/"):
@@ -126,6 +130,9 @@ func (p *Pass) checkPluginForm(e workspace.Entry) {
 	}
 	file := p.Text(e)
 	at, f := p.faultOfForm(file.Text)
+	if at == nil && p.Generation == opencode.V1 {
+		at, f = faultOfExports(file.Text)
+	}
 	if at == nil || p.servesAnotherPlugin(e) {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
 )
 
@@ -125,3 +126,37 @@ func (e *defaultExport) hasServer() bool { return memberOfV1().MatchString(e.mem
 func (e *defaultExport) hasSetup() bool  { return memberOfV2().MatchString(e.members) }
 func (e *defaultExport) hasID() bool     { return memberID().MatchString(e.members) }
 func (e *defaultExport) hasHook() bool   { return memberHook().MatchString(e.members) }
+
+var (
+	exportsConstant = lazy.Regexp(`(?m)^export const [\w$]+ *` + typeAnnotation + `=\s*` +
+		"(?:[\"'`\\d[{]|/[^/*]|new (?:Set|Map|RegExp)\\b|true\\b|false\\b)")
+	exportsAsCommonJS = lazy.Regexp(`(?m)^(?:module\.)?exports(?:\.[\w$]+)? *=`)
+)
+
+// faultOfExports returns where a V1 plugin exports something that is no function, or nil. V1 then loads none of it,
+// unless the default export is an object with a server.
+func faultOfExports(text string) ([]int, finding.Finding) {
+	if formOfV1Alone(text) == nil || strings.Contains(text, "server") && defaultExportOf(text) != nil {
+		return nil, finding.Finding{}
+	}
+	if at := exportsAsCommonJS().FindStringIndex(text); at != nil && !strings.Contains(text, "\nexport ") {
+		return at, finding.Finding{
+			Message: "OpenCode V1 does not load a plugin function that is exported in CommonJS",
+			Advice:  `write "export const" before the function`,
+			Habit:   "CommonJS",
+		}
+	}
+	at := exportsConstant().FindStringIndex(withoutTexts(text))
+	return at, finding.Finding{
+		Message: "OpenCode V1 loads none of this plugin, since this export is no function",
+		Advice:  `remove "export" here, or move the value to a file outside the plugins folder`,
+		Habit:   "constant export",
+	}
+}
+
+// withoutTexts blanks all but the start of each comment and text, which may hold code as an example.
+func withoutTexts(text string) string {
+	return commentOrText().ReplaceAllStringFunc(text, func(found string) string {
+		return found[:1] + strings.Repeat(" ", len(found)-1)
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
@@ -20,7 +21,8 @@ var _ = register(&Analyzer{
 		ID: "skill-spec", Level: finding.Note,
 		Summary: "A skill that loads, but is outside the Agent Skills specification.",
 		Doc: "A skill has a `name` of at most 64 characters: lower-case letters, digits and single hyphens between " +
-			"them. Its `description` has 1 to 1,024 characters, and the model picks a skill by it.\n\n" +
+			"them. Its `description` has 1 to 1,024 characters, and the model picks a skill by it. With none it is a " +
+			"warning on V1, which then leaves the skill out of the model's list.\n\n" +
 			"The only other fields are `license`, `compatibility` (1 to 500 characters), `allowed-tools` (one " +
 			"text) and `metadata` (texts under keys). A name that differs from the folder's is reported by " +
 			"`id-mismatch`.",
@@ -64,6 +66,10 @@ func (p *Pass) checkSpecDescription(skill *registry.Skill) {
 	case strings.TrimSpace(skill.Description) == "":
 		f.Message = fmt.Sprintf("skill %q has no description, so the model cannot tell when to use it", skill.ID)
 		f.Advice = "add one to the frontmatter"
+		if p.Generation == opencode.V1 && skill.DescriptionAt.File == nil {
+			f.Level = finding.Warning
+			f.Message = fmt.Sprintf("skill %q has no description, so OpenCode V1 never tells the model of it", skill.ID)
+		}
 	case isLongerThan(skill.Description, longestDescription):
 		f.Message = fmt.Sprintf("the description of skill %q is longer than %d characters",
 			skill.ID, longestDescription)

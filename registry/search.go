@@ -158,7 +158,7 @@ func (s search) visitOthers(dir workspace.Entry, entries []workspace.Entry, dept
 			}
 		case loose && s.Convention == ByFolder:
 			s.read(dir, e, stem, out)
-		case strings.EqualFold(e.Name, FileName), depth == 1 && s.isMisnamedSkill(e):
+		case strings.EqualFold(e.Name, FileName), depth == 1 && s.isMisnamedSkill(dir, e):
 			out.note(&WrongName{Location{At: s.tree.Stub(e).Start(), Folder: dir.Name}})
 		case loose:
 			s.noteLooseFile(e, stem, out)
@@ -186,8 +186,9 @@ func (s search) noteLooseFile(e workspace.Entry, stem string, out *harvest) {
 
 var slipsForFileName = []string{"skills.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown", "skill.mdx"}
 
-func (s search) isMisnamedSkill(e workspace.Entry) bool {
-	return slices.Contains(slipsForFileName, strings.ToLower(e.Name)) && s.nameOfSkill(e) != nil
+func (s search) isMisnamedSkill(dir, e workspace.Entry) bool {
+	isSlip := slices.Contains(slipsForFileName, strings.ToLower(e.Name)) || e.Name == dir.Name+".md"
+	return isSlip && s.nameOfSkill(e) != nil
 }
 
 // nameOfSkill tells a skill from other Markdown by its name and description. It returns nil for the rest.
