@@ -83,7 +83,8 @@ func sureSecrets(text string) []secrets.Match {
 		}
 		value := text[m.Start:m.End]
 		// A template's action names where a secret is kept. There, only a token of a known form is one.
-		isName := isInTemplateAction(text, m.Start) && len(secrets.Find(value)) == 0
+		isSure := func(inner secrets.Match) bool { return inner.Sure }
+		isName := isInTemplateAction(text, m.Start) && !slices.ContainsFunc(secrets.Find(value), isSure)
 		return isName || labelledVariable().MatchString(value)
 	})
 }
