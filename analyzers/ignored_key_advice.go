@@ -141,6 +141,9 @@ func isSaidAlready(n *source.Node, meant string) bool {
 func isBookkeeping(fact *opencode.UnrecognisedKey) bool {
 	n := fact.Problem.Node
 	usual := []string{"name", "title", "description", "author", "version", "tags", "category", "note", "notes"}
+	if fact.InAgent && n.Name() == "skills" { // plugins read it
+		return true
+	}
 	if fact.InAgent && n.Name() == "hooks" && len(n.Items) > 0 { // which are often guards
 		return false
 	}
@@ -158,10 +161,14 @@ func couldBeRight(value *source.Node, key string) bool {
 	return !strings.HasSuffix(key, "model") || !value.Is(source.String) || strings.Contains(value.Text, "/")
 }
 
+func isAgentMode(text string) bool {
+	return slices.Contains([]string{"subagent", "primary", "all"}, text)
+}
+
 // meantKey tells the two keys for rules apart by the generation and by the value's form.
 func meantKey(fact *opencode.UnrecognisedKey) string {
 	n := fact.Problem.Node
-	isMode := slices.Contains([]string{"subagent", "primary", "all"}, n.Str())
+	isMode := isAgentMode(n.Str())
 	switch {
 	case fact.InAgent && isMode && fact.Problem.Meant == "model":
 		return "mode"

@@ -115,6 +115,9 @@ func adviceForModel(n *source.Node, providers []opencode.Provider) string {
 	if n.Text == "" {
 		return leaveModelOut
 	}
+	if isAgentMode(n.Text) {
+		return `write "mode" for the key`
+	}
 	if isModelAlias(n.Text) {
 		return adviceForAlias(n.Text)
 	}

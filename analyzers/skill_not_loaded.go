@@ -97,6 +97,8 @@ func (p *Pass) instructionNames(pattern, file string) bool {
 // habitOf tags the problems that people repeat in every skill, and mend in the same way.
 func habitOf(problem registry.Problem) string {
 	switch problem := problem.(type) {
+	case *registry.BrokenFrontmatter:
+		return problem.Err.Cause
 	case *registry.LooseFile:
 		return "loose file"
 	case *registry.WrongName:

@@ -110,6 +110,8 @@ func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect)
 		return false
 	case reading.Slips[0] == intent.Globstar:
 		return r.Effect == policy.Allow && !shutsOutUsualFiles(r, effect) || intent.IsKeptAtHome(r.Resource)
+	case reading.Slips[0] == intent.Statement:
+		return effect == policy.Ask
 	case reading.Slips[0] == intent.NoArguments:
 		return intent.IsUsuallyBare(r.Resource)
 	case reading.Slips[0] == intent.TopLevelOnly:

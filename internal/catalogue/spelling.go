@@ -49,7 +49,10 @@ func Spellings(command string) []Spelling {
 	}
 	add(withPrefixes(words), false)
 	if entry != nil {
-		add(entry.withStandIns(words), false)
+		for _, line := range entry.withStandIns(words) {
+			takesFlagBack := strings.Count(line, " --no-") > strings.Count(command, " --no-")
+			add([]string{line}, takesFlagBack)
+		}
 	}
 	add(withQuoting(words), true)
 	return spellings

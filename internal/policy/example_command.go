@@ -28,6 +28,8 @@ func chooseInCommand(before, after string) []string {
 	switch {
 	case before == "":
 		return chooseCommandStart(after)
+	case before == sqlClient+"DROP " && after == "":
+		return []string{"TABLE users'"}
 	case strings.HasPrefix(before, sqlClient) && after == "":
 		return []string{space(before) + "users'"}
 	case endsWithAny(strings.TrimSpace(before), "|&;") && after == "":
