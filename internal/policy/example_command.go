@@ -54,6 +54,8 @@ func chooseInCommand(before, after string) []string {
 		return []string{"tmp", "etc/hosts"}
 	case endsWithAny(before, " /.-_") || after == "" && typicalFile(before) != "":
 		return chooseInPath(before, after)
+	case after == "" && endsInFlagForOperand(before):
+		return []string{" " + operandsAfter(before, "example")[0], ""}
 	case after == "":
 		return []string{"", " " + operandsAfter(before, "example")[0]}
 	case startsWithAny(after, " "):
@@ -93,6 +95,11 @@ func chooseBetweenWords(before, after string) []string {
 	default:
 		return operandsAfter(before, "example")
 	}
+}
+
+// endsInFlagForOperand reports whether a line is one that does nothing until it names what to delete.
+func endsInFlagForOperand(line string) bool {
+	return slices.Contains([]string{"git branch -d", "git branch -D", "git tag -d"}, strings.TrimSpace(line))
 }
 
 func opensQuote(text string) bool {
@@ -145,7 +152,9 @@ func operandsAfter(start, fallback string) []string {
 			return []string{". push", "."}
 		}
 		return []string{"push", "commit", "status"}
-	case "find", "fd", "ls":
+	case "find":
+		return []string{".", "src"}
+	case "fd", "ls":
 		if fallback == "" {
 			return []string{"", "src"}
 		}
@@ -176,7 +185,12 @@ func operandsAfter(start, fallback string) []string {
 		return withFallback(fallback, "-m fix")
 	case "git reset", "git revert", "git show":
 		return withFallback(fallback, "HEAD~1")
-	case "git checkout", "git switch", "git merge", "git rebase", "git branch":
+	case "git branch", "git tag":
+		if endsInFlagForOperand(start) {
+			return []string{"old"}
+		}
+		return withFallback(fallback, "main")
+	case "git checkout", "git switch", "git merge", "git rebase":
 		return withFallback(fallback, "main")
 	case "git add", "git restore", "git rm", "git clean":
 		return withFallback(fallback, ".")
