@@ -51,6 +51,9 @@ func missingKey(p schema.Problem) finding.Finding {
 			Advice:  `move the servers one level up, each with a "type" and one "command" list or a "url"`,
 		}
 	}
+	if p.Node.Name() == "model" && p.Node.Get("providerID") == nil && p.Node.Get("model") == nil {
+		return finding.Finding{Message: `"model" names no model`, Advice: `write one text, "provider/model"`}
+	}
 	if p.Meant == "" {
 		return finding.Finding{Message: fmt.Sprintf("%s has no %q", label(p.Node), p.Want), Advice: "add it"}
 	}

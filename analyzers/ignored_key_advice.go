@@ -191,6 +191,7 @@ func meantKey(fact *opencode.UnrecognisedKey) string {
 
 // adviceForDialect is for a key whose value is in the other dialect's form. It is "" for any other.
 func adviceForDialect(n *source.Node, meant string, generation *opencode.Generation) string {
+	isSwitch := func(rule *source.Node) bool { return rule.Is(source.Bool) }
 	switch {
 	case meant == "agent" && !n.IsTopLevel() && n.Keys()[0] == "agents":
 		return `move the entry from "agents" to "agent"`
@@ -200,6 +201,8 @@ func adviceForDialect(n *source.Node, meant string, generation *opencode.Generat
 		return `move the entry from "agent" to "agents"`
 	case meant == "permission" && !n.Is(source.Object):
 		return writePermissionObject
+	case meant == "permission" && slices.ContainsFunc(n.Items, isSwitch):
+		return `write "permission", with "allow" and "deny" in place of true and false`
 	default:
 		return ""
 	}

@@ -36,8 +36,7 @@ func (p *Pass) checkCommandKey(fact *opencode.UnrecognisedKey) {
 
 // checkRulesOutOfPlace finds restrictions in the frontmatter of something that has no rules.
 func (p *Pass) checkRulesOutOfPlace(n *source.Node, what, advice string) {
-	holdsRules := slices.Contains([]string{"permission", "permissions", "tools"}, n.Name())
-	if !holdsRules {
+	if !holdsRules(n) {
 		return
 	}
 	drop := opencode.Drop{Lost: opencode.RestrictionsIn(n)}
@@ -50,12 +49,28 @@ func (p *Pass) checkRulesOutOfPlace(n *source.Node, what, advice string) {
 		Advice:  advice,
 		Habit:   "rules in a " + what,
 	}
+	if first := firstHolderOfRules(n.Parent); first != nil {
+		f.Root = &finding.Root{At: first.Head(), Message: f.Message, Advice: advice}
+	}
 	drop.Agent = n.Parent.Get("agent").Str()
 	if drop.Agent != "" && p.loss(&drop) == "" {
 		f.Level = finding.Note
 		f.Advice = fmt.Sprintf("remove it, since agent %q has these restrictions already", drop.Agent)
 	}
 	p.Report(f)
+}
+
+func holdsRules(n *source.Node) bool {
+	return slices.Contains([]string{"permission", "permissions", "tools"}, n.Name())
+}
+
+// firstHolderOfRules returns nil unless frontmatter has several such keys, which are one mistake.
+func firstHolderOfRules(frontmatter *source.Node) *source.Node {
+	holders := slices.DeleteFunc(slices.Clone(frontmatter.Entries()), func(n *source.Node) bool { return !holdsRules(n) })
+	if len(holders) < 2 {
+		return nil
+	}
+	return holders[0]
 }
 
 func (p *Pass) checkSkillKeys() {

@@ -44,6 +44,13 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 	at := slices.IndexFunc(providers, func(provider opencode.Provider) bool { return provider.ID == providerID })
 	blocker := p.Gated(policy.Request{Action: opencode.UseProvider, Resource: providerID})
 	switch {
+	case n.Name() == "small_model" && slices.Contains([]string{"none", "off", "disabled"}, n.Text):
+		p.Report(finding.Finding{
+			At:      n.Span,
+			Level:   finding.Note,
+			Message: fmt.Sprintf("OpenCode takes %q for a model that it cannot find, and not for a switch", n.Text),
+			Advice:  "name a model, or leave the key out",
+		})
 	case providerID == "" || model == "":
 		p.Report(finding.Finding{
 			At:      n.Span,

@@ -7,24 +7,42 @@ import (
 	"ocvet/internal/source"
 )
 
-// quietenSwitchedOff makes a note of each warning inside an MCP server that is off, as nothing uses its values.
+// quietenSwitchedOff makes a note of each warning inside an MCP server or an agent that is off,
+// as nothing uses its values. So it does of a key that is ignored there, if OpenCode starts.
 func (p *Pass) quietenSwitchedOff(findings []*finding.Finding) {
-	isWarning := func(f *finding.Finding) bool { return f.Level == finding.Warning }
-	if len(p.servers) == 0 || !slices.ContainsFunc(findings, isWarning) {
+	isHarmless := func(f *finding.Finding) bool {
+		return f.Level == finding.Warning || f.Level == finding.Error && f.Rule == "ignored-key" && p.Fatal() == nil
+	}
+	if len(p.servers)+len(p.DisabledAt) == 0 || !slices.ContainsFunc(findings, isHarmless) {
 		return
 	}
 	off := map[*source.File][]source.Span{}
-	for _, server := range p.MCPServers() {
-		for _, entry := range server.Entries {
-			if server.Off {
-				off[entry.File] = append(off[entry.File], entry.Span)
-			}
-		}
+	for _, entry := range p.switchedOffEntries() {
+		off[entry.File] = append(off[entry.File], entry.Extent())
 	}
 	for _, f := range findings {
 		holdsIt := func(entry source.Span) bool { return entry.Holds(f.At) }
-		if isWarning(f) && slices.ContainsFunc(off[f.At.File], holdsIt) {
+		if slices.ContainsFunc(off[f.At.File], holdsIt) && isHarmless(f) {
 			f.Level = finding.Note
 		}
 	}
+}
+
+func (p *Pass) switchedOffEntries() []*source.Node {
+	var entries []*source.Node
+	for _, server := range p.MCPServers() {
+		if server.Off {
+			entries = append(entries, server.Entries...)
+		}
+	}
+	for _, layer := range p.Layers {
+		for _, d := range layer.Declarations {
+			if at := p.DisabledAt[d.ID]; at.File == layer.Doc.File {
+				// What the switch itself does is still worth a warning.
+				isSwitch := func(n *source.Node) bool { return n.Extent().Holds(at) }
+				entries = append(entries, slices.DeleteFunc(slices.Clone(d.Entry.Entries()), isSwitch)...)
+			}
+		}
+	}
+	return entries
 }

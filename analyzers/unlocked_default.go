@@ -25,7 +25,7 @@ var _ = register(&Analyzer{
 			"own. In a config that allows the shell but for single commands, or only lists allowed tools, the lost " +
 			"prompt for `.env` is a note too. So is the unlocked `plan` there, if the config allows every action " +
 			"or restricts nothing, and does not set that agent up. The prompt is also a note where no file is " +
-			"guarded and a rule allows `cat .env`.\n\n" +
+			"guarded and a rule allows `cat .env` or the like.\n\n" +
 			"`--unsafe-fixes` removes the rule, or writes the safeguards back.",
 	},
 	Bad:      rules("allow edit *"),
@@ -213,12 +213,16 @@ func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 	return !restricts && wholeTools >= manyTools
 }
 
-// showsEnvAnyway reports whether a setup guards no file, and has a rule that lets its starting agent run "cat .env".
+// showsEnvAnyway reports whether a setup guards no file, and has a rule that lets its starting agent print .env.
 func showsEnvAnyway(p *Pass) bool {
 	guardsFiles := func(r *opencode.Rule) bool { return r.Action == "read" && r.Effect.Restricts() }
 	starting, _ := p.Caller("")
-	effect, decider := p.decide(starting, policy.Request{Action: p.Generation.Shell, Resource: "cat .env"})
-	return effect == policy.Allow && decider != nil && decider.Plain() && !slices.ContainsFunc(p.Top, guardsFiles)
+	isAllowed := func(line string) bool {
+		effect, decider := p.decide(starting, policy.Request{Action: p.Generation.Shell, Resource: line})
+		return effect == policy.Allow && decider != nil && decider.Plain()
+	}
+	lines := []string{"cat .env", "head .env", "tail .env", "grep . .env", "rg . .env"}
+	return slices.ContainsFunc(lines, isAllowed) && !slices.ContainsFunc(p.Top, guardsFiles)
 }
 
 // allowsAllOnPurpose reports whether an allow's file leaves the shell open, and either allows every action or

@@ -84,7 +84,7 @@ func (f yamlFault) diagnose(line string) diagnosis {
 	case f.says("expected ':'"):
 		return diagnosis{
 			"this line is not a key and a value",
-			"write key: value, or indent the line if it continues the one above",
+			"write key: value, indent the line if it continues the one above, or end the frontmatter above it with ---",
 		}
 	default:
 		return diagnosis{
