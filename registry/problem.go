@@ -3,6 +3,7 @@ package registry
 import (
 	"errors"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
@@ -42,6 +43,17 @@ type Templated struct{ Location }
 type BrokenFrontmatter struct {
 	Location
 	Err *source.Error
+}
+
+var nameLine = lazy.Regexp(`(?m)^name: *["']?([\w.-]+)`)
+
+// SkillIDs adds the name that the frontmatter seems to give, by which V1 would know the skill.
+func (b *BrokenFrontmatter) SkillIDs() []string {
+	ids := b.Location.SkillIDs()
+	if name := nameLine().FindStringSubmatch(b.At.File.Text); name != nil && name[1] != b.Folder {
+		ids = append(ids, name[1])
+	}
+	return ids
 }
 
 // EmptyFile is a skill file with no text.

@@ -9,6 +9,7 @@ import (
 
 	"ocvet/analyzers"
 	"ocvet/internal/access"
+	"ocvet/internal/opencode"
 	"ocvet/internal/secrets"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
@@ -93,6 +94,26 @@ func (s *invocation) whyNoSkillIn(name string) string {
 			return s.pathOf(dir.Path) + " has no " + registry.FileName
 		case strings.HasPrefix(dir.Name, ".") && !source.Hidden:
 			return "OpenCode skips " + s.pathOf(dir.Path) + ", as its name starts with a dot"
+		}
+		if hidden := s.hiddenFolderWith(source, name); hidden != "" {
+			return "OpenCode skips " + s.pathOf(hidden) + ", as its name starts with a dot"
+		}
+	}
+	for _, file := range s.OverlookedFiles() {
+		if dir := filepath.Dir(file.File.Path); file.Kind == opencode.SkillOutsideSkills && filepath.Base(dir) == name {
+			return "OpenCode does not look for skills in " + s.pathOf(filepath.Dir(dir)) + "; move it into the skills folder"
+		}
+	}
+	return ""
+}
+
+// hiddenFolderWith returns the path of a folder of a source that is skipped, and holds a skill of that name.
+func (s *invocation) hiddenFolderWith(source registry.Source, name string) string {
+	entries, _ := s.Tree().List(source.Dir) // a source that cannot be read has a problem of its own
+	for _, dir := range entries {
+		isSkipped := strings.HasPrefix(dir.Name, ".") && !source.Hidden
+		if isSkipped && s.Tree().Find(dir, filepath.Base(name)+"/"+registry.FileName).Kind == workspace.File {
+			return dir.Path
 		}
 	}
 	return ""
