@@ -210,3 +210,15 @@ func (s style) blockElement(it Item) string {
 	fields.indent += "  "
 	return strings.TrimLeft(fields.block(it.Items), blank)
 }
+
+// FitsOnLine reports whether a container is on one line, and items with no list or comment in them can join it there.
+func FitsOnLine(container *Node, items []Item) bool {
+	line := container.File.LineAt(container.Start)
+	added := style{container: container.Kind}.inline(items)
+	fitsIn := line.End >= container.End && line.End-line.Start+len(added) <= longLine
+	return fitsIn && !slices.ContainsFunc(items, Item.needsLines)
+}
+
+func (it Item) needsLines() bool {
+	return it.Kind == Array || it.Comment != "" || slices.ContainsFunc(it.Items, Item.needsLines)
+}

@@ -235,10 +235,12 @@ func (s Section) addAt(keys []string, items ...source.Item) []source.Edit {
 
 // addTo adds items at the end of a container. In JSON a marked rule has a line to
 // itself. So has what is in a new container, which tells Unset that it may go again.
+// Among items that share a line, the padding of a new object tells it that.
 func (s Section) addTo(container *source.Node, items ...source.Item) []source.Edit {
 	isMarked := items[0].Comment == registry.Marker
 	isContainer := items[0].Kind != source.String && !items[0].OneLine
-	if !container.YAML && (isMarked || isContainer && container.Last() != nil) {
+	staysOnLine := source.FitsOnLine(container, items)
+	if !container.YAML && (isMarked || isContainer && container.Last() != nil && !staysOnLine) {
 		return s.Layer.Doc.Append(container, items...)
 	}
 	return s.Layer.Doc.Add(container, container.Last(), items...)
