@@ -124,18 +124,23 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 // namesSettings matches what people call a repository of settings, and not a library.
 var namesSettings = lazy.Regexp(`(?i)dotfile|opencode|(^|[^a-z])(dots|configs?|home|agents|skills)($|[^a-z])`)
 
-// addSubmodule doubts one that seems to hold settings. Any other is only named, or each library's bump would alarm.
+// holdsOwnProject matches the place of one of a team's own programs, in which OpenCode may well be started.
+var holdsOwnProject = lazy.Regexp(`^(apps?|services|packages|projects|repos|(front|back)end|api|web)(/|$)`)
+
+// addSubmodule doubts one that seems to hold settings or a project.
+// Any other is only named, or each library's bump would alarm.
 func (b *diffBuilder) addSubmodule(submodule session.Submodule) {
 	b.diff.NotRead = append(b.diff.NotRead, submodule.Name)
 	isBelowIt := func(doubt Doubt) bool {
 		return doubt.File != nil && strings.HasPrefix(*doubt.File+"/", submodule.Name+"/")
 	}
-	if !namesSettings().MatchString(path.Base(submodule.Name)) || slices.ContainsFunc(b.diff.Undecided, isBelowIt) {
+	mayHoldSetup := namesSettings().MatchString(path.Base(submodule.Name)) || holdsOwnProject().MatchString(submodule.Name)
+	if !mayHoldSetup || slices.ContainsFunc(b.diff.Undecided, isBelowIt) {
 		return
 	}
 	b.diff.Undecided = append(b.diff.Undecided, Doubt{
 		Place:    Place{File: &submodule.Name, Line: new(1)},
-		Message:  "this submodule has changed, its name suggests settings, and its files are not here",
+		Message:  "this submodule has changed, its name suggests settings or a project, and its files are not here",
 		at:       submodule.At,
 		identity: "submodule",
 	})
