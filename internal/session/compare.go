@@ -57,6 +57,7 @@ func (o Opener) Compare(old, current Side, visit func(Pair)) (notRead []Submodul
 	if err != nil {
 		return nil, err
 	}
+	r.was.Tree = r.was.Tree.LeavingOutAs(r.now.Tree)
 	c := r.discover(*r.was.Settings)
 	if unreadable := slices.Concat(c.before.Unreadable, c.after.Unreadable); len(unreadable) > 0 {
 		return nil, o.unsearched(unreadable[0].Path)

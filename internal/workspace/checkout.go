@@ -15,6 +15,7 @@ type checkout struct {
 	*Repository
 	index     func() *index
 	indexFile func() indexFile
+	isSparse  func() bool
 	// absent returns the files that a sparse checkout leaves out.
 	absent func() additions
 	// submodules returns the folders that are to hold other repositories, and whether .gitmodules names each.
@@ -26,18 +27,24 @@ type checkout struct {
 func (r *Repository) newCheckout(dataFolder string, trackedOnly bool) *checkout {
 	c := &checkout{Repository: r, index: sync.OnceValue(r.readIndex), trackedOnly: trackedOnly}
 	c.indexFile = sync.OnceValue(func() indexFile { return readIndexFile(cmp.Or(r.indexFile, join(dataFolder, "index"))) })
-	c.absent = sync.OnceValue(func() additions { return c.findAbsent(dataFolder) })
+	c.isSparse = sync.OnceValue(func() bool { return isFile(filepath.Join(dataFolder, "info", "sparse-checkout")) })
+	c.absent = sync.OnceValue(c.findAbsent)
 	c.submodules = sync.OnceValue(c.findSubmodules)
 	return c
 }
 
-func (c *checkout) findAbsent(dataFolder string) additions {
+// skipped returns git's id for each file that a sparse checkout need not have, by its path from the top.
+func (c *checkout) skipped() map[string]string {
+	if !c.isSparse() || c.index() == nil {
+		return nil
+	}
+	return c.index().skipped
+}
+
+func (c *checkout) findAbsent() additions {
 	absent := additions{}
-	isSparse := isFile(filepath.Join(dataFolder, "info", "sparse-checkout"))
-	if isSparse && c.index() != nil {
-		for _, path := range c.index().skipped {
-			absent.add(filepath.Join(c.Top, path), notCheckedOut)
-		}
+	for path := range c.skipped() {
+		absent.add(filepath.Join(c.Top, path), notCheckedOut)
 	}
 	// One that is only staged needs no folder, and will be committed all the same.
 	for path, isNamed := range c.submodules() {

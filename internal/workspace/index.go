@@ -11,8 +11,10 @@ import (
 
 // index lists what git tracks, as paths from the top with slashes.
 type index struct {
-	// paths are sorted. skipped are those that need not be on the disk.
-	paths, skipped, submodules []string
+	// paths are sorted.
+	paths, submodules []string
+	// skipped holds git's id for each path that need not be on the disk.
+	skipped map[string]string
 }
 
 // readIndex returns nil if git cannot be asked.
@@ -21,14 +23,14 @@ func (r *Repository) readIndex() *index {
 	if err != nil {
 		return nil
 	}
-	tracked := &index{}
+	tracked := &index{skipped: map[string]string{}}
 	// A record is "STATUS MODE ID STAGE\tPATH".
 	for record := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		about, path, _ := strings.Cut(record, "\t")
 		status, rest, _ := strings.Cut(about, " ")
 		tracked.paths = append(tracked.paths, path)
-		if status == "S" {
-			tracked.skipped = append(tracked.skipped, path)
+		if fields := strings.Fields(rest); status == "S" && len(fields) > 1 {
+			tracked.skipped[path] = fields[1]
 		}
 		if strings.HasPrefix(rest, submoduleMode) {
 			tracked.submodules = append(tracked.submodules, path)

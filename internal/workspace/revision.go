@@ -132,14 +132,22 @@ func (r *revision) addSubmodule(dir, commit string) bool {
 
 // find returns the object that has a name. If there is none, its kind is Missing. The folder may be nil.
 func (dir *revisionDir) find(name string) object {
+	if found := dir.ref(name); found != nil {
+		return *found
+	}
+	return object{}
+}
+
+// ref is find for an object that is to be changed. It returns nil if there is none.
+func (dir *revisionDir) ref(name string) *object {
 	if dir == nil {
-		return object{}
+		return nil
 	}
 	byName := func(held object, name string) int { return strings.Compare(held.name, name) }
 	if at, found := slices.BinarySearchFunc(dir.objects, name, byName); found {
-		return dir.objects[at]
+		return &dir.objects[at]
 	}
-	return object{}
+	return nil
 }
 
 func (r *revision) objectAt(path string) object {

@@ -60,7 +60,8 @@ func (t *Tree) digestUnseen(digest io.Writer, path string) {
 			return
 		}
 		isAlternate := strings.HasPrefix(c.name, name+alternateMark)
-		if isAlternate || c.name == name && !t.showsItsContents(path, c) {
+		isYadmsLink := c.kind == link && strings.Contains(t.LinkTarget(join(l.dir, c.name)), name+alternateMark)
+		if isAlternate || c.name == name && !isYadmsLink && !t.showsItsContents(path, c) {
 			t.digest(digest, l.dir, l.seen(c))
 		}
 	}
