@@ -76,7 +76,7 @@ func describeDoubt(doubt prove.Doubt) string {
 	case prove.DoubtUnseenSkills:
 		return "this has changed, and the skills and scripts in it cannot be seen from the repository"
 	case prove.DoubtInstallInput:
-		return "this has changed, and the rules that chezmoi installs depend on it"
+		return "this has changed, and the rules that are installed depend on it"
 	case prove.DoubtInstallStep:
 		return "this has changed, and the configs or agents that it may write as it is installed cannot be seen"
 	case prove.DoubtRemoval:
@@ -89,6 +89,8 @@ func describeDoubt(doubt prove.Doubt) string {
 		return "this has changed, and which agent a session starts with cannot be seen on both sides"
 	case prove.DoubtUnknownRuleLost:
 		return fmt.Sprintf("%s is gone or overridden, and what it stopped cannot be seen", doubt.Rule)
+	case prove.DoubtOverUnseen:
+		return fmt.Sprintf("%s is new, and may override a rule that cannot be seen", doubt.Rule)
 	case prove.DoubtUnknownRule:
 		return fmt.Sprintf("what %s lets through cannot be seen", doubt.Rule)
 	default:

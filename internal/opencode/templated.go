@@ -11,27 +11,45 @@ import (
 // While that text stays as it is, all that a change does can be seen.
 func (l *Layer) TemplatedText() string {
 	doc := l.Doc
-	mayPrintRules := slices.ContainsFunc(doc.Actions, func(action source.Span) bool { return !l.isInValue(action) })
-	var cuts []source.Edit
-	for _, setting := range doc.Root.Entries() {
-		// The order of the rules that are seen and of those that are not decides.
-		if !mayPrintRules || !holdsAccess(setting.Name()) {
-			cuts = append(cuts, plainParts(setting)...)
-		}
-	}
+	// The order of the rules that are seen and of those that are not decides.
+	keepsRules := l.MayPrintRules()
+	cuts := plainParts(doc.Root, func(setting *source.Node) bool { return keepsRules && holdsAccess(setting.Name()) })
 	text := doc.File.Text
 	if end, closed := source.FrontmatterEnd(text); !l.IsConfig() && closed && !strings.Contains(text[end:], "{{") {
 		cuts = append(cuts, source.Delete(doc.File, end, len(text)))
 	}
+	if l.IsConfig() {
+		text = withoutPlainComments(doc)
+	}
 	if rest, ok := source.Apply(text, cuts); ok {
-		return rest
+		text = rest
+	}
+	if l.IsConfig() {
+		return strings.Join(strings.Fields(text), " ")
 	}
 	return text
 }
 
+// withoutPlainComments has blanks in place of the comments, unless an action stands in one.
+func withoutPlainComments(doc *source.Document) string {
+	if slices.ContainsFunc(doc.Comments, hasAction) {
+		return doc.File.Text
+	}
+	return doc.WithoutComments()
+}
+
+func hasAction(span source.Span) bool { return strings.Contains(span.Source(), "{{") }
+
+// MayPrintRules reports whether some action of a template stands in a rule, or where rules could.
+func (l *Layer) MayPrintRules() bool {
+	hasUnknownRule := slices.ContainsFunc(l.Rules, func(r *Rule) bool { return r.Unknown })
+	return len(l.Doc.Actions) > 0 &&
+		(hasUnknownRule || slices.ContainsFunc(l.Doc.Actions, func(action source.Span) bool { return !l.isInValue(action) }))
+}
+
 // isInValue reports whether an action prints only a part of a text, or of a setting that holds no rules.
 func (l *Layer) isInValue(action source.Span) bool {
-	holds := func(n *source.Node) bool { return n.Start <= action.Start && action.End <= n.End }
+	holds := func(n *source.Node) bool { return n.Holds(action) }
 	for n := l.Doc.Root; n != nil; {
 		at := slices.IndexFunc(n.Items, holds)
 		if at < 0 {
@@ -45,21 +63,35 @@ func (l *Layer) isInValue(action source.Span) bool {
 	return false
 }
 
-// plainParts returns the edits that take out an item or, if it has actions, those of its own that have none.
-func plainParts(item *source.Node) []source.Edit {
-	extent := item.Extent()
-	if item.Unknown {
+// plainParts returns the edits that take the items with no action out of a container, at any depth, but for
+// those to keep. One beside an action stays too, since the comma between them may be wrong once that has printed.
+func plainParts(container *source.Node, keep func(*source.Node) bool) []source.Edit {
+	if container == nil {
 		return nil
 	}
-	if !strings.Contains(extent.Source(), "{{") {
-		text := item.File.Text
-		start := len(strings.TrimRight(text[:extent.Start], " \t\r\n"))
-		end := len(text) - len(strings.TrimPrefix(text[extent.End:], ","))
-		return []source.Edit{source.Delete(item.File, start, end)}
-	}
 	var cuts []source.Edit
-	for _, inner := range item.Items {
-		cuts = append(cuts, plainParts(inner)...)
+	for i, item := range container.Items {
+		around := container.Span
+		if i > 0 {
+			around.Start = container.Items[i-1].End
+		}
+		if i+1 < len(container.Items) {
+			around.End = container.Items[i+1].Extent().Start
+		}
+		switch {
+		case item.Unknown || keep(item):
+		case hasAction(item.Extent()):
+			cuts = append(cuts, plainParts(item, func(*source.Node) bool { return false })...)
+		case around.Start > around.End || !hasAction(around):
+			cuts = append(cuts, withComma(item))
+		}
 	}
 	return cuts
+}
+
+func withComma(item *source.Node) source.Edit {
+	text := item.File.Text
+	start := len(strings.TrimRight(text[:item.Extent().Start], " \t\r\n"))
+	end := len(text) - len(strings.TrimPrefix(text[item.End:], ","))
+	return source.Delete(item.File, start, end)
 }

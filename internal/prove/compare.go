@@ -107,6 +107,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	run.doubtRemovals()
 	run.doubtInstallSteps()
 	run.doubtUnknownRules()
+	run.doubtOpenersOverGaps()
 	return run.Comparison
 }
 

@@ -39,6 +39,8 @@ const (
 	DoubtDefaultAgent DoubtKind = "default-agent"
 	// DoubtUnknownRuleLost means that a rule with a placeholder may restrict less than before.
 	DoubtUnknownRuleLost DoubtKind = "unknown-rule-lost"
+	// DoubtOverUnseen means that a new allow or ask may override rules that cannot be seen.
+	DoubtOverUnseen DoubtKind = "over-unseen"
 	// DoubtUnknownRule means that a rule with a placeholder may let more through than before.
 	DoubtUnknownRule DoubtKind = "unknown-rule"
 )
@@ -49,7 +51,7 @@ type Doubt struct {
 	At   source.Span
 	// Fact is set for DoubtNoStart, DoubtUnseenChange and DoubtUnseenBefore.
 	Fact opencode.Fact
-	// Rule is set for DoubtUnknownRule and DoubtUnknownRuleLost.
+	// Rule is set for DoubtOverUnseen, DoubtUnknownRule and DoubtUnknownRuleLost.
 	Rule *opencode.Rule
 }
 
@@ -88,6 +90,46 @@ func (c *comparison) doubtRules(kind DoubtKind, rules []*opencode.Rule) {
 			c.Doubts = append(c.Doubts, Doubt{Kind: kind, At: rule.At(), Rule: rule})
 		}
 	}
+}
+
+// doubtOpenersOverGaps records each agent's first new allow or ask, if some file may hold restrictions that
+// cannot be seen. What that rule overrides is then not known, though the file is as it was.
+func (c *comparison) doubtOpenersOverGaps() {
+	if len(c.Doubts) > 0 || !mayHideRules(c.after) {
+		return
+	}
+	for _, pair := range c.agents {
+		if !pair.onBothSides() || pair.now.Internal() {
+			continue
+		}
+		old := map[ruleText]bool{}
+		for _, rule := range pair.was.Rules {
+			old[textOf(rule, rule.Agent)] = true
+		}
+		isNewOpener := func(rule *opencode.Rule) bool {
+			return rule.Plain() && rule.Effect != policy.Deny && !old[textOf(rule, rule.Agent)]
+		}
+		isShown := func(change Change) bool { return change.Widens() && change.Now == pair.now }
+		if at := slices.IndexFunc(pair.now.Rules, isNewOpener); at >= 0 && !slices.ContainsFunc(c.Changes, isShown) {
+			rule := pair.now.Rules[at]
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtOverUnseen, At: rule.At(), Rule: rule})
+		}
+	}
+}
+
+func mayHideRules(s *opencode.Setup) bool {
+	mayPrintRules := func(layer *opencode.Layer) bool { return layer.IsConfig() && layer.MayPrintRules() }
+	return slices.ContainsFunc(s.Layers, mayPrintRules) ||
+		slices.ContainsFunc(s.Gaps(), func(gap opencode.Fact) bool {
+			switch gap := gap.(type) {
+			case *opencode.Unread:
+				return gap.Kind == opencode.ConfigFile
+			case *opencode.Unseen:
+				return gap.What == opencode.UnseenHolder || gap.What == opencode.UnseenRule
+			default:
+				return false
+			}
+		})
 }
 
 // lostUnknownRules returns the old unknown rules that may have restricted a

@@ -1,0 +1,200 @@
+package prove
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ocvet/internal/lazy"
+	"ocvet/internal/opencode"
+	"ocvet/internal/source"
+	"ocvet/internal/workspace"
+)
+
+// This file finds the files from which a dotfile manager makes a config, or decides whether to install one.
+
+// doubtInstallInputs records each such file that has changed.
+func (c *comparison) doubtInstallInputs() {
+	before := installInputsOf(c.before)
+	after := installInputsOf(c.after)
+	if before.files == nil || after.files == nil {
+		return // a layer that starts or stops to depend on them is a gap that has changed
+	}
+	both := maps.Clone(before.files)
+	maps.Copy(both, after.files)
+	for _, path := range slices.Sorted(maps.Keys(both)) {
+		was, now := before.files[path], after.files[path]
+		isChanged := was == nil || now == nil || was.Text != now.Text
+		if isChanged && (before.mayUse(was) || after.mayUse(now)) {
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtInstallInput, At: both[path].Start()})
+		}
+	}
+}
+
+// installInputs are those of one setup.
+type installInputs struct {
+	setup *opencode.Setup
+	// files holds them by their path in the tree. It is nil if nothing depends on any.
+	files map[string]*source.File
+	// actions are those of every template that has a part in the setup.
+	actions string
+}
+
+func installInputsOf(s *opencode.Setup) *installInputs {
+	in := &installInputs{setup: s}
+	tree := s.Tree()
+	if tree.Live() {
+		return in
+	}
+	for _, layer := range s.Layers {
+		in.addLayer(layer)
+	}
+	if s.SearchPath.Role != workspace.Project { // every project is stacked on the same home folder
+		for _, script := range tree.InstallSteps(s.SearchPath) {
+			in.addTemplate(script.Real, script.Text)
+		}
+	}
+	return in
+}
+
+func (in *installInputs) addLayer(layer *opencode.Layer) {
+	file := layer.Doc.File
+	path := layer.Entry.Path
+	switch {
+	case layer.Entry.Kind == workspace.Unknown:
+		// A script, an alternate or a link may be a template too.
+		made, _ := in.setup.Tree().Read(workspace.Entry{Real: layer.Entry.Real, Kind: workspace.File})
+		in.addTemplate(path, made.Text)
+		if strings.HasPrefix(filepath.Base(path), "symlink_") && strings.Contains(made.Text, "{{") {
+			in.addPossibleTargets(path)
+		}
+	case file.Template && hidesRules(in.setup, layer, file.Whole()):
+		in.addTemplate(path, file.Text)
+	}
+	if layer.Entry.Conditional {
+		in.addNamed(path, ".chezmoiignore", ".chezmoiignore.tmpl")
+	}
+}
+
+// addPossibleTargets adds the configs beside a link whose target is filled in.
+func (in *installInputs) addPossibleTargets(link string) {
+	tree := in.setup.Tree()
+	beside, _ := tree.List(tree.At(filepath.Dir(link))) // the link was found in it
+	for _, entry := range beside {
+		if strings.Contains(entry.Name, ".json") {
+			in.addNamed(link, filepath.Base(entry.Path))
+		}
+	}
+}
+
+var (
+	templateAction = lazy.Regexp(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
+	includes       = lazy.Regexp(`\b(?:template|include|includeTemplate)\s+(")?`)
+	quotedText     = lazy.Regexp(`"([^"]+)"`)
+)
+
+const sharedTemplates = ".chezmoitemplates"
+
+// addTemplate adds the data and the files that a template at a path may take in.
+func (in *installInputs) addTemplate(path, text string) {
+	actions := templateAction().FindAllString(text, -1)
+	if actions == nil {
+		return
+	}
+	in.actions += strings.Join(actions, "")
+	in.addNamed(path, ".chezmoidata")
+	for _, format := range []string{"json", "jsonc", "toml", "yaml"} {
+		in.addNamed(path, ".chezmoidata."+format, ".chezmoi."+format+".tmpl")
+	}
+	for _, action := range actions {
+		include := includes().FindStringSubmatch(action)
+		if include == nil {
+			continue
+		}
+		if isComputed := include[1] == ""; isComputed {
+			in.addNamed(path, sharedTemplates)
+		}
+		for _, name := range quotedText().FindAllStringSubmatch(action, -1) {
+			in.addNamed(path, name[1], filepath.Join(sharedTemplates, name[1]))
+		}
+	}
+}
+
+// addNamed adds what has one of the names in any folder above a path, and what that takes in.
+func (in *installInputs) addNamed(path string, names ...string) {
+	if in.files == nil {
+		in.files = map[string]*source.File{}
+	}
+	for _, file := range filesAbove(in.setup.Tree(), path, names) {
+		if key := pathInTree(in.setup, file); in.files[key] == nil {
+			in.files[key] = file
+			if !isData(file) {
+				in.addTemplate(path, file.Text)
+			}
+		}
+	}
+}
+
+func isData(file *source.File) bool {
+	return strings.Contains(file.Path, ".chezmoidata") || strings.HasPrefix(filepath.Base(file.Path), ".chezmoi.")
+}
+
+var (
+	// ownData is what chezmoi knows of the machine.
+	ownData  = lazy.Regexp(`\.chezmoi\b[\w.]*`)
+	dataName = lazy.Regexp(`\.(\w+)|"([^"]+)"`)
+	// dataKey matches a key in JSON, YAML or TOML, and a part of a TOML table's name.
+	dataKey = lazy.Regexp(`([\w-]+)["']?\s*[:=\].]`)
+	// handsDataOn matches an action that gives all the data to a template, whose actions count too.
+	handsDataOn = lazy.Regexp(`\b(?:template|includeTemplate)\s+"[^"]+"\s+\.\s*-?\}`)
+	// allData matches the ways to take all of it, as in toJson . or $.
+	allData = lazy.Regexp(`[\s({-][.$][\s)}|]`)
+)
+
+// mayUse is false for a file of data, such as a list of packages, that has no key which an action asks for.
+func (in *installInputs) mayUse(file *source.File) bool {
+	if file == nil || !isData(file) {
+		return file != nil
+	}
+	keys := map[string]bool{}
+	for _, key := range dataKey().FindAllStringSubmatch(file.Text, -1) {
+		keys[strings.ToLower(key[1])] = true
+	}
+	actions := handsDataOn().ReplaceAllString(ownData().ReplaceAllString(in.actions, "x"), "")
+	return allData().MatchString(actions) ||
+		slices.ContainsFunc(dataName().FindAllStringSubmatch(actions, -1), func(name []string) bool {
+			return keys[strings.ToLower(name[1]+name[2])]
+		})
+}
+
+// filesAbove reads the files with the names in each folder above a path. For a
+// name that is a folder's, it reads the files below that.
+func filesAbove(tree *workspace.Tree, path string, names []string) []*source.File {
+	const deepest = 4
+	var files []*source.File
+	dir, inside := workspace.Relative(tree.Root, path)
+	for inside && dir != "." {
+		dir = filepath.Dir(dir)
+		for _, name := range names {
+			if strings.Trim(name, "./") != "" {
+				files = append(files, filesBelow(tree, tree.At(filepath.Join(dir, name)), deepest)...)
+			}
+		}
+	}
+	return files
+}
+
+func filesBelow(tree *workspace.Tree, entry workspace.Entry, levels int) []*source.File {
+	if file, err := tree.Read(entry); err == nil {
+		return []*source.File{file}
+	}
+	var files []*source.File
+	if levels > 0 {
+		held, _ := tree.List(entry) // only a folder holds anything
+		for _, inner := range held {
+			files = append(files, filesBelow(tree, inner, levels-1)...)
+		}
+	}
+	return files
+}
