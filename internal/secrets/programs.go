@@ -76,9 +76,15 @@ func passwordAtFlag(text string, start, end int) (Match, bool) {
 	return Match{}, false
 }
 
+// quotedArgument matches one after a flag, in which a semicolon ends no command. In JSON its quotes are escaped.
+var quotedArgument = lazy.Regexp(` --?[\w-]+[ =]?(\\?"[^"\n]*"|'[^'\n]*') `)
+
 // followsProgram reports whether the command that a text ends in names one of the programs.
 func followsProgram(before string, programs []string) bool {
 	before = source.ReplacePlaceholders(before, "")
+	if strings.ContainsAny(before, ";|&") {
+		before = quotedArgument().ReplaceAllString(before, " ")
+	}
 	command := before[strings.LastIndexAny(before, ";|&[]{}")+1:]
 	command = command[strings.LastIndex(command, `":`)+1:] // a key is a command of its own
 	// A list of arguments may go on over lines, each of which then ends in a comma.

@@ -8,6 +8,7 @@ import (
 func TestPasswordsInCommandLines(t *testing.T) {
 	for text, want := range map[string]string{
 		`"mysql -uroot -phunter2 *": "allow"`:        `"mysql -uroot -p******* *": "allow"`,
+		`mysql -e "SHOW TABLES;" -pabc db`:           `mysql -e "SHOW TABLES;" -p*** db`,
 		`mysql -p'two words' db`:                     `mysql -p'*********' db`,
 		`"/usr/bin/mysqldump -p\"s3cret\" db"`:       `"/usr/bin/mysqldump -p\"******\" db"`,
 		`["mysql", "-h", "db", "-pa!b"]`:             `["mysql", "-h", "db", "-p***"]`,
