@@ -69,7 +69,24 @@ func (p *Pass) checkInstructions(layer *opencode.Layer, n *source.Node) {
 		})
 	case p.canFollow(n):
 		p.checkInstructionsFile(layer, n)
+	case p.isForProjects(layer, n.Text) && p.matchesOnlyBesideConfig(n.Text):
+		p.Report(p.patternBesideGlobalConfig(n))
 	}
+}
+
+// matchesOnlyBesideConfig reports whether the folder that a pattern starts in is the global folder's, and no project's.
+func (p *Pass) matchesOnlyBesideConfig(pattern string) bool {
+	start, _, isPattern := strings.Cut(pattern, "*")
+	folder := path.Dir(start + "x")
+	return isPattern && folder != "." && p.InGlobalFolder(folder) && p.Instructions(folder).Kind == workspace.Missing
+}
+
+func (p *Pass) patternBesideGlobalConfig(n *source.Node) finding.Finding {
+	f := besideGlobalConfig(n)
+	if p.Generation == opencode.V1 && strings.Contains(path.Dir(n.Text), "*") {
+		f.Advice = "write an entry for each folder, from ~/.config/opencode and with a wildcard only in the file's name"
+	}
+	return f
 }
 
 // isSentence reports whether a text has too many words to be a path.

@@ -3,9 +3,11 @@ package analyzers
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 )
 
 // death is the way in which a rule comes to decide no request.
@@ -93,9 +95,7 @@ func deadAmong(prover *policy.Prover, rules []*opencode.Rule) []deadRule {
 	}
 	var dead []deadRule
 	for i, r := range rules {
-		// Switching a tool on says that it is there, and permission rules then refine it.
-		switchesOn := r.Form == opencode.Switched && r.Effect == policy.Allow
-		if !r.Plain() || r.Layer.Folder != rules[0].Layer.Folder || switchesOn {
+		if !r.Plain() || r.Layer.Folder != rules[0].Layer.Folder || onlySwitchesOn(r) {
 			continue
 		}
 		coverage := prover.Coverage(list, i)
@@ -113,6 +113,18 @@ func deadAmong(prover *policy.Prover, rules []*opencode.Rule) []deadRule {
 		}
 	}
 	return dead
+}
+
+// onlySwitchesOn reports whether a rule says that a tool is there, for permission rules to refine.
+// It is more than that if a wildcard after it in its own list switches the tool off again.
+func onlySwitchesOn(r *opencode.Rule) bool {
+	if r.Form != opencode.Switched || r.Effect != policy.Allow {
+		return false
+	}
+	return !slices.ContainsFunc(r.Item.Parent.Items, func(later *source.Node) bool {
+		isWildcard := later.Start > r.Item.Start && later.IsFalse() && strings.Contains(later.Name(), "*")
+		return isWildcard && policy.Compile(later.Name()).Match(r.Action)
+	})
 }
 
 // weakerReplacement returns the rule that gives a weaker effect to the sample of

@@ -3,6 +3,7 @@ package analyzers
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -86,7 +87,11 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 		}
 	case "edit":
 		_, isOutside := opencode.BelowRoot(first.Resource, p.SearchPath.Home)
-		if (first.Agent != "" || len(idle) > 2) && onlyAllows && !isOutside {
+		// Tools keep their own files in folders that start with a dot.
+		isPair := len(idle) == 2 && !slices.ContainsFunc(idle, func(r *opencode.Rule) bool {
+			return strings.IndexAny(r.Resource, ".~/*") == 0
+		})
+		if (first.Agent != "" || len(idle) > 2 || isPair) && onlyAllows && !isOutside {
 			return finding.Warning
 		}
 	default:

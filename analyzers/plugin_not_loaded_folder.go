@@ -9,14 +9,20 @@ import (
 	"ocvet/internal/workspace"
 )
 
-// checkPluginFolder finds a plugin in a folder of its own, into which V1 does not look.
+// checkPluginFolder finds a V1 plugin in a folder of its own. V1 does not look there, and V2 does not load its form.
 func (p *Pass) checkPluginFolder(dir workspace.Entry) {
-	if dir.Kind != workspace.Dir || p.Generation.PluginsAreFolders || p.isNamedAsFolder(dir) {
+	if dir.Kind != workspace.Dir || p.isNamedAsFolder(dir) {
 		return
 	}
 	for _, name := range []string{"index.ts", "index.js"} {
 		index := p.Tree().Child(dir, name)
 		if index.Kind != workspace.File || formOfV1Alone(p.Text(index).Text) == nil {
+			continue
+		}
+		if p.Generation.PluginsAreFolders {
+			if p.Tree().Child(dir, "package.json").Kind == workspace.Missing { // which may name another entry point
+				p.checkPluginForm(index)
+			}
 			continue
 		}
 		p.Report(finding.Finding{

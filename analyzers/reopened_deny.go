@@ -130,6 +130,10 @@ func describeReopenings(p *Pass, opened []reopening) finding.Finding {
 		Message: fmt.Sprintf("%s comes later and reopens %s, so %s", first.opener, what, first.result(p)),
 		Advice:  fmt.Sprintf("narrow it, or repeat %s after it", each),
 	}
+	if keepsEarlierPlace(p, first) {
+		f.Advice += fmt.Sprintf(" under the key %q, since V1 leaves a repeated pattern where the first file put it",
+			edit.SectionOf(first.opener).In(p.Setup).OwnKey(first.restriction.Action))
+	}
 	if first.restriction.Key() == first.opener.Key() || isCatchAll(first.restriction) {
 		f.Advice = "remove it, unless that is meant"
 	}
@@ -138,6 +142,12 @@ func describeReopenings(p *Pass, opened []reopening) finding.Finding {
 		f.Related = append(f.Related, finding.Related{At: o.restriction.At(), Message: "this rule loses"})
 	}
 	return f
+}
+
+// keepsEarlierPlace reports whether V1 would merge a repeat of the restriction into the first one.
+func keepsEarlierPlace(p *Pass, o reopening) bool {
+	areKeyed := o.restriction.ResourceNode != nil && o.opener.ResourceNode != nil
+	return p.Generation.MergesByKey && areKeyed && agentActionOf(o.restriction) == agentActionOf(o.opener)
 }
 
 // Past so many rules, repeating them is not the evident fix.

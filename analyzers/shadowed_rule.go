@@ -100,7 +100,7 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnInnerShadow 
 		Advice:  "move it above the rules that it overrides" + why,
 	}
 	switch {
-	case isCatchAll(winner) && !isCatchAll(r):
+	case isCatchAll(winner) && (!isCatchAll(r) || winner.Scope.Action.MatchesAll()):
 		f.Advice = "move that rule first, above this one" + why
 		f.Root.Advice = "move it first, above the rules that it overrides" + why
 	case hasExceptions(p, r, winner):

@@ -96,6 +96,8 @@ func borrowedFrom(name string) string {
 		return "edit"
 	case "read_file":
 		return "read"
+	case "external_directories", "external_dir", "external_dirs", "external_folder":
+		return opencode.OutsideAction
 	case "agent":
 		return "subagent"
 	default:

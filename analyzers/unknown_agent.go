@@ -48,7 +48,7 @@ func (p *Pass) checkDelegate(r *opencode.Rule) {
 	switch {
 	case agent == nil && !p.Knows(r.Resource):
 		f := p.unknownAgent(r.Resource, r.At())
-		if r.Effect.Restricts() && p.surelyMeant(r.Resource) != "" {
+		if r.Effect.Restricts() && p.surelyMeant(r.Resource) != "" || p.losesByTypo(r, p.AgentIDs()) {
 			f.Level = finding.Warning
 		}
 		p.Report(f)

@@ -138,6 +138,9 @@ func unlockedAgents(p *Pass, r *opencode.Rule) []unlocking {
 		advice: "deny edit in the rules of " + words.List(ids),
 	}
 	if r.Effect == policy.Allow && coversAnyFile(p, r, "edit") {
+		if slices.Contains(ids, "plan") {
+			u.advice += " (and after that allow plan its folder of plans)"
+		}
 		u.fix = restoreEditDeny(p, r, ids[0])
 		// Plan is the one that people rely on to change nothing.
 		if slices.Contains(ids, "plan") && !allowsAllOnPurpose(p, r) {
@@ -248,7 +251,11 @@ func restoreEditDeny(p *Pass, r *opencode.Rule, id string) *finding.Fix {
 	deny := edit.Spec{Action: "edit", Resource: "*", Effect: policy.Deny}
 	section := edit.Section{Layer: r.Layer, Agent: id}
 	fix := &finding.Fix{Title: fmt.Sprintf("give %s its edit deny back", id), Edits: section.Add(deny), Unsure: true}
-	return p.orUnderOwnKey(fix, section, deny)
+	fix = p.orUnderOwnKey(fix, section, deny)
+	for each := fix; each != nil && id == "plan"; each = each.Fallback {
+		each.Title += ", for its plans too"
+	}
+	return fix
 }
 
 // withRemoval adds the removal of a needless allow to the fix that writes a

@@ -72,6 +72,9 @@ func (l *Loader) misplacedIn(search misplacedSearch) []Overlooked {
 			folder := l.tree.Child(dir, name)
 			files = slices.Concat(files, l.agentsBelow(folder, AgentOutsideAgents), l.skillsInSingular(folder))
 		}
+		if l.tree.Live() { // a repository may install that folder as the global one
+			files = append(files, l.agentsBelow(l.tree.Child(dir, "opencode"), AgentOutsideAgents)...)
+		}
 		return files
 	}
 	files := l.agentsAmong(l.filesEnding(dir, ".md"), "", AgentOutsideAgents)
