@@ -71,7 +71,8 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess, keyFixes 
 		f.Level = finding.Warning
 		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
 		f.Fix = correctAction(p, r, guess)
-		if r.Form == opencode.Keyed && r.ResourceNode != nil && twin == nil { // the key is the one mistake, for all its patterns
+		// The key is the one mistake, for all its patterns.
+		if r.Form == opencode.Keyed && r.ResourceNode != nil && twin == nil {
 			f.Root = &finding.Root{At: r.ActionNode.Span, Message: f.Message, Advice: f.Advice}
 		}
 		if twin == nil {

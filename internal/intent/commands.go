@@ -202,6 +202,7 @@ func isWholeCommand(pattern string) bool {
 	isLastWord := pattern == "* "+last && slices.Contains(scriptNames, last)
 	// The flag is all that is left to say in find / -delete.
 	endsAfterRoot := strings.HasPrefix(last, "-") && (slices.Contains(words, "/") || slices.Contains(words, "~"))
-	endsInNumber := strings.Trim(last, "0123456789") == "" && program == "kill"
-	return endsInNumber || worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || strings.Contains(last, "*")
+	namesProcess := program == "kill" && strings.Trim(last, "0123456789") == ""
+	isComplete := worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || namesProcess
+	return isComplete || strings.Contains(last, "*")
 }
