@@ -24,9 +24,7 @@ func (c *comparison) doubtInstallInputs() {
 	both := maps.Clone(before.files)
 	maps.Copy(both, after.files)
 	for _, path := range slices.Sorted(maps.Keys(both)) {
-		was, now := before.files[path], after.files[path]
-		isChanged := was == nil || now == nil || was.Text != now.Text
-		if isChanged && (before.mayUse(was) || after.mayUse(now)) {
+		if before.usedPart(path) != after.usedPart(path) {
 			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtInstallInput, At: both[path].Start()})
 		}
 	}
@@ -152,20 +150,46 @@ var (
 	allData = lazy.Regexp(`[\s({-][.$][\s)}|]`)
 )
 
-// mayUse is false for a file of data, such as a list of packages, that has no key which an action asks for.
-func (in *installInputs) mayUse(file *source.File) bool {
-	if file == nil || !isData(file) {
-		return file != nil
-	}
-	keys := map[string]bool{}
-	for _, key := range dataKey().FindAllStringSubmatch(file.Text, -1) {
-		keys[strings.ToLower(key[1])] = true
+// usedPart returns what of a file may reach the rules. That leaves out the data, such as a
+// list of packages, that has no key which an action asks for.
+func (in *installInputs) usedPart(path string) string {
+	file := in.files[path]
+	if file == nil {
+		return ""
 	}
 	actions := handsDataOn().ReplaceAllString(ownData().ReplaceAllString(in.actions, "x"), "")
-	return allData().MatchString(actions) ||
-		slices.ContainsFunc(dataName().FindAllStringSubmatch(actions, -1), func(name []string) bool {
-			return keys[strings.ToLower(name[1]+name[2])]
-		})
+	if !isData(file) || allData().MatchString(actions) {
+		return "\n" + file.Text // an empty file is not a missing one
+	}
+	asked := map[string]bool{}
+	for _, name := range dataName().FindAllStringSubmatch(actions, -1) {
+		asked[strings.ToLower(name[1]+name[2])] = true
+	}
+	isAsked := func(key []string) bool { return asked[strings.ToLower(key[1])] }
+	isUnused := func(part string) bool {
+		return !slices.ContainsFunc(dataKey().FindAllStringSubmatch(part, -1), isAsked)
+	}
+	return strings.Join(slices.DeleteFunc(independentParts(file), isUnused), "")
+}
+
+var (
+	topKey = lazy.Regexp(`(?m)^\w`)
+	// yamlAnchor matches where one part of a file may take its value from another.
+	yamlAnchor = lazy.Regexp(`\s&\w`)
+)
+
+// independentParts cuts YAML at each key of its top level. Other data is one part.
+func independentParts(data *source.File) []string {
+	if filepath.Ext(data.Path) != ".yaml" || yamlAnchor().MatchString(data.Text) {
+		return []string{data.Text}
+	}
+	var parts []string
+	start := 0
+	for _, key := range topKey().FindAllStringIndex(data.Text, -1) {
+		parts = append(parts, data.Text[start:key[0]])
+		start = key[0]
+	}
+	return append(parts, data.Text[start:])
 }
 
 // filesAbove reads the files with the names in each folder above a path. For a

@@ -75,7 +75,7 @@ func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 	switch {
 	case !isPart:
 		key.text = file.Text
-	case part.What == opencode.TemplateData:
+	case file.Template && part.What != opencode.MaybeInstalled:
 		at := slices.IndexFunc(s.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == file })
 		key.text = s.Layers[at].TemplatedText()
 	}
