@@ -10,7 +10,7 @@ import (
 
 // visitChange visits every layout that the old side leaves open, the likeliest first.
 func (c *comparison) visitChange() {
-	for _, paths := range c.followMoves(pairPaths(c.before, c.after)) {
+	for _, paths := range pairPaths(c.before, c.after) {
 		c.visitPaths(paths, Assumption{})
 		c.visitWithoutNewGlobals(paths)
 		c.visitBesideOldGlobal(paths)
