@@ -64,6 +64,7 @@ func isGitSpec(spec string) bool {
 
 // npmPackage reads NAME, NAME@VERSION, NAME@npm:OTHER or a git URL.
 func npmPackage(spec string) Download {
+	isForDeno := words.HasAnyPrefix(spec, "npm:", "jsr:")
 	spec = strings.TrimPrefix(strings.TrimPrefix(spec, "npm:"), "jsr:")
 	if isGitSpec(spec) {
 		return gitRepository(spec)
@@ -71,6 +72,9 @@ func npmPackage(spec string) Download {
 	name, version := spec, ""
 	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 {
 		name, version = spec[:at+1], spec[at+2:]
+	}
+	if number, _, _ := strings.Cut(version, "/"); isForDeno && isExactVersion(number) { // a module's path may follow
+		version = number
 	}
 	download := Download{Origin: NPM, Pinned: isExactVersion(version)}
 	if strings.ContainsAny(version, ":/") {
