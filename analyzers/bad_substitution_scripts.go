@@ -23,10 +23,8 @@ func (p *Pass) checkServerScript(server opencode.Server) {
 	if !p.canFollow(script) || p.Instructions(script.Text).Kind != workspace.Missing {
 		return
 	}
-	isIts := func(layer *opencode.Layer) bool { return layer.Doc.File == script.File }
-	layer := p.Layers[slices.IndexFunc(p.Layers, isIts)]
 	switch {
-	case !p.isForProjects(layer, script.Text):
+	case !p.isForProjects(p.LayerOf(script.File), script.Text):
 		p.Report(p.missingScript(script, server.Name))
 	case p.InGlobalFolder(script.Text):
 		f := besideGlobalConfig(script)
@@ -63,7 +61,7 @@ func scriptOf(command *source.Node) *source.Node {
 		// A program with no slash is looked for on the PATH, and npx may be given a package such as "x.js".
 		mayBeName := i == 0 || command.Items[0].Text == "npx"
 		isPath := !strings.HasPrefix(word.Text, "@") && (!mayBeName || strings.Contains(word.Text, "/"))
-		if isPath && !strings.Contains(word.Text, " ") && slices.Contains(scriptExtensions, path.Ext(word.Text)) {
+		if isPath && !strings.ContainsAny(word.Text, " :") && slices.Contains(scriptExtensions, path.Ext(word.Text)) {
 			return word
 		}
 		break

@@ -3,11 +3,9 @@ package analyzers
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 )
 
 // death is the way in which a rule comes to decide no request.
@@ -95,13 +93,15 @@ func deadAmong(prover *policy.Prover, rules []*opencode.Rule) []deadRule {
 	}
 	var dead []deadRule
 	for i, r := range rules {
-		if !r.Plain() || r.Layer.Folder != rules[0].Layer.Folder || onlySwitchesOn(r) {
+		if !r.Plain() || r.Layer.Folder != rules[0].Layer.Folder {
 			continue
 		}
 		coverage := prover.Coverage(list, i)
 		switch {
 		case prover.Exhausted():
 			return dead
+		case switchesToolOn(r) && (coverage.Covered != policy.Yes || !switchesFamilyOff(rules[coverage.Winner], r)):
+			// That says that the tool is there, and permission rules then refine it.
 		case coverage.Covered == policy.Undecided:
 			dead = append(dead, deadRule{rule: r, how: perhapsCovered})
 		case coverage.Covered == policy.Yes:
@@ -115,16 +115,14 @@ func deadAmong(prover *policy.Prover, rules []*opencode.Rule) []deadRule {
 	return dead
 }
 
-// onlySwitchesOn reports whether a rule says that a tool is there, for permission rules to refine.
-// It is more than that if a wildcard after it in its own list switches the tool off again.
-func onlySwitchesOn(r *opencode.Rule) bool {
-	if r.Form != opencode.Switched || r.Effect != policy.Allow {
-		return false
-	}
-	return !slices.ContainsFunc(r.Item.Parent.Items, func(later *source.Node) bool {
-		isWildcard := later.Start > r.Item.Start && later.IsFalse() && strings.Contains(later.Name(), "*")
-		return isWildcard && policy.Compile(later.Name()).Match(r.Action)
-	})
+func switchesToolOn(r *opencode.Rule) bool {
+	return r.Form == opencode.Switched && r.Effect == policy.Allow
+}
+
+// switchesFamilyOff reports whether a rule is a wildcard that is false, in the same list of tools as another.
+func switchesFamilyOff(r, other *opencode.Rule) bool {
+	isBeside := r.Form == opencode.Switched && r.Item.Parent == other.Item.Parent
+	return isBeside && r.Effect == policy.Deny && !r.Scope.Action.IsLiteral()
 }
 
 // weakerReplacement returns the rule that gives a weaker effect to the sample of

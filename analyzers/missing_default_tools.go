@@ -14,8 +14,7 @@ import (
 
 // checkToolList finds an agent that switches on the tools for reading, as if that switched off the others.
 func (p *Pass) checkToolList(agent *opencode.Agent) {
-	switchesOn := func(r *opencode.Rule) bool { return r.Form == opencode.Switched && r.Effect == policy.Allow }
-	isOther := func(r *opencode.Rule) bool { return !switchesOn(r) || !r.Plain() }
+	isOther := func(r *opencode.Rule) bool { return !switchesToolOn(r) || !r.Plain() }
 	names := func(action string) bool {
 		return slices.ContainsFunc(agent.Own, func(r *opencode.Rule) bool { return r.Scope.Action.Match(action) })
 	}

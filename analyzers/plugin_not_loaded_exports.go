@@ -147,6 +147,9 @@ func faultOfExports(text string) ([]int, finding.Finding) {
 		}
 	}
 	at := exportsConstant().FindStringIndex(withoutTexts(text))
+	if at == nil {
+		return nil, finding.Finding{}
+	}
 	return at, finding.Finding{
 		Message: "OpenCode V1 loads none of this plugin, since this export is no function",
 		Advice:  `remove "export" here, or move the value to a file outside the plugins folder`,

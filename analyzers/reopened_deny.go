@@ -21,7 +21,7 @@ var _ = register(&Analyzer{
 			"as `*.sql`, a folder's allow is a note.\n\n" +
 			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
 			"one agent back a whole tool, skills or subagents by name, the one folder that it may edit, or a " +
-			"command that its name or description has. So it is if the agent has its own ask or narrower deny " +
+			"command that its name has. So it is if the agent has its own ask or narrower deny " +
 			"for that command, and for a pattern under `glob` or `list`, " +
 			"which guards only names, or if its name or description says `yolo` or `unrestricted`. " +
 			"An agent's allow list after its own `*` rule is not reported.",

@@ -60,13 +60,13 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 	return isCatchAll(opener) || hasOwnCatchAll(p, opener) || isAgentsJob(p, opener)
 }
 
-// isAgentsJob reports whether an agent's name or description has the last word of a command, as committer has commit.
+// isAgentsJob reports whether an agent's name has the last word of a command, as committer has commit.
 func isAgentsJob(p *Pass, r *opencode.Rule) bool {
 	const shortestWord = 4
 	command := strings.TrimRight(r.Resource, "* ")
 	verb := command[strings.LastIndex(command, " ")+1:]
 	return r.Action == p.Generation.Shell && len(verb) >= shortestWord &&
-		strings.Contains(strings.ToLower(p.nameAndDescription(r.Agent)), verb)
+		strings.Contains(strings.ToLower(r.Agent), verb)
 }
 
 var speaksOfNoLimits = lazy.Regexp(`(?i)yolo|unrestricted|no (restrictions|permission prompts)|without restrictions`)

@@ -46,8 +46,7 @@ func (l *lister) each(keys ...string) []given {
 func (l *lister) merging(values []*source.Node) merged {
 	var all merged
 	for _, value := range values {
-		at := slices.IndexFunc(l.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == value.File })
-		all = all.with(given{Node: value, layer: l.Layers[at]})
+		all = all.with(given{Node: value, layer: l.LayerOf(value.File)})
 	}
 	return all
 }

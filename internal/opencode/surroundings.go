@@ -21,6 +21,14 @@ func (s *Setup) isGlobalFolder(path string) bool {
 	return slices.ContainsFunc(globals, func(dir workspace.Entry) bool { return dir.Path == path })
 }
 
+// LayerOf returns the layer that was read from a file, or nil.
+func (s *Setup) LayerOf(file *source.File) *Layer {
+	if at := slices.IndexFunc(s.Layers, func(l *Layer) bool { return l.Doc.File == file }); at >= 0 {
+		return s.Layers[at]
+	}
+	return nil
+}
+
 // Others loads the other known projects that an edit of this setup can reach, on the same generation.
 func (s *Setup) Others() []*Setup {
 	if s.SearchPath.Others == nil {
