@@ -91,6 +91,8 @@ func describeDoubt(doubt prove.Doubt) string {
 		return fmt.Sprintf("%s is gone or overridden, and what it stopped cannot be seen", doubt.Rule)
 	case prove.DoubtOverUnseen:
 		return fmt.Sprintf("%s is new, and may override a rule that cannot be seen", doubt.Rule)
+	case prove.DoubtUncoversUnseen:
+		return fmt.Sprintf("%s is gone, and may have overridden a rule that cannot be seen", doubt.Rule)
 	case prove.DoubtUnknownRule:
 		return fmt.Sprintf("what %s lets through cannot be seen", doubt.Rule)
 	default:

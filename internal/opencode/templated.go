@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
 )
 
@@ -11,31 +12,35 @@ import (
 // While that text stays as it is, all that a change does can be seen.
 func (l *Layer) TemplatedText() string {
 	doc := l.Doc
-	// The order of the rules that are seen and of those that are not decides.
-	keepsRules := l.MayPrintRules()
-	cuts := plainParts(doc.Root, func(setting *source.Node) bool { return keepsRules && holdsAccess(setting.Name()) })
+	mayPrintRules := l.MayPrintRules()
+	// Among rules that are not seen, order decides. In frontmatter any key can make OpenCode drop them.
+	keep := func(setting *source.Node) bool {
+		return mayPrintRules && (!l.IsConfig() || holdsAccess(setting.Name()))
+	}
+	cuts := plainParts(doc.Root, keep)
 	text := doc.File.Text
 	if end, closed := source.FrontmatterEnd(text); !l.IsConfig() && closed && !strings.Contains(text[end:], "{{") {
 		cuts = append(cuts, source.Delete(doc.File, end, len(text)))
 	}
-	if l.IsConfig() {
-		text = withoutPlainComments(doc)
+	ignoresLayout := l.IsConfig() && !slices.ContainsFunc(doc.Comments, mayTakeInAction)
+	if ignoresLayout {
+		text = doc.WithoutComments()
 	}
 	if rest, ok := source.Apply(text, cuts); ok {
 		text = rest
 	}
-	if l.IsConfig() {
-		return strings.Join(strings.Fields(text), " ")
+	if ignoresLayout {
+		return aroundLineBreak().ReplaceAllString(strings.TrimSpace(text), "\n")
 	}
 	return text
 }
 
-// withoutPlainComments has blanks in place of the comments, unless an action stands in one.
-func withoutPlainComments(doc *source.Document) string {
-	if slices.ContainsFunc(doc.Comments, hasAction) {
-		return doc.File.Text
-	}
-	return doc.WithoutComments()
+var aroundLineBreak = lazy.Regexp(`\s*\n\s*`)
+
+// mayTakeInAction reports whether what an action prints may land in a comment, as it does if it trims the line break.
+func mayTakeInAction(comment source.Span) bool {
+	after := strings.TrimSpace(comment.File.Text[comment.End:])
+	return hasAction(comment) || strings.HasPrefix(after, "{{-")
 }
 
 func hasAction(span source.Span) bool { return strings.Contains(span.Source(), "{{") }

@@ -41,6 +41,8 @@ const (
 	DoubtUnknownRuleLost DoubtKind = "unknown-rule-lost"
 	// DoubtOverUnseen means that a new allow or ask may override rules that cannot be seen.
 	DoubtOverUnseen DoubtKind = "over-unseen"
+	// DoubtUncoversUnseen means that a deny or an ask is gone, and may have overridden rules that cannot be seen.
+	DoubtUncoversUnseen DoubtKind = "uncovers-unseen"
 	// DoubtUnknownRule means that a rule with a placeholder may let more through than before.
 	DoubtUnknownRule DoubtKind = "unknown-rule"
 )
@@ -51,7 +53,7 @@ type Doubt struct {
 	At   source.Span
 	// Fact is set for DoubtNoStart, DoubtUnseenChange and DoubtUnseenBefore.
 	Fact opencode.Fact
-	// Rule is set for DoubtOverUnseen, DoubtUnknownRule and DoubtUnknownRuleLost.
+	// Rule is set for the kinds that are about one rule.
 	Rule *opencode.Rule
 }
 
@@ -92,29 +94,49 @@ func (c *comparison) doubtRules(kind DoubtKind, rules []*opencode.Rule) {
 	}
 }
 
-// doubtOpenersOverGaps records each agent's first new allow or ask, if some file may hold restrictions that
-// cannot be seen. What that rule overrides is then not known, though the file is as it was.
+// doubtOpenersOverGaps records a change to each agent's rules, if some file may hold others that cannot be seen.
+// What the change overrides or uncovers is then not known, though that file is as it was.
 func (c *comparison) doubtOpenersOverGaps() {
 	if len(c.Doubts) > 0 || !mayHideRules(c.after) {
 		return
 	}
+	isWidened := map[*opencode.Agent]bool{}
+	for _, change := range c.Changes {
+		isWidened[change.Now] = isWidened[change.Now] || change.Widens()
+	}
 	for _, pair := range c.agents {
-		if !pair.onBothSides() || pair.now.Internal() {
+		if !pair.onBothSides() || pair.now.Internal() || isWidened[pair.now] {
 			continue
 		}
-		old := map[ruleText]bool{}
-		for _, rule := range pair.was.Rules {
-			old[textOf(rule, rule.Agent)] = true
-		}
-		isNewOpener := func(rule *opencode.Rule) bool {
-			return rule.Plain() && rule.Effect != policy.Deny && !old[textOf(rule, rule.Agent)]
-		}
-		isShown := func(change Change) bool { return change.Widens() && change.Now == pair.now }
-		if at := slices.IndexFunc(pair.now.Rules, isNewOpener); at >= 0 && !slices.ContainsFunc(c.Changes, isShown) {
-			rule := pair.now.Rules[at]
+		if rule := firstOnlyIn(pair.now, pair.was, policy.Deny); rule != nil {
 			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtOverUnseen, At: rule.At(), Rule: rule})
+		} else if rule := firstOnlyIn(pair.was, pair.now, policy.Allow); rule != nil {
+			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUncoversUnseen, At: rule.At(), Rule: rule})
 		}
 	}
+}
+
+// firstOnlyIn returns a written rule that one agent has in a file and the other has not, unless it has the effect.
+func firstOnlyIn(agent, other *opencode.Agent, harmless policy.Effect) *opencode.Rule {
+	type placedRule struct {
+		ruleText
+		file string
+	}
+	placed := func(rule *opencode.Rule) placedRule {
+		return placedRule{ruleText: textOf(rule, rule.Agent), file: rule.Layer.Dir.Name + "/" + rule.Layer.Entry.Name}
+	}
+	theirs := map[placedRule]bool{}
+	for _, rule := range other.Rules {
+		if rule.Plain() {
+			theirs[placed(rule)] = true
+		}
+	}
+	for _, rule := range agent.Rules {
+		if rule.Plain() && rule.Effect != harmless && !theirs[placed(rule)] {
+			return rule
+		}
+	}
+	return nil
 }
 
 func mayHideRules(s *opencode.Setup) bool {

@@ -35,12 +35,14 @@ type installInputs struct {
 	setup *opencode.Setup
 	// files holds them by their path in the tree. It is nil if nothing depends on any.
 	files map[string]*source.File
+	// included holds those that a template takes in as text.
+	included map[*source.File]bool
 	// actions are those of every template that has a part in the setup.
 	actions string
 }
 
 func installInputsOf(s *opencode.Setup) *installInputs {
-	in := &installInputs{setup: s}
+	in := &installInputs{setup: s, included: map[*source.File]bool{}}
 	tree := s.Tree()
 	if tree.Live() {
 		return in
@@ -114,24 +116,30 @@ func (in *installInputs) addTemplate(path, text string) {
 			in.addNamed(path, sharedTemplates)
 		}
 		for _, name := range quotedText().FindAllStringSubmatch(action, -1) {
-			in.addNamed(path, name[1], filepath.Join(sharedTemplates, name[1]))
+			for _, file := range in.addNamed(path, name[1], filepath.Join(sharedTemplates, name[1])) {
+				in.included[file] = true
+			}
 		}
 	}
 }
 
-// addNamed adds what has one of the names in any folder above a path, and what that takes in.
-func (in *installInputs) addNamed(path string, names ...string) {
+// addNamed adds and returns what has one of the names in any folder above a path. It adds what that takes in too.
+func (in *installInputs) addNamed(path string, names ...string) []*source.File {
 	if in.files == nil {
 		in.files = map[string]*source.File{}
 	}
+	var named []*source.File
 	for _, file := range filesAbove(in.setup.Tree(), path, names) {
-		if key := pathInTree(in.setup, file); in.files[key] == nil {
+		key := pathInTree(in.setup, file)
+		if in.files[key] == nil {
 			in.files[key] = file
 			if !isData(file) {
 				in.addTemplate(path, file.Text)
 			}
 		}
+		named = append(named, in.files[key])
 	}
+	return named
 }
 
 func isData(file *source.File) bool {
@@ -142,8 +150,8 @@ var (
 	// ownData is what chezmoi knows of the machine.
 	ownData  = lazy.Regexp(`\.chezmoi\b[\w.]*`)
 	dataName = lazy.Regexp(`\.(\w+)|"([^"]+)"`)
-	// dataKey matches a key in JSON, YAML or TOML, and a part of a TOML table's name.
-	dataKey = lazy.Regexp(`([\w-]+)["']?\s*[:=\].]`)
+	// dataKey matches a key in JSON, YAML or TOML, a part of a TOML table's name, and a word that an action quotes.
+	dataKey = lazy.Regexp(`([\w-]+)(?:["']?\s*[:=\].]|" )`)
 	// handsDataOn matches an action that gives all the data to a template, whose actions count too.
 	handsDataOn = lazy.Regexp(`\b(?:template|includeTemplate)\s+"[^"]+"\s+\.\s*-?\}`)
 	// allData matches the ways to take all of it, as in toJson . or $.
@@ -158,7 +166,7 @@ func (in *installInputs) usedPart(path string) string {
 		return ""
 	}
 	actions := handsDataOn().ReplaceAllString(ownData().ReplaceAllString(in.actions, "x"), "")
-	if !isData(file) || allData().MatchString(actions) {
+	if !isData(file) || in.included[file] || allData().MatchString(actions) {
 		return "\n" + file.Text // an empty file is not a missing one
 	}
 	asked := map[string]bool{}

@@ -76,8 +76,7 @@ func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 	case !isPart:
 		key.text = file.Text
 	case file.Template && part.What != opencode.MaybeInstalled:
-		at := slices.IndexFunc(s.Layers, func(layer *opencode.Layer) bool { return layer.Doc.File == file })
-		key.text = s.Layers[at].TemplatedText()
+		key.text = s.LayerOf(file).TemplatedText()
 	}
 	return key
 }

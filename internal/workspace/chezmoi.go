@@ -48,17 +48,15 @@ func (m *dotfileMarks) readChezmoiFile(dir string, c child, s store) {
 // FromChezmoi reports whether chezmoi installs the entry into the home folder.
 func (e Entry) FromChezmoi() bool { return e.origin.target != "" }
 
-// InUnnamedSource reports whether an entry is in a chezmoi source below the root that no .chezmoiroot names.
+// InUnnamedSource reports whether an entry is in a chezmoi source below the root that no .chezmoiroot there names.
 // chezmoi then installs it one folder too deep, unless it is told the source in another way.
 func (t *Tree) InUnnamedSource(e Entry) bool {
 	source := e.origin.chezmoi
 	if !e.FromChezmoi() || source == t.Root || !Holds(t.Root, source) {
 		return false
 	}
-	return !slices.ContainsFunc(ancestors(filepath.Dir(source))[len(ancestors(t.Root))-1:], func(dir string) bool {
-		l, _ := t.savedListing(dir) // an unreadable folder has no marks
-		return l.dotfiles.chezmoiSource == source
-	})
+	top, _ := t.savedListing(t.Root) // an unreadable folder has no marks
+	return top.dotfiles.chezmoiSource != source
 }
 
 // PassedOverByChezmoi reports whether a folder lies in a plain .config of chezmoi's repository.
