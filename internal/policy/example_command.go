@@ -54,8 +54,8 @@ func chooseInCommand(before, after string) []string {
 		return []string{"tmp", "etc/hosts"}
 	case endsWithAny(before, " /.-_") || after == "" && typicalFile(before) != "":
 		return chooseInPath(before, after)
-	case after == "" && endsInFlagForOperand(before):
-		return []string{" " + operandsAfter(before, "example")[0], ""}
+	case after == "" && needsOperand(before):
+		return []string{" " + operandsAfter(before, "")[0], ""}
 	case after == "":
 		return []string{"", " " + operandsAfter(before, "example")[0]}
 	case startsWithAny(after, " "):
@@ -95,6 +95,11 @@ func chooseBetweenWords(before, after string) []string {
 	default:
 		return operandsAfter(before, "example")
 	}
+}
+
+// needsOperand reports whether a program, or a command that deletes, is hardly ever all of a line.
+func needsOperand(line string) bool {
+	return endsInFlagForOperand(line) || !strings.Contains(line, " ") && operandsAfter(line, "")[0] != ""
 }
 
 // endsInFlagForOperand reports whether a line is one that does nothing until it names what to delete.
