@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
@@ -12,7 +13,8 @@ var _ = register(&Analyzer{
 		ID: "dropped-agent", Level: finding.Error, Security: true,
 		Summary: "An agent's entry or file that OpenCode throws away, with its rules.",
 		Doc: "One bad field, or frontmatter that is not valid YAML, takes all that is written there for the agent " +
-			"with it. A built-in agent then runs without your rules, and your own agent does not exist.",
+			"with it. A built-in agent then runs without your rules, and your own agent does not exist. " +
+			"It is a note for a file with `template` in its path, unless a restriction is lost.",
 	},
 	Bad: Example{}.with("agents/plan.md", `---
 permission:
@@ -46,6 +48,9 @@ func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
 func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {
 	f := syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
 	f.Habit = fact.Err.Cause
+	if strings.Contains(strings.ToLower(fact.Agent), "template") { // a form for new agents is not meant to load
+		f.Level = finding.Note
+	}
 	return f
 }
 

@@ -149,7 +149,8 @@ func isBookkeeping(fact *opencode.UnrecognisedKey) bool {
 	}
 	// Only these places in a config have so few keys that any other is surely a slip.
 	hasFewKeys := fact.Layer.IsConfig() && (n.IsTopLevel() || fact.InAgent || n.Keys()[0] == "mcp")
-	return !hasFewKeys || slices.Contains(usual, n.Name())
+	isAboutServer := n.Keys()[0] == "mcp" && isSentence(n.Str())
+	return !hasFewKeys || isAboutServer || slices.Contains(usual, n.Name())
 }
 
 // couldBeRight reports whether a value would work under the key. The guard

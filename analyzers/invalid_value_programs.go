@@ -40,7 +40,9 @@ func (p *Pass) checkProgram(command *source.Node) {
 		return
 	}
 	if len(command.Items) == 0 {
-		p.failsLater(command, "this command is empty, so nothing starts", "list the program and its arguments")
+		if !command.Incomplete { // a template's action may print the items
+			p.failsLater(command, "this command is empty, so nothing starts", "list the program and its arguments")
+		}
 		return
 	}
 	program := command.Items[0]
@@ -181,6 +183,17 @@ func (p *Pass) checkExtension(n *source.Node) {
 	if slices.ContainsFunc(n.Parent.Items, func(other *source.Node) bool { return other.Text == meant }) {
 		return
 	}
-	p.failsLater(n, fmt.Sprintf("%q matches no file: OpenCode compares a file's name from its last dot on", text),
-		fmt.Sprintf("write %q", meant))
+	f := finding.Finding{
+		At:      n.Span,
+		Level:   finding.Warning,
+		Message: fmt.Sprintf("%q matches no file: OpenCode compares a file's name from its last dot on", text),
+		Advice:  fmt.Sprintf("write %q", meant),
+		Detail:  keyPath(n),
+		Habit:   "extension",
+	}
+	if strings.Contains(strings.TrimLeft(text, "*."), ".") {
+		f.Advice += " if it is to take every such file, or else remove it"
+	}
+	f.Root = &finding.Root{At: n.Parent.Span, Message: f.Message, Advice: f.Advice}
+	p.Report(f)
 }

@@ -80,6 +80,12 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnInnerShadow 
 		f.Level = finding.Note
 	}
 	overrides := fmt.Sprintf("%s comes later and overrides %s, so %s", winner, r, result)
+	if comesAfterTools(r, winner) {
+		f.Advice = `write what "tools" says under "permission", below the rule for "*": OpenCode takes its keys first`
+		f.Root = &finding.Root{At: winner.At(), Message: overrides, Advice: f.Advice}
+		p.ReportRule(r, f)
+		return
+	}
 	keys := order.decidingElsewhere(r, winner)
 	if f.Advice == "" && keys != nil && p.isFresh(keys.loser.rule) {
 		p.Report(keys.pointAt(f, r, overrides))
@@ -116,6 +122,16 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnInnerShadow 
 		f.Fix = putInForce(p, r, winner)
 	}
 	p.ReportRule(r, f)
+}
+
+// comesAfterTools reports whether a rule for every action wins only as the tools beside it have the other's key.
+func comesAfterTools(r, winner *opencode.Rule) bool {
+	if winner.Form != opencode.Keyed || winner.ActionNode == nil || !winner.Scope.Action.MatchesAll() {
+		return false
+	}
+	tools := winner.ActionNode.Parent.Parent.Get("tools")
+	isListed := r.ActionNode != nil && tools.Get(r.ActionNode.Text) != nil
+	return isListed && r.Layer == winner.Layer && (r.Form == opencode.Switched || winner.Item.Start < r.Item.Start)
 }
 
 // adviseOnRemoval returns advice if no order would let both rules apply, and else "".

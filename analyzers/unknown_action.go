@@ -63,11 +63,12 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess, keyFixes 
 		p.ReportRule(r, f)
 		return
 	}
-	effect, _ := p.decide(agent, guess.scope.Sample())
+	effect, decider := p.decide(agent, guess.scope.Sample())
 	twin := p.twinOf(r, guess.scope)
-	isSure := guess.slip == misnamedAction && twin == nil
+	isSwitchedOff := decider != nil && decider.Form == opencode.Switched && decider.Agent == r.Agent
+	isSure := guess.slip == misnamedAction && twin == nil && !isSwitchedOff
 	isLost := effect.Weaker(r.Effect) && !onlyPrefersOtherTools(r, twin)
-	if isLost || isSure && fallsShort(effect, r.Effect) {
+	if (isLost || isSure && fallsShort(effect, r.Effect)) && !isWrittenRightToo(p, r, guess.scope) {
 		f.Level = finding.Warning
 		f.Message += ", so " + outcome(p.example(agent, guess.scope, guess.scope.Sample()), effect, r.Agent)
 		f.Fix = correctAction(p, r, guess)
@@ -84,6 +85,17 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess, keyFixes 
 		f.Related = finding.Link(twin.At(), "this rule decides")
 	}
 	p.ReportRule(r, f)
+}
+
+// isWrittenRightToo reports whether a rule's file also has it under the right action.
+// If that one loses, it has the finding.
+func isWrittenRightToo(p *Pass, r *opencode.Rule, meant *policy.Scope) bool {
+	isSame := func(other *opencode.Rule) bool {
+		return other.Layer == r.Layer && other.Key() == meant.Key() && other.Effect == r.Effect
+	}
+	return slices.ContainsFunc(p.segmentsFor(r.Agent), func(s *segment) bool {
+		return slices.ContainsFunc(s.overlapping(meant), isSame)
+	})
 }
 
 // onlyPrefersOtherTools reports whether a rule for patch stands beside allows of both edit and write.

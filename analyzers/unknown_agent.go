@@ -48,7 +48,7 @@ func (p *Pass) checkDelegate(r *opencode.Rule) {
 	switch {
 	case agent == nil && !p.Knows(r.Resource):
 		f := p.unknownAgent(r.Resource, r.At())
-		if r.Effect.Restricts() && p.surelyMeant(r.Resource) != "" || p.losesByTypo(r, p.AgentIDs()) {
+		if p.missesAgent(r) || p.losesByTypo(r, p.AgentIDs()) {
 			f.Level = finding.Warning
 		}
 		p.Report(f)
@@ -61,6 +61,18 @@ func (p *Pass) checkDelegate(r *opencode.Rule) {
 			Related: finding.Link(cmp.Or(agent.ModeAt, agent.At), "the agent"),
 		})
 	}
+}
+
+// missesAgent reports whether a rule is surely meant for an agent that it does not match. An allow
+// counts only if that agent is then stopped.
+func (p *Pass) missesAgent(r *opencode.Rule) bool {
+	meant := p.surelyMeant(r.Resource)
+	caller := p.agentOf(r.Agent)
+	if meant == "" || caller == nil || r.Effect.Restricts() {
+		return meant != "" && r.Effect.Restricts()
+	}
+	effect, _ := p.decide(caller, policy.Request{Action: r.Action, Resource: meant})
+	return effect.Restricts()
 }
 
 // checkAgentToRun looks at the default agent, or a command's. Nothing runs without it.

@@ -26,9 +26,9 @@ const (
 // Merged returns sorted findings with one in place of all that share a root,
 // one in place of a habit that is repeated many times, and few notes.
 func Merged(findings []*Finding) []*Finding {
-	merged := mergeBy(findings, mistakeOf, mergeMistake)
+	merged := mergeBy(mergeBy(findings, rootOf, mergeAtRoot), habitOf, mergeHabit)
 	if Count(merged, Note) > mostNotes {
-		merged = mergeBy(merged, ruleOfNote, mergeNotes)
+		merged = mergeBy(merged, ruleOfNote, mergeAtFirst)
 	}
 	slices.SortStableFunc(merged, compare)
 	return merged
@@ -59,26 +59,27 @@ func mergeBy(findings []*Finding, groupOf func(*Finding) group, merge func([]*Fi
 	return merged
 }
 
-func mistakeOf(f *Finding) group {
-	switch {
-	case f.Root != nil:
-		return group{rule: f.Rule, root: f.Root.At}
-	case f.Habit != "":
-		return group{rule: f.Rule, habit: f.Habit, level: f.Level}
-	default:
+func rootOf(f *Finding) group {
+	if f.Root == nil {
 		return group{}
 	}
+	return group{rule: f.Rule, root: f.Root.At}
 }
 
-func mergeMistake(members []*Finding) []*Finding {
-	switch {
-	case members[0].Root != nil:
-		return []*Finding{atRoot(members)}
-	case len(members) > mostAlike:
-		return []*Finding{atFirst(members)}
-	default:
+func mergeAtRoot(members []*Finding) []*Finding { return []*Finding{atRoot(members)} }
+
+func habitOf(f *Finding) group {
+	if f.Habit == "" {
+		return group{}
+	}
+	return group{rule: f.Rule, habit: f.Habit, level: f.Level}
+}
+
+func mergeHabit(members []*Finding) []*Finding {
+	if len(members) <= mostAlike {
 		return members
 	}
+	return mergeAtFirst(members)
 }
 
 func ruleOfNote(f *Finding) group {
@@ -88,7 +89,9 @@ func ruleOfNote(f *Finding) group {
 	return group{rule: f.Rule, level: Note}
 }
 
-func mergeNotes(notes []*Finding) []*Finding { return []*Finding{atFirst(Sorted(Unmerged(notes)))} }
+func mergeAtFirst(members []*Finding) []*Finding {
+	return []*Finding{atFirst(Sorted(Unmerged(members)))}
+}
 
 // atRoot speaks of the worst member, and lists it first.
 func atRoot(members []*Finding) *Finding {
@@ -102,6 +105,7 @@ func atRoot(members []*Finding) *Finding {
 		Message: andMore(worst.Root.Message, members),
 		Advice:  worst.Root.Advice,
 		Fix:     worst.Fix,
+		Habit:   worst.Habit,
 		Members: members,
 	}
 	for _, member := range ranked {

@@ -75,8 +75,10 @@ func (v v1) mergedDeclarations(a *assembly) []*Declaration {
 	var agents, modes []*Declaration
 	for i, layer := range a.layers {
 		if rival := v.rivalOf(layer, a.layers[i+1:]); rival != nil {
-			at := Location{At: layer.Doc.File.Start(), Agent: layer.Declarations[0].ID}
-			a.facts = append(a.facts, &RivalAgentFile{Location: at, Other: rival.Doc.File})
+			if rival.Entry.Real != layer.Entry.Real { // a link may lead to one file twice
+				at := Location{At: layer.Doc.File.Start(), Agent: layer.Declarations[0].ID}
+				a.facts = append(a.facts, &RivalAgentFile{Location: at, Other: rival.Doc.File})
+			}
 			continue
 		}
 		for _, d := range layer.Declarations {

@@ -161,7 +161,7 @@ func (t *Tree) configMentions(dir Entry, texts []string) bool {
 // belongsToAnotherProgram is true where opencode.json is a theme or a template
 // that some other tool keeps for OpenCode.
 func (f *folder) belongsToAnotherProgram() bool {
-	if f.Name == "themes" || f.Name == "theme" {
+	if slices.Contains([]string{"themes", "theme", ".claude", ".codex", ".cursor", ".gemini"}, f.Name) {
 		return true
 	}
 	for dir := f; dir.parent != nil && !dir.global; dir = dir.parent {
