@@ -89,10 +89,8 @@ func describeDoubt(doubt prove.Doubt) string {
 		return "this has changed, and which agent a session starts with cannot be seen on both sides"
 	case prove.DoubtUnknownRuleLost:
 		return fmt.Sprintf("%s is gone or overridden, and what it stopped cannot be seen", doubt.Rule)
-	case prove.DoubtOverUnseen:
-		return fmt.Sprintf("%s is new, and may override a rule that cannot be seen", doubt.Rule)
-	case prove.DoubtUncoversUnseen:
-		return fmt.Sprintf("%s is gone, and may have overridden a rule that cannot be seen", doubt.Rule)
+	case prove.DoubtBesideHidden:
+		return "something has changed about here, and what that does depends on settings that cannot be seen"
 	case prove.DoubtUnknownRule:
 		return fmt.Sprintf("what %s lets through cannot be seen", doubt.Rule)
 	default:

@@ -12,10 +12,10 @@ import (
 // While that text stays as it is, all that a change does can be seen.
 func (l *Layer) TemplatedText() string {
 	doc := l.Doc
-	mayPrintRules := l.MayPrintRules()
-	// Among rules that are not seen, order decides. In frontmatter any key can make OpenCode drop them.
+	hidesSettings := l.HidesSettings()
 	keep := func(setting *source.Node) bool {
-		return mayPrintRules && (!l.IsConfig() || holdsAccess(setting.Name()))
+		// In frontmatter a key that is printed a second time makes OpenCode drop all of it.
+		return hidesSettings && (!l.IsConfig() || !IsInert(setting))
 	}
 	cuts := plainParts(doc.Root, keep)
 	text := doc.File.Text
@@ -45,15 +45,26 @@ func mayTakeInAction(comment source.Span) bool {
 
 func hasAction(span source.Span) bool { return strings.Contains(span.Source(), "{{") }
 
-// MayPrintRules reports whether some action of a template stands in a rule, or where rules could.
-func (l *Layer) MayPrintRules() bool {
-	hasUnknownRule := slices.ContainsFunc(l.Rules, func(r *Rule) bool { return r.Unknown })
-	return len(l.Doc.Actions) > 0 &&
-		(hasUnknownRule || slices.ContainsFunc(l.Doc.Actions, func(action source.Span) bool { return !l.isInValue(action) }))
+// IsInert reports whether a setting at the top of a file has no part in what an agent may do, or in what runs.
+func IsInert(setting *source.Node) bool {
+	switch setting.Name() {
+	case "$schema", "model", "small_model", "theme", "keybinds", "tui", "username", "description", "temperature":
+		return true
+	default:
+		return false
+	}
 }
 
-// isInValue reports whether an action prints only a part of a text, or of a setting that holds no rules.
-func (l *Layer) isInValue(action source.Span) bool {
+// HidesSettings reports whether a template may have settings that are not seen, or are not what they seem.
+func (l *Layer) HidesSettings() bool {
+	isUnknown := func(r *Rule) bool { return r.Unknown }
+	mayHide := func(action source.Span) bool { return !l.isInPlainValue(action) }
+	isTemplate := len(l.Doc.Actions) > 0
+	return isTemplate && (slices.ContainsFunc(l.Rules, isUnknown) || slices.ContainsFunc(l.Doc.Actions, mayHide))
+}
+
+// isInPlainValue reports whether an action prints a part of an inert setting, or of a text that picks no agent.
+func (l *Layer) isInPlainValue(action source.Span) bool {
 	holds := func(n *source.Node) bool { return n.Holds(action) }
 	for n := l.Doc.Root; n != nil; {
 		at := slices.IndexFunc(n.Items, holds)
@@ -61,7 +72,8 @@ func (l *Layer) isInValue(action source.Span) bool {
 			break
 		}
 		n = n.Items[at]
-		if n.Is(source.String) || n.IsTopLevel() && !holdsAccess(n.Name()) {
+		picksAgent := slices.Contains([]string{"default_agent", "agent", "mode", "name"}, n.Name())
+		if n.Is(source.String) && !picksAgent || n.IsTopLevel() && IsInert(n) {
 			return true
 		}
 	}

@@ -107,7 +107,7 @@ func (c *Comparer) Compare(before, after *opencode.Setup) Comparison {
 	run.doubtRemovals()
 	run.doubtInstallSteps()
 	run.doubtUnknownRules()
-	run.doubtOpenersOverGaps()
+	run.doubtChangesBesideHidden()
 	return run.Comparison
 }
 

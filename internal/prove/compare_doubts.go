@@ -39,10 +39,8 @@ const (
 	DoubtDefaultAgent DoubtKind = "default-agent"
 	// DoubtUnknownRuleLost means that a rule with a placeholder may restrict less than before.
 	DoubtUnknownRuleLost DoubtKind = "unknown-rule-lost"
-	// DoubtOverUnseen means that a new allow or ask may override rules that cannot be seen.
-	DoubtOverUnseen DoubtKind = "over-unseen"
-	// DoubtUncoversUnseen means that a deny or an ask is gone, and may have overridden rules that cannot be seen.
-	DoubtUncoversUnseen DoubtKind = "uncovers-unseen"
+	// DoubtBesideHidden means that a setting has changed beside others that cannot be seen.
+	DoubtBesideHidden DoubtKind = "beside-hidden"
 	// DoubtUnknownRule means that a rule with a placeholder may let more through than before.
 	DoubtUnknownRule DoubtKind = "unknown-rule"
 )
@@ -53,7 +51,7 @@ type Doubt struct {
 	At   source.Span
 	// Fact is set for DoubtNoStart, DoubtUnseenChange and DoubtUnseenBefore.
 	Fact opencode.Fact
-	// Rule is set for the kinds that are about one rule.
+	// Rule is set for DoubtUnknownRule and DoubtUnknownRuleLost.
 	Rule *opencode.Rule
 }
 
@@ -92,66 +90,6 @@ func (c *comparison) doubtRules(kind DoubtKind, rules []*opencode.Rule) {
 			c.Doubts = append(c.Doubts, Doubt{Kind: kind, At: rule.At(), Rule: rule})
 		}
 	}
-}
-
-// doubtOpenersOverGaps records a change to each agent's rules, if some file may hold others that cannot be seen.
-// What the change overrides or uncovers is then not known, though that file is as it was.
-func (c *comparison) doubtOpenersOverGaps() {
-	if len(c.Doubts) > 0 || !mayHideRules(c.after) {
-		return
-	}
-	isWidened := map[*opencode.Agent]bool{}
-	for _, change := range c.Changes {
-		isWidened[change.Now] = isWidened[change.Now] || change.Widens()
-	}
-	for _, pair := range c.agents {
-		if !pair.onBothSides() || pair.now.Internal() || isWidened[pair.now] {
-			continue
-		}
-		if rule := firstOnlyIn(pair.now, pair.was, policy.Deny); rule != nil {
-			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtOverUnseen, At: rule.At(), Rule: rule})
-		} else if rule := firstOnlyIn(pair.was, pair.now, policy.Allow); rule != nil {
-			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtUncoversUnseen, At: rule.At(), Rule: rule})
-		}
-	}
-}
-
-// firstOnlyIn returns a written rule that one agent has in a file and the other has not, unless it has the effect.
-func firstOnlyIn(agent, other *opencode.Agent, harmless policy.Effect) *opencode.Rule {
-	type placedRule struct {
-		ruleText
-		file string
-	}
-	placed := func(rule *opencode.Rule) placedRule {
-		return placedRule{ruleText: textOf(rule, rule.Agent), file: rule.Layer.Dir.Name + "/" + rule.Layer.Entry.Name}
-	}
-	theirs := map[placedRule]bool{}
-	for _, rule := range other.Rules {
-		if rule.Plain() {
-			theirs[placed(rule)] = true
-		}
-	}
-	for _, rule := range agent.Rules {
-		if rule.Plain() && rule.Effect != harmless && !theirs[placed(rule)] {
-			return rule
-		}
-	}
-	return nil
-}
-
-func mayHideRules(s *opencode.Setup) bool {
-	mayPrintRules := func(layer *opencode.Layer) bool { return layer.IsConfig() && layer.MayPrintRules() }
-	return slices.ContainsFunc(s.Layers, mayPrintRules) ||
-		slices.ContainsFunc(s.Gaps(), func(gap opencode.Fact) bool {
-			switch gap := gap.(type) {
-			case *opencode.Unread:
-				return gap.Kind == opencode.ConfigFile
-			case *opencode.Unseen:
-				return gap.What == opencode.UnseenHolder || gap.What == opencode.UnseenRule
-			default:
-				return false
-			}
-		})
 }
 
 // lostUnknownRules returns the old unknown rules that may have restricted a

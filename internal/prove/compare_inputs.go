@@ -89,7 +89,8 @@ func (in *installInputs) addPossibleTargets(link string) {
 }
 
 var (
-	templateAction = lazy.Regexp(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
+	// templateAction passes over braces in a quoted text.
+	templateAction = lazy.Regexp("(?s)" + `\{\{(?:"(?:[^"\\\n]|\\.)*"|` + "`[^`]*`" + `|.)*?\}\}|\{%.*?%\}`)
 	includes       = lazy.Regexp(`\b(?:template|include|includeTemplate)\s+(")?`)
 	quotedText     = lazy.Regexp(`"([^"]+)"`)
 )
@@ -107,18 +108,28 @@ func (in *installInputs) addTemplate(path, text string) {
 	for _, format := range []string{"json", "jsonc", "toml", "yaml"} {
 		in.addNamed(path, ".chezmoidata."+format, ".chezmoi."+format+".tmpl")
 	}
+	hasComputedName := false
 	for _, action := range actions {
-		include := includes().FindStringSubmatch(action)
-		if include == nil {
-			continue
+		if include := includes().FindStringSubmatch(action); include != nil {
+			hasComputedName = hasComputedName || include[1] == ""
+			in.addQuoted(path, action)
 		}
-		if isComputed := include[1] == ""; isComputed {
-			in.addNamed(path, sharedTemplates)
+	}
+	if hasComputedName { // it may be made of the texts of any action
+		in.addNamed(path, sharedTemplates)
+		in.addQuoted(path, strings.Join(actions, ""))
+	}
+}
+
+// addQuoted adds the files that the texts in some actions may name. A format stands for the folder that it starts in.
+func (in *installInputs) addQuoted(path, actions string) {
+	for _, quoted := range quotedText().FindAllStringSubmatch(actions, -1) {
+		name := quoted[1]
+		if start, _, isFormat := strings.Cut(name, "%"); isFormat {
+			name = filepath.Dir(start + "x")
 		}
-		for _, name := range quotedText().FindAllStringSubmatch(action, -1) {
-			for _, file := range in.addNamed(path, name[1], filepath.Join(sharedTemplates, name[1])) {
-				in.included[file] = true
-			}
+		for _, file := range in.addNamed(path, name, filepath.Join(sharedTemplates, name)) {
+			in.included[file] = true
 		}
 	}
 }
@@ -149,9 +160,9 @@ func isData(file *source.File) bool {
 var (
 	// ownData is what chezmoi knows of the machine.
 	ownData  = lazy.Regexp(`\.chezmoi\b[\w.]*`)
-	dataName = lazy.Regexp(`\.(\w+)|"([^"]+)"`)
+	dataName = lazy.Regexp(`\.([\pL\d_]+)|"([^"]+)"`)
 	// dataKey matches a key in JSON, YAML or TOML, a part of a TOML table's name, and a word that an action quotes.
-	dataKey = lazy.Regexp(`([\w-]+)(?:["']?\s*[:=\].]|" )`)
+	dataKey = lazy.Regexp(`([\pL\d_-]+)(?:["']?\s*[:=\].]|" )`)
 	// handsDataOn matches an action that gives all the data to a template, whose actions count too.
 	handsDataOn = lazy.Regexp(`\b(?:template|includeTemplate)\s+"[^"]+"\s+\.\s*-?\}`)
 	// allData matches the ways to take all of it, as in toJson . or $.
@@ -181,7 +192,7 @@ func (in *installInputs) usedPart(path string) string {
 }
 
 var (
-	topKey = lazy.Regexp(`(?m)^\w`)
+	topKey = lazy.Regexp(`(?m)^[\pL\d_]`)
 	// yamlAnchor matches where one part of a file may take its value from another.
 	yamlAnchor = lazy.Regexp(`\s&\w`)
 )

@@ -75,9 +75,16 @@ func (c *comparison) isForPlanning(change Change) bool {
 	return !slices.ContainsFunc(c.after.Ordinary().Rules, isForAll)
 }
 
-// defaultAgentUnseen reports whether default_agent has changed to or from a value that cannot be seen.
+// defaultAgentUnseen reports whether default_agent has changed to or from a value or an agent that cannot be seen.
 func (c *comparison) defaultAgentUnseen() bool {
-	return (isUnseen(c.before.DefaultAgent) || isUnseen(c.after.DefaultAgent)) && c.defaultAgentEdit().File != nil
+	isHidden := isUnseen(c.before.DefaultAgent) || isUnseen(c.after.DefaultAgent) ||
+		slices.ContainsFunc(slices.Concat(c.before.Gaps(), c.after.Gaps()), hidesAgents)
+	return isHidden && c.defaultAgentEdit().File != nil
+}
+
+func hidesAgents(gap opencode.Fact) bool {
+	unread, isWhole := gap.(*opencode.Unread)
+	return isWhole && unread.Kind != opencode.ConfigFile
 }
 
 func isUnseen(setting *source.Node) bool { return setting != nil && setting.Unknown }
