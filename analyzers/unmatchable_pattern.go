@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/source"
@@ -57,6 +58,7 @@ var _ = register(&Analyzer{
 })
 
 func findUnmatchablePatterns(p *Pass) {
+	earlier := len(p.findings)
 	checkUsePolicies(p)
 	for _, layer := range p.freshLayers {
 		for _, r := range layer.Rules {
@@ -79,6 +81,24 @@ func findUnmatchablePatterns(p *Pass) {
 			default:
 				checkSpelling(p, r, pattern)
 			}
+		}
+	}
+	joinSameCure(p.findings[earlier:])
+}
+
+// joinSameCure makes one mistake of the rules of a list that the same new pattern would mend.
+func joinSameCure(findings []*finding.Finding) {
+	type cure struct {
+		file         *source.File
+		list, advice string
+	}
+	roots := map[cure]*finding.Root{}
+	for _, f := range findings {
+		if namesPattern := strings.Contains(f.Advice, `"`); namesPattern && f.Level != finding.Note {
+			key := cure{file: f.At.File, list: f.Detail, advice: f.Advice}
+			f.Root = lazy.Remember(roots, key, func() *finding.Root {
+				return &finding.Root{At: f.At, Message: f.Message, Advice: f.Advice}
+			})
 		}
 	}
 }
