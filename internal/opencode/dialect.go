@@ -134,8 +134,7 @@ func visibleKeys(doc *source.Document, looksLikeKey func() *regexp.Regexp) []Evi
 	const mostKeys = 1000
 	var keys []Evidence
 	for _, value := range doc.Root.Entries() {
-		// V1's form under V2's key is a slip, and shows neither.
-		if value.Key.Text != V2.RulesKey || !value.Is(source.Object) {
+		if value.Key.Text != V2.RulesKey || !isInOtherForm(value) {
 			keys = append(keys, Evidence{Key: value.Key.Text, At: value.Head()})
 		}
 	}
@@ -147,4 +146,10 @@ func visibleKeys(doc *source.Document, looksLikeKey func() *regexp.Regexp) []Evi
 		keys = append(keys, Evidence{Key: cmp.Or(match[1:]...), At: source.Span{File: doc.File, Start: at, End: at}})
 	}
 	return keys
+}
+
+// isInOtherForm reports whether V2's key for rules holds V1's object, or the names of tools. That slip shows neither.
+func isInOtherForm(rules *source.Node) bool {
+	isName := func(item *source.Node) bool { return item.Is(source.String) }
+	return rules.Is(source.Object) || rules.IsPlainText() || rules.YAML && slices.ContainsFunc(rules.Elements(), isName)
 }
