@@ -136,25 +136,28 @@ var (
 // faultOfExports returns where a V1 plugin exports something that is no function, or nil. V1 then loads none of it,
 // unless the default export is an object with a server.
 func faultOfExports(text string) ([]int, finding.Finding) {
-	if formOfV1Alone(text) == nil || strings.Contains(text, "server") && defaultExportOf(text) != nil {
+	// The quick tests come first, as a plugin may be long.
+	isCommonJS := strings.Contains(text, "exports") && !strings.Contains(text, "\nexport ")
+	mayExportConstant := strings.Contains(text, "export const") && exportsConstant().MatchString(text)
+	if !isCommonJS && !mayExportConstant || formOfV1Alone(text) == nil ||
+		strings.Contains(text, "server") && defaultExportOf(text) != nil {
 		return nil, finding.Finding{}
 	}
-	if at := exportsAsCommonJS().FindStringIndex(text); at != nil && !strings.Contains(text, "\nexport ") {
+	if at := exportsAsCommonJS().FindStringIndex(text); at != nil && isCommonJS {
 		return at, finding.Finding{
 			Message: "OpenCode V1 does not load a plugin function that is exported in CommonJS",
-			Advice:  `write "export const" before the function`,
+			Advice:  `write it as "export const NAME = async () => HOOKS"`,
 			Habit:   "CommonJS",
 		}
 	}
-	at := exportsConstant().FindStringIndex(withoutTexts(text))
-	if at == nil {
-		return nil, finding.Finding{}
+	if at := exportsConstant().FindStringIndex(withoutTexts(text)); at != nil {
+		return at, finding.Finding{
+			Message: "OpenCode V1 loads none of this plugin, since this export is no function",
+			Advice:  `remove "export" here, or move the value to a file outside the plugins folder`,
+			Habit:   "constant export",
+		}
 	}
-	return at, finding.Finding{
-		Message: "OpenCode V1 loads none of this plugin, since this export is no function",
-		Advice:  `remove "export" here, or move the value to a file outside the plugins folder`,
-		Habit:   "constant export",
-	}
+	return nil, finding.Finding{}
 }
 
 // withoutTexts blanks all but the start of each comment and text, which may hold code as an example.
