@@ -97,7 +97,7 @@ func (p *Pass) causeOf(l leak) opening {
 // asksAboutFlagOf reports whether a rule asks about one flag of the very subcommand that another allows.
 // Its owner wants a reminder there, and cannot do without the allow.
 func (p *Pass) asksAboutFlagOf(ask, allow *opencode.Rule) bool {
-	command := strings.TrimRight(allow.Resource, "* ")
+	command := commandOf(allow)
 	isSubcommand := ask.Action == p.Generation.Shell && strings.Contains(command, " ")
 	return ask.Effect == policy.Ask && isSubcommand && strings.HasPrefix(ask.Resource, command+" -")
 }

@@ -46,7 +46,8 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		// Whoever lifts the prompt for a whole tool means to be asked nothing.
 		asksForAll := func(other reopening) bool { return isCatchAll(other.restriction) }
 		liftsAll := isCatchAll(opener) && slices.ContainsFunc(all, asksForAll)
-		return liftsAll || opener.Action == "*" || covers(p.prover, restriction, opener) || len(ownLimits(p, opener)) > 0
+		isSame := covers(p.prover, restriction, opener) || opener.Agent != "" && isSameCommand(opener, restriction)
+		return liftsAll || opener.Action == "*" || isSame || len(ownLimits(p, opener)) > 0
 	case opener.Effect == policy.Ask && opener.Agent != restriction.Agent && namesWhatIsDenied(opener, restriction):
 		return true
 	case opener.Agent != restriction.Agent && narrowsForItself(p, opener, restriction):
@@ -63,7 +64,7 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 // isAgentsJob reports whether an agent's name has the last word of a command, as committer has commit.
 func isAgentsJob(p *Pass, r *opencode.Rule) bool {
 	const shortestWord = 4
-	command := strings.TrimRight(r.Resource, "* ")
+	command := commandOf(r)
 	verb := command[strings.LastIndex(command, " ")+1:]
 	return r.Action == p.Generation.Shell && len(verb) >= shortestWord &&
 		strings.Contains(strings.ToLower(r.Agent), verb)
@@ -100,9 +101,9 @@ func isOwnFolder(p *Pass, r *opencode.Rule) bool { return r.Action == "edit" && 
 
 // namesWhatIsDenied reports whether a rule spells out a denied command, or one use of a program, as "rm -rf *" does.
 func namesWhatIsDenied(r, deny *opencode.Rule) bool {
-	command := strings.TrimRight(r.Resource, "* ")
+	command := commandOf(r)
 	isOneUse := strings.Contains(command, " ") && !strings.Contains(command, "*")
-	return !isCatchAll(r) && (isOneUse || command == strings.TrimRight(deny.Resource, "* "))
+	return !isCatchAll(r) && (isOneUse || command == commandOf(deny))
 }
 
 // narrowsForItself reports whether an agent opens a whole tool, and then denies a part of what the restriction did.
@@ -131,3 +132,8 @@ func isRestrictedAgain(p *Pass, o reopening) bool {
 	isOwn := decider != nil && decider != o.restriction && decider.Agent == o.opener.Agent
 	return isOwn && !effect.Weaker(o.restriction.Effect)
 }
+
+// commandOf returns a rule's pattern without the wildcard for its arguments.
+func commandOf(r *opencode.Rule) string { return strings.TrimRight(r.Resource, "* ") }
+
+func isSameCommand(a, b *opencode.Rule) bool { return !isCatchAll(a) && commandOf(a) == commandOf(b) }

@@ -23,7 +23,8 @@ var _ = register(&Analyzer{
 		Summary: "A skill that OpenCode skips without a word.",
 		Doc: "A skill does not load if its file is empty, its frontmatter is not valid YAML, or its `name` or " +
 			"`description` is not text. V1 also needs a `name`. It is a note in a folder such as `_template` or " +
-			"`style-example`, in a skill's own fixtures, and if a config loads the file through `instructions`.",
+			"`style-example`, in a skill's own fixtures, if a config loads the file through `instructions`, and " +
+			"for a single file whose skill also has a folder.",
 	},
 	Bad:  Example{}.with("skills/pdf/SKILL.md", "---\nname: pdf\ndescription: [Reads, PDF files]\n---"),
 	Good: Example{}.withSkill("pdf"),
@@ -51,11 +52,18 @@ func findSkillsNotLoaded(p *Pass) {
 			Advice:  advice,
 			Habit:   habitOf(problem),
 		}
-		if isSkillTemplate(f.At.File.Path) || isFixtureOfSkill(f.At.File.Path) || p.isInInstructions(f.At.File.Path) {
+		file := f.At.File.Path
+		if isSkillTemplate(file) || isFixtureOfSkill(file) || p.isInInstructions(file) || p.isPortedAlready(problem) {
 			f.Level = finding.Note
 		}
 		p.Report(f)
 	}
+}
+
+// isPortedAlready reports whether a skill in a file of its own also has a folder, from which it loads.
+func (p *Pass) isPortedAlready(problem registry.Problem) bool {
+	loose, isLoose := problem.(*registry.LooseFile)
+	return isLoose && p.Skills.ByID(loose.Folder) != nil
 }
 
 // isSkillTemplate reports whether a file lies where people keep a form for new skills, which is not meant to load.
