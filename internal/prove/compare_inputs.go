@@ -54,6 +54,11 @@ func installInputsOf(s *opencode.Setup) *installInputs {
 		for _, script := range tree.InstallSteps(s.SearchPath) {
 			in.addTemplate(script.Real, script.Text)
 		}
+		if in.actions != "" {
+			for _, folder := range tree.FoldersWithData(s.SearchPath) {
+				in.addData(filepath.Join(folder, ".chezmoidata"))
+			}
+		}
 	}
 	return in
 }
@@ -104,10 +109,7 @@ func (in *installInputs) addTemplate(path, text string) {
 		return
 	}
 	in.actions += strings.Join(actions, "")
-	in.addNamed(path, ".chezmoidata")
-	for _, format := range []string{"json", "jsonc", "toml", "yaml"} {
-		in.addNamed(path, ".chezmoidata."+format, ".chezmoi."+format+".tmpl")
-	}
+	in.addData(path)
 	hasComputedName := false
 	for _, action := range actions {
 		if include := includes().FindStringSubmatch(action); include != nil {
@@ -118,6 +120,14 @@ func (in *installInputs) addTemplate(path, text string) {
 	if hasComputedName { // it may be made of the texts of any action
 		in.addNamed(path, sharedTemplates)
 		in.addQuoted(path, strings.Join(actions, ""))
+	}
+}
+
+// addData adds chezmoi's data in each folder above a path.
+func (in *installInputs) addData(path string) {
+	in.addNamed(path, ".chezmoidata")
+	for _, format := range []string{"json", "jsonc", "toml", "yaml"} {
+		in.addNamed(path, ".chezmoidata."+format, ".chezmoi."+format+".tmpl")
 	}
 }
 

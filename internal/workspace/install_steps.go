@@ -56,3 +56,28 @@ func (t *Tree) yadmArchive(home Entry) []*source.File {
 	}
 	return []*source.File{list, archive}
 }
+
+// FoldersWithData returns the folders of a setup's chezmoi source that have .chezmoidata. Any template may use it.
+func (t *Tree) FoldersWithData(search *SearchPath) []string {
+	var folders []string
+	for _, home := range search.Homes {
+		if home.FromChezmoi() {
+			folders = append(folders, t.holding(home.Real).dataFoldersBelow(home.Real)...)
+		}
+	}
+	return folders
+}
+
+func (t *Tree) dataFoldersBelow(dir string) []string {
+	var folders []string
+	l, _ := t.savedListing(dir) // discovery reports a folder that cannot be read
+	for _, c := range l.children {
+		switch {
+		case strings.HasPrefix(c.name, ".chezmoidata"):
+			folders = append(folders, dir)
+		case l.seen(c).kind == Dir && !strings.HasPrefix(c.name, "."):
+			folders = append(folders, t.dataFoldersBelow(join(dir, c.name))...)
+		}
+	}
+	return folders
+}
