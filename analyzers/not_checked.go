@@ -2,10 +2,12 @@ package analyzers
 
 import (
 	"fmt"
+	"slices"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -14,7 +16,8 @@ var _ = register(&Analyzer{
 		ID: "not-checked", Level: finding.Note,
 		Summary: "Something that ocvet could not see or read, so that the run is not called clean.",
 		Doc: "It is a note, once per file, for what the repo view cannot know: template data, an `{env:}` value in " +
-			"a rule, a link that leads out of the repository. `check --live` on the machine sees these.\n\n" +
+			"a rule, a link that leads out of the repository, a submodule that is not checked out. " +
+			"`check --live` on the machine sees these.\n\n" +
 			"It is an error for a file that cannot be read or is past a limit.",
 	},
 	Bad:  rules("{env:PUSH} shell git push *"),
@@ -31,6 +34,7 @@ func findUnchecked(p *Pass) {
 			Advice:  "make it readable, or exclude it",
 		})
 	}
+	p.noteUnsearchedSubmodules()
 	noted := map[*source.File]bool{}
 	report := func(at source.Span, cause string, unreadable bool) {
 		switch {
@@ -50,6 +54,27 @@ func findUnchecked(p *Pass) {
 	}
 	for _, problem := range p.Skills.Problems {
 		report(problem.Place(), whySkillUnchecked(problem), isUnreadableSkill(problem))
+	}
+}
+
+// noteUnsearchedSubmodules leaves out those that a setup reads from, which have a note already.
+func (p *Pass) noteUnsearchedSubmodules() {
+	if len(p.setups) > 0 && p.setups[0] != p.Setup {
+		return
+	}
+	for _, submodule := range p.SearchPath.Unsearched {
+		isInIt := func(gap opencode.Fact) bool { return workspace.Holds(submodule.Real, gap.Place().File.Path) }
+		holdsSkills := func(unread *registry.Unread) bool { return workspace.Holds(submodule.Real, unread.At.File.Path) }
+		readsFromIt := func(s *opencode.Setup) bool {
+			return slices.ContainsFunc(s.Gaps(), isInIt) || slices.ContainsFunc(s.Skills.Unread(), holdsSkills)
+		}
+		if !slices.ContainsFunc(p.setups, readsFromIt) {
+			p.Report(finding.Finding{
+				At:      p.StartOf(submodule),
+				Message: "this was not checked: it is a submodule that may hold a setup, and its files are not here",
+				Advice:  "check it out, or exclude it",
+			})
+		}
 	}
 }
 

@@ -1,15 +1,14 @@
 package access
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"ocvet/internal/lazy"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove"
 	"ocvet/internal/session"
 	"ocvet/internal/source"
+	"ocvet/internal/workspace"
 )
 
 // diffBuilder records each change once, though all setups that share a file have it.
@@ -121,12 +120,6 @@ func (b *diffBuilder) addDoubt(pair session.Pair, doubt prove.Doubt) {
 	})
 }
 
-// namesSettings matches what people call a repository of settings, and not a library.
-var namesSettings = lazy.Regexp(`(?i)dotfile|opencode|(^|[^a-z])(dots|configs?|home|agents|skills)($|[^a-z])`)
-
-// holdsOwnProject matches the place of one of a team's own programs, in which OpenCode may well be started.
-var holdsOwnProject = lazy.Regexp(`^(apps?|services|packages|projects|repos|(front|back)end|api|web)(/|$)`)
-
 // addSubmodule doubts one that seems to hold settings or a project.
 // Any other is only named, or each library's bump would alarm.
 func (b *diffBuilder) addSubmodule(submodule session.Submodule) {
@@ -134,8 +127,7 @@ func (b *diffBuilder) addSubmodule(submodule session.Submodule) {
 	isBelowIt := func(doubt Doubt) bool {
 		return doubt.File != nil && strings.HasPrefix(*doubt.File+"/", submodule.Name+"/")
 	}
-	mayHoldSetup := namesSettings().MatchString(path.Base(submodule.Name)) || holdsOwnProject().MatchString(submodule.Name)
-	if !mayHoldSetup || slices.ContainsFunc(b.diff.Undecided, isBelowIt) {
+	if !workspace.SuggestsSetup(submodule.Name) || slices.ContainsFunc(b.diff.Undecided, isBelowIt) {
 		return
 	}
 	b.diff.Undecided = append(b.diff.Undecided, Doubt{

@@ -31,9 +31,10 @@ type Discovery struct {
 	// Submodules are those whose files are not here. Each may hold setups of its own.
 	Submodules []Entry
 
-	root    Entry
-	loose   []Entry
-	globals []*SearchPath
+	root       Entry
+	loose      []Entry
+	unsearched []Entry
+	globals    []*SearchPath
 	// usual are the global folders that stand where people keep one.
 	usual []*folder
 }
@@ -52,6 +53,7 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	d.loose = entriesOf(found.loose)
 	d.Unreadable = entriesOf(found.unreadable)
 	d.Submodules = entriesOf(found.submodules)
+	d.unsearched = d.likelySetups()
 	d.usual = slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool { return !dir.isAtUsualPlace() })
 	samples := d.findSamples(found)
 	d.addGlobals(found, samples)
@@ -178,5 +180,7 @@ func (d *Discovery) PathAt(dir string) *SearchPath {
 func (d *Discovery) DefaultPath() *SearchPath { return d.emptyPath(Defaults, d.root.Path) }
 
 func (d *Discovery) emptyPath(role Role, dir string) *SearchPath {
-	return &SearchPath{Role: role, Dir: dir, Home: RepoHome, Worktree: d.root.Path, Loose: d.loose}
+	return &SearchPath{
+		Role: role, Dir: dir, Home: RepoHome, Worktree: d.root.Path, Loose: d.loose, Unsearched: d.unsearched,
+	}
 }

@@ -36,6 +36,8 @@ type SearchPath struct {
 	Projects []Entry
 	// Loose are other folders of OpenCode's in the repository, such as its data.
 	Loose []Entry
+	// Unsearched are the submodules of the repository that may hold other setups, and whose files are not here.
+	Unsearched []Entry
 	// Home is what ~ expands to.
 	Home string
 	// Worktree is the git root. Outside git it is "" in the live view, and the root in the repo view.

@@ -1,9 +1,12 @@
 package workspace
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ocvet/internal/lazy"
 )
 
 // submoduleAddress returns where .gitmodules says that a submodule is fetched from, or "".
@@ -24,4 +27,23 @@ func (t *Tree) submoduleAddress(path string) string {
 		}
 	}
 	return ""
+}
+
+var (
+	// namesSettings matches what people call a repository of settings, and not a library.
+	namesSettings = lazy.Regexp(`(?i)dotfile|opencode|(^|[^a-z])(dots|configs?|home|agents|skills)($|[^a-z])`)
+	// holdsOwnProject matches the place of one of a team's own programs, in which OpenCode may well be started.
+	holdsOwnProject = lazy.Regexp(`^(apps?|services|packages|projects|repos|(front|back)end|api|web)(/|$)`)
+)
+
+// SuggestsSetup reports whether a submodule's path from the root, with slashes, is that of settings or of a project.
+func SuggestsSetup(submodule string) bool {
+	return namesSettings().MatchString(path.Base(submodule)) || holdsOwnProject().MatchString(submodule)
+}
+
+// likelySetups returns the submodules that are not here, and whose names suggest that they hold a setup.
+func (d *Discovery) likelySetups() []Entry {
+	return slices.DeleteFunc(slices.Clone(d.Submodules), func(submodule Entry) bool {
+		return !SuggestsSetup(slashPathFrom(d.root.Path, submodule.Path))
+	})
 }
