@@ -24,9 +24,9 @@ var bypassedRule = register(&Analyzer{
 			"It is a warning where a listed command plainly does what a rule restricts, or where an agent that is " +
 			"denied both edits and the shell can delegate by default. Other routes are notes: a shell that is open " +
 			"altogether, redirects, grep, rare flags, project code, the agent's own config, named subagents, and " +
-			"delegation by an agent whose name, description or prompt says that this is its job. So is a route " +
-			"around an ask for all commands, around one that only repeats it and overrides no allow, or " +
-			"around an ask for one flag of an allowed subcommand.\n\n" +
+			"delegation by an agent whose name or description says that this is its job. So is a route around " +
+			"an ask for all commands, around one that only repeats it and overrides no allow, or around an ask " +
+			"for one flag of an allowed subcommand.\n\n" +
 			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
 			"`curl` and `python`, unless `edit`, `read` or `webfetch` is denied altogether and by name. An " +
 			"interpreter is a warning against a deny of `edit`, `read`, or single files or commands.\n\n" +
@@ -173,19 +173,13 @@ func (p *Pass) delegatesPastLock(l leak) bool {
 
 var (
 	speaksOfDelegating  = lazy.Regexp(`(?i)orchestrat|delegat|coordinat|dispatch`)
-	ordersToDelegate    = lazy.Regexp(`(?i)\bdelegate\b[^.\n]*\b(edit|implement|change|writ|cod|fix|work)`)
 	deniesThatDelegates = lazy.Regexp(`(?i)(\bno|not|n't|never|without) (\w+ )?delegat`)
 )
 
-// isMeantToDelegate reports whether an agent's name, description or prompt says that it hands work to others.
+// isMeantToDelegate reports whether an agent's name or description says that it hands work to others.
 func (p *Pass) isMeantToDelegate(agent *opencode.Agent) bool {
-	return lazy.Remember(p.delegators, agent, func() bool {
-		about := p.nameAndDescription(agent.ID)
-		prompt := p.promptOf(agent.ID)
-		// A prompt is long, and has the other words for other reasons.
-		saysSo := speaksOfDelegating().MatchString(about) || ordersToDelegate().MatchString(prompt)
-		return saysSo && !deniesThatDelegates().MatchString(about+"\n"+prompt)
-	})
+	about := p.nameAndDescription(agent.ID)
+	return speaksOfDelegating().MatchString(about) && !deniesThatDelegates().MatchString(about)
 }
 
 func (p *Pass) reportLeaks(cause opening, leaks []leak) {

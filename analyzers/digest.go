@@ -27,13 +27,10 @@ type digest struct {
 	dead []deadRule
 	// misplaced is nil until misplacedRules has.
 	misplaced map[*opencode.Rule]bool
-	// delegators remembers which agents are meant to hand work to others.
-	delegators map[*opencode.Agent]bool
 }
 
 func (r *run) newDigest(setup *opencode.Setup) *digest {
 	d := &digest{ordinary: setup.Ordinary(), blockers: edit.Blockers(setup), segmentsByAgent: map[string][]*segment{}}
-	d.delegators = map[*opencode.Agent]bool{}
 	for _, layer := range setup.Layers {
 		if r.files[layer] == nil {
 			r.files[layer] = &sharedFile{firstSetup: setup, written: writtenIn(layer)}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
@@ -158,21 +157,4 @@ func (p *Pass) nameAndDescription(agent string) string {
 		}
 	}
 	return about
-}
-
-// promptOf returns the prompts that an agent's files give it. It reads the body of a Markdown file.
-func (p *Pass) promptOf(agent string) string {
-	var prompts strings.Builder
-	for _, layer := range p.Layers {
-		for _, declaration := range layer.Declarations {
-			switch {
-			case declaration.ID != agent:
-			case layer.IsConfig():
-				prompts.WriteString(declaration.Entry.Get("prompt").Str() + declaration.Entry.Get("system").Str())
-			default:
-				prompts.WriteString(p.Text(layer.Entry).Text)
-			}
-		}
-	}
-	return prompts.String()
 }

@@ -10,7 +10,6 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
-	"ocvet/internal/source"
 	"ocvet/internal/words"
 )
 
@@ -88,7 +87,7 @@ func checkSpelling(p *Pass, r *opencode.Rule, pattern string) {
 	case missed:
 		f.Message = missMessage(r, cause, request, effect)
 		f.Advice, f.Fix = adviseOnPattern(p, r, reading)
-		if costsLittle(r, reading, effect) || hasRelativeTwin(p, r, reading) || namesFolderOfNext(r, reading) {
+		if costsLittle(r, reading, effect) || hasRelativeTwin(p, r, reading) {
 			f.Level = finding.Note
 		}
 	case slices.ContainsFunc(reading.Slips, intent.Slip.IsMangling):
@@ -126,13 +125,6 @@ func costsLittle(r *opencode.Rule, reading intent.Reading, effect policy.Effect)
 func shutsOutUsualFiles(r *opencode.Rule, effect policy.Effect) bool {
 	isOfOneKind := strings.Contains(r.Resource, "/**/*") || r.Resource == "**/*.md" || r.Resource == "**/*"
 	return effect == policy.Deny && isOfOneKind
-}
-
-// namesFolderOfNext reports whether a full path stands beside the same rule for all below it, which has the warning.
-func namesFolderOfNext(r *opencode.Rule, reading intent.Reading) bool {
-	isForItsFiles := func(other *source.Node) bool { return strings.HasPrefix(other.Name(), r.ResourceNode.Text+"/*") }
-	return reading.Outside != "" && r.Form == opencode.Keyed && r.ResourceNode != nil &&
-		!strings.HasSuffix(r.Resource, "*") && slices.ContainsFunc(r.Item.Parent.Items, isForItsFiles)
 }
 
 // hasRelativeTwin reports whether an allow of a full path stands beside one that spells the path as V1 sees it.
