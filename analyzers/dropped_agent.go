@@ -2,9 +2,9 @@ package analyzers
 
 import (
 	"fmt"
-	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 )
 
@@ -14,7 +14,7 @@ var _ = register(&Analyzer{
 		Summary: "An agent's entry or file that OpenCode throws away, with its rules.",
 		Doc: "One bad field, or frontmatter that is not valid YAML, takes all that is written there for the agent " +
 			"with it. A built-in agent then runs without your rules, and your own agent does not exist. " +
-			"It is a note for a file with `template` in its path, unless a restriction is lost.",
+			"It is a note for a file or a folder named `template`, unless a restriction is lost.",
 	},
 	Bad: Example{}.with("agents/plan.md", `---
 permission:
@@ -45,10 +45,12 @@ func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
 	return f
 }
 
+var namesTemplate = lazy.Regexp(`(?i)(^|/)_?templates?(/|$)|agent[-_]template$`)
+
 func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {
 	f := syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
 	f.Habit = fact.Err.Cause
-	if strings.Contains(strings.ToLower(fact.Agent), "template") { // a form for new agents is not meant to load
+	if namesTemplate().MatchString(fact.Agent) { // a form for new agents is not meant to load
 		f.Level = finding.Note
 	}
 	return f

@@ -21,8 +21,8 @@ var _ = register(&Analyzer{
 			"in an agent's file. So is a remark at the top of a config that has real settings too: plain text " +
 			"under a word, such as `maintainer`, that is no setting of OpenCode or of another coding agent. " +
 			"So are the keys of a larger file in which OpenCode knows none, or whose `$schema` is a fork's. " +
-			"So are ignored rules that others already say, `write: true` beside `edit: false`, " +
-			"`patch: false` before `edit: true`, and such switches where `permission` says what holds for all edits.",
+			"So are ignored rules that others already say, `write: true` beside `edit: false`, and " +
+			"`patch: false` before `edit: true`.",
 	},
 	Bad:  config(`{ "permissions": { "bash": { "git push *": "deny" } } }`),
 	Good: rules("deny shell git push *"),

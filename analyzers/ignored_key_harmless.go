@@ -21,7 +21,7 @@ func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
 		drop.Lost = opencode.Restrictions{}
 	case p.isSettledElsewhere(fact):
 		f.Level = finding.Note
-		if fact.Agent != "" && p.hasOwnWordOnEdits(fact) {
+		if fact.Agent != "" && p.asksBeforeEdits(fact) {
 			drop.Lost = opencode.Restrictions{}
 		}
 	case fact.Kept.Effect == policy.Deny:
@@ -50,11 +50,11 @@ func (p *Pass) isSettledElsewhere(fact *opencode.OverriddenTool) bool {
 	return decider != nil && decider.Plain() && decider.Form != opencode.Switched
 }
 
-// hasOwnWordOnEdits reports whether the agent has its own permission for all edits, which has the last word.
-func (p *Pass) hasOwnWordOnEdits(fact *opencode.OverriddenTool) bool {
+// asksBeforeEdits reports whether the agent's own permission for edit, which has the last word, is to ask.
+func (p *Pass) asksBeforeEdits(fact *opencode.OverriddenTool) bool {
 	agent := p.agentOf(fact.Agent)
 	return agent != nil && slices.ContainsFunc(agent.Own, func(r *opencode.Rule) bool {
-		return r.Action == "edit" && r.Form != opencode.Switched && isCatchAll(r)
+		return r.Action == "edit" && r.Effect == policy.Ask && isCatchAll(r)
 	})
 }
 

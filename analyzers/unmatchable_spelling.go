@@ -155,7 +155,7 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 	case reading.Has(intent.ParentFolder):
 		return "add a rule for the folder's full path, which may start with ~/", nil
 	case reading.Outside != "" && r.Effect.Restricts():
-		return adviseOnOutsidePath(r, reading), nil
+		return adviseOnOutsidePath(p, r, reading), nil
 	case reading.Outside != "":
 		return addForV1(reading), nil
 	case r.ResourceNode == nil || !r.Plain():
@@ -166,16 +166,15 @@ func adviseOnPattern(p *Pass, r *opencode.Rule, reading intent.Reading) (string,
 }
 
 // adviseOnOutsidePath is for a restriction of a full path on V1.
-func adviseOnOutsidePath(r *opencode.Rule, reading intent.Reading) string {
+func adviseOnOutsidePath(p *Pass, r *opencode.Rule, reading intent.Reading) string {
 	advice := addForV1(reading)
 	if len(reading.Meant) > 1 {
 		advice += "; these also match that path inside a project" + addForNeighbours(reading)
 	}
 	isException := func(later *opencode.Rule) bool {
-		isBeside := later.Item.Parent == r.Item.Parent && later.Item.Start > r.Item.Start
-		return isBeside && later.Effect == policy.Allow && opencode.IsAnchored(later.Resource) && later.MayOverlap(r.Scope)
+		return later.Item.Start > r.Item.Start && later.Effect == policy.Allow && opencode.IsAnchored(later.Resource)
 	}
-	if slices.ContainsFunc(r.Layer.Rules, isException) {
+	if s := p.segmentOf(r); s != nil && slices.ContainsFunc(s.overlapping(r.Scope), isException) {
 		advice += "; its exceptions need such twins too"
 	}
 	return advice

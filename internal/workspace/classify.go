@@ -135,6 +135,8 @@ func (w *walk) isProject(dir *folder, has signs) bool {
 		return false
 	case w.hints.Exact || dir.parent == nil:
 		return true
+	case dir.Name == ".claude" && w.tree.configMentions(dir.Entry, []string{`"allow": [`, `"enabledPlugins"`}):
+		return false // it is a copy of that tool's settings
 	case has.amongData:
 		return !dir.belongsToAnotherProgram() && w.tree.holdsEvidentConfig(dir.Entry)
 	default:
@@ -161,7 +163,7 @@ func (t *Tree) configMentions(dir Entry, texts []string) bool {
 // belongsToAnotherProgram is true where opencode.json is a theme or a template
 // that some other tool keeps for OpenCode.
 func (f *folder) belongsToAnotherProgram() bool {
-	if slices.Contains([]string{"themes", "theme", ".claude", ".codex", ".cursor", ".gemini"}, f.Name) {
+	if f.Name == "themes" || f.Name == "theme" {
 		return true
 	}
 	for dir := f; dir.parent != nil && !dir.global; dir = dir.parent {
