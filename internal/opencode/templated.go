@@ -45,10 +45,10 @@ func mayTakeInAction(comment source.Span) bool {
 
 func hasAction(span source.Span) bool { return strings.Contains(span.Source(), "{{") }
 
-// IsInert reports whether a setting at the top of a file has no part in what an agent may do, or in what runs.
+// IsInert reports whether a setting of a file or of an agent has no part in what an agent may do, or in what runs.
 func IsInert(setting *source.Node) bool {
 	switch setting.Name() {
-	case "$schema", "model", "small_model", "theme", "keybinds", "tui", "username", "description", "temperature":
+	case "$schema", "model", "small_model", "theme", "keybinds", "tui", "username", "description", "temperature", "color":
 		return true
 	default:
 		return false
@@ -72,12 +72,21 @@ func (l *Layer) isInPlainValue(action source.Span) bool {
 			break
 		}
 		n = n.Items[at]
-		picksAgent := slices.Contains([]string{"default_agent", "agent", "mode", "name"}, n.Name())
-		if n.Is(source.String) && !picksAgent || n.IsTopLevel() && IsInert(n) {
+		if n.IsTopLevel() && IsInert(n) || isPlainValue(n) {
 			return true
 		}
 	}
 	return false
+}
+
+// isPlainValue reports whether a value is a text that picks no agent, or one that is only handed to a service.
+func isPlainValue(n *source.Node) bool {
+	isForService := slices.Contains([]string{"provider", "providers"}, n.Keys()[0]) ||
+		n.Parent.Name() == "environment" || n.Parent.Name() == "headers"
+	if isForService {
+		return n.Is(source.String) || n.Is(source.Opaque)
+	}
+	return n.Is(source.String) && !slices.Contains([]string{"default_agent", "agent", "mode", "name"}, n.Name())
 }
 
 // plainParts returns the edits that take the items with no action out of a container, at any depth, but for

@@ -73,13 +73,20 @@ func leavesOf(layer *opencode.Layer) []leaf {
 			continue
 		}
 		for n := range setting.All() {
-			if len(n.Items) == 0 {
+			if len(n.Items) == 0 && !isInertForAgent(layer, n) {
 				text := strings.Join(append(n.Keys(), n.Source()), "\x00")
 				leaves = append(leaves, leaf{node: n, text: text, effect: cmp.Or(effects[n], effects[n.Parent])})
 			}
 		}
 	}
 	return leaves
+}
+
+// isInertForAgent reports whether a value in a config is such a setting of an agent, and one that OpenCode accepts.
+func isInertForAgent(layer *opencode.Layer, n *source.Node) bool {
+	keys := n.Keys()
+	isAgents := len(keys) == 3 && (keys[0] == "agent" || keys[0] == "agents")
+	return isAgents && opencode.IsInert(n) && layer.Kept(n) != nil
 }
 
 // doubtFirstChange passes over new denies and allows that are gone, but not on V1.

@@ -24,7 +24,9 @@ func (c *comparison) doubtInstallInputs() {
 	both := maps.Clone(before.files)
 	maps.Copy(both, after.files)
 	for _, path := range slices.Sorted(maps.Keys(both)) {
-		if before.usedPart(path) != after.usedPart(path) {
+		was, now := before.files[path], after.files[path]
+		isChanged := was == nil || now == nil || was.Text != now.Text
+		if isChanged && (before.mayUse(was) || after.mayUse(now)) {
 			c.Doubts = append(c.Doubts, Doubt{Kind: DoubtInstallInput, At: both[path].Start()})
 		}
 	}
@@ -38,7 +40,8 @@ type installInputs struct {
 	// included holds those that a template takes in as text.
 	included map[*source.File]bool
 	// actions are those of every template that has a part in the setup.
-	actions string
+	actions strings.Builder
+	use     dataUse
 }
 
 func installInputsOf(s *opencode.Setup) *installInputs {
@@ -54,13 +57,19 @@ func installInputsOf(s *opencode.Setup) *installInputs {
 		for _, script := range tree.InstallSteps(s.SearchPath) {
 			in.addTemplate(script.Real, script.Text)
 		}
-		if in.actions != "" {
+		if in.actions.Len() > 0 {
 			for _, folder := range tree.FoldersWithData(s.SearchPath) {
 				in.addData(filepath.Join(folder, ".chezmoidata"))
 			}
 		}
 	}
+	in.use = dataUseOf(in.actions.String())
 	return in
+}
+
+// mayUse reports whether one of the files, which may be nil, can reach the rules.
+func (in *installInputs) mayUse(file *source.File) bool {
+	return file != nil && (!isData(file) || in.included[file] || in.use.mayReach(file))
 }
 
 func (in *installInputs) addLayer(layer *opencode.Layer) {
@@ -108,7 +117,7 @@ func (in *installInputs) addTemplate(path, text string) {
 	if actions == nil {
 		return
 	}
-	in.actions += strings.Join(actions, "")
+	in.actions.WriteString(strings.Join(actions, ""))
 	in.addData(path)
 	hasComputedName := false
 	for _, action := range actions {

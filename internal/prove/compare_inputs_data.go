@@ -27,44 +27,23 @@ var (
 	allData = lazy.Regexp(`[\s({-][.$][\s)}|]`)
 )
 
-// usedPart returns what of a file may reach the rules. That leaves out the data, such as a
-// list of packages, that has no key which an action asks for.
-func (in *installInputs) usedPart(path string) string {
-	file := in.files[path]
-	if file == nil {
-		return ""
-	}
-	actions := handsDataOn().ReplaceAllString(ownData().ReplaceAllString(in.actions, "x"), "")
-	if !isData(file) || in.included[file] || allData().MatchString(actions) {
-		return "\n" + file.Text // an empty file is not a missing one
-	}
-	asked := map[string]bool{}
-	for _, name := range dataName().FindAllStringSubmatch(actions, -1) {
-		asked[strings.ToLower(name[1]+name[2])] = true
-	}
-	isAsked := func(key []string) bool { return asked[strings.ToLower(key[1])] }
-	isUnused := func(part string) bool {
-		return !slices.ContainsFunc(dataKey().FindAllStringSubmatch(part, -1), isAsked)
-	}
-	return strings.Join(slices.DeleteFunc(independentParts(file), isUnused), "")
+// dataUse is what the actions of a setup's templates ask for.
+type dataUse struct {
+	all  bool
+	keys map[string]bool
 }
 
-var (
-	topKey = lazy.Regexp(`(?m)^[\pL\d_]`)
-	// yamlAnchor matches where one part of a file may take its value from another.
-	yamlAnchor = lazy.Regexp(`\s&\w`)
-)
+func dataUseOf(actions string) dataUse {
+	actions = handsDataOn().ReplaceAllString(ownData().ReplaceAllString(actions, "x"), "")
+	use := dataUse{all: allData().MatchString(actions), keys: map[string]bool{}}
+	for _, name := range dataName().FindAllStringSubmatch(actions, -1) {
+		use.keys[strings.ToLower(name[1]+name[2])] = true
+	}
+	return use
+}
 
-// independentParts cuts YAML at each key of its top level. Other data is one part.
-func independentParts(data *source.File) []string {
-	if filepath.Ext(data.Path) != ".yaml" || yamlAnchor().MatchString(data.Text) {
-		return []string{data.Text}
-	}
-	var parts []string
-	start := 0
-	for _, key := range topKey().FindAllStringIndex(data.Text, -1) {
-		parts = append(parts, data.Text[start:key[0]])
-		start = key[0]
-	}
-	return append(parts, data.Text[start:])
+// mayReach is false for data, such as a list of packages, that has no key which an action asks for.
+func (u dataUse) mayReach(data *source.File) bool {
+	isAsked := func(key []string) bool { return u.keys[strings.ToLower(key[1])] }
+	return u.all || slices.ContainsFunc(dataKey().FindAllStringSubmatch(data.Text, -1), isAsked)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 	"ocvet/internal/workspace"
@@ -45,10 +46,11 @@ func (c *comparison) dropUnread() {
 
 func gapsOnlyIn(s, other *opencode.Setup) []opencode.Fact {
 	shared := map[gapKey]bool{}
+	templates := templatedTexts{}
 	for _, gap := range other.Gaps() {
-		shared[keyOfGap(other, gap)] = showsChanges(gap)
+		shared[keyOfGap(other, gap, templates)] = showsChanges(gap)
 	}
-	return slices.DeleteFunc(s.Gaps(), func(gap opencode.Fact) bool { return shared[keyOfGap(s, gap)] })
+	return slices.DeleteFunc(s.Gaps(), func(gap opencode.Fact) bool { return shared[keyOfGap(s, gap, templates)] })
 }
 
 // showsChanges reports whether a gap's key changes when what it hides does. It does
@@ -67,7 +69,10 @@ func showsChanges(gap opencode.Fact) bool {
 // gapKey is all that can be seen of a gap.
 type gapKey struct{ path, agentID, text, behind string }
 
-func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
+// templatedTexts remembers what of each template depends on its data, since one may have many gaps.
+type templatedTexts map[*source.File]string
+
+func keyOfGap(s *opencode.Setup, gap opencode.Fact, templates templatedTexts) gapKey {
 	key := keyOfPlace(s, gap.Place())
 	key.agentID = gap.AgentID()
 	file := gap.Place().File
@@ -76,7 +81,7 @@ func keyOfGap(s *opencode.Setup, gap opencode.Fact) gapKey {
 	case !isPart:
 		key.text = file.Text
 	case file.Template && part.What != opencode.MaybeInstalled:
-		key.text = s.LayerOf(file).TemplatedText()
+		key.text = lazy.Remember(templates, file, func() string { return s.LayerOf(file).TemplatedText() })
 	}
 	return key
 }
