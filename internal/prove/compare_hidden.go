@@ -15,7 +15,8 @@ import (
 
 // doubtChangesBesideHidden records the first setting that has changed in each file, unless that can only restrict.
 func (c *comparison) doubtChangesBesideHidden() {
-	if len(c.Doubts) > 0 || slices.ContainsFunc(c.Changes, Change.Widens) || !hidesSettings(c.after) {
+	failsAnyway := func(change Change) bool { return change.Widens() && !change.Internal() }
+	if len(c.Doubts) > 0 || slices.ContainsFunc(c.Changes, failsAnyway) || !hidesSettings(c.after) {
 		return
 	}
 	old := map[string]*opencode.Layer{}
