@@ -77,7 +77,7 @@ func (p *Pass) checkInstructions(layer *opencode.Layer, n *source.Node) {
 // matchesOnlyBesideConfig reports whether the folder that a pattern starts in is the global folder's, and no project's.
 func (p *Pass) matchesOnlyBesideConfig(pattern string) bool {
 	start, _, isPattern := strings.Cut(pattern, "*")
-	folder := path.Dir(start + "x")
+	folder := path.Dir(start)
 	return isPattern && folder != "." && p.InGlobalFolder(folder) && p.Instructions(folder).Kind == workspace.Missing
 }
 
@@ -136,7 +136,7 @@ func (p *Pass) checkSkillPath(layer *opencode.Layer, n *source.Node) {
 		p.Report(finding.Finding{
 			At:      n.Span,
 			Message: "OpenCode takes this for the name of one folder, and expands no wildcard in it",
-			Advice:  fmt.Sprintf("write %q, all of which is searched", path.Dir(folder+"x")),
+			Advice:  fmt.Sprintf("write %q, all of which is searched", path.Dir(folder)),
 		})
 		return
 	}

@@ -125,7 +125,7 @@ func (l *lister) leavesSetup(name string, find func(string) workspace.Entry) boo
 		return false
 	}
 	if wildcard := strings.IndexAny(name, "*?[{"); wildcard >= 0 {
-		name = path.Dir(name[:wildcard] + "x")
+		name = path.Dir(name[:wildcard])
 	}
 	found := find(name)
 	if !l.Live() {

@@ -145,7 +145,7 @@ func (in *installInputs) addQuoted(path, actions string) {
 	for _, quoted := range quotedText().FindAllStringSubmatch(actions, -1) {
 		name := quoted[1]
 		if start, _, isFormat := strings.Cut(name, "%"); isFormat {
-			name = filepath.Dir(start + "x")
+			name = filepath.Dir(start)
 		}
 		for _, file := range in.addNamed(path, name, filepath.Join(sharedTemplates, name)) {
 			in.included[file] = true
