@@ -15,7 +15,11 @@ import (
 
 // failsLater reports such a value. OpenCode starts with it, so it is a warning.
 func (p *Pass) failsLater(n *source.Node, message, advice string) {
-	p.Report(finding.Finding{At: n.Span, Level: finding.Warning, Message: message, Advice: advice, Detail: keyPath(n)})
+	p.Report(laterFailure(n, message, advice))
+}
+
+func laterFailure(n *source.Node, message, advice string) finding.Finding {
+	return finding.Finding{At: n.Span, Level: finding.Warning, Message: message, Advice: advice, Detail: keyPath(n)}
 }
 
 // isShared reports whether a smaller setup has judged a place's file. In this one, a

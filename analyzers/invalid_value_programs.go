@@ -158,15 +158,10 @@ func (p *Pass) checkFormatter(formatter opencode.FileTool) {
 		// A misspelt key has a finding of its own.
 		isSlip := func(n *source.Node) bool { return spelling.Closest(n.Name(), []string{key}) != "" }
 		if !formatter.IsBuiltIn() && formatter.Setting(key) == nil && !slices.ContainsFunc(formatter.Last().Items, isSlip) {
-			name := formatter.Last().Key
-			p.Report(finding.Finding{
-				At:      name.Span,
-				Level:   finding.Warning,
-				Message: fmt.Sprintf("formatter %q is not built in and has no %q, so it never runs", formatter.Name, key),
-				Advice:  fmt.Sprintf("give it %q, or remove the entry", key),
-				Detail:  keyPath(name),
-				Habit:   "formatter without " + key,
-			})
+			message := fmt.Sprintf("formatter %q is not built in and has no %q, so it never runs", formatter.Name, key)
+			f := laterFailure(formatter.Last().Key, message, fmt.Sprintf("give it %q, or remove the entry", key))
+			f.Habit = "formatter without " + key
+			p.Report(f)
 			return
 		}
 	}
@@ -183,14 +178,9 @@ func (p *Pass) checkExtension(n *source.Node) {
 	if slices.ContainsFunc(n.Parent.Items, func(other *source.Node) bool { return other.Text == meant }) {
 		return
 	}
-	f := finding.Finding{
-		At:      n.Span,
-		Level:   finding.Warning,
-		Message: fmt.Sprintf("%q matches no file: OpenCode compares a file's name from its last dot on", text),
-		Advice:  fmt.Sprintf("write %q", meant),
-		Detail:  keyPath(n),
-		Habit:   "extension",
-	}
+	message := fmt.Sprintf("%q matches no file: OpenCode compares a file's name from its last dot on", text)
+	f := laterFailure(n, message, fmt.Sprintf("write %q", meant))
+	f.Habit = "extension"
 	if strings.Contains(strings.TrimLeft(text, "*."), ".") {
 		f.Advice += " if it is to take every such file, or else remove it"
 	}
