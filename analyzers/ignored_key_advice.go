@@ -162,14 +162,10 @@ func couldBeRight(value *source.Node, key string) bool {
 	return !strings.HasSuffix(key, "model") || !value.Is(source.String) || strings.Contains(value.Text, "/")
 }
 
-func isAgentMode(text string) bool {
-	return slices.Contains([]string{"subagent", "primary", "all"}, text)
-}
-
 // meantKey tells the two keys for rules apart by the generation and by the value's form.
 func meantKey(fact *opencode.UnrecognisedKey) string {
 	n := fact.Problem.Node
-	isMode := isAgentMode(n.Str())
+	isMode := opencode.IsMode(n.Str())
 	switch {
 	case fact.InAgent && isMode && fact.Problem.Meant == "model":
 		return "mode"

@@ -122,7 +122,7 @@ func adviceForModel(n *source.Node, providers []opencode.Provider) string {
 	if n.Text == "" {
 		return leaveModelOut
 	}
-	if isAgentMode(n.Text) {
+	if opencode.IsMode(n.Text) {
 		return `write "mode" for the key`
 	}
 	if isModelAlias(n.Text) {

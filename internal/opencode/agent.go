@@ -21,6 +21,11 @@ const (
 	AllModes Mode = "all"
 )
 
+var modes = []string{string(Subagent), string(Primary), string(AllModes)}
+
+// IsMode reports whether a text names a mode.
+func IsMode(text string) bool { return slices.Contains(modes, text) }
+
 // Agent is an agent with its final rules.
 type Agent struct {
 	ID      string

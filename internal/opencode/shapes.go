@@ -50,7 +50,7 @@ const (
 )
 
 func effect() *Shape     { return Words("allow", "ask", "deny") }
-func agentMode() *Shape  { return Words("subagent", "primary", "all") }
+func agentMode() *Shape  { return Words(modes...) }
 func shareMode() *Shape  { return Words("manual", "auto", "disabled") }
 func autoupdate() *Shape { return Either(Bool, Words("notify")) }
 func enterprise() *Shape { return Object(Fields{"url": Text}) }
