@@ -92,11 +92,11 @@ func (s *invocation) whyNoSkillIn(name string) string {
 		case dir.Kind != workspace.Dir:
 		case !hasFile:
 			return s.pathOf(dir.Path) + " has no " + registry.FileName
-		case strings.HasPrefix(dir.Name, ".") && !source.Hidden:
-			return "OpenCode skips " + s.pathOf(dir.Path) + ", as its name starts with a dot"
+		case isSkippedIn(source, dir):
+			return s.whySkipped(dir.Path)
 		}
 		if hidden := s.hiddenFolderWith(source, name); hidden != "" {
-			return "OpenCode skips " + s.pathOf(hidden) + ", as its name starts with a dot"
+			return s.whySkipped(hidden)
 		}
 	}
 	for _, file := range s.OverlookedFiles() {
@@ -107,12 +107,19 @@ func (s *invocation) whyNoSkillIn(name string) string {
 	return ""
 }
 
+func isSkippedIn(source registry.Source, dir workspace.Entry) bool {
+	return strings.HasPrefix(dir.Name, ".") && !source.Hidden
+}
+
+func (s *invocation) whySkipped(dir string) string {
+	return "OpenCode skips " + s.pathOf(dir) + ", as its name starts with a dot"
+}
+
 // hiddenFolderWith returns the path of a folder of a source that is skipped, and holds a skill of that name.
 func (s *invocation) hiddenFolderWith(source registry.Source, name string) string {
 	entries, _ := s.Tree().List(source.Dir) // a source that cannot be read has a problem of its own
 	for _, dir := range entries {
-		isSkipped := strings.HasPrefix(dir.Name, ".") && !source.Hidden
-		if isSkipped && s.Tree().Find(dir, filepath.Base(name)+"/"+registry.FileName).Kind == workspace.File {
+		if isSkippedIn(source, dir) && s.Tree().Find(dir, filepath.Base(name)+"/"+registry.FileName).Kind == workspace.File {
 			return dir.Path
 		}
 	}
