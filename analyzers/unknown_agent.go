@@ -67,9 +67,15 @@ func (p *Pass) checkDelegate(r *opencode.Rule) {
 // counts only if that agent is then stopped.
 func (p *Pass) missesAgent(r *opencode.Rule) bool {
 	meant := p.surelyMeant(r.Resource)
+	if meant == "" {
+		return false
+	}
+	if r.Effect.Restricts() {
+		return true
+	}
 	caller := p.agentOf(r.Agent)
-	if meant == "" || caller == nil || r.Effect.Restricts() {
-		return meant != "" && r.Effect.Restricts()
+	if caller == nil {
+		return false
 	}
 	effect, _ := p.decide(caller, policy.Request{Action: r.Action, Resource: meant})
 	return effect.Restricts()

@@ -63,8 +63,11 @@ func (p *Pass) losesByTypo(r *opencode.Rule, names []string) bool {
 	}
 	meant := spelling.Closest(r.Resource, names)
 	isSibling := strings.HasPrefix(r.Resource, meant) || strings.ContainsAny(r.Resource, "0123456789")
+	if meant == "" || isSibling {
+		return false
+	}
 	effect, _ := p.decide(agent, policy.Request{Action: r.Action, Resource: meant})
-	return !isSibling && effect.Weaker(r.Effect)
+	return effect.Weaker(r.Effect)
 }
 
 // visible ends a claim that something is absent.
