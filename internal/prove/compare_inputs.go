@@ -63,7 +63,9 @@ func installInputsOf(s *opencode.Setup) *installInputs {
 			}
 		}
 	}
-	in.use = dataUseOf(in.actions.String())
+	if in.files != nil { // most setups have no template, and need not compile the patterns
+		in.use = dataUseOf(in.actions.String())
+	}
 	return in
 }
 

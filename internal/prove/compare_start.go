@@ -77,9 +77,11 @@ func (c *comparison) isForPlanning(change Change) bool {
 
 // defaultAgentUnseen reports whether default_agent has changed to or from a value or an agent that cannot be seen.
 func (c *comparison) defaultAgentUnseen() bool {
-	isHidden := isUnseen(c.before.DefaultAgent) || isUnseen(c.after.DefaultAgent) ||
+	if c.defaultAgentEdit().File == nil {
+		return false
+	}
+	return isUnseen(c.before.DefaultAgent) || isUnseen(c.after.DefaultAgent) ||
 		slices.ContainsFunc(slices.Concat(c.before.Gaps(), c.after.Gaps()), hidesAgents)
-	return isHidden && c.defaultAgentEdit().File != nil
 }
 
 func hidesAgents(gap opencode.Fact) bool {

@@ -29,8 +29,9 @@ func (r *Repository) readIndex() *index {
 		about, path, _ := strings.Cut(record, "\t")
 		status, rest, _ := strings.Cut(about, " ")
 		tracked.paths = append(tracked.paths, path)
-		if fields := strings.Fields(rest); status == "S" && len(fields) > 1 {
-			tracked.skipped[path] = fields[1]
+		if status == "S" {
+			_, idAndStage, _ := strings.Cut(rest, " ")
+			tracked.skipped[path], _, _ = strings.Cut(idAndStage, " ")
 		}
 		if strings.HasPrefix(rest, submoduleMode) {
 			tracked.submodules = append(tracked.submodules, path)
