@@ -76,6 +76,17 @@ func (a *app) setup() (*opencode.Setup, *session.Installed, error) {
 	return live.Setups[0], live.Installed, nil
 }
 
+// setupToEdit is setup for the commands about rules and skills. A rule in the wrong generation's form
+// can keep OpenCode from starting, so the installed one decides where a repository's files do not.
+func (a *app) setupToEdit() (*opencode.Setup, *session.Installed, error) {
+	s, installed, err := a.setup()
+	if err != nil || installed != nil || !s.HasNoSign() {
+		return s, installed, err
+	}
+	installed = session.FindInstalled(a.opener.Environment)
+	return s.Loader().Load(s.SearchPath, installed.Choice), installed, nil
+}
+
 // arguments checks their number, and shows the command's form if it is wrong.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {

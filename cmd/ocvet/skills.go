@@ -132,7 +132,7 @@ func (a *app) skillCommand(
 // reports whether it is a success.
 func (a *app) onSetup(c *cobra.Command, dryRun bool, run func(*opencode.Setup) (bool, error)) error {
 	a.exit = exitFindings
-	s, installed, err := a.setup()
+	s, installed, err := a.setupToEdit()
 	if err != nil && a.format == "json" {
 		return answer(a, envelope.Failed(c.Name(), err), nil)
 	}

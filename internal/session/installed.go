@@ -25,9 +25,9 @@ type Installed struct {
 	toRemember string
 }
 
-// findInstalled asks the installed OpenCode for its version, unless the answer
+// FindInstalled asks the installed OpenCode for its version, unless the answer
 // is cached for this very binary. With none, the choice is left open.
-func findInstalled(env workspace.Environment) *Installed {
+func FindInstalled(env workspace.Environment) *Installed {
 	binary, stamp := findBinary(env)
 	if binary == "" {
 		return &Installed{}

@@ -24,7 +24,7 @@ func (o Opener) openMachine(target Target) (*Session, error) {
 	s.loader = opencode.NewLoader(s.Tree)
 	s.choice = o.choose(nil)
 	if o.Host == nil {
-		s.Installed = findInstalled(o.Environment)
+		s.Installed = FindInstalled(o.Environment)
 		s.choice = s.Installed.Choice
 	}
 	s.loadMachine(s.withUsedProjects(path))
