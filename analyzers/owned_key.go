@@ -11,8 +11,8 @@ import (
 )
 
 // orUnderOwnKey gives a fix, which may be nil, a last fallback on V1: to write
-// denies at the end of a section, under ocvet's own key for their action. In a global
-// file that takes the fix's place, since any other key would reorder a project's.
+// denies at the end of a section, under ocvet's own key for their action. A global
+// file always needs that, since any other key would reorder a project's.
 func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...edit.Spec) *finding.Fix {
 	cannotGo := func(spec edit.Spec) bool { return spec.Effect != policy.Deny || overridesException(p, section, spec) }
 	if !p.Generation.MergesByKey || len(denies) == 0 || slices.ContainsFunc(denies, cannotGo) {
@@ -31,10 +31,29 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 		Edits:  section.In(p.Setup).AddAmongLast(denies...),
 		Unsure: len(p.segmentsFor(section.Agent)) == 0, // it may have to declare the agent
 	}
-	if own.Edits != nil && p.IsGlobal(section.Layer) {
+	action := denies[0].Action
+	switch {
+	case own.Edits == nil || !p.IsGlobal(section.Layer):
+		return withLastFallback(fix, own)
+	case p.Guessed && opencode.V2.Action(action) != action:
+		// V2 may be what reads this file, and it renames only the action's usual key.
+		return withLastFallback(alongWith(fix, own), own)
+	default:
 		return own
 	}
-	return withLastFallback(fix, own)
+}
+
+// alongWith returns a fix and its fallbacks, each of which also makes the edits of another.
+func alongWith(fix, other *finding.Fix) *finding.Fix {
+	if fix == nil {
+		return nil
+	}
+	return &finding.Fix{
+		Title:    fix.Title + ", and repeat the deny under a key that no project can move on V1",
+		Edits:    slices.Concat(fix.Edits, other.Edits),
+		Unsure:   true,
+		Fallback: alongWith(fix.Fallback, other),
+	}
 }
 
 func withLastFallback(fix, fallback *finding.Fix) *finding.Fix {

@@ -56,11 +56,15 @@ func findRedundantRules(p *Pass) {
 	}
 }
 
-// isRedundant leaves out a rule that only repeats a built-in one, and a tool
-// that is switched off as well as denied. Both are written to be sure.
+// isRedundant leaves out a rule that only repeats a built-in one, and a tool that is switched off
+// as well as denied. Both are written to be sure. A rule that ocvet's own key repeats is there for V2.
 func isRedundant(dead deadRule) bool {
-	return dead.winner != nil && dead.winner.Effect == dead.rule.Effect &&
-		dead.winner.Form != opencode.BuiltIn && dead.rule.Form != opencode.Switched
+	if dead.winner == nil || dead.winner.Effect != dead.rule.Effect {
+		return false
+	}
+	isForV2 := edit.HasOwnKey(dead.winner) && !edit.HasOwnKey(dead.rule) &&
+		opencode.V2.Action(dead.rule.Action) != dead.rule.Action
+	return dead.winner.Form != opencode.BuiltIn && dead.rule.Form != opencode.Switched && !isForV2
 }
 
 // earlierCover returns the rule that would give the same effect to an owned

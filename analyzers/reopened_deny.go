@@ -175,7 +175,7 @@ func repeatRestrictions(p *Pass, opened []reopening) *finding.Fix {
 	for i, r := range repeats {
 		// A rule that comes up twice has its effect from the later place.
 		if r.Plain() && r.ResourceNode != nil && !slices.Contains(repeats[i+1:], r) {
-			specs = append(specs, edit.Spec{Action: r.Action, Resource: r.ResourceNode.Text, Effect: r.Effect})
+			specs = append(specs, specOf(r))
 			onlyDenies = onlyDenies && r.Effect == policy.Deny
 		}
 	}

@@ -30,8 +30,33 @@ func putInForce(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
 	if restriction.ResourceNode == nil || !restriction.Plain() || !winner.Effect.Weaker(restriction.Effect) {
 		return fix
 	}
-	again := edit.Spec{Action: restriction.Action, Resource: restriction.ResourceNode.Text, Effect: restriction.Effect}
-	return p.orUnderOwnKey(fix, edit.SectionOf(restriction), again)
+	var again []edit.Spec
+	for _, r := range deniesUpTo(p, restriction, winner) {
+		again = append(again, specOf(r))
+	}
+	return p.orUnderOwnKey(fix, edit.SectionOf(restriction), again...)
+}
+
+func specOf(r *opencode.Rule) edit.Spec {
+	return edit.Spec{Action: r.Action, Resource: r.ResourceNode.Text, Effect: r.Effect}
+}
+
+// deniesUpTo returns a restriction, with the denies that a misplaced default passes on its way above it.
+func deniesUpTo(p *Pass, restriction, winner *opencode.Rule) []*opencode.Rule {
+	alone := []*opencode.Rule{restriction}
+	s := p.segmentOf(restriction)
+	if !p.Generation.MergesByKey || !isCatchAll(winner) || s == nil || restriction.Item.Parent != winner.Item.Parent {
+		return alone
+	}
+	from, to := s.position[restriction], s.position[winner]
+	standsApart := func(r *opencode.Rule) bool {
+		return r.Effect != policy.Deny || !r.Plain() || r.Item.Parent != winner.Item.Parent ||
+			overridesException(p, edit.SectionOf(r), specOf(r))
+	}
+	if to <= from || to-from > mostRepeats || slices.ContainsFunc(s.rules[from:to], standsApart) {
+		return alone
+	}
+	return s.rules[from:to]
 }
 
 // reorder moves one of the two rules past the other.

@@ -52,7 +52,7 @@ func guessAction(p *Pass, r *opencode.Rule) actionGuess {
 func readAction(p *Pass, r *opencode.Rule) actionGuess {
 	g := p.Generation
 	action := unmangled(r.Action)
-	renamed := g.Action(strings.ToLower(action))
+	renamed := g.Action(opencode.ActionOfOwnKey(strings.ToLower(action)))
 	serverTool := meantServerTool(action, p.servers)
 	switch {
 	case slices.Contains(g.Actions, renamed):

@@ -10,15 +10,50 @@ import (
 
 // This file judges the keys of a global file on V1, which any project may follow.
 
-// onlyAddsOwnDenies reports whether the keys are as they were, but for new denies
-// under ocvet's own keys. Any other key could be one that a project has too.
+// onlyAddsOwnDenies reports whether the keys are as they were, but for new denies under ocvet's own keys.
+// Any other key could be one that a project has too. It may come or move only if such a deny follows it
+// with the same pattern, which then decides all its requests whatever a project gives the key.
 func (c keyChange) onlyAddsOwnDenies() bool {
 	old := placesOf(c.was, keyOf)
-	rest := slices.DeleteFunc(slices.Clone(c.now), func(r *opencode.Rule) bool {
+	now := slices.DeleteFunc(slices.Clone(c.now), func(r *opencode.Rule) bool {
 		_, known := old[keyOf(r)]
 		return !known && r.Effect == policy.Deny && c.hasOwnKey(r)
 	})
-	return slices.EqualFunc(c.was, rest, sameOrStricter)
+	if !slices.Equal(actionKeysOf(c.was), actionKeysOf(now)) {
+		return false
+	}
+	outvoted := c.outvotedKeys()
+	isOutvoted := func(r *opencode.Rule) bool { return outvoted[keyOf(r)] }
+	was := slices.DeleteFunc(slices.Clone(c.was), isOutvoted)
+	return slices.EqualFunc(was, slices.DeleteFunc(now, isOutvoted), sameOrStricter)
+}
+
+func actionKeysOf(rules []*opencode.Rule) []actionKey {
+	keys := make([]actionKey, len(rules))
+	for i, r := range rules {
+		keys[i] = keyOf(r).actionKey
+	}
+	return slices.Compact(keys)
+}
+
+// outvotedKeys returns the keys of the denies that come again later, under ocvet's own key.
+func (c keyChange) outvotedKeys() map[ruleKey]bool {
+	inForce := c.after.Top
+	if c.agent != "" {
+		inForce = c.after.AgentOrNone(c.agent).Own
+	}
+	outvoted := map[ruleKey]bool{}
+	comesAgain := map[policy.Key]bool{}
+	for _, r := range slices.Backward(inForce) {
+		switch {
+		case r.Layer != c.changed() || !r.Plain() || r.Effect != policy.Deny || keyOf(r).bare:
+		case c.hasOwnKey(r):
+			comesAgain[r.Key()] = true
+		case comesAgain[r.Key()]:
+			outvoted[keyOf(r)] = true
+		}
+	}
+	return outvoted
 }
 
 // keepsSharedActions reports whether no action gets a key that a project may have too, or

@@ -132,7 +132,9 @@ func TestFixesHoldUnderUnseenFiles(t *testing.T) {
 	eachAuthor(t, 3, func(t *testing.T, a author) int {
 		name := a.pick(configName, projectName)
 		m := machine(t, files{name: a.layer(), ".config/opencode/.keep": ""})
-		repair := Start(m.Load(t, a.generation)).Repair(analyse, true)
+		s := m.Load(t, a.generation)
+		s.Guessed = a.generation == opencode.V1 && a.rng.IntN(2) == 0 // which gives fixes that also hold on V2
+		repair := Start(s).Repair(analyse, true)
 		if len(repair.Changes) > 0 {
 			checkUnderUnseenFiles(t, a, m, name, repair.Draft)
 		}

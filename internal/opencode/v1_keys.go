@@ -26,8 +26,10 @@ func ProjectKey(action string) string {
 	}
 }
 
-// keyedAction on V1 is the key, or the action that one of ocvet's keys stands for.
-func (v1) keyedAction(key string) string {
+func (v1) keyedAction(key string) string { return ActionOfOwnKey(key) }
+
+// ActionOfOwnKey returns the action that one of ocvet's keys stands for on V1, or else the key.
+func ActionOfOwnKey(key string) string {
 	if key == ProjectKey("*") {
 		return "*"
 	}
