@@ -17,8 +17,9 @@ var _ = register(&Analyzer{
 		Doc: "A project's rules come after the global ones, and an agent's come after both. So a broad allow there " +
 			"undoes every deny and ask that it covers. The finding is at the rule that opens it.\n\n" +
 			"It also finds a guard that a later allow cuts into, in any list: `src/*` after a deny of `*.env`, " +
-			"`cat *` after `*.env*`, or `git *` after `* --force*`. After a deny of another kind of file, such " +
-			"as `*.sql`, a folder's allow is a note.\n\n" +
+			"`*.json` after `secrets/*`, `cat *` after `*.env*`, or `git *` after `* --force*`. It knows the common " +
+			"secrets and dangerous flags. Where any other folder and kind of file meet, as `*.sql` and `src/*` do, " +
+			"the later allow is a note.\n\n" +
 			"It is a note where that looks deliberate: the rule is an exception to the restriction, or it gives " +
 			"one agent back a whole tool, skills or subagents by name, the one folder that it may edit, or a " +
 			"command that its name has. So it is if the agent has its own ask or narrower deny " +
@@ -131,6 +132,9 @@ func describeReopenings(p *Pass, opened []reopening) finding.Finding {
 		Message: fmt.Sprintf("%s comes later and reopens %s, so %s", first.opener, what, first.result(p)),
 		Advice:  fmt.Sprintf("narrow it, or repeat %s after it", each),
 	}
+	if first.restriction.Item.Parent == first.opener.Item.Parent {
+		f.Advice = fmt.Sprintf("narrow it, or move %s after it", each)
+	}
 	if keepsEarlierPlace(p, first) {
 		f.Advice += fmt.Sprintf(" under the key %q, since V1 leaves a repeated pattern where the first file put it",
 			edit.SectionOf(first.opener).In(p.Setup).OwnKey(first.restriction.Action))
@@ -148,7 +152,8 @@ func describeReopenings(p *Pass, opened []reopening) finding.Finding {
 // keepsEarlierPlace reports whether V1 would merge a repeat of the restriction into the first one.
 func keepsEarlierPlace(p *Pass, o reopening) bool {
 	areKeyed := o.restriction.ResourceNode != nil && o.opener.ResourceNode != nil
-	return p.Generation.MergesByKey && areKeyed && agentActionOf(o.restriction) == agentActionOf(o.opener)
+	areApart := o.restriction.Layer != o.opener.Layer
+	return p.Generation.MergesByKey && areKeyed && areApart && agentActionOf(o.restriction) == agentActionOf(o.opener)
 }
 
 // Past so many rules, repeating them is not the evident fix.

@@ -48,17 +48,18 @@ func findHolesInGuards(p *Pass, s *segment) {
 	}
 }
 
-// noteHoleInKind looks at a deny of a kind of file that holds no secrets. A folder may well be its exception.
+// noteHoleInKind looks at a deny of a kind of file or of a folder, which holds no secrets.
+// An allow of a folder, or of a kind of file, may well be its exception.
 func noteHoleInKind(p *Pass, s *segment, deny *opencode.Rule) {
-	if deny.Effect != policy.Deny || !intent.NamesKindOfFile(deny.Resource) {
+	if deny.Effect != policy.Deny || !intent.NamesKindOrFolder(deny.Resource) {
 		return
 	}
 	for _, opener := range s.after(deny) {
 		if !p.prover.Spend(overlapCost) {
 			return
 		}
-		isFolder := intent.MayCutIntoKind(p.contextOf(opener, opener.Action), opener.Resource)
-		if hole := holeIn(s, deny, opener); isFolder && opener.Plain() && opener.Effect == policy.Allow && hole.isReal(p) {
+		crosses := intent.MayCutAcross(p.contextOf(opener, opener.Action), deny.Resource, opener.Resource)
+		if hole := holeIn(s, deny, opener); crosses && opener.Plain() && opener.Effect == policy.Allow && hole.isReal(p) {
 			noteException(p, []reopening{hole})
 			return
 		}

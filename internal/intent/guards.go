@@ -15,7 +15,8 @@ import (
 // MayBeGuard is a quick test: false means that the restriction is a guard across no allow.
 func MayBeGuard(restriction string) bool {
 	argument := guardedPart(restriction)
-	return guardsRedirect(argument) || namesSecret(argument) || commandsWith(argument) != nil
+	return guardsRedirect(argument) || namesSecret(argument) || commandsWith(argument) != nil ||
+		isFolderOfSecrets(restriction)
 }
 
 // guardsRedirect leaves out a device. Such a rule is against one disaster, which no everyday command leads to.
@@ -52,54 +53,56 @@ func namesSecret(pattern string) bool {
 	return words.HasAnyPart(pattern, secretSigns...)
 }
 
-// guardsFiles holds for secrets in any folder, against an allow of all that is in some folder.
+// guardsFiles holds for secrets in any folder against an allow of all that is in some folder,
+// and for a folder of secrets against an allow of a kind of file that is no prose.
 func guardsFiles(restriction, allow string) bool {
+	if isFolderOfSecrets(restriction) && namesKindOfFile(allow) {
+		return !isHarmlessKind(allow)
+	}
 	return strings.HasPrefix(restriction, "*") && namesSecret(restriction) && opensWorkFolder(allow)
+}
+
+func isFolderOfSecrets(pattern string) bool { return isWholeFolder(pattern) && namesSecret(pattern) }
+
+func isWholeFolder(pattern string) bool {
+	return strings.HasSuffix(pattern, "/*") || strings.HasSuffix(pattern, "/**")
 }
 
 var kindOfFile = lazy.Regexp(`^(\*\*/)?\*\.\w+$`)
 
-// NamesKindOfFile reports whether a pattern is for one extension in any folder, as *.sql is.
-func NamesKindOfFile(pattern string) bool { return kindOfFile().MatchString(pattern) }
+// namesKindOfFile reports whether a pattern is for one extension in any folder, as *.sql is.
+func namesKindOfFile(pattern string) bool { return kindOfFile().MatchString(pattern) }
 
-// MayCutIntoKind reports whether a restriction of a kind of file may have been meant to hold across an allow.
-func MayCutIntoKind(c Context, allow string) bool { return c.isFile() && opensWorkFolder(allow) }
+// NamesKindOrFolder reports whether a pattern is for a kind of file, or for all that is in a folder.
+func NamesKindOrFolder(pattern string) bool {
+	return isWholeFolder(pattern) || namesKindOfFile(pattern)
+}
+
+// MayCutAcross reports whether such a restriction may have been meant to hold across an allow of the other sort.
+func MayCutAcross(c Context, restriction, allow string) bool {
+	if isWholeFolder(restriction) {
+		return c.isFile() && namesKindOfFile(allow) && !isHarmlessKind(allow)
+	}
+	return c.isFile() && opensWorkFolder(allow)
+}
+
+// isHarmlessKind reports whether a kind of file holds prose, or what is meant to be shown.
+func isHarmlessKind(pattern string) bool {
+	return words.HasAnyPart(pattern, ".md", ".rst", ".example", ".sample", ".template", ".pub")
+}
 
 // opensWorkFolder reports whether a pattern is for all that is in an ordinary folder of the project.
 func opensWorkFolder(allow string) bool {
 	folder := strings.TrimRight(allow, "*/")
-	isWholeFolder := strings.HasSuffix(allow, "/*") || strings.HasSuffix(allow, "/**")
 	isForTests := strings.Contains(folder, "test") || strings.Contains(folder, "fixture") ||
 		strings.Contains(folder, "example")
 	// A folder outside the project is opened for what tools keep there.
 	inProject := strings.IndexAny(folder, "/~$.*") != 0
-	return isWholeFolder && inProject && !isForTests && !namesSecret(folder)
+	return isWholeFolder(allow) && inProject && !isForTests && !namesSecret(folder)
 }
 
 // readers show the text of a file that they are given.
 var readers = []string{"cat", "head", "tail", "less", "more", "grep", "rg", "sed", "awk", "bat", "jq", "cp", "sort"}
-
-// commandsWith returns the commands that have a flag, if it is one that people deny whatever the program.
-func commandsWith(flag string) []string {
-	switch flag {
-	case "--force":
-		return []string{"git", "git push", "npm", "kubectl", "rm"}
-	case "--no-verify":
-		return []string{"git", "git commit", "git push"}
-	case "--hard":
-		return []string{"git", "git reset"}
-	case "-rf":
-		return []string{"rm"}
-	case "-exec", "-delete":
-		return []string{"find"}
-	case "--privileged":
-		return []string{"docker"}
-	case "-auto-approve":
-		return []string{"terraform"}
-	default:
-		return nil
-	}
-}
 
 // guardsArgument holds against an allow of a command with any arguments, if that command may well get the argument.
 func guardsArgument(restriction, allow string) bool {
@@ -107,6 +110,7 @@ func guardsArgument(restriction, allow string) bool {
 	command = strings.TrimSpace(command)
 	argument := guardedPart(restriction)
 	namesProgram := !strings.HasPrefix(restriction, "*")
+	readsCluster := slices.Contains([]string{"kubectl", "kubectl get", "kubectl describe"}, command)
 	if !isOpen || command == "" || strings.Contains(command, "*") || argument == "" {
 		return false
 	}
@@ -115,7 +119,8 @@ func guardsArgument(restriction, allow string) bool {
 	case guardsRedirect(argument):
 		return true
 	case namesSecret(argument) && !strings.Contains(argument, " "):
-		return slices.Contains(readers, fields[0]) || namesProgram && slices.Contains(fields, "get")
+		return slices.Contains(readers, fields[0]) || namesProgram && slices.Contains(fields, "get") ||
+			readsCluster && strings.HasPrefix(argument, "secret")
 	default:
 		return slices.Contains(commandsWith(argument), command)
 	}

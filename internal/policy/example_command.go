@@ -36,12 +36,22 @@ func chooseInCommand(before, after string) []string {
 		return []string{space(before) + "ls"}
 	case endsWithAny(strings.TrimSpace(before), "<>") && after == "":
 		return []string{space(before) + "notes.txt"}
+	case strings.HasSuffix(before, " -exec ") && after == "":
+		return []string{"rm {} +"}
 	case endsWithAny(before, " ") && after == "":
 		return operandsAfter(before, "")
 	case endsWithAny(before, " ") && startsWithAny(after, " "):
 		return chooseBetweenWords(before, after)
 	case endsWithAny(before, " ") && startsWithAny(after, "-"+shellOperators):
 		return []string{"", operandsAfter(before, "example")[0] + " "}
+	case endsWithAny(before, " ") && startsWithAny(after, "@"):
+		return []string{"deploy"}
+	case after == "" && strings.HasSuffix(before, " -exec"):
+		return []string{" rm {} +"}
+	case before == "dd if=":
+		return []string{"/dev/zero"}
+	case strings.HasSuffix(before, "db:"):
+		return []string{"migrate"}
 	case strings.HasSuffix(before, "test:"):
 		return []string{"unit"}
 	case endsWithAny(before, "=:"):
@@ -76,6 +86,8 @@ func chooseBetweenWords(before, after string) []string {
 	switch strings.TrimSpace(before) {
 	case "git":
 		return []string{"-C ."}
+	case "git -C":
+		return []string{"."}
 	case "gh":
 		return []string{"pr", "repo"}
 	case "aws":
@@ -138,6 +150,8 @@ func chooseCommandStart(after string) []string {
 	case startsWithAny(rest, "-"):
 		return []string{"git push" + gap, "git commit" + gap}
 	case startsWithAny(rest, "./~"):
+		return []string{"cat" + gap}
+	case words.HasAnyPrefix(rest, "password", "secret", "credential", "token"):
 		return []string{"cat" + gap}
 	case rest != after:
 		return []string{"sudo", "env"}

@@ -128,6 +128,16 @@ func argumentOfLonger(command string) string {
 		return "--no-verify"
 	case words.HasAnyPrefix(command, "git diff", "git log"):
 		return "HEAD~1"
+	case command == "git status":
+		return "--short"
+	case words.HasAnyPrefix(command, "./gradlew ", "gradle ", "mvn ", "./mvnw "):
+		return "--offline"
+	case words.HasAnyPrefix(command, "php artisan ", "docker system prune"):
+		return "--force"
+	case words.HasAnyPrefix(command, "cargo ", "pytest", "poetry ", "uv "):
+		return "--verbose"
+	case words.HasAnyPrefix(command, "go test", "go build", "go vet"):
+		return "./..."
 	case words.HasAnyPrefix(command, "kubectl ", "helm "):
 		return "-n prod"
 	case words.HasAnyPrefix(command, "terraform ", "tofu "):
@@ -157,4 +167,22 @@ func withFallback(fallback, operand string) []string {
 		return []string{"", operand}
 	}
 	return []string{operand}
+}
+
+// wordsBeforeFlag returns what a command needs before a flag makes sense, with a space in front, or "".
+func wordsBeforeFlag(command, flag string) string {
+	switch {
+	case command == "gh" && flag == "--admin":
+		return " pr merge"
+	case command == "gh pr":
+		return " merge"
+	case command == "terraform" || command == "tofu":
+		return " apply"
+	case command == "docker" || command == "podman":
+		return " run"
+	case command == "kubectl" || command == "kubectl delete":
+		return strings.TrimPrefix("kubectl delete pod web", command)
+	default:
+		return ""
+	}
 }

@@ -79,13 +79,19 @@ func nest(action, outer, inner string) string {
 	// What the inner pattern says after its first star becomes an argument.
 	_, argument, _ := strings.Cut(inner, "*")
 	argument = strings.Trim(argument, "* ")
-	if strings.Contains(argument, " ") && !startsWithAny(argument, "-"+shellOperators) {
+	start = strings.TrimSpace(start)
+	switch {
+	case StartsAsSQL(argument) && start == "psql":
+		return sqlClient + argument + "*"
+	case startsWithAny(argument, "-"):
+		start += wordsBeforeFlag(start, argument)
+	case strings.Contains(argument, " ") && !startsWithAny(argument, shellOperators):
 		argument = `"` + argument + `"`
 	}
 	if endsWithAny(argument, shellOperators) {
 		argument += "*"
 	}
-	return strings.TrimSpace(start) + " " + argument
+	return start + " " + argument
 }
 
 // namedAction returns the action of all the region's requests, if one of its scopes spells it out.
