@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"ocvet/analyzers"
 	"ocvet/internal/access"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
-	"ocvet/internal/secrets"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
 )
@@ -109,22 +107,6 @@ func (l *Listing) addSkills(s *invocation, filter Filter) {
 	l.Summary.Total = len(l.Skills)
 	l.Summary.Disabled = effects[policy.Deny]
 	l.Summary.Ask = effects[policy.Ask]
-}
-
-func (s *invocation) notLoaded(filter Filter) []NotLoaded {
-	matches := filter.matcher()
-	rows := []NotLoaded{}
-	for _, problem := range append(s.Skills.NotLoaded(), s.nestedSkills()...) {
-		cause, advice := analyzers.SkillCause(problem)
-		for _, id := range problem.SkillIDs() {
-			if !matches(id, "") {
-				continue
-			}
-			place := access.PlaceOf(s.Setup, problem.Place())
-			rows = append(rows, NotLoaded{ID: id, Place: place, Cause: secrets.Mask(cause), Advice: advice})
-		}
-	}
-	return rows
 }
 
 // matcher returns the filter's test of a skill's id and state.

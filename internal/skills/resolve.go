@@ -3,17 +3,11 @@ package skills
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"ocvet/analyzers"
-	"ocvet/internal/access"
-	"ocvet/internal/opencode"
-	"ocvet/internal/secrets"
 	"ocvet/internal/spelling"
 	"ocvet/internal/words"
-	"ocvet/internal/workspace"
 	"ocvet/registry"
 )
 
@@ -79,77 +73,6 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 		next = "try " + words.Quoted(s.Near)
 	}
 	s.Fail(skillNotFound, fmt.Sprintf("there is no skill %q; %s", input, next))
-}
-
-// whyNoSkillIn says why a folder of that name in a source gives no skill. It is "" if there is no such folder.
-func (s *invocation) whyNoSkillIn(name string) string {
-	for _, source := range s.SkillSources() {
-		dir := s.Tree().Child(source.Dir, filepath.Base(name))
-		hasFile := s.Tree().Child(dir, registry.FileName).Kind != workspace.Missing
-		switch {
-		case dir.Kind == workspace.Missing && s.Tree().LinkTarget(dir.Path) != "":
-			return s.pathOf(dir.Path) + " is a link that leads nowhere"
-		case dir.Kind != workspace.Dir:
-		case !hasFile:
-			return s.pathOf(dir.Path) + " has no " + registry.FileName
-		case isSkippedIn(source, dir):
-			return s.whySkipped(dir.Path)
-		}
-		if hidden := s.hiddenFolderWith(source, name); hidden != "" {
-			return s.whySkipped(hidden)
-		}
-	}
-	for _, file := range s.OverlookedFiles() {
-		if dir := filepath.Dir(file.File.Path); file.Kind == opencode.SkillOutsideSkills && filepath.Base(dir) == name {
-			return "OpenCode does not look for skills in " + s.pathOf(filepath.Dir(dir)) + "; move it into the skills folder"
-		}
-	}
-	return ""
-}
-
-func isSkippedIn(source registry.Source, dir workspace.Entry) bool {
-	return strings.HasPrefix(dir.Name, ".") && !source.Hidden
-}
-
-func (s *invocation) whySkipped(dir string) string {
-	return "OpenCode skips " + s.pathOf(dir) + ", as its name starts with a dot"
-}
-
-// hiddenFolderWith returns the path of a folder of a source that is skipped, and holds a skill of that name.
-func (s *invocation) hiddenFolderWith(source registry.Source, name string) string {
-	entries, _ := s.Tree().List(source.Dir) // a source that cannot be read has a problem of its own
-	for _, dir := range entries {
-		if isSkippedIn(source, dir) && s.Tree().Find(dir, filepath.Base(name)+"/"+registry.FileName).Kind == workspace.File {
-			return dir.Path
-		}
-	}
-	return ""
-}
-
-func (s *invocation) whyNotLoaded(id string) registry.Problem {
-	if problem := s.Skills.WhyNotLoaded(id); problem != nil {
-		return problem
-	}
-	for _, problem := range s.nestedSkills() {
-		if slices.Contains(problem.SkillIDs(), id) {
-			return problem
-		}
-	}
-	return nil
-}
-
-func (s *invocation) nestedSkills() []registry.Problem {
-	return s.Skills.NestedSkills(s.Tree(), s.Generation.Skills)
-}
-
-// explain says where and why a skill does not load, and what to do.
-func (s *invocation) explain(problem registry.Problem) string {
-	cause, advice := analyzers.SkillCause(problem)
-	text := fmt.Sprintf("%s: %s", access.PlaceOf(s.Setup, problem.Place()), cause)
-	if advice != "" {
-		text += "; " + advice
-	}
-	return secrets.Mask(text)
 }
 
 // named returns the ids of the skills that have the name.

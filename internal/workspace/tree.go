@@ -116,6 +116,25 @@ func (t *Tree) List(dir Entry) ([]Entry, error) {
 	return t.withExternals(dir, entries), Cause(err)
 }
 
+// DanglingLinks returns the links in a folder that lead nowhere, which List leaves out.
+func (t *Tree) DanglingLinks(dir Entry) []Entry {
+	if dir.Kind != Dir {
+		return nil
+	}
+	t = t.holding(dir.Real)
+	l, _ := t.listing(dir.Real) // one that cannot be read has no children
+	var links []Entry
+	for _, c := range l.children {
+		if c.kind == Dir || c.kind == File {
+			continue
+		}
+		if entry := t.Child(dir, c.name); entry.Kind == Missing && t.LinkTarget(entry.Path) != "" {
+			links = append(links, entry)
+		}
+	}
+	return links
+}
+
 // lastOfEachName lets one of yadm's alternates stand for the others, and for the plain file that it replaces.
 func lastOfEachName(entries []Entry) []Entry {
 	last := map[string]string{}
