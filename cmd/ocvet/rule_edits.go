@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ocvet/fixes"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/report"
@@ -64,6 +66,10 @@ func (a *app) ruleCommand(effect policy.Effect, c *cobra.Command) *cobra.Command
 	c.Flags().BoolVar(&options.Project, "project", false, "edit the project's files, not the global ones")
 	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "write nothing")
 	c.RunE = func(c *cobra.Command, args []string) error {
+		if isShell := opencode.V2.Action(args[0]) == opencode.V2.Shell; isShell && intent.IsSplitCommand(args[1:]) {
+			line := opencode.Shown(strings.Join(args[1:], " "))
+			return fmt.Errorf("each argument is a pattern of its own; put a command in quotes, as in %q", line+" *")
+		}
 		var requests []ruleedit.Request
 		for _, pattern := range args[1:] {
 			requests = append(requests, ruleedit.Request{Effect: effect, Action: args[0], Pattern: pattern, Agent: agent})

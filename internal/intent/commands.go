@@ -20,6 +20,7 @@ var (
 	runnerSubcommands = []string{"run", "install", "publish", "add", "exec", "uninstall"}
 	// withDeepSubcommands have subcommands of several words.
 	withDeepSubcommands = []string{"git", "gh", "aws", "az", "gcloud", "kubectl", "go", "cargo", "uv", "terraform"}
+	withSubcommands     = slices.Concat(withDeepSubcommands, []string{"npm", "pnpm", "yarn", "bun", "docker", "helm", "pip"})
 	// withColonOperands take operands such as host:path and user:group.
 	withColonOperands = []string{"scp", "rsync", "chown"}
 )
@@ -142,6 +143,14 @@ func IsShell(command string) bool { return slices.Contains(shells, command) }
 
 // IsUselessAlone reports whether a command does nothing without an argument.
 func IsUselessAlone(command string) bool { return slices.Contains(uselessAlone, command) }
+
+// IsSplitCommand reports whether some patterns are the words of one command, which lacked its quotes.
+func IsSplitCommand(patterns []string) bool {
+	if len(patterns) < 2 || strings.ContainsAny(patterns[0]+patterns[1], " *") {
+		return false
+	}
+	return slices.Contains(withSubcommands, patterns[0]) && !isProgram(patterns[1])
+}
 
 // WaitsForAPerson reports whether a command opens a prompt or an editor if it has no argument.
 func WaitsForAPerson(command string) bool { return slices.Contains(interactive, command) }

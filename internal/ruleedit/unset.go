@@ -2,11 +2,13 @@ package ruleedit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ocvet/internal/envelope"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
+	"ocvet/internal/spelling"
 )
 
 func (e *editor) unset(request Request, n newRule) error {
@@ -52,6 +54,9 @@ func (e *editor) notFound(request Request) error {
 	}
 	key := s.Scope(s.Generation.Action(request.Action), request.Pattern).Key()
 	advice := "ocvet audit lists the rules"
+	if near := e.nearPattern(request); near != "" {
+		advice = fmt.Sprintf("did you mean %q?", opencode.Shown(near))
+	}
 	for _, layer := range s.Layers {
 		for _, r := range layer.Rules {
 			if r.Key() == key {
@@ -66,6 +71,22 @@ func (e *editor) notFound(request Request) error {
 	const form = "%s has no such rule for %s %q; %s"
 	message := fmt.Sprintf(form, where, request.Action, opencode.Shown(request.Pattern), advice)
 	return &envelope.Failure{Code: ruleNotFound, Message: message}
+}
+
+// nearPattern returns the pattern of a rule for the same action that differs by a slip or by its wildcards, or "".
+func (e *editor) nearPattern(request Request) string {
+	s := e.draft.Setups[0]
+	var patterns []string
+	for _, r := range writtenRules(s) {
+		if r.Plain() && r.Action == s.Generation.Action(request.Action) {
+			patterns = append(patterns, r.Resource)
+		}
+	}
+	hasSameWords := func(pattern string) bool { return strings.Trim(pattern, "* ") == strings.Trim(request.Pattern, "* ") }
+	if at := slices.IndexFunc(patterns, hasSameWords); at >= 0 {
+		return patterns[at]
+	}
+	return spelling.Closest(request.Pattern, patterns)
 }
 
 // flagsFor says how a command reaches a rule.
