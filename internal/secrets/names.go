@@ -30,12 +30,19 @@ func isSecretName(name string) bool {
 	if strings.IndexByte(secretLastLetters, lower(name[len(name)-1])) < 0 {
 		return false
 	}
-	isPassFlag := strings.HasPrefix(name, "--") && strings.HasSuffix(name, "-pass") || name == "SSHPASS"
-	if isPassFlag || strings.HasSuffix(name, "_PAT") || strings.HasSuffix(name, "-pat") {
+	if isPassFlag(name) || name == "SSHPASS" || strings.HasSuffix(name, "_PAT") || strings.HasSuffix(name, "-pat") {
 		return true
 	}
 	hasEnding := func(ending string) bool { return endsWithFolded(name, ending) }
 	return slices.ContainsFunc(secretEndings, hasEnding) && !slices.ContainsFunc(harmlessEndings, hasEnding)
+}
+
+// isPassFlag takes in --db-pass and --dbpass, and leaves out such words as --bypass.
+func isPassFlag(name string) bool {
+	owner, endsInPass := strings.CutSuffix(name, "pass")
+	owners := []string{"-", "db", "user", "admin", "root", "key", "store", "smtp", "ftp", "http", "proxy"}
+	endsOwner := func(word string) bool { return strings.HasSuffix(owner, word) }
+	return endsInPass && strings.HasPrefix(name, "--") && slices.ContainsFunc(owners, endsOwner)
 }
 
 // endsWithFolded is strings.HasSuffix without regard to case and separators.

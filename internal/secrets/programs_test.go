@@ -13,6 +13,8 @@ func TestPasswordsInCommandLines(t *testing.T) {
 		`"/usr/bin/mysqldump -p\"s3cret\" db"`:       `"/usr/bin/mysqldump -p\"******\" db"`,
 		`["mysql", "-h", "db", "-pa!b"]`:             `["mysql", "-h", "db", "-p***"]`,
 		"[\n \"sshpass\",\n \"-p\",\n \"abc\"\n]":    "[\n \"sshpass\",\n \"-p\",\n \"***\"\n]",
+		`wp db query --dbpass=hunter2x *`:            `wp db query --dbpass=******** *`,
+		`mytool --bypass=hunter2x`:                   "",
 		`sshpass -p abc ssh box`:                     `sshpass -p *** ssh box`,
 		`docker login -u me -p abc`:                  `docker login -u me -p ***`,
 		`redis-cli -a abc ping`:                      `redis-cli -a *** ping`,
