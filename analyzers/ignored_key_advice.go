@@ -82,6 +82,10 @@ func adviceForUnknownKey(key string) string {
 		return "set it for an agent"
 	case "apiKey":
 		return "set it in the options of its provider"
+	case "disabledTools", "disabled_tools", "excludeTools", "exclude_tools":
+		return "write a deny rule for each tool, with SERVER_TOOL as its action"
+	case "enabledTools", "enabled_tools", "includeTools", "include_tools":
+		return "deny the action SERVER_*, and after that allow each SERVER_TOOL"
 	case "alwaysAllow", "autoApprove":
 		return "write an allow rule for each tool"
 	default:

@@ -16,11 +16,12 @@ var _ = register(&Analyzer{
 		Doc: "It is an error if OpenCode rejects the value: V2 ignores the entry that holds it, and V1 refuses to " +
 			"start. One bad value in `tui.json` or `cli.json` costs that whole file.\n\n" +
 			"It is a warning if the value loads and fails when it is used:\n\n" +
-			"- A model without its provider, such as `inherit`, or one that is switched off or not listed\n" +
+			"- A model without its provider, such as `inherit`, or one that is misspelt, switched off or not listed\n" +
 			"- A provider with a mistyped name, or one of your own with no models, no address or a wrong one\n" +
 			"- A default agent that is a subagent, a temperature out of range, or `{{args}}` in a command\n" +
 			"- A command that needs a shell: a whole line as one word, `~`, `&&` or `NAME=value`\n" +
-			"- A theme that is not there, a plugin with an empty name, or a `shell` with a flag\n" +
+			"- A theme that is not there, or a key binding such as `ctrl-n` or `cmd+k`\n" +
+			"- A plugin with an empty name or one of Claude Code's, or a `shell` with a flag\n" +
 			"- An address with no scheme, or a timeout in seconds\n" +
 			"- A formatter with no command or no extensions, or an extension with no dot or with two\n\n" +
 			"It is a note if a plugin or an unseen file could supply what is missing, or if the entry is switched " +
@@ -101,6 +102,7 @@ func (p *Pass) checkTerminalValues() {
 	p.checkPluginNames(p.TerminalPlugins())
 	for _, config := range p.TerminalConfigs() {
 		p.checkThemeName(config)
+		p.checkKeybinds(config)
 		for _, problem := range config.Problems {
 			if problem.Rejects() {
 				f := whyUnfit(problem)

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
+	"ocvet/internal/words"
 )
 
 // This file is the part of invalid-value about agents and commands that load, and cannot be used as meant.
@@ -78,25 +80,27 @@ func (p *Pass) checkAtMost(n *source.Node, most float64) {
 	}
 }
 
-// checkTemplates finds Gemini CLI's placeholder for a command's arguments.
+// checkTemplates finds what Gemini CLI and Copilot fill in for a command's arguments.
 func (p *Pass) checkTemplates(layer *opencode.Layer) {
-	const foreign = "{{args}}"
 	for _, command := range layer.Commands() {
 		template := p.templateOf(command)
-		start := strings.Index(template.Source(), foreign)
-		if start < 0 || layer.Entry.Template || strings.Contains(template.Source(), "$ARGUMENTS") {
+		text := template.Source()
+		if layer.Entry.Template || !words.HasAnyPart(text, "{{args}}", "${input:") || strings.Contains(text, "$ARGUMENTS") {
 			continue
 		}
-		start += template.Start
-		p.Report(finding.Finding{
-			At:      source.Span{File: template.File, Start: start, End: start + len(foreign)},
-			Level:   finding.Warning,
-			Message: "OpenCode does not fill in " + foreign + ", and passes it on as text",
-			Advice:  "write $ARGUMENTS",
-			Habit:   "foreign placeholder",
-		})
+		if at := foreignArguments().FindStringIndex(text); at != nil {
+			p.Report(finding.Finding{
+				At:      source.Span{File: template.File, Start: template.Start + at[0], End: template.Start + at[1]},
+				Level:   finding.Warning,
+				Message: "OpenCode does not fill in " + text[at[0]:at[1]] + ", and passes it on as text",
+				Advice:  "write $ARGUMENTS",
+				Habit:   "foreign placeholder",
+			})
+		}
 	}
 }
+
+var foreignArguments = lazy.Regexp(`\{\{args\}\}|\$\{input:[^}\n]{1,80}\}`)
 
 func (p *Pass) templateOf(command opencode.Command) source.Span {
 	if template := command.Entry.Get("template"); template != nil && !template.YAML {

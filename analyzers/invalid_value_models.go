@@ -86,11 +86,37 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 			Habit:   "model alias",
 		}))
 	case p.Generation.KnowsModelsOf(providerID):
+		if at < 0 || !slices.Contains(providers[at].Models(), model) {
+			p.checkModelSpelling(n, providerID, model)
+		}
 	case at >= 0:
 		p.checkListedModel(n, model, providers[at])
 	default:
 		p.checkProviderName(n, providerID, "this model cannot be used")
 	}
+}
+
+// checkModelSpelling finds a model of OpenCode's catalogue that is written as no id in it is.
+func (p *Pass) checkModelSpelling(n *source.Node, provider, model string) {
+	f := finding.Finding{At: n.Span, Habit: "model spelling"}
+	var cause string
+	switch {
+	case !slices.Contains(opencode.CatalogueProviders(), provider):
+		return
+	case strings.Contains(model, " "):
+		cause = "an id has no spaces"
+		f.Advice = `write the id, as "opencode models" lists it`
+	case provider == "anthropic" && strings.HasSuffix(model, "[1m]"):
+		cause = "that ending is Claude Code's"
+		f.Advice = "leave out the [1m]"
+	case provider == "anthropic" && strings.Contains(model, "."):
+		cause = "this provider's ids have hyphens in place of dots"
+		f.Advice = fmt.Sprintf("write %q", strings.ReplaceAll(n.Text, ".", "-"))
+	default:
+		return
+	}
+	f.Message = fmt.Sprintf("OpenCode finds no model %q: %s", n.Text, cause)
+	p.Report(p.unlessPluginsCould(f))
 }
 
 // Other coding agents take these in place of a model's id.

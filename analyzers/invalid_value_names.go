@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/schema"
 	"ocvet/internal/spelling"
 )
 
-// This file is the part of invalid-value about names of themes and plugins that lead to nothing.
+// This file is the part of invalid-value about names of themes, keys and plugins that lead to nothing.
 
 func (p *Pass) checkThemeName(config *opencode.TerminalConfig) {
 	name := config.Theme()
@@ -42,8 +43,41 @@ func (p *Pass) checkThemeName(config *opencode.TerminalConfig) {
 
 func (p *Pass) checkPluginNames(plugins []opencode.ListedPlugin) {
 	for _, plugin := range plugins {
-		if isPlain(plugin.Spec) && strings.TrimSpace(plugin.Spec.Text) == "" {
+		switch {
+		case !isPlain(plugin.Spec):
+		case strings.TrimSpace(plugin.Spec.Text) == "":
 			p.failsLater(plugin.Spec, "this entry is empty, so it names no plugin", "remove it, or write the plugin's name")
+		case fromMarketplace().MatchString(plugin.Spec.Text):
+			p.failsLater(plugin.Spec, "OpenCode takes the name of this Claude Code marketplace for a version on npm",
+				"name the plugin's package for OpenCode, if it has one")
 		}
+	}
+}
+
+var fromMarketplace = lazy.Regexp(`^[\w-]+@(claude-[\w-]+|[\w-]+-(marketplace|plugins))$`)
+
+// OpenCode's modifiers are ctrl, shift, alt, super, hyper and their other names, each with a + after it.
+var (
+	foreignModifier = lazy.Regexp(`(?i)(?:^|[+,>\s])(cmd|command|win|windows|opt)\+.`)
+	hyphenatedKey   = lazy.Regexp(`(?i)(?:^|[+,>\s])(ctrl|control|shift|alt|meta|super)-\w`)
+)
+
+func (p *Pass) checkKeybinds(config *opencode.TerminalConfig) {
+	for n := range config.Doc.Root.Get("keybinds").All() {
+		var f finding.Finding
+		switch {
+		case !isPlain(n):
+			continue
+		case foreignModifier().MatchString(n.Text):
+			f = laterFailure(n, "OpenCode has no modifier of that name, so this binding does not work",
+				`write "super" for the Command or Windows key, and "alt" for Option`)
+		case hyphenatedKey().MatchString(n.Text):
+			f = laterFailure(n, "OpenCode takes no hyphen after a modifier, so this binding does not work",
+				`write a plus, as in "ctrl+x"`)
+		default:
+			continue
+		}
+		f.Habit = f.Advice
+		p.Report(f)
 	}
 }

@@ -21,6 +21,7 @@ var _ = register(&Analyzer{
 			"`opencode.yaml`. Nor does it read `.opencodeignore`, `hooks.json`, `AGENT.md`, " +
 			"`.opencode/AGENTS.md`, a `rules`, `subagents` or misspelt folder, `~/.config/.opencode`, " +
 			"or an agent whose file does not end in `.md`.\n\n" +
+			"On V1 the live view also reports `~/opencode.json`, which no git repository below it gets.\n\n" +
 			"An agent at the top of a config folder, in a second `.opencode` inside one, or in `.agents/agents` or " +
 			"`.claude/agents` is reported if it has OpenCode's own keys and no agent of its name is declared. So is a " +
 			"skill whose folder is directly in a config folder, or in `.agents/skill`.\n\n" +

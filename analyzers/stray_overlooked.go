@@ -63,6 +63,9 @@ func (p *Pass) checkOverlooked(file opencode.Overlooked) {
 		f.Habit = "not Markdown"
 	case opencode.MisplacedTerminalConfig:
 		f.Advice = "move its settings to cli.json in ~/.config/opencode"
+		if p.Generation == opencode.V1 {
+			f.Advice += " for V2, or to tui.json for V1"
+		}
 	case opencode.AboveGlobalFolder:
 		f.Message = "OpenCode reads " + file.Path + " only if it is started in that folder"
 		f.Advice = "move its settings to the config in .config/opencode"

@@ -59,9 +59,11 @@ func (p *Pass) describedAgents() []string {
 	return names
 }
 
-// meantAmong returns the agent that a name is a slip for, or that has it as the last part of its path.
+// meantAmong returns the agent that a name is a slip for, or whose file it names without the
+// folder, or without Copilot's ending.
 func meantAmong(name string, agents []string) string {
-	if at := slices.IndexFunc(agents, func(id string) bool { return path.Base(id) == name }); at >= 0 {
+	isItsFile := func(id string) bool { return strings.TrimSuffix(path.Base(id), ".agent") == name }
+	if at := slices.IndexFunc(agents, isItsFile); at >= 0 {
 		return agents[at]
 	}
 	// Agents are often numbered, or named for a model's version.

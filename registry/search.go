@@ -184,11 +184,21 @@ func (s search) noteLooseFile(e workspace.Entry, stem string, out *harvest) {
 	}
 }
 
-var slipsForFileName = []string{"skills.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown", "skill.mdx"}
+var slipsForFileName = []string{
+	"skills.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown", "skill.mdx", "readme.md", "index.md",
+}
 
 func (s search) isMisnamedSkill(dir, e workspace.Entry) bool {
 	isSlip := slices.Contains(slipsForFileName, strings.ToLower(e.Name)) || e.Name == dir.Name+".md"
-	return isSlip && s.nameOfSkill(e) != nil
+	return isSlip && s.nameOfSkill(e) != nil && !s.holdsSkills(dir)
+}
+
+// holdsSkills reports whether a folder is one for a group of skills.
+func (s search) holdsSkills(dir workspace.Entry) bool {
+	entries, _ := s.tree.List(dir) // it has just been read
+	return slices.ContainsFunc(entries, func(e workspace.Entry) bool {
+		return e.Kind == workspace.Dir && s.tree.Child(e, FileName).Kind == workspace.File
+	})
 }
 
 // nameOfSkill tells a skill from other Markdown by its name and description. It returns nil for the rest.

@@ -66,7 +66,7 @@ func (r Restrictions) without(others Restrictions) Restrictions {
 
 // restriction reads a scalar as the effect of a rule.
 func restriction(n *source.Node) (Meant, bool) {
-	if inClaudeDenyList(n) {
+	if inForeignDenyList(n) {
 		return Meant{}, true
 	}
 	meant := Meant{Effect: MeantEffect(n.Text)}
@@ -95,8 +95,11 @@ func restriction(n *source.Node) (Meant, bool) {
 	return meant, true
 }
 
-func inClaudeDenyList(n *source.Node) bool {
-	return n.Name() == "disallowedTools" || n.Parent.Is(source.Array) && n.Parent.Name() == "deny"
+// denyLists are the keys under which other coding agents list what may not be used.
+var denyLists = []string{"deny", "disabledTools", "disabled_tools", "excludeTools", "exclude_tools"}
+
+func inForeignDenyList(n *source.Node) bool {
+	return n.Name() == "disallowedTools" || n.Parent.Is(source.Array) && slices.Contains(denyLists, n.Parent.Name())
 }
 
 // looksLikeRulesKey takes in the usual misspellings of permission, tools and policies.

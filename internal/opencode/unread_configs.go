@@ -67,6 +67,10 @@ func (s *Setup) configSearches() []configSearch {
 	}
 	for _, dir := range s.SearchPath.Homes {
 		searches = append(searches, configSearch{dir: dir, paths: &configPathsInHome})
+		// V1 looks no higher than a project's git root. In dotfiles, such a file is for working on the repository.
+		if s.Live() && s.Generation == V1 {
+			searches = append(searches, configSearch{dir: dir, paths: &workspace.ConfigNames})
+		}
 	}
 	return searches
 }
@@ -79,7 +83,7 @@ func (l *Loader) findConfigs(search configSearch) []workspace.Entry {
 	for _, name := range *search.paths {
 		e := l.tree.Find(search.dir, name)
 		// Where the disk ignores case, a name with capitals is the config itself.
-		isTheConfig := e.Kind == workspace.File && strings.EqualFold(name, "opencode.json") &&
+		isTheConfig := e.Kind == workspace.File && name != "opencode.json" && strings.EqualFold(name, "opencode.json") &&
 			present(l.tree.Child(search.dir, "opencode.json"))
 		if e.Kind == workspace.File && !isTheConfig {
 			found = append(found, e)
@@ -109,6 +113,8 @@ func (s *Setup) looksLikeConfig(name string, root *source.Node) bool {
 	}
 	isSetting := func(n *source.Node) bool { return n.Name() != "$schema" && s.Generation.configShape().Has(n.Name()) }
 	hasSchema := strings.Contains(root.Get("$schema").Str(), "opencode.ai/")
-	return hasSchema && slices.ContainsFunc(root.Entries(), isSetting) ||
+	isAgent := func(n *source.Node) bool { return IsMode(n.Get("mode").Str()) }
+	holdsAgents := name == "agents.json" && slices.ContainsFunc(slices.Collect(root.All()), isAgent)
+	return hasSchema && slices.ContainsFunc(root.Entries(), isSetting) || holdsAgents ||
 		hasAny(root, []string{"permission", "permissions", "mcp", "mcpServers", "provider"})
 }
