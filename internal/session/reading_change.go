@@ -16,6 +16,7 @@ func (c *comparison) visitChange() {
 		c.visitBesideOldGlobal(paths)
 		c.visitMisplaced(paths)
 	}
+	c.visitGlobalsAsProjects()
 	c.visitUnseenPackages()
 	c.visitNewSource()
 	c.visitPlainNames()
@@ -134,6 +135,26 @@ func (c *comparison) mayHaveMoved(before *workspace.SearchPath, dir workspace.En
 // packageOf returns the folder that stands for the home folder, for one at .config/opencode.
 func packageOf(global workspace.Entry) string { return filepath.Dir(filepath.Dir(global.Path)) }
 
+// visitGlobalsAsProjects stacks each folder that only looks global on the project around it, whose rules it would beat.
+func (c *comparison) visitGlobalsAsProjects() {
+	var plain *comparison
+	for _, dir := range c.after.discovery.MaybeProjects {
+		if plain == nil {
+			plain = c.discoverProjects()
+		}
+		folder := c.after.nameInSettings(dir.Path)
+		assumption := Assumption{If: folder + " is a part of the project around it", Pin: pinGlobals(folder)}
+		plain.visitPaths(plain.pairOf(plain.after.discovery.PathAt(dir.Path)), assumption)
+	}
+}
+
+// discoverProjects takes only those folders for global ones that the old side's settings name.
+func (c *comparison) discoverProjects() *comparison {
+	asProjects := *c.before.Settings
+	asProjects.Exact = true
+	return c.discover(asProjects)
+}
+
 // visitUnseenPackages visits each changed submodule that may be a stow package, and whose files are not here.
 func (c *comparison) visitUnseenPackages() {
 	if len(c.before.Settings.Globals) > 0 || c.opener.Global != nil || !c.before.discovery.MayHoldPackages() {
@@ -186,9 +207,7 @@ func (c *comparison) visitPlainNames() {
 	if !c.after.discovery.Decoded() || c.before.discovery.Decoded() || len(c.before.discovery.Globals()) > 0 {
 		return
 	}
-	asProjects := *c.before.Settings
-	asProjects.Exact = true
-	plain := c.discover(asProjects)
+	plain := c.discoverProjects()
 	assumption := Assumption{If: "no dotfile manager installs these files, as none did before", Pin: pinAnyGlobal}
 	for _, paths := range pairPaths(plain.before, plain.after) {
 		if c.before.searchPathAt(paths.before.Dir, workspace.Project) != nil {

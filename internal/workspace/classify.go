@@ -91,20 +91,42 @@ func (w *walk) isGlobal(dir *folder, has signs) bool {
 		return false // all that it has is laid out as a project's
 	case dir.Name == "opencode":
 		return has.config || w.isGlobalWithoutConfig(dir)
-	case dir.parent != nil:
-		return false
 	case dir.Name == ".opencode":
-		return w.tree.holdsSetup(dir.Entry)
+		return dir.parent == nil && w.tree.holdsSetup(dir.Entry)
+	case !has.config || has.dotFolder || !w.tree.holdsAny(dir.Entry, contentFolders...) || w.tree.isProgram(dir.Entry):
+		return false
 	default:
-		holdsContent := has.config && w.tree.holdsAny(dir.Entry, contentFolders...)
-		return holdsContent && !has.dotFolder && !w.tree.isProgram(dir.Entry)
+		return dir.parent == nil || w.isGlobalUnderOtherName(dir)
 	}
+}
+
+// isGlobalUnderOtherName judges a subfolder that is laid out as a global folder. One that lies in
+// a project could be a part of that project, so only its name can show otherwise.
+func (w *walk) isGlobalUnderOtherName(dir *folder) bool {
+	isInFolderForOpenCode := dir.parent.parent != nil && strings.Contains(dir.parent.Name, "opencode")
+	if dir.Name == "config" || strings.Contains(dir.Name, "opencode") || isInFolderForOpenCode {
+		return true
+	}
+	return !w.tree.liesInProject(dir) && w.tree.holdsAny(dir.Entry, "agent", "agents")
+}
+
+// liesInProject reports whether a folder above one has files that OpenCode would load with it.
+func (t *Tree) liesInProject(dir *folder) bool {
+	for outer := dir.parent; outer != nil; outer = outer.parent {
+		if t.holdsAny(outer.Entry, ConfigNames...) || t.holdsAny(outer.Entry, ".opencode") {
+			return true
+		}
+	}
+	return false
 }
 
 // isGlobalWithoutConfig judges a folder named opencode, which may also be a skill or a program.
 func (w *walk) isGlobalWithoutConfig(dir *folder) bool {
 	if dir.home() != nil && w.tree.holdsSideFiles(dir.Entry) {
 		return true
+	}
+	if dir.isAtUsualPlace() && w.tree.mentions(dir.Entry, "config.json", "opencode.ai/config") {
+		return true // V1 reads that name too
 	}
 	if dir.parent != nil && dir.parent.Name == "src" {
 		return false
@@ -151,13 +173,15 @@ func (t *Tree) holdsEvidentConfig(dir Entry) bool {
 
 // configMentions reports whether a folder's config has one of the texts, or cannot be read and so may have.
 func (t *Tree) configMentions(dir Entry, texts []string) bool {
-	return slices.ContainsFunc(ConfigNames, func(name string) bool {
-		if !t.holdsAny(dir, name) {
-			return false
-		}
-		file, err := t.Read(t.Child(dir, name))
-		return err != nil || words.HasAnyPart(file.Text, texts...)
-	})
+	return slices.ContainsFunc(ConfigNames, func(name string) bool { return t.mentions(dir, name, texts...) })
+}
+
+func (t *Tree) mentions(dir Entry, name string, texts ...string) bool {
+	if !t.holdsAny(dir, name) {
+		return false
+	}
+	file, err := t.Read(t.Child(dir, name))
+	return err != nil || words.HasAnyPart(file.Text, texts...)
 }
 
 // belongsToAnotherProgram is true where opencode.json is a theme or a template

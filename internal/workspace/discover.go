@@ -30,6 +30,8 @@ type Discovery struct {
 	Unreadable []Entry
 	// Submodules are those whose files are not here. Each may hold setups of its own.
 	Submodules []Entry
+	// MaybeProjects are the folders that were taken for global ones, and may be parts of a project around them.
+	MaybeProjects []Entry
 
 	root       Entry
 	loose      []Entry
@@ -55,6 +57,9 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	d.Submodules = entriesOf(found.submodules)
 	d.unsearched = d.likelySetups()
 	d.usual = slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool { return !dir.isAtUsualPlace() })
+	d.MaybeProjects = entriesOf(slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool {
+		return dir.home() != nil || slices.Contains(hints.Globals, dir.Path) || !d.Tree.liesInProject(dir)
+	}))
 	samples := d.findSamples(found)
 	d.addGlobals(found, samples)
 	d.addProjects(found, samples)
