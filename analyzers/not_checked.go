@@ -16,8 +16,8 @@ var _ = register(&Analyzer{
 		ID: "not-checked", Level: finding.Note,
 		Summary: "Something that ocvet could not see or read, so that the run is not called clean.",
 		Doc: "It is a note, once per file, for what the repo view cannot know: template data, an `{env:}` value in " +
-			"a rule, a link that leads out of the repository, a submodule that is not checked out. " +
-			"`check --live` on the machine sees these.\n\n" +
+			"a rule, a link that leads out of the repository, a submodule that is not checked out, a config " +
+			"that git ignores. `check --live` on the machine sees these.\n\n" +
 			"It is an error for a file that cannot be read or is past a limit.",
 	},
 	Bad:  rules("{env:PUSH} shell git push *"),
@@ -35,6 +35,7 @@ func findUnchecked(p *Pass) {
 		})
 	}
 	p.noteUnsearchedSubmodules()
+	p.noteIgnoredFiles()
 	noted := map[*source.File]bool{}
 	report := func(at source.Span, cause string, unreadable bool) {
 		switch {
@@ -54,6 +55,20 @@ func findUnchecked(p *Pass) {
 	}
 	for _, problem := range p.Skills.Problems {
 		report(problem.Place(), whySkillUnchecked(problem), isUnreadableSkill(problem))
+	}
+}
+
+func (p *Pass) noteIgnoredFiles() {
+	dir, isProject := p.SearchPath.Start()
+	if !isProject {
+		dir = p.ConfigDir
+	}
+	for _, file := range p.Tree().IgnoredIn(dir) {
+		p.Report(finding.Finding{
+			At:      p.StartOf(file),
+			Message: "this was not checked: git ignores it, but OpenCode reads it",
+			Advice:  "check it with --live",
+		})
 	}
 }
 
