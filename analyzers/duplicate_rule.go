@@ -34,11 +34,17 @@ func findDuplicateRules(p *Pass) {
 			continue
 		}
 		key := scopeInList{list: r.Item.Parent, scope: r.Key()}
-		if at, twice := latest[key]; twice {
+		if at, twice := latest[key]; twice && !p.isMisplacedRepeat(r, p.freshRules[at]) {
 			reportDuplicateRule(p, p.freshRules[at], r, p.freshRules[at+1:i])
 		}
 		latest[key] = i
 	}
+}
+
+// isMisplacedRepeat reports whether a default is written again below rules that it then shadows.
+// Removing the first would leave those dead, so it is for shadowed-rule.
+func (p *Pass) isMisplacedRepeat(later, earlier *opencode.Rule) bool {
+	return later.Effect == earlier.Effect && isCatchAll(later) && p.misplacedRules()[later]
 }
 
 func reportDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*opencode.Rule) {
@@ -75,7 +81,7 @@ func removeDuplicateRule(p *Pass, earlier, later *opencode.Rule, between []*open
 	}
 	fix := &finding.Fix{Title: "remove the first", Edits: edit.Remove(earlier), Ground: finding.Neutral, Safe: true}
 	// A comment that is left behind would seem to be about the next rule.
-	hasComment := func(r *opencode.Rule) bool { return len(r.Layer.Doc.Trailing(r.Item)) > 0 }
+	hasComment := func(r *opencode.Rule) bool { return r.Layer.Doc.HasComment(r.Item) }
 	if len(between) > 0 && hasComment(earlier) && !hasComment(later) && undisturbed(later, between) {
 		fix.Title = "remove the second"
 		fix.Edits = edit.Remove(later)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
@@ -48,7 +49,7 @@ func findIgnoredKeys(p *Pass) {
 	for fact := range opencode.FactsOf[*opencode.OverriddenTool](p.Setup) {
 		p.checkOverriddenTool(fact)
 	}
-	reportEach(p, ruleAsOption)
+	p.reportRulesAsOptions()
 	reportEach(p, hiddenFrontmatter)
 	reportEach(p, keylessFrontmatter)
 	if p.speaksForSkills() {
@@ -114,6 +115,18 @@ func ruleAsOption(fact *opencode.RuleAsOption) finding.Finding {
 	}
 	blameMangling(&f, fact.Doc, fact.At.Line(), fact.At.Line())
 	return f
+}
+
+// reportRulesAsOptions makes one mistake of the rules that have lost their place in one agent.
+func (p *Pass) reportRulesAsOptions() {
+	roots := map[*source.Node]*finding.Root{}
+	for fact := range opencode.FactsOf[*opencode.RuleAsOption](p.Setup) {
+		f := ruleAsOption(fact)
+		f.Root = lazy.Remember(roots, fact.Node.Parent, func() *finding.Root {
+			return &finding.Root{At: fact.At, Message: f.Message + p.loss(fact.Details()), Advice: f.Advice}
+		})
+		p.reportDropped(fact.Details(), f)
+	}
 }
 
 func hiddenFrontmatter(fact *opencode.HiddenFrontmatter) finding.Finding {

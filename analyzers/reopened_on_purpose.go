@@ -40,7 +40,7 @@ func isDeliberate(p *Pass, o reopening, all []reopening) bool {
 		return !isGuardAcross(p, restriction, opener) || isOwnFolder(p, opener)
 	case isRestrictedAgain(p, o), onlyHidesNames(restriction):
 		return true
-	case opener.Effect == policy.Ask && p.misplacedRules()[opener]:
+	case (opener.Effect == policy.Ask || isCatchAll(opener)) && p.misplacedRules()[opener]:
 		return true // that line has a warning already, and moving it may mend this too
 	case restriction.Effect == policy.Ask:
 		// Whoever lifts the prompt for a whole tool means to be asked nothing.

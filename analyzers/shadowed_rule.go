@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"ocvet/internal/finding"
@@ -30,11 +31,12 @@ var _ = register(&Analyzer{
 
 func findShadowedRules(p *Pass) {
 	order := sync.OnceValue(p.keyOrder)
-	inner := innerShadows(p)
+	advice := innerShadows(p)
+	adviseOnRepeatedDefaults(p, advice)
 	for _, dead := range p.deadRules() {
 		// A winner that matches no real request overrides nothing, and other rules say what is wrong with both.
 		if dead.isShadowed() && !p.winsNothing(dead.winner) {
-			reportShadowed(p, dead, order(), inner[dead.winner])
+			reportShadowed(p, dead, order(), advice[dead.winner])
 		}
 	}
 }
@@ -60,11 +62,30 @@ func innerShadows(p *Pass) map[*opencode.Rule]string {
 	return advice
 }
 
+// adviseOnRepeatedDefaults adds advice for each rule that shadows others, and that its list also starts with.
+func adviseOnRepeatedDefaults(p *Pass, advice map[*opencode.Rule]string) {
+	for winner := range p.misplacedRules() {
+		if s := p.segmentOf(winner); s != nil && advice[winner] == "" && repeatsFirstRule(s, winner) {
+			advice[winner] = fmt.Sprintf("remove the later %s, which the list already starts with", winner)
+		}
+	}
+}
+
+// repeatsFirstRule reports whether a catch-all is also the first rule for its action in its list.
+func repeatsFirstRule(s *segment, r *opencode.Rule) bool {
+	if !isCatchAll(r) || r.Form != opencode.Listed {
+		return false
+	}
+	at := slices.IndexFunc(s.rules, func(other *opencode.Rule) bool { return other.MayOverlap(r.Scope) })
+	first := s.rules[max(at, 0)]
+	return first != r && first.Item.Parent == r.Item.Parent && first.Key() == r.Key() && first.Effect == r.Effect
+}
+
 func (p *Pass) winsNothing(r *opencode.Rule) bool {
 	return r.Plain() && (p.Generation.Misnamed[r.Action] != "" || p.IsUnseenPath(r))
 }
 
-func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnInnerShadow string) {
+func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnWinner string) {
 	r, winner := dead.rule, dead.winner
 	result := outcome(dead.witness, winner.Effect, r.Agent)
 	f := finding.Finding{
@@ -114,8 +135,8 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnInnerShadow 
 	default:
 		f.Advice = "move it after that rule" + why
 	}
-	if adviceOnInnerShadow != "" {
-		f.Advice = adviceOnInnerShadow + why
+	if adviceOnWinner != "" {
+		f.Advice = adviceOnWinner + why
 		f.Root.Advice = f.Advice
 	}
 	if winner.Layer == r.Layer {

@@ -102,6 +102,11 @@ func (d *Document) above(item *Node) int {
 	return breakBefore(d.File.Text, top.Start)
 }
 
+// HasComment reports whether a comment stands right above an item, or after it on its line.
+func (d *Document) HasComment(item *Node) bool {
+	return len(d.commentsAbove(item))+len(d.Trailing(item)) > 0
+}
+
 // withCommentsAbove returns the span of an item and the comments right above it.
 func (d *Document) withCommentsAbove(item *Node) Span {
 	span := item.Extent()
