@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"fmt"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
@@ -47,10 +48,15 @@ func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
 
 var namesTemplate = lazy.Regexp(`(?i)(^|/)_?templates?(/|$)|agent[-_]template$`)
 
+// isFormForAgents reports whether an agent's file is only there to be copied.
+func isFormForAgents(id string) bool {
+	return strings.Contains(strings.ToLower(id), "template") && namesTemplate().MatchString(id)
+}
+
 func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {
 	f := syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
 	f.Habit = fact.Err.Cause
-	if namesTemplate().MatchString(fact.Agent) { // a form for new agents is not meant to load
+	if isFormForAgents(fact.Agent) {
 		f.Level = finding.Note
 	}
 	return f

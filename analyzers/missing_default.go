@@ -17,7 +17,8 @@ var _ = register(&Analyzer{
 		Doc: "OpenCode allows what no rule matches. So a list of allowed commands or addresses limits nothing " +
 			"unless a rule for `*` comes first and asks or denies. The same goes for the files that may be " +
 			"edited, and for an agent whose `tools` only switch on those for reading.\n\n" +
-			"It is a note for skills and subagents, for a single address, and for a short list that also has restrictions.",
+			"It is a note for skills and subagents, for a single address, and for a list that also has restrictions, " +
+			"if it is short or mostly made of those and their exceptions.",
 	},
 	Bad:      rules("allow shell git status *", "allow shell git diff *"),
 	Good:     rules("ask shell *", "allow shell git status *", "allow shell git diff *"),
@@ -79,7 +80,9 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 	onlyAllows := len(idle) == among
 	switch first.Action {
 	case p.Generation.Shell, "webfetch":
-		if len(idle) >= longList || len(idle) > 1 && onlyAllows {
+		// Most of such a list restricts some programs, and lets parts of them through again.
+		isMostlyRestrictions := among > 3*len(idle)
+		if len(idle) >= longList && !isMostlyRestrictions || len(idle) > 1 && onlyAllows {
 			return finding.Warning
 		}
 		if len(idle) > 1 || onlyAllows && first.Action == "webfetch" && !isCatchAll(first) {

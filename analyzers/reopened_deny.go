@@ -24,7 +24,7 @@ var _ = register(&Analyzer{
 			"one agent back a whole tool, skills or subagents by name, the one folder that it may edit, or a " +
 			"command that its name has. So it is if the agent has its own ask or narrower deny " +
 			"for that command, and for a pattern under `glob` or `list`, " +
-			"which guards only names, or if its name or description says `yolo` or `unrestricted`. " +
+			"which guards only names, or if its name or description says `yolo`, `unrestricted` or the like. " +
 			"An agent's allow list after its own `*` rule is not reported.",
 	},
 	Bad: rules("deny shell git push *").with("agents/release.md", `---

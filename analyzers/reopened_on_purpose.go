@@ -70,7 +70,8 @@ func isAgentsJob(p *Pass, r *opencode.Rule) bool {
 		strings.Contains(strings.ToLower(r.Agent), verb)
 }
 
-var speaksOfNoLimits = lazy.Regexp(`(?i)yolo|unrestricted|no (restrictions|permission prompts)|without restrictions`)
+var speaksOfNoLimits = lazy.Regexp(`(?i)yolo|unrestricted|(no|without) (restrictions|permission prompts)` +
+	`|(skip|bypass)\w*[ -](all )?permissions|auto-?(approve|accept)`)
 
 // isMeantToRunFree reports whether a rule opens a whole tool for an agent that is said to have no limits.
 func isMeantToRunFree(p *Pass, r *opencode.Rule) bool {

@@ -7,13 +7,13 @@ import (
 	"ocvet/internal/source"
 )
 
-// quietenSwitchedOff makes a note of each warning inside an MCP server or an agent that is off,
-// as nothing uses its values. So it does of a key that is ignored there, if OpenCode starts.
+// quietenSwitchedOff makes a note of each warning inside an MCP server or an agent that is off or only
+// a form, as nothing uses its values. So it does of a key that is ignored there, if OpenCode starts.
 func (p *Pass) quietenSwitchedOff(findings []*finding.Finding) {
 	isHarmless := func(f *finding.Finding) bool {
 		return f.Level == finding.Warning || f.Level == finding.Error && f.Rule == "ignored-key" && p.Fatal() == nil
 	}
-	if len(p.servers)+len(p.DisabledAt) == 0 || !slices.ContainsFunc(findings, isHarmless) {
+	if !slices.ContainsFunc(findings, isHarmless) {
 		return
 	}
 	off := map[*source.File][]source.Span{}
@@ -37,6 +37,9 @@ func (p *Pass) switchedOffEntries() []*source.Node {
 	}
 	for _, layer := range p.Layers {
 		for _, d := range layer.Declarations {
+			if !layer.IsConfig() && isFormForAgents(d.ID) {
+				entries = append(entries, d.Entry.Entries()...)
+			}
 			if at := p.DisabledAt[d.ID]; at.File == layer.Doc.File {
 				// What the switch itself does is still worth a warning.
 				isSwitch := func(n *source.Node) bool { return n.Extent().Holds(at) }
