@@ -79,12 +79,16 @@ func missesOutside(p *Pass, r *opencode.Rule, request policy.Request) (policy.Ef
 
 // isBareOnPurpose reports whether a rule for a bare command follows one for that
 // same command with arguments, which shows that the difference is meant. Any allow
-// with arguments shows that for a command which would otherwise wait for input.
+// with arguments shows that for a command which would otherwise wait for input, and so
+// does a restriction of a pager or an editor beside it.
 func isBareOnPurpose(p *Pass, r *opencode.Rule, withArguments policy.Request) bool {
 	_, decider := p.decide(p.agentOf(r.Agent), withArguments)
-	allowsOneUse := func(other *opencode.Rule) bool {
-		return other.Agent == r.Agent && other.Effect == policy.Allow && strings.HasPrefix(other.Resource, r.Resource+" ")
+	showsIntent := func(other *opencode.Rule) bool {
+		allowsOneUse := other.Effect == policy.Allow && strings.HasPrefix(other.Resource, r.Resource+" ")
+		stopsFullScreen := other.Effect.Restricts() && strings.HasSuffix(other.Resource, "*") &&
+			intent.TakesOverScreen(commandOf(other))
+		return other.Agent == r.Agent && (allowsOneUse || stopsFullScreen)
 	}
 	return decider != nil && strings.HasPrefix(decider.Resource, r.Resource) ||
-		intent.WaitsForAPerson(r.Resource) && slices.ContainsFunc(r.Layer.Rules, allowsOneUse)
+		intent.WaitsForAPerson(r.Resource) && slices.ContainsFunc(r.Layer.Rules, showsIntent)
 }

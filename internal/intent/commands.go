@@ -100,6 +100,8 @@ func takesColon(words []string) bool {
 	switch {
 	case strings.HasSuffix(last, "http") || strings.HasSuffix(last, "https"):
 		return true
+	case program == "make": // in whose files a colon ends the name
+		return false
 	case program == "npm" && len(words) == 2: // which runs a task of that kind only after "run"
 		return false
 	case len(words) > 1 && slices.Contains(taskRunners, program) && !slices.Contains(runnerSubcommands, last):
@@ -154,6 +156,11 @@ func IsSplitCommand(patterns []string) bool {
 
 // WaitsForAPerson reports whether a command opens a prompt or an editor if it has no argument.
 func WaitsForAPerson(command string) bool { return slices.Contains(interactive, command) }
+
+// TakesOverScreen reports whether a program is a pager or an editor, which waits for a person whatever it is given.
+func TakesOverScreen(program string) bool {
+	return slices.Contains([]string{"less", "more", "nano", "vi", "vim", "nvim", "emacs", "top", "htop"}, program)
+}
 
 // IsUsuallyBare reports whether a command, or one task of a project, seldom gets a further argument.
 func IsUsuallyBare(command string) bool {
