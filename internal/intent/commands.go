@@ -20,7 +20,8 @@ var (
 	runnerSubcommands = []string{"run", "install", "publish", "add", "exec", "uninstall"}
 	// withDeepSubcommands have subcommands of several words.
 	withDeepSubcommands = []string{"git", "gh", "aws", "az", "gcloud", "kubectl", "go", "cargo", "uv", "terraform"}
-	withSubcommands     = slices.Concat(withDeepSubcommands, []string{"npm", "pnpm", "yarn", "bun", "docker", "helm", "pip"})
+	// withSubcommands do nothing without one.
+	withSubcommands = append([]string{"npm", "pnpm", "yarn", "bun", "docker", "helm", "pip"}, withDeepSubcommands...)
 	// withColonOperands take operands such as host:path and user:group.
 	withColonOperands = []string{"scp", "rsync", "chown"}
 )

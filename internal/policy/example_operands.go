@@ -180,8 +180,10 @@ func wordsBeforeFlag(command, flag string) string {
 		return " apply"
 	case command == "docker" || command == "podman":
 		return " run"
-	case command == "kubectl" || command == "kubectl delete":
-		return strings.TrimPrefix("kubectl delete pod web", command)
+	case command == "kubectl":
+		return " delete pod web"
+	case command == "kubectl delete":
+		return " pod web"
 	default:
 		return ""
 	}
