@@ -35,10 +35,13 @@ func findBadSubstitutions(p *Pass) {
 		for _, placeholder := range layer.Doc.Placeholders {
 			p.checkPlaceholder(placeholder)
 		}
+		unused := inventedServerKeys(layer)
 		for _, key := range []string{"mcp", "provider", "providers", "instructions", "skills", "model", "small_model"} {
 			for n := range layer.Setting(key).All() {
-				p.checkShellVariable(n)
-				p.checkNearPlaceholder(n)
+				if !unused[n] {
+					p.checkShellVariable(n)
+					p.checkNearPlaceholder(n)
+				}
 			}
 		}
 		for _, d := range layer.Declarations {

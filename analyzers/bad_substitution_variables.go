@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
 	"ocvet/internal/lazy"
+	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
 
@@ -84,4 +85,19 @@ func expandedLater(n *source.Node) bool {
 		startsShell := slices.Contains([]string{"-c", "-lc", "-ic"}, word.Text)
 		return startsShell || strings.EqualFold(word.Text, "-command") || strings.HasPrefix(word.Text, "mcp-remote")
 	})
+}
+
+// inventedServerKeys returns the values under the keys of servers that stand for none of OpenCode's. Nothing gets those.
+func inventedServerKeys(layer *opencode.Layer) map[*source.Node]bool {
+	values := map[*source.Node]bool{}
+	for _, fact := range layer.Facts {
+		key, isKey := fact.(*opencode.UnrecognisedKey)
+		if !isKey || key.Problem.Meant != "" || key.Problem.Node.Keys()[0] != "mcp" {
+			continue
+		}
+		for n := range key.Problem.Node.All() {
+			values[n] = true
+		}
+	}
+	return values
 }

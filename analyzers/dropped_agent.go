@@ -37,7 +37,19 @@ func findDroppedAgents(p *Pass) {
 		}
 		return rejectedAgent(fact)
 	})
-	reportEach(p, brokenAgentFile)
+	for fact := range opencode.FactsOf[*opencode.BrokenAgentFile](p.Setup) {
+		if p.isBuiltFirst(fact) {
+			p.Report(finding.Finding{
+				At:      fact.Err.At,
+				Level:   finding.Note,
+				Message: fmt.Sprintf("OpenCode %s, unless a script fills in this line first", dropsAgent(fact.Agent)),
+				Advice:  "check the installed file with --live",
+				Habit:   "filled in",
+			})
+		} else {
+			p.reportDropped(fact.Details(), brokenAgentFile(fact))
+		}
+	}
 }
 
 func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
@@ -51,6 +63,16 @@ var namesTemplate = lazy.Regexp(`(?i)(^|/)_?templates?(/|$)|agent[-_]template$`)
 // isFormForAgents reports whether an agent's file is only there to be copied.
 func isFormForAgents(id string) bool {
 	return strings.Contains(strings.ToLower(id), "template") && namesTemplate().MatchString(id)
+}
+
+var onlyPlaceholder = lazy.Regexp(`^\s*(\{\{.*\}\}|\{%.*%\})\s*$`)
+
+// isBuiltFirst reports whether a file breaks at a line for a script to fill in, and lies where OpenCode does not look.
+func (p *Pass) isBuiltFirst(fact *opencode.BrokenAgentFile) bool {
+	at := fact.Err.At
+	layer := p.LayerOf(at.File)
+	isInPlace := p.Live() || layer == nil || strings.TrimPrefix(layer.Dir.Name, ".") == "opencode"
+	return !isInPlace && onlyPlaceholder().MatchString(at.File.LineAt(at.Start).Source())
 }
 
 func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {

@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func (p *Pass) checkModel(n *source.Node, providers []opencode.Provider) {
 			At:      n.Span,
 			Level:   finding.Warning,
 			Message: fmt.Sprintf("this model cannot be used, since provider %q is switched off", providerID),
-			Advice:  "choose another model, or let that provider load",
+			Advice:  cmp.Or(adviceForListed(n.Text, providers), "choose another model, or let that provider load"),
 			Related: finding.Link(blocker.At(), "this switches it off"),
 			Habit:   "provider switched off",
 		})
@@ -138,12 +139,20 @@ func adviceForAlias(name string) string {
 	return `write the whole id, as "opencode models" lists it`
 }
 
+// adviceForListed is for a text that is all the name of some provider's model. It is "" for any other.
+func adviceForListed(text string, providers []opencode.Provider) string {
+	for _, provider := range providers {
+		if slices.Contains(provider.Models(), text) {
+			return fmt.Sprintf("write %q", provider.ID+"/"+text)
+		}
+	}
+	return ""
+}
+
 // adviceForModel is for a model that has no provider before it.
 func adviceForModel(n *source.Node, providers []opencode.Provider) string {
-	for _, provider := range providers {
-		if slices.Contains(provider.Models(), n.Text) {
-			return fmt.Sprintf("write %q", provider.ID+"/"+n.Text)
-		}
+	if advice := adviceForListed(n.Text, providers); advice != "" {
+		return advice
 	}
 	if n.Text == "" {
 		return leaveModelOut

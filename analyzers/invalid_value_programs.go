@@ -124,7 +124,7 @@ func (p *Pass) checkFileTool(tool opencode.FileTool, checkSettings func(opencode
 func (p *Pass) checkCommandAndExtensions(tool opencode.FileTool) {
 	p.checkProgram(tool.Setting("command"))
 	for _, extension := range tool.Setting("extensions").Elements() {
-		p.checkExtension(extension)
+		p.checkExtension(extension, tool)
 	}
 }
 
@@ -168,7 +168,7 @@ func (p *Pass) checkFormatter(formatter opencode.FileTool) {
 }
 
 // checkExtension knows that OpenCode compares it with a file's name from the last dot on.
-func (p *Pass) checkExtension(n *source.Node) {
+func (p *Pass) checkExtension(n *source.Node, tool opencode.FileTool) {
 	text := n.Str()
 	isFileName := text != strings.ToLower(text) // such as Dockerfile, which OpenCode's own lists have too
 	if !isPlain(n) || text == "" || isFileName || text == path.Ext(text) {
@@ -184,6 +184,21 @@ func (p *Pass) checkExtension(n *source.Node) {
 	if strings.Contains(strings.TrimLeft(text, "*."), ".") {
 		f.Advice += " if it is to take every such file, or else remove it"
 	}
+	if p.formatsAlike(tool, meant) {
+		f.Level = finding.Note
+		f.Advice = fmt.Sprintf("remove it, since another entry runs the same command on %q", meant)
+	}
 	f.Root = &finding.Root{At: n.Parent.Span, Message: f.Message, Advice: f.Advice}
 	p.Report(f)
+}
+
+// formatsAlike reports whether some formatter runs a tool's command on the files with an extension.
+func (p *Pass) formatsAlike(tool opencode.FileTool, extension string) bool {
+	command := tool.Setting("command")
+	return command != nil && slices.ContainsFunc(p.Formatters(), func(other opencode.FileTool) bool {
+		isIt := func(n *source.Node) bool { return n.Text == extension }
+		hasCommand := other.Setting("command") != nil && other.Setting("command").Equal(command)
+		return hasCommand && !other.Setting("disabled").IsTrue() &&
+			slices.ContainsFunc(other.Setting("extensions").Elements(), isIt)
+	})
 }

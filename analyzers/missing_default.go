@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 )
@@ -52,7 +53,7 @@ func findMissingDefaults(p *Pass) {
 			continue
 		}
 		idle := idleAllows(p, agent, lists[name])
-		if level := allowListLevel(p, idle, len(lists[name])); level != finding.Off {
+		if level := allowListLevel(p, idle, lists[name]); level != finding.Off {
 			reportMissingDefault(p, agent, idle, level)
 		}
 	}
@@ -72,17 +73,15 @@ func mayLackDefault(rules []*opencode.Rule) bool {
 const longList = 4
 
 // allowListLevel says how sure it is that idle allows, among some rules, were meant to shut out the rest.
-func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
+func allowListLevel(p *Pass, idle, among []*opencode.Rule) finding.Level {
 	if len(idle) == 0 {
 		return finding.Off
 	}
 	first := idle[0]
-	onlyAllows := len(idle) == among
+	onlyAllows := len(idle) == len(among)
 	switch first.Action {
 	case p.Generation.Shell, "webfetch":
-		// Most of such a list restricts some programs, and lets parts of them through again.
-		isMostlyRestrictions := among > 3*len(idle)
-		if len(idle) >= longList && !isMostlyRestrictions || len(idle) > 1 && onlyAllows {
+		if len(idle) >= longList && !isAboutSomePrograms(idle, among) || len(idle) > 1 && onlyAllows {
 			return finding.Warning
 		}
 		if len(idle) > 1 || onlyAllows && first.Action == "webfetch" && !isCatchAll(first) {
@@ -103,6 +102,19 @@ func allowListLevel(p *Pass, idle []*opencode.Rule, among int) finding.Level {
 		}
 	}
 	return finding.Off
+}
+
+// isAboutSomePrograms reports whether a list only sorts the uses of a few programs: it is mostly
+// restrictions and their exceptions, or it restricts more than it allows, and of the same programs.
+func isAboutSomePrograms(idle, among []*opencode.Rule) bool {
+	restricted := map[string]bool{}
+	for _, r := range among {
+		if r.Effect.Restricts() {
+			restricted[intent.ProgramOf(r.Resource)] = true
+		}
+	}
+	isOfOtherProgram := func(r *opencode.Rule) bool { return !restricted[intent.ProgramOf(r.Resource)] }
+	return len(among) > 3*len(idle) || len(among) > 2*len(idle) && !slices.ContainsFunc(idle, isOfOtherProgram)
 }
 
 // allowsByDefault reports whether it is OpenCode's own rule that allows what

@@ -17,7 +17,8 @@ var _ = register(&Analyzer{
 		Summary: "A rule that never applies, because later rules cover it and say otherwise.",
 		Doc: "The last matching rule wins, not the most specific. The cover may be one rule or several together. It " +
 			"is an error if a deny becomes an allow, and a note for a bare command that does nothing, such as `rm`, " +
-			"and still asks. `--unsafe-fixes` moves a dead restriction after its shadow, or a `*` above it.\n\n" +
+			"and still asks. So is a tool that is switched off for an agent whose own `permission` asks for it. " +
+			"`--unsafe-fixes` moves a dead restriction after its shadow, or a `*` above it.\n\n" +
 			"A rule that covers several, such as a `*` that comes last, gets one finding for them all.\n\n" +
 			"In V1 a key keeps the place that it had in an earlier file, so a project's rule can lose to the " +
 			"global `*`. If two files have the same keys, as an agent's entry in `opencode.json` and its Markdown " +
@@ -87,7 +88,7 @@ func (p *Pass) winsNothing(r *opencode.Rule) bool {
 
 func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnWinner string) {
 	r, winner := dead.rule, dead.winner
-	result := outcome(dead.witness, winner.Effect, r.Agent)
+	result := outcome(p.tellingWitness(dead), winner.Effect, r.Agent)
 	f := finding.Finding{
 		Message: fmt.Sprintf("%s never applies: %s, so %s", r, dead.cause(), result),
 		Related: finding.Link(winner.At(), "this rule wins"),
@@ -97,7 +98,8 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnWinner strin
 		f.Level = finding.Error
 	}
 	isIdleCommand := r.Action == p.Generation.Shell && intent.IsUselessAlone(r.Resource)
-	if isIdleCommand && winner.Effect.Restricts() || switchesOffOnlyPatch(r) {
+	asksInstead := r.Form == opencode.Switched && dead.how == replaced && winner.Effect == policy.Ask && r.Agent != ""
+	if isIdleCommand && winner.Effect.Restricts() || asksInstead || switchesOffOnlyPatch(r) {
 		f.Level = finding.Note
 	}
 	overrides := fmt.Sprintf("%s comes later and overrides %s, so %s", winner, r, result)
@@ -143,6 +145,22 @@ func reportShadowed(p *Pass, dead deadRule, order keyOrder, adviceOnWinner strin
 		f.Fix = putInForce(p, r, winner)
 	}
 	p.ReportRule(r, f)
+}
+
+// tellingWitness returns, for a lost allow of a whole program, one of its everyday uses and not a risky one.
+func (p *Pass) tellingWitness(dead deadRule) policy.Request {
+	r := dead.rule
+	agent := p.agentOf(r.Agent)
+	if r.Effect != policy.Allow || agent == nil || !intent.HasSubcommands(commandOf(r)) {
+		return dead.witness
+	}
+	examples := r.Scope.Examples()
+	for _, example := range slices.Backward(examples[:len(examples)-1]) {
+		if p.decides(dead.winner, agent, example) {
+			return example
+		}
+	}
+	return dead.witness
 }
 
 // comesAfterTools reports whether a rule for every action wins only as the tools beside it have the other's key.

@@ -42,12 +42,18 @@ func isNotesAsSkill(skill *registry.Skill) bool {
 }
 
 func (p *Pass) checkNotesAsSkill(skill *registry.Skill) {
-	if isNotesAsSkill(skill) {
-		p.Report(finding.Finding{
-			At: skill.File.Start(),
-			Message: fmt.Sprintf("OpenCode loads every .md file at the top of a skill folder, "+
-				"so this becomes the skill %q", skill.Folder),
-			Advice: moveNotesOut,
-		})
+	if !isNotesAsSkill(skill) {
+		return
 	}
+	f := finding.Finding{
+		At: skill.File.Start(),
+		Message: fmt.Sprintf("OpenCode loads every .md file at the top of a skill folder, "+
+			"so this becomes the skill %q", skill.Folder),
+		Advice: moveNotesOut,
+	}
+	if p.HasNoSign() {
+		f.Level = finding.Note
+		f.Message += " (V1 passes over it)"
+	}
+	p.Report(f)
 }

@@ -152,8 +152,11 @@ func IsSplitCommand(patterns []string) bool {
 	if len(patterns) < 2 || strings.ContainsAny(patterns[0]+patterns[1], " *") {
 		return false
 	}
-	return slices.Contains(withSubcommands, patterns[0]) && !isProgram(patterns[1])
+	return HasSubcommands(patterns[0]) && !isProgram(patterns[1])
 }
+
+// HasSubcommands reports whether a command is a program that does nothing without one.
+func HasSubcommands(command string) bool { return slices.Contains(withSubcommands, command) }
 
 // WaitsForAPerson reports whether a command opens a prompt or an editor if it has no argument.
 func WaitsForAPerson(command string) bool { return slices.Contains(interactive, command) }

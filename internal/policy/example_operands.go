@@ -35,6 +35,12 @@ func operandsAfter(start, fallback string) []string {
 		return []string{"pr merge", "pr list"}
 	case "go":
 		return []string{"build", "test"}
+	case "gradle", "./gradlew", "swift", "dotnet", "mix":
+		return []string{"test", "build"}
+	case "mvn", "./mvnw", "composer", "bundle", "poetry":
+		return []string{"install"}
+	case "psql", "mysql":
+		return []string{"app"}
 	case "pip", "pip3", "uv pip", "brew", "apt", "apt-get":
 		return []string{"install example", "list"}
 	case "service":

@@ -38,7 +38,7 @@ var obstacles = [...]diagnosis{
 	InvisibleBefore: {onlyAtTheStart + ", and an invisible character stands before it", "delete that character"},
 	TextBefore:      {onlyAtTheStart, "remove the text before it, or move that below the frontmatter"},
 	WrongFence:      {"this line does not open frontmatter, as only three hyphens do", writeFences},
-	NoFence:         {"no line with --- opens them, so they are part of the text", writeFences},
+	NoFence:         {"no line with --- opens the settings, so they are part of the text", writeFences},
 	AfterFence:      {"they stand below the closing ---, so they are part of the text", "move them above it"},
 	BareCR:          {"OpenCode does not take a carriage return alone for a line end", "save it with LF line ends"},
 	OneLine:         {"the settings are on the line of the opening ---", "put each on its own line, ended by LF"},

@@ -15,6 +15,9 @@ var bareStar = lazy.Regexp(`^[ \t]*(?:- +)?(?:(\*.*?):(?:[ \t]|$)|[\w-]+:[ \t]+(
 // starItem is an item of a list, marked as in Markdown.
 var starItem = lazy.Regexp(`^ *\* +(\{|action:|resource:|effect:)`)
 
+// gluedBlockSign is a key with the sign of a block of text right after its colon. The lines below it then break.
+var gluedBlockSign = lazy.Regexp(`(?m)^[\w-]+:[|>][+-]?[ \t]*\r?$`)
+
 // yamlFault is the library's error. Its message is the only word on what kind it is.
 type yamlFault struct{ *yaml.LoadError }
 
@@ -32,6 +35,10 @@ func (y *yamlTree) explain(err error) *Error {
 		return OverLimit(at, pastLimits(MaxDepth+1, 0))
 	}
 	line := at.File.LineAt(at.Start)
+	if glued := gluedBlockSign().FindStringIndex(at.File.Text[:line.End]); glued != nil {
+		at = Span{File: at.File, Start: glued[0], End: glued[1]}
+		return malformed(at, "YAML needs a space after this colon", "add one before the | or >")
+	}
 	if starItem().MatchString(line.Source()) {
 		return malformed(at, "YAML starts the items of a list with -, not with *", "write - in its place")
 	}

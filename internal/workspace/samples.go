@@ -28,6 +28,7 @@ var kindsOfSamples = []sampleNames{
 	{
 		holders: []string{
 			"template", "templates", "backup", "backups", "bak", "old", "archive", "archived", "deprecated",
+			"legacy",
 		},
 		outer:         []string{"test", "tests", "doc", "docs", "import", "imports", "vendor"},
 		needOriginal:  true,
