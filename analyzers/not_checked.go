@@ -36,6 +36,7 @@ func findUnchecked(p *Pass) {
 	}
 	p.noteUnsearchedSubmodules()
 	p.noteIgnoredFiles()
+	p.noteAgentsBesideConfig()
 	noted := map[*source.File]bool{}
 	report := func(at source.Span, cause string, unreadable bool) {
 		switch {
@@ -55,6 +56,16 @@ func findUnchecked(p *Pass) {
 	}
 	for _, problem := range p.Skills.Problems {
 		report(problem.Place(), whySkillUnchecked(problem), isUnreadableSkill(problem))
+	}
+}
+
+func (p *Pass) noteAgentsBesideConfig() {
+	if dir, _ := p.SearchPath.Start(); p.SearchPath.MayBeGlobal {
+		p.Report(finding.Finding{
+			At:      p.StartOf(dir),
+			Message: "the agents beside this folder's config were not checked: OpenCode reads them only in a global folder",
+			Advice:  `if this is one, name it under "global" in the settings; else move them into its .opencode`,
+		})
 	}
 }
 

@@ -17,6 +17,7 @@ func (c *comparison) visitChange() {
 		c.visitMisplaced(paths)
 	}
 	c.visitGlobalsAsProjects()
+	c.visitProjectsAsGlobals()
 	c.visitUnseenPackages()
 	c.visitNewSource()
 	c.visitPlainNames()
@@ -135,16 +136,42 @@ func (c *comparison) mayHaveMoved(before *workspace.SearchPath, dir workspace.En
 // packageOf returns the folder that stands for the home folder, for one at .config/opencode.
 func packageOf(global workspace.Entry) string { return filepath.Dir(filepath.Dir(global.Path)) }
 
-// visitGlobalsAsProjects stacks each folder that only looks global on the project around it, whose rules it would beat.
+// visitGlobalsAsProjects visits each folder that only looks global as a project, stacked on any around it.
 func (c *comparison) visitGlobalsAsProjects() {
-	var plain *comparison
-	for _, dir := range c.after.discovery.MaybeProjects {
-		if plain == nil {
-			plain = c.discoverProjects()
+	folders := union(c.before.maybeProjects(), c.after.maybeProjects())
+	if len(folders) == 0 {
+		return
+	}
+	plain := c.discoverProjects()
+	for _, folder := range folders {
+		path := plain.after.discovery.PathAt(filepath.Join(c.after.Settings.Dir, folder))
+		plain.visitPaths(plain.pairOf(path), Assumption{
+			If:  folder + " is a project, and not the global folder",
+			Pin: pinGlobals(folder),
+		})
+	}
+}
+
+func (s *Session) maybeProjects() []string {
+	var folders []string
+	for _, dir := range s.discovery.MaybeProjects {
+		folders = append(folders, s.nameInSettings(dir.Path))
+	}
+	return folders
+}
+
+// visitProjectsAsGlobals visits each folder that had agents beside its config as the global one, where those count.
+func (c *comparison) visitProjectsAsGlobals() {
+	if len(c.before.Settings.Globals) > 0 {
+		return
+	}
+	for _, dir := range c.before.discovery.MaybeGlobals {
+		paths := pathPair{
+			before: c.before.discovery.PathAsGlobal(dir.Path),
+			after:  c.after.discovery.PathAsGlobal(c.after.samePlace(c.before, dir.Path)),
 		}
-		folder := c.after.nameInSettings(dir.Path)
-		assumption := Assumption{If: folder + " is a part of the project around it", Pin: pinGlobals(folder)}
-		plain.visitPaths(plain.pairOf(plain.after.discovery.PathAt(dir.Path)), assumption)
+		folder := c.before.nameInSettings(dir.Path)
+		c.visitPaths(paths, Assumption{If: folder + " is installed as the global folder"})
 	}
 }
 

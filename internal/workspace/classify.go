@@ -38,6 +38,9 @@ func (w *walk) classify(dir *folder, children []child) {
 	} else if dir.Name == "opencode" && !w.hints.Exact {
 		w.record(&w.loose, dir)
 	}
+	if !dir.global && !w.hints.Exact && dir.Name != ".opencode" && w.isLaidOutAsGlobal(dir, has) && w.holdsAgents(dir) {
+		w.record(&w.unnamed, dir)
+	}
 	if w.isProject(dir, has) {
 		w.record(&w.projects, dir)
 	}
@@ -93,31 +96,13 @@ func (w *walk) isGlobal(dir *folder, has signs) bool {
 		return has.config || w.isGlobalWithoutConfig(dir)
 	case dir.Name == ".opencode":
 		return dir.parent == nil && w.tree.holdsSetup(dir.Entry)
-	case !has.config || has.dotFolder || !w.tree.holdsAny(dir.Entry, contentFolders...) || w.tree.isProgram(dir.Entry):
-		return false
 	default:
-		return dir.parent == nil || w.isGlobalUnderOtherName(dir)
+		return dir.parent == nil && w.isLaidOutAsGlobal(dir, has)
 	}
 }
 
-// isGlobalUnderOtherName judges a subfolder that is laid out as a global folder. One that lies in
-// a project could be a part of that project, so only its name can show otherwise.
-func (w *walk) isGlobalUnderOtherName(dir *folder) bool {
-	isInFolderForOpenCode := dir.parent.parent != nil && strings.Contains(dir.parent.Name, "opencode")
-	if dir.Name == "config" || strings.Contains(dir.Name, "opencode") || isInFolderForOpenCode {
-		return true
-	}
-	return !w.tree.liesInProject(dir) && w.tree.holdsAny(dir.Entry, "agent", "agents")
-}
-
-// liesInProject reports whether a folder above one has files that OpenCode would load with it.
-func (t *Tree) liesInProject(dir *folder) bool {
-	for outer := dir.parent; outer != nil; outer = outer.parent {
-		if t.holdsAny(outer.Entry, ConfigNames...) || t.holdsAny(outer.Entry, ".opencode") {
-			return true
-		}
-	}
-	return false
+func (w *walk) isLaidOutAsGlobal(dir *folder, has signs) bool {
+	return has.config && !has.dotFolder && w.tree.holdsAny(dir.Entry, contentFolders...) && !w.tree.isProgram(dir.Entry)
 }
 
 // isGlobalWithoutConfig judges a folder named opencode, which may also be a skill or a program.

@@ -30,8 +30,8 @@ type Discovery struct {
 	Unreadable []Entry
 	// Submodules are those whose files are not here. Each may hold setups of its own.
 	Submodules []Entry
-	// MaybeProjects are the folders that were taken for global ones, and may be parts of a project around them.
-	MaybeProjects []Entry
+	// MaybeProjects were taken for global folders and may be projects, and MaybeGlobals the other way round.
+	MaybeProjects, MaybeGlobals []Entry
 
 	root       Entry
 	loose      []Entry
@@ -56,10 +56,8 @@ func Discover(tree *Tree, hints Hints) (*Discovery, error) {
 	d.Unreadable = entriesOf(found.unreadable)
 	d.Submodules = entriesOf(found.submodules)
 	d.unsearched = d.likelySetups()
+	d.settleRoles(found, hints)
 	d.usual = slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool { return !dir.isAtUsualPlace() })
-	d.MaybeProjects = entriesOf(slices.DeleteFunc(slices.Clone(found.globals), func(dir *folder) bool {
-		return dir.home() != nil || slices.Contains(hints.Globals, dir.Path) || !d.Tree.liesInProject(dir)
-	}))
 	samples := d.findSamples(found)
 	d.addGlobals(found, samples)
 	d.addProjects(found, samples)
@@ -81,6 +79,7 @@ func (d *Discovery) addProjects(found *walk, samples map[string]string) {
 	for _, dir := range d.projectFolders(found) {
 		path := d.PathAt(dir)
 		path.Sample = samples[dir]
+		path.MayBeGlobal = slices.ContainsFunc(d.MaybeGlobals, func(e Entry) bool { return e.Path == dir })
 		d.Paths = append(d.Paths, path)
 	}
 }

@@ -22,6 +22,9 @@ func (d *Discovery) StartsIfNotInstalled() []string {
 	if !slices.Contains(projects, d.root.Path) && d.rootMayBeProject(projects) {
 		starts = []string{d.root.Path}
 	}
+	for _, dir := range d.MaybeProjects {
+		starts = append(starts, dir.Path)
+	}
 	if len(d.globals) > 0 || d.Decoded() {
 		return append(starts, projects...)
 	}

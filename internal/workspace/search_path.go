@@ -28,6 +28,8 @@ type SearchPath struct {
 	Dir string
 	// Sample is the folder, such as tests/fixtures, which shows that nobody starts OpenCode with these files, or "".
 	Sample string
+	// MayBeGlobal is set for a project that has agents beside its config, as only a global folder does.
+	MayBeGlobal bool
 	// Globals make up the global folder; stow can merge several into one.
 	Globals []Entry
 	// Homes make up the home folder.

@@ -34,6 +34,8 @@ type walk struct {
 	globals, projects []*folder
 	// loose are named opencode but hold no setup.
 	loose, unreadable []*folder
+	// unnamed are laid out as global folders, under another name than opencode.
+	unnamed []*folder
 	// submodules are those whose files are not here, and that have no role.
 	submodules []*folder
 }
@@ -44,7 +46,7 @@ func search(tree *Tree, root Entry, hints Hints) *walk {
 	w.workers.SetLimit(Workers())
 	w.visit(&folder{Entry: root})
 	_ = w.workers.Wait() // visit returns no errors
-	for _, list := range [][]*folder{w.globals, w.projects, w.loose, w.unreadable, w.submodules} {
+	for _, list := range [][]*folder{w.globals, w.projects, w.loose, w.unreadable, w.unnamed, w.submodules} {
 		slices.SortFunc(list, func(a, b *folder) int { return strings.Compare(a.Path, b.Path) })
 	}
 	return w
