@@ -3,7 +3,6 @@ package analyzers
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"ocvet/internal/catalogue"
 	"ocvet/internal/finding"
@@ -30,9 +29,8 @@ var bypassedRule = register(&Analyzer{
 			"for one flag of an allowed subcommand.\n\n" +
 			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
 			"`curl` and `python`, unless `edit`, `read` or `webfetch` is denied altogether and by name. An " +
-			"interpreter is a warning against a deny of `edit`, `read`, or single files or commands. The " +
-			"program that an agent is named for, as `git *` for `git-ops`, is a note against the deny of a whole tool. " +
-			"So is a command that gets around `webfetch` only by starting another.\n\n" +
+			"interpreter is a warning against a deny of `edit`, `read`, or single files or commands. A " +
+			"command that gets around `webfetch` only by starting another is a note.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -88,7 +86,7 @@ func (p *Pass) causeOf(l leak) opening {
 	// Beside an open shell, no other route matters.
 	case !isWritten || p.search().OpenShell(l.Agent) != nil:
 		return opening{level: finding.Note}
-	case p.asksAboutFlagOf(l.Rule, opener), fetchesByDetour(l), p.isAgentsOwnProgram(l, opener):
+	case p.asksAboutFlagOf(l.Rule, opener), fetchesByDetour(l):
 		return opening{rule: opener, level: finding.Note}
 	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Bypass) && !p.isChosenException(l):
 		return opening{rule: opener, level: finding.Warning}
@@ -109,13 +107,6 @@ func (p *Pass) asksAboutFlagOf(ask, allow *opencode.Rule) bool {
 // Whoever allows such a command has only switched a tool off.
 func fetchesByDetour(l leak) bool {
 	return l.Rule.Action == "webfetch" && l.route.Form != nil && l.route.Form.Effect == catalogue.Run
-}
-
-// isAgentsOwnProgram reports whether an agent such as git-ops is allowed the program that it is named for.
-// A restriction of single commands or files still says that the allow was not meant to go so far.
-func (p *Pass) isAgentsOwnProgram(l leak, allow *opencode.Rule) bool {
-	nameParts := strings.FieldsFunc(strings.ToLower(allow.Agent), func(r rune) bool { return !unicode.IsLetter(r) })
-	return isCatchAll(l.Rule) && allow.Action == p.Generation.Shell && slices.Contains(nameParts, commandOf(allow))
 }
 
 // isTrusted reports whether a restriction reads as a lock. Asking about all

@@ -60,11 +60,6 @@ func rejectedAgent(fact *opencode.RejectedAgent) finding.Finding {
 
 var namesTemplate = lazy.Regexp(`(?i)(^|/)_?templates?(/|$)|agent[-_]template$`)
 
-// isFormForAgents reports whether an agent's file is only there to be copied.
-func isFormForAgents(id string) bool {
-	return strings.Contains(strings.ToLower(id), "template") && namesTemplate().MatchString(id)
-}
-
 var onlyPlaceholder = lazy.Regexp(`^\s*(\{\{.*\}\}|\{%.*%\})\s*$`)
 
 // isBuiltFirst reports whether a file breaks at a line for a script to fill in, and lies where OpenCode does not look.
@@ -78,7 +73,7 @@ func (p *Pass) isBuiltFirst(fact *opencode.BrokenAgentFile) bool {
 func brokenAgentFile(fact *opencode.BrokenAgentFile) finding.Finding {
 	f := syntaxError("OpenCode "+dropsAgent(fact.Agent)+": ", fact.Err)
 	f.Habit = fact.Err.Cause
-	if isFormForAgents(fact.Agent) {
+	if namesTemplate().MatchString(fact.Agent) { // a form for new agents is not meant to load
 		f.Level = finding.Note
 	}
 	return f

@@ -88,7 +88,8 @@ func (p *Pass) checkTemplates(layer *opencode.Layer) {
 		if layer.Entry.Template || !words.HasAnyPart(text, "{{args}}", "${input:") || strings.Contains(text, "$ARGUMENTS") {
 			continue
 		}
-		if at := foreignArguments().FindStringIndex(text); at != nil {
+		if match := foreignArguments().FindStringSubmatchIndex(text); match != nil {
+			at := []int{max(match[2], match[4]), max(match[3], match[5])}
 			p.Report(finding.Finding{
 				At:      source.Span{File: template.File, Start: template.Start + at[0], End: template.Start + at[1]},
 				Level:   finding.Warning,
@@ -100,7 +101,8 @@ func (p *Pass) checkTemplates(layer *opencode.Layer) {
 	}
 }
 
-var foreignArguments = lazy.Regexp(`\{\{args\}\}|\$\{input:[^}\n]{1,80}\}`)
+// foreignArguments leaves out an input in quotes, which is likely an example of VS Code's settings.
+var foreignArguments = lazy.Regexp(`(\{\{args\}\})|\s(\$\{input:[^}\n]{1,80}\})`)
 
 func (p *Pass) templateOf(command opencode.Command) source.Span {
 	if template := command.Entry.Get("template"); template != nil && !template.YAML {

@@ -71,7 +71,7 @@ func isAgentsJob(p *Pass, r *opencode.Rule) bool {
 }
 
 var speaksOfNoLimits = lazy.Regexp(`(?i)yolo|unrestricted|(no|without) (restrictions|permission prompts)` +
-	`|(skip|bypass)\w*[ -](all )?permissions|auto-?(approve|accept)`)
+	`|(skip|bypass)\w*[ -](all )?permissions`)
 
 // isMeantToRunFree reports whether a rule opens a whole tool for an agent that is said to have no limits.
 func isMeantToRunFree(p *Pass, r *opencode.Rule) bool {

@@ -1,7 +1,9 @@
 package analyzers
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/source"
@@ -48,4 +50,10 @@ func (p *Pass) switchedOffEntries() []*source.Node {
 		}
 	}
 	return entries
+}
+
+// isFormForAgents reports whether an agent's own name says that its file is only there to be copied.
+func isFormForAgents(id string) bool {
+	name := strings.Trim(strings.ToLower(path.Base(id)), "_")
+	return name == "template" || name == "agent-template" || name == "agent_template"
 }

@@ -9,6 +9,7 @@ import (
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
 	"ocvet/internal/spelling"
+	"ocvet/internal/workspace"
 )
 
 // This file is the part of unknown-agent about an entry that was meant for another agent, and makes a new one.
@@ -37,7 +38,7 @@ func (p *Pass) findEntriesForOtherAgents() {
 		}
 		restricts := func(r *opencode.Rule) bool { return r.Effect.Restricts() }
 		// Plugins bring agents with such names as "explorer".
-		mayBePlugins := p.HasPlugins() && len(agent.ID) != len(meant)
+		mayBePlugins := len(agent.ID) != len(meant) && (p.HasPlugins() || p.hasSettingsOfAgentPlugin())
 		if onlyAdjusts && !mayBePlugins && slices.ContainsFunc(agent.Own, restricts) {
 			f.Level = finding.Warning
 		}
@@ -71,4 +72,15 @@ func meantAmong(name string, agents []string) string {
 		return ""
 	}
 	return spelling.Closest(name, agents)
+}
+
+// hasSettingsOfAgentPlugin reports whether a well-known plugin of agents is set up here. An unseen file may list it.
+func (p *Pass) hasSettingsOfAgentPlugin() bool {
+	isSettings := func(e workspace.Entry) bool {
+		return strings.HasPrefix(e.Name, "oh-my-open") && strings.HasPrefix(path.Ext(e.Name), ".json")
+	}
+	return slices.ContainsFunc(p.ConfigFolders, func(folder opencode.ConfigFolder) bool {
+		entries, _ := p.Tree().List(folder.Dir) // the walk for agents reports one that cannot be listed
+		return slices.ContainsFunc(entries, isSettings)
+	})
 }

@@ -149,10 +149,11 @@ func IsUselessAlone(command string) bool { return slices.Contains(uselessAlone, 
 
 // IsSplitCommand reports whether some patterns are the words of one command, which lacked its quotes.
 func IsSplitCommand(patterns []string) bool {
-	if len(patterns) < 2 || strings.ContainsAny(patterns[0]+patterns[1], " *") {
-		return false
+	verbs := []string{
+		"add", "apply", "build", "checkout", "clean", "commit", "delete", "destroy", "diff", "exec", "get", "install",
+		"log", "merge", "pr", "publish", "pull", "push", "rebase", "reset", "run", "status", "test", "uninstall",
 	}
-	return HasSubcommands(patterns[0]) && !isProgram(patterns[1])
+	return len(patterns) > 1 && HasSubcommands(patterns[0]) && slices.Contains(verbs, patterns[1])
 }
 
 // HasSubcommands reports whether a command is a program that does nothing without one.

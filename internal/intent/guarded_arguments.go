@@ -29,7 +29,7 @@ func commandsWith(argument string) []string {
 	case "--delete":
 		return []string{"git", "git branch", "git push", "git tag", "rsync", "aws s3", "aws s3 sync"}
 	case "--global":
-		return []string{"git", "git config", "npm", "npm i", "npm install", "pnpm", "pnpm add", "bun add"}
+		return []string{"git config", "npm", "npm i", "npm install", "pnpm", "pnpm add", "bun add"}
 	case "--admin":
 		return []string{"gh", "gh pr", "gh pr merge"}
 	case "-rf":

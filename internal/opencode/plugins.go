@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"slices"
 	"strings"
 
 	"ocvet/internal/source"
@@ -71,11 +70,5 @@ func (s *Setup) HasPlugins() bool {
 			return true
 		}
 	}
-	return len(s.FilesIn("plugin", "plugins")) > 0 || slices.ContainsFunc(s.ConfigFolders, s.holdsPluginSettings)
-}
-
-// holdsPluginSettings reports whether a folder has the settings of a well-known plugin, which an unseen file may list.
-func (s *Setup) holdsPluginSettings(folder ConfigFolder) bool {
-	entries, _ := s.Tree().List(folder.Dir) // the walk for agents reports one that cannot be listed
-	return slices.ContainsFunc(entries, func(e workspace.Entry) bool { return strings.HasPrefix(e.Name, "oh-my-open") })
+	return len(s.FilesIn("plugin", "plugins")) > 0
 }
