@@ -31,17 +31,18 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 		Edits:  section.In(p.Setup).AddAmongLast(denies...),
 		Unsure: len(p.segmentsFor(section.Agent)) == 0, // it may have to declare the agent
 	}
-	action := denies[0].Action
 	switch {
 	case own.Edits == nil || !p.IsGlobal(section.Layer):
 		return withLastFallback(fix, own)
-	case p.Guessed && opencode.V2.Action(action) != action:
-		// V2 may be what reads this file, and it renames only the action's usual key.
+	case p.Guessed && isOwnKeyLostOnV2(denies[0].Action):
 		return withLastFallback(alongWith(fix, own), own)
 	default:
 		return own
 	}
 }
+
+// isOwnKeyLostOnV2 reports whether V2 has another name for an action, which it gives only to the usual key.
+func isOwnKeyLostOnV2(action string) bool { return opencode.V2.Action(action) != action }
 
 // alongWith returns a fix and its fallbacks, each of which also makes the edits of another.
 func alongWith(fix, other *finding.Fix) *finding.Fix {

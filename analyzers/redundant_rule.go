@@ -62,8 +62,7 @@ func isRedundant(dead deadRule) bool {
 	if dead.winner == nil || dead.winner.Effect != dead.rule.Effect {
 		return false
 	}
-	isForV2 := edit.HasOwnKey(dead.winner) && !edit.HasOwnKey(dead.rule) &&
-		opencode.V2.Action(dead.rule.Action) != dead.rule.Action
+	isForV2 := edit.HasOwnKey(dead.winner) && !edit.HasOwnKey(dead.rule) && isOwnKeyLostOnV2(dead.rule.Action)
 	return dead.winner.Form != opencode.BuiltIn && dead.rule.Form != opencode.Switched && !isForV2
 }
 

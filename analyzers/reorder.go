@@ -1,9 +1,11 @@
 package analyzers
 
 import (
+	"cmp"
 	"slices"
 
 	"ocvet/internal/finding"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/opencode/edit"
 	"ocvet/internal/policy"
@@ -30,33 +32,50 @@ func putInForce(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
 	if restriction.ResourceNode == nil || !restriction.Plain() || !winner.Effect.Weaker(restriction.Effect) {
 		return fix
 	}
-	var again []edit.Spec
-	for _, r := range deniesUpTo(p, restriction, winner) {
-		again = append(again, specOf(r))
+	if p.Generation.MergesByKey && p.IsGlobal(restriction.Layer) && fix != nil {
+		if run := p.deniesAbove(winner); run.holds[restriction] {
+			return run.fix
+		}
+		// The winner would pass other rules too, which a project could then turn to its own use.
+		fix = cmp.Or(fix.Fallback, fix)
 	}
-	return p.orUnderOwnKey(fix, edit.SectionOf(restriction), again...)
+	return p.orUnderOwnKey(fix, edit.SectionOf(restriction), specOf(restriction))
 }
 
 func specOf(r *opencode.Rule) edit.Spec {
 	return edit.Spec{Action: r.Action, Resource: r.ResourceNode.Text, Effect: r.Effect}
 }
 
-// deniesUpTo returns a restriction, with the denies that a misplaced default passes on its way above it.
-func deniesUpTo(p *Pass, restriction, winner *opencode.Rule) []*opencode.Rule {
-	alone := []*opencode.Rule{restriction}
-	s := p.segmentOf(restriction)
-	if !p.Generation.MergesByKey || !isCatchAll(winner) || s == nil || restriction.Item.Parent != winner.Item.Parent {
-		return alone
-	}
-	from, to := s.position[restriction], s.position[winner]
-	standsApart := func(r *opencode.Rule) bool {
-		return r.Effect != policy.Deny || !r.Plain() || r.Item.Parent != winner.Item.Parent ||
-			overridesException(p, edit.SectionOf(r), specOf(r))
-	}
-	if to <= from || to-from > mostRepeats || slices.ContainsFunc(s.rules[from:to], standsApart) {
-		return alone
-	}
-	return s.rules[from:to]
+// runOfDenies is the denies right above a misplaced default, and the one fix for them all.
+type runOfDenies struct {
+	holds map[*opencode.Rule]bool
+	fix   *finding.Fix
+}
+
+func (p *Pass) deniesAbove(winner *opencode.Rule) runOfDenies {
+	return lazy.Remember(p.runsAbove, winner, func() runOfDenies {
+		run := runOfDenies{holds: map[*opencode.Rule]bool{}}
+		s := p.segmentOf(winner)
+		if s == nil || !isCatchAll(winner) {
+			return run
+		}
+		var first *opencode.Rule
+		var denies []edit.Spec
+		for _, r := range slices.Backward(s.rules[:s.position[winner]]) {
+			isPlainDeny := r.Effect == policy.Deny && r.Plain() && r.Item.Parent == winner.Item.Parent && !isCatchAll(r)
+			if !isPlainDeny || r.ResourceNode == nil || overridesException(p, edit.SectionOf(r), specOf(r)) {
+				break
+			}
+			first = r
+			run.holds[r] = true
+			denies = append(denies, specOf(r))
+		}
+		if first != nil {
+			slices.Reverse(denies)
+			run.fix = p.orUnderOwnKey(reorder(p, first, winner), edit.SectionOf(first), denies...)
+		}
+		return run
+	})
 }
 
 // reorder moves one of the two rules past the other.

@@ -70,6 +70,7 @@ type run struct {
 	skillExists     map[skillUnder]bool
 	skillsByAnyName map[*registry.Registry]map[string]*registry.Skill
 	askedBy         map[*opencode.Generation]policy.Region
+	runsAbove       map[*opencode.Rule]runOfDenies
 }
 
 // sharedFile is what the run knows of a file, however many setups load it.
@@ -89,6 +90,7 @@ func newRun(setups []*opencode.Setup, chosen *settings.Settings, unreadable []*s
 		skillExists:     map[skillUnder]bool{},
 		skillsByAnyName: map[*registry.Registry]map[string]*registry.Skill{},
 		askedBy:         map[*opencode.Generation]policy.Region{},
+		runsAbove:       map[*opencode.Rule]runOfDenies{},
 	}
 }
 
