@@ -92,7 +92,10 @@ func (c *comparison) visitBesideOldGlobal(paths pathPair) {
 	})
 }
 
-const inUnnamedSource = "chezmoi installs from the top folder, and so puts %s where OpenCode does not look"
+const (
+	inUnnamedSource    = "chezmoi installs from the top folder, and so puts %s where OpenCode does not look"
+	misplacedByChezmoi = "nothing links %s into place, as chezmoi puts it where OpenCode does not look"
+)
 
 // visitMisplaced leaves out each global folder that stow or chezmoi may now install in another place.
 func (c *comparison) visitMisplaced(paths pathPair) {
@@ -115,6 +118,8 @@ func (c *comparison) visitMisplaced(paths pathPair) {
 	switch {
 	case c.after.Tree.InUnnamedSource(paths.after.Globals[first]):
 		condition = inUnnamedSource
+	case paths.after.Globals[first].MisplacedByChezmoi():
+		condition = misplacedByChezmoi
 	case !c.now.Tree.MarksDiffer(c.was.Tree):
 		condition = "stow installs %s under that very name, where OpenCode does not look"
 	}
@@ -130,7 +135,8 @@ func (c *comparison) mayHaveMoved(before *workspace.SearchPath, dir workspace.En
 	at := slices.IndexFunc(before.Globals, func(old workspace.Entry) bool { return packageOf(old) == own })
 	old := before.Globals[max(at, 0)]
 	lostItsRoot := c.after.Tree.InUnnamedSource(dir) && !c.before.Tree.InUnnamedSource(old)
-	return lostItsRoot || c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(c.before.Tree.StowPlacementOf(old.Path))
+	leftItsPlace := dir.MisplacedByChezmoi() && old.Path != c.before.samePlace(c.after, dir.Path)
+	return lostItsRoot || leftItsPlace || c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(c.before.Tree.StowPlacementOf(old.Path))
 }
 
 // packageOf returns the folder that stands for the home folder, for one at .config/opencode.

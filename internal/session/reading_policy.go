@@ -131,6 +131,8 @@ func (s *Session) whyMisplaced(global workspace.Entry) string {
 		return "stow installs %s, which .stowrc puts where OpenCode does not look"
 	case s.Tree.InUnnamedSource(global):
 		return inUnnamedSource
+	case global.MisplacedByChezmoi():
+		return misplacedByChezmoi
 	default:
 		return ""
 	}

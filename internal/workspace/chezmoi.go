@@ -59,6 +59,13 @@ func (t *Tree) InUnnamedSource(e Entry) bool {
 	return top.dotfiles.chezmoiSource != source
 }
 
+// MisplacedByChezmoi reports whether a folder of a chezmoi source is installed where OpenCode does not look.
+// Its owner may still link it into place.
+func (e Entry) MisplacedByChezmoi() bool {
+	isInPlace := e.origin.target == ".config/opencode" || e.origin.target == ".opencode"
+	return e.origin.chezmoi != "" && !isInPlace && !e.PassedOverByChezmoi()
+}
+
 // PassedOverByChezmoi reports whether a folder lies in a plain .config of chezmoi's repository.
 // chezmoi installs no name that starts with a dot.
 func (e Entry) PassedOverByChezmoi() bool {

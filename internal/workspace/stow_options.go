@@ -10,7 +10,10 @@ func (s *stowLists) readOptions(text string) {
 	s.placement.hasOptions = true
 	var words []string
 	for line := range strings.Lines(text) {
-		words = append(words, strings.Fields(stowComment().ReplaceAllString(line, ""))...)
+		// Stow has no comments here. It passes over other words, and over a line with a quote that is never closed.
+		if strings.Count(line, "'")%2 == 0 || !strings.Contains(line, "#") {
+			words = append(words, strings.Fields(line)...)
+		}
 	}
 	for i := 0; i < len(words); i++ {
 		if strings.HasPrefix(words[i], "-") && !strings.HasPrefix(words[i], "--") {
