@@ -7,6 +7,7 @@ import (
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
 	"ocvet/internal/prove/routes"
+	"ocvet/internal/source"
 )
 
 // Column is some actions, and a plain word for them.
@@ -137,14 +138,24 @@ func (t *tableRow) columnEffect(column Column, resource string) policy.Effect {
 	return secure
 }
 
-// generalEffect is the effect of a request, or Unknown if a placeholder may stand for it.
+// generalEffect is the effect of a request, or Unknown if a placeholder or an unreadable file may decide it.
 func (t *tableRow) generalEffect(request policy.Request) policy.Effect {
 	decision := t.prover.Decide(t.agent.Access, request)
 	hidesEffect := func(rule *opencode.Rule) bool { return rule.Effect == policy.Unknown && rule.Contains(request) }
 	if decision.Gate == policy.NoGate && slices.ContainsFunc(t.agent.Rules[decision.Index+1:], hidesEffect) {
 		return policy.Unknown
 	}
+	decider := t.setup.Decider(t.agent, decision)
+	if isDefault := decider != nil && decider.Form == opencode.BuiltIn; isDefault && hasUnreadableConfig(t.setup) {
+		return policy.Unknown
+	}
 	return decision.Effect
+}
+
+func hasUnreadableConfig(s *opencode.Setup) bool {
+	return slices.ContainsFunc(s.Layers, func(layer *opencode.Layer) bool {
+		return layer.IsConfig() && layer.Doc.Err != nil && layer.Doc.Err.Kind == source.Unreadable
+	})
 }
 
 // note counts a rule in each cell to which it makes an exception, and lists it
@@ -152,7 +163,8 @@ func (t *tableRow) generalEffect(request policy.Request) policy.Effect {
 func (t *tableRow) note(rule *opencode.Rule, decided, asked policy.Region) {
 	isException := false
 	for c, column := range t.columns {
-		if rule.Effect == t.cells[c].Effect || !rule.Reach().MayOverlap(column.scope) {
+		isUnsureDefault := t.cells[c].Effect == policy.Unknown && rule.Form == opencode.BuiltIn
+		if rule.Effect == t.cells[c].Effect || isUnsureDefault || !rule.Reach().MayOverlap(column.scope) {
 			continue
 		}
 		if t.mayDecide(rule, decided.And(column.region)) {
