@@ -46,11 +46,8 @@ func (a *action) run() error {
 	if err := a.readInputs(); err != nil {
 		return err
 	}
-	dir, err := a.checkedFolder()
-	if err != nil {
-		return err
-	}
-	a.change, err = pullrequest.Find(a.opener, dir)
+	a.opener.MayFetch = true
+	dir, err := a.findChange()
 	if err != nil {
 		return err
 	}
@@ -91,13 +88,27 @@ func (a *action) input(name, fallback string) string {
 	return cmp.Or(a.opener.Getenv("OCVET_"+name), fallback)
 }
 
-// checkedFolder returns the folder that is read for the path input.
-func (a *action) checkedFolder() (string, error) {
-	resolved, err := a.opener.RealPath(a.path)
+// findChange looks for a pull request, and returns the folder that is read for the path input.
+func (a *action) findChange() (string, error) {
+	if err := a.refuseLinks(a.path); err != nil {
+		return "", err
+	}
+	resolved, err := a.opener.FuturePath(a.path)
 	if err != nil {
 		return "", err
 	}
-	return a.opener.FolderFor(resolved), a.refuseLinks(a.path)
+	a.change, err = pullrequest.Find(a.opener, resolved)
+	if err != nil {
+		return "", err
+	}
+	// The pull request may add the folder, and git reads a revision only from one that is there.
+	if a.change != nil && !a.change.OnDisk && workspace.At(resolved).Kind == workspace.Missing {
+		if err := os.MkdirAll(resolved, 0o750); err != nil {
+			return "", err
+		}
+	}
+	resolved, err = a.opener.RealPath(a.path)
+	return a.opener.FolderFor(resolved), err
 }
 
 // refuseLinks checks a path in the workspace, any part of which a pull request

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -16,6 +17,9 @@ type pullRequest struct {
 	staleBase, base, head, merge string
 	// depth is how many commits a job checks out.
 	depth int
+	// cloneFlags and inputs are added to those of a job.
+	cloneFlags []string
+	inputs     map[string]string
 }
 
 const noRules = `{"permissions": []}`
@@ -55,16 +59,19 @@ func (p pullRequest) runJob(t *testing.T, event, branch string) job {
 	const request = `{"pull_request": {"number": 7, "base": {"sha": %q}, "head": {"sha": %q}}}`
 	payload := fmt.Sprintf(request, p.staleBase, p.head)
 	if event == "merge_group" {
-		payload = fmt.Sprintf(`{"merge_group": {"base_sha": %q}}`, p.base)
+		payload = fmt.Sprintf(`{"merge_group": {"base_sha": %q, "head_sha": %q}}`, p.base, p.merge)
 	}
 	m := hosttest.Machine{Home: t.TempDir()}
 	m.Cwd = m.Path("checkout")
-	git(t, p.Machine, "clone", fmt.Sprint("--depth=", p.depth), "--branch", branch, "file://"+p.Cwd, m.Cwd)
+	clone := []string{"clone", fmt.Sprint("--depth=", p.depth), "--branch", branch, "file://" + p.Cwd, m.Cwd}
+	git(t, p.Machine, append(clone, p.cloneFlags...)...)
+	m.Write(t, "checkout/team/policy.jsonc", `{"approve": {"share": []}}`)
 	m.Write(t, "event.json", payload)
 	m.Env = map[string]string{
 		"GITHUB_EVENT_NAME": event, "GITHUB_EVENT_PATH": m.Path("event.json"), "RUNNER_TEMP": m.Home,
 		"GITHUB_OUTPUT": m.Path("outputs"), "GITHUB_STEP_SUMMARY": m.Path("summary"), "OCVET_POLICY": "policy.jsonc",
 	}
+	maps.Copy(m.Env, p.inputs)
 	if event != "merge_group" {
 		m.Env["GITHUB_BASE_REF"] = "trunk"
 	}
@@ -140,6 +147,51 @@ func TestAMergedBranchIsComparedWithTheBaseOfTheEvent(t *testing.T) {
 	if j := p.runJob(t, "pull_request", "topic"); j.outputs["widened"] != "true" {
 		t.Errorf("the branch is compared with itself: %+v", j)
 	}
+}
+
+func TestACheckoutOfTheBaseIsNotTheChange(t *testing.T) {
+	const config = ".opencode/opencode.json"
+	p := openPullRequest(t, map[string]string{config: denyingSkill("deploy")}, map[string]string{config: noRules})
+	for _, event := range []string{"pull_request", "merge_group"} {
+		if j := p.runJob(t, event, "trunk"); j.exit != 1 || j.outputs["widened"] != "true" {
+			t.Errorf("on %s: %+v", event, j)
+		}
+	}
+}
+
+func TestABranchIsComparedAsItWouldBeMerged(t *testing.T) {
+	const allowsSkills = `{"permissions": [{"action": "skill", "resource": "later", "effect": "allow"}]}`
+	p := openPullRequest(t, nil, map[string]string{".opencode/opencode.json": allowsSkills})
+	git(t, p.Machine, "switch", "trunk")
+	p.Write(t, "origin/opencode.json", denyingSkill("later"))
+	commitAll(t, p.Machine)
+	git(t, p.Machine, "switch", "--create", "remerged")
+	git(t, p.Machine, "merge", "--no-edit", "topic")
+	git(t, p.Machine, "update-ref", "refs/pull/7/merge", "HEAD")
+	if j := p.runJob(t, "pull_request", "topic"); j.outputs["widened"] != "true" {
+		t.Errorf("the branch beats a deny that the base has gained: %+v", j)
+	}
+}
+
+func TestTheActionFetchesWhatAPartialCloneLacks(t *testing.T) {
+	const config = ".opencode/opencode.json"
+	p := openPullRequest(t, map[string]string{config: noRules}, map[string]string{config: denyingSkill("deploy")})
+	git(t, p.Machine, "config", "uploadpack.allowFilter", "true")
+	p.cloneFlags = []string{"--filter=blob:none"}
+	for event, branch := range map[string]string{"pull_request": "merged", "pull_request_target": "trunk"} {
+		if j := p.runJob(t, event, branch); j.exit != 0 || j.outputs["widened"] != "false" {
+			t.Errorf("on %s: %+v", event, j)
+		}
+	}
+}
+
+func TestInputsMayNameWhatTheBaseLacks(t *testing.T) {
+	p := openPullRequest(t, nil, map[string]string{
+		"apps/web/opencode.json": `{"share": "auto"}`,
+		"team/policy.jsonc":      "{}",
+	})
+	p.inputs = map[string]string{"OCVET_PATH": "apps/web", "OCVET_POLICY": "team/policy.jsonc"}
+	wantParts(t, p.runJob(t, "pull_request_target", "trunk").summary, "unapproved-entry")
 }
 
 func TestTheBaseSettlesTheLayout(t *testing.T) {

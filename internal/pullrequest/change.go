@@ -17,12 +17,16 @@ import (
 type Change struct {
 	// Proposed holds the files as they would be. It is the disk, unless the job has checked out something else.
 	Proposed session.Source
+	// OnDisk is set if it is the disk.
+	OnDisk bool
 
 	opener     session.Opener
 	repository *workspace.Repository
 	// base is the commit that it goes into, and fork the one that it is compared with.
 	// They differ only where the proposed files are a branch that was not merged with the base.
 	base, fork string
+	// merged, if it is set, holds that branch as it would be merged. The fork is then what it was merged with.
+	merged session.Source
 	// err is why the base is not at hand.
 	err error
 }
@@ -35,16 +39,21 @@ func Find(opener session.Opener, dir string) (*Change, error) {
 	if e.base == "" && branch == "" {
 		return nil, nil
 	}
-	c := &Change{Proposed: session.Disk, opener: opener, repository: opener.GitIn(dir)}
-	proposed := "HEAD"
-	if opener.Getenv("GITHUB_EVENT_NAME") == "pull_request_target" && !c.isCheckedOut(e) {
-		var err error
-		proposed, err = c.fetchProposed(e)
-		if err != nil {
-			return nil, fmt.Errorf("the checkout is not the pull request, which could not be fetched: %w", err)
+	c := &Change{Proposed: session.Disk, OnDisk: true, opener: opener, repository: opener.GitIn(dir)}
+	isTarget := opener.Getenv("GITHUB_EVENT_NAME") == "pull_request_target"
+	if !isTarget || c.isCheckedOut(e) {
+		c.findBase(e, branch, "HEAD")
+		if !c.hasOnlyTheBase(e) {
+			c.preferMerge(e)
+			return c, nil
 		}
-		c.Proposed = session.Revision(proposed)
 	}
+	proposed, err := c.fetchProposed(e)
+	if err != nil {
+		return nil, fmt.Errorf("the checkout is not the pull request, which could not be fetched: %w", err)
+	}
+	c.Proposed = session.Revision(proposed)
+	c.OnDisk = false
 	c.findBase(e, branch, proposed)
 	return c, nil
 }
@@ -55,7 +64,11 @@ func (c *Change) Diff(dir string) (*access.Diff, error) {
 		return nil, c.err
 	}
 	before := session.Side{Open: session.Revision(c.fork), Dir: dir}
-	return access.Between(c.opener, before, session.Side{Open: c.Proposed, Dir: dir})
+	after := session.Side{Open: c.Proposed, Dir: dir}
+	if c.merged != nil {
+		after.Open = c.merged
+	}
+	return access.Between(c.opener, before, after)
 }
 
 // OpenBase opens a folder in the base. It returns nil if the base is not at hand,
@@ -84,6 +97,10 @@ func (c *Change) Policy(path string) (*settings.Settings, error) {
 	}
 	policy, err := c.opener.ReadPolicyIn(session.Revision(c.base), c.repository.Top, fromTop)
 	if errors.Is(err, fs.ErrNotExist) {
+		// The pull request has no part in this disk, so the job itself has put the file there.
+		if !c.OnDisk && workspace.At(c.opener.Abs(path)).Kind == workspace.File {
+			return c.opener.ReadPolicy(path)
+		}
 		return c.opener.ReadPolicyIn(c.Proposed, c.repository.Top, fromTop)
 	}
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"ocvet/internal/session"
 )
 
 // findBase trusts the event's base last, since it can lag behind the branch.
@@ -37,6 +39,7 @@ func (c *Change) tipOf(branch string) string {
 // The head is given if they are a branch that was not merged with the base.
 func (c *Change) compareWith(base, proposed, head string) {
 	var err error
+	c.err = nil
 	c.base, err = c.obtain(base)
 	if err != nil {
 		c.err = fmt.Errorf("the base of the pull request could not be fetched; check out with fetch-depth: 0: %w", err)
@@ -62,14 +65,48 @@ func (c *Change) isCheckedOut(e event) bool {
 // fetchProposed returns the pull request's merge commit if that is up to date, else its head.
 // Its files are only ever read from git's objects.
 func (c *Change) fetchProposed(e event) (string, error) {
+	if e.group != "" {
+		return c.obtain(e.group)
+	}
 	if e.head == "" {
 		return "", errors.New("the event names no head commit")
 	}
-	merge, err := c.fetch(fmt.Sprintf("refs/pull/%d/merge", e.number))
-	if err == nil && c.mergedWith(merge, e.head) != "" {
+	if merge := c.fetchMerge(e); merge != "" {
 		return merge, nil
 	}
 	return c.obtain(e.head)
+}
+
+// fetchMerge returns the pull request's merge commit, or "" if there is none that is up to date.
+func (c *Change) fetchMerge(e event) string {
+	merge, err := c.fetch(fmt.Sprintf("refs/pull/%d/merge", e.number))
+	if err != nil || c.mergedWith(merge, e.head) == "" {
+		return ""
+	}
+	return merge
+}
+
+// hasOnlyTheBase reports whether the checkout holds no commit of the change.
+func (c *Change) hasOnlyTheBase(e event) bool {
+	checkout := c.ask("rev-parse", "HEAD")
+	proposed := cmp.Or(e.group, e.head)
+	isBase := checkout == e.base || c.err == nil && checkout == c.ask("rev-parse", c.fork)
+	return proposed != "" && checkout != proposed && isBase
+}
+
+// preferMerge is for a checkout of the branch alone, whose rules can beat those that the base has gained since.
+func (c *Change) preferMerge(e event) {
+	if c.err != nil || c.ask("rev-parse", "HEAD") != e.head {
+		return
+	}
+	merge := c.fetchMerge(e)
+	if merge == "" {
+		return
+	}
+	if parent, err := c.obtain(c.mergedWith(merge, e.head)); err == nil {
+		c.fork = parent
+		c.merged = session.Revision(merge)
+	}
 }
 
 // mergedWith returns the first parent of a commit whose second is the head, else "".

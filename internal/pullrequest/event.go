@@ -11,6 +11,8 @@ import (
 type event struct {
 	base, head string
 	number     int
+	// group is the commit that a merge queue proposes.
+	group string
 }
 
 func readEvent(path string) event {
@@ -21,6 +23,7 @@ func readEvent(path string) event {
 		} `json:"pull_request"`
 		MergeGroup struct {
 			BaseSHA string `json:"base_sha"`
+			HeadSHA string `json:"head_sha"`
 		} `json:"merge_group"`
 	}
 	data, err := os.ReadFile(path)
@@ -32,6 +35,7 @@ func readEvent(path string) event {
 		base:   commitID(cmp.Or(payload.MergeGroup.BaseSHA, request.Base.SHA)),
 		head:   commitID(request.Head.SHA),
 		number: request.Number,
+		group:  commitID(payload.MergeGroup.HeadSHA),
 	}
 }
 

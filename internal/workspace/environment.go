@@ -14,6 +14,8 @@ type Environment struct {
 	Dir string
 	// Variables reads an environment variable. If it is nil, none is set.
 	Variables func(name string) string
+	// MayFetch lets git fetch the files that a partial clone lacks.
+	MayFetch bool
 }
 
 // ProcessEnvironment returns the environment of this process.

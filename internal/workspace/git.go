@@ -116,7 +116,7 @@ func (r *Repository) Git(dir string, args ...string) (string, error) {
 	return output(r.command(dir, args...), dir, args[0])
 }
 
-// Fetch runs git fetch. Nothing else that ocvet runs may use the network.
+// Fetch runs git fetch. Only the Action uses the network.
 func (r *Repository) Fetch(args ...string) error {
 	_, err := output(r.networkCommand(r.Top, append([]string{"fetch"}, args...)...), r.Top, "fetch")
 	return err

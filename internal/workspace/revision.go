@@ -53,6 +53,7 @@ func (e Environment) OpenRevision(root, name string) (*Tree, error) {
 func (r *revision) addTree(top, name string) bool {
 	repository := r.env.GitIn(top)
 	reader := newObjectReader(repository, top)
+	reader.mayFetch = r.env.MayFetch
 	_ = reader.start() // it gets ready while the files are listed, and the first read reports a failure
 	listing, err := repository.Git(top, "ls-tree", "-r", "-t", "-z", "--end-of-options", name)
 	if err != nil {

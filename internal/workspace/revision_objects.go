@@ -9,6 +9,7 @@ import (
 type objectReader struct {
 	repository *Repository
 	dir        string
+	mayFetch   bool
 
 	mu sync.Mutex
 	// git is nil until it is needed, and again after it has failed.
@@ -84,7 +85,11 @@ func (o *objectReader) start() error {
 	if o.git != nil {
 		return nil
 	}
-	git, err := startCatFile(o.repository.command(o.dir, "cat-file", "--batch"))
+	command := o.repository.command
+	if o.mayFetch {
+		command = o.repository.networkCommand
+	}
+	git, err := startCatFile(command(o.dir, "cat-file", "--batch"))
 	if err == nil {
 		o.git = git
 	}
