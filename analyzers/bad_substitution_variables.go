@@ -87,7 +87,7 @@ func expandedLater(n *source.Node) bool {
 	})
 }
 
-// inventedServerKeys returns the values under the keys of servers that stand for none of OpenCode's. Nothing gets those.
+// inventedServerKeys returns the values that nothing gets, as their key in a server stands for none of OpenCode's.
 func inventedServerKeys(layer *opencode.Layer) map[*source.Node]bool {
 	values := map[*source.Node]bool{}
 	for _, fact := range layer.Facts {

@@ -154,7 +154,7 @@ func (p *Pass) tellingWitness(dead deadRule) policy.Request {
 	if r.Effect != policy.Allow || agent == nil || !intent.HasSubcommands(commandOf(r)) {
 		return dead.witness
 	}
-	examples := r.Scope.Examples()
+	examples := r.Examples()
 	for _, example := range slices.Backward(examples[:len(examples)-1]) {
 		if p.decides(dead.winner, agent, example) {
 			return example

@@ -136,7 +136,8 @@ func (c *comparison) mayHaveMoved(before *workspace.SearchPath, dir workspace.En
 	old := before.Globals[max(at, 0)]
 	lostItsRoot := c.after.Tree.InUnnamedSource(dir) && !c.before.Tree.InUnnamedSource(old)
 	leftItsPlace := dir.MisplacedByChezmoi() && old.Path != c.before.samePlace(c.after, dir.Path)
-	return lostItsRoot || leftItsPlace || c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(c.before.Tree.StowPlacementOf(old.Path))
+	movedByStow := c.after.Tree.StowPlacementOf(dir.Path).MayMoveFrom(c.before.Tree.StowPlacementOf(old.Path))
+	return lostItsRoot || leftItsPlace || movedByStow
 }
 
 // packageOf returns the folder that stands for the home folder, for one at .config/opencode.
