@@ -42,7 +42,7 @@ func findDroppedAgents(p *Pass) {
 			p.Report(finding.Finding{
 				At:      fact.Err.At,
 				Level:   finding.Note,
-				Message: fmt.Sprintf("OpenCode %s, unless a script fills in this line first", dropsAgent(fact.Agent)),
+				Message: "unless a script fills in this line, OpenCode " + dropsAgent(fact.Agent) + p.loss(fact.Details()),
 				Advice:  "check the installed file with --live",
 				Habit:   "filled in",
 			})
@@ -66,7 +66,8 @@ var onlyPlaceholder = lazy.Regexp(`^\s*(\{\{.*\}\}|\{%.*%\})\s*$`)
 func (p *Pass) isBuiltFirst(fact *opencode.BrokenAgentFile) bool {
 	at := fact.Err.At
 	layer := p.LayerOf(at.File)
-	isInPlace := p.Live() || layer == nil || strings.TrimPrefix(layer.Dir.Name, ".") == "opencode"
+	isInPlace := p.Live() || layer == nil || strings.TrimPrefix(layer.Dir.Name, ".") == "opencode" ||
+		layer.Dir.Real == p.Tree().Root
 	return !isInPlace && onlyPlaceholder().MatchString(at.File.LineAt(at.Start).Source())
 }
 

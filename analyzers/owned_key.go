@@ -34,11 +34,16 @@ func (p *Pass) orUnderOwnKey(fix *finding.Fix, section edit.Section, denies ...e
 	switch {
 	case own.Edits == nil || !p.IsGlobal(section.Layer):
 		return withLastFallback(fix, own)
-	case p.Guessed && isOwnKeyLostOnV2(denies[0].Action):
+	case p.needsBothKeys(section, denies[0].Action):
 		return withLastFallback(alongWith(fix, own), own)
 	default:
 		return own
 	}
+}
+
+// needsBothKeys reports whether a global deny must also stand under its usual key, since V2 may be what runs.
+func (p *Pass) needsBothKeys(section edit.Section, action string) bool {
+	return p.Generation.MergesByKey && p.Guessed && p.IsGlobal(section.Layer) && isOwnKeyLostOnV2(action)
 }
 
 // isOwnKeyLostOnV2 reports whether V2 has another name for an action, which it gives only to the usual key.

@@ -3,6 +3,7 @@ package analyzers
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ocvet/internal/finding"
 	"ocvet/internal/lazy"
@@ -32,7 +33,7 @@ func putInForce(p *Pass, restriction, winner *opencode.Rule) *finding.Fix {
 	if restriction.ResourceNode == nil || !restriction.Plain() || !winner.Effect.Weaker(restriction.Effect) {
 		return fix
 	}
-	if p.Generation.MergesByKey && p.IsGlobal(restriction.Layer) && fix != nil {
+	if fix != nil && p.needsBothKeys(edit.SectionOf(restriction), restriction.Action) {
 		if run := p.deniesAbove(winner); run.holds[restriction] {
 			return run.fix
 		}
@@ -56,7 +57,8 @@ func (p *Pass) deniesAbove(winner *opencode.Rule) runOfDenies {
 	return lazy.Remember(p.runsAbove, winner, func() runOfDenies {
 		run := runOfDenies{holds: map[*opencode.Rule]bool{}}
 		s := p.segmentOf(winner)
-		if s == nil || !isCatchAll(winner) {
+		// One of the denies may be suppressed, and is then to stay as it is.
+		if s == nil || !isCatchAll(winner) || strings.Contains(winner.Layer.Doc.File.Text, "ocvet:ignore") {
 			return run
 		}
 		var first *opencode.Rule

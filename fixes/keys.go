@@ -65,7 +65,7 @@ func (p *proof) keepsKeys(f editedFile, s section) bool {
 	case f.isGlobal():
 		return c.onlyAddsOwnDenies()
 	default:
-		return !c.startsObject() && c.narrowsEarlierFiles()
+		return !c.startsObject() && c.narrowsEarlierFiles() && (!f.before.SearchPath.MayBeGlobal || c.onlyAddsOwnDenies())
 	}
 }
 

@@ -1,12 +1,16 @@
 package session
 
-import "path/filepath"
+import (
+	"path/filepath"
+
+	"ocvet/internal/workspace"
+)
 
 // This file visits the folders that may be global ones or projects in the role that discovery did not pick.
 
 // visitGlobalsAsProjects visits each folder that only looks global as a project, stacked on any around it.
 func (c *comparison) visitGlobalsAsProjects() {
-	folders := union(c.before.maybeProjects(), c.after.maybeProjects())
+	folders := c.namesOf(c.before.discovery.MaybeProjects, c.after.discovery.MaybeProjects)
 	if len(folders) == 0 {
 		return
 	}
@@ -20,25 +24,28 @@ func (c *comparison) visitGlobalsAsProjects() {
 	}
 }
 
-func (s *Session) maybeProjects() []string {
-	var folders []string
-	for _, dir := range s.discovery.MaybeProjects {
-		folders = append(folders, s.nameInSettings(dir.Path))
+// namesOf returns some folders of each side as settings would name them, each once.
+func (c *comparison) namesOf(before, after []workspace.Entry) []string {
+	var names []string
+	for _, dir := range before {
+		names = append(names, c.before.nameInSettings(dir.Path))
 	}
-	return folders
+	for _, dir := range after {
+		names = append(names, c.after.nameInSettings(dir.Path))
+	}
+	return union(names, nil)
 }
 
-// visitProjectsAsGlobals visits each folder that had agents beside its config as the global one, where those count.
+// visitProjectsAsGlobals visits each folder with agents beside its config as the global one, where those count.
 func (c *comparison) visitProjectsAsGlobals() {
 	if len(c.before.Settings.Globals) > 0 {
 		return
 	}
-	for _, dir := range c.before.discovery.MaybeGlobals {
+	for _, folder := range c.namesOf(c.before.discovery.MaybeGlobals, c.after.discovery.MaybeGlobals) {
 		paths := pathPair{
-			before: c.before.discovery.PathAsGlobal(dir.Path),
-			after:  c.after.discovery.PathAsGlobal(c.after.samePlace(c.before, dir.Path)),
+			before: c.before.discovery.PathAsGlobal(filepath.Join(c.before.Settings.Dir, folder)),
+			after:  c.after.discovery.PathAsGlobal(filepath.Join(c.after.Settings.Dir, folder)),
 		}
-		folder := c.before.nameInSettings(dir.Path)
 		c.visitPaths(paths, Assumption{If: folder + " is installed as the global folder"})
 	}
 }

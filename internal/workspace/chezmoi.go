@@ -63,7 +63,8 @@ func (t *Tree) InUnnamedSource(e Entry) bool {
 // Its owner may still link it into place.
 func (e Entry) MisplacedByChezmoi() bool {
 	isInPlace := e.origin.target == ".config/opencode" || e.origin.target == ".opencode"
-	return e.origin.chezmoi != "" && !isInPlace && !e.PassedOverByChezmoi()
+	isLinked := e.Path != e.Real
+	return e.origin.chezmoi != "" && !isInPlace && !isLinked && !e.PassedOverByChezmoi()
 }
 
 // PassedOverByChezmoi reports whether a folder lies in a plain .config of chezmoi's repository.

@@ -38,7 +38,8 @@ func (w *walk) classify(dir *folder, children []child) {
 	} else if dir.Name == "opencode" && !w.hints.Exact {
 		w.record(&w.loose, dir)
 	}
-	if !dir.global && !w.hints.Exact && dir.Name != ".opencode" && w.isLaidOutAsGlobal(dir, has) && w.holdsAgents(dir) {
+	isUndecided := !dir.global && !w.hints.Exact && dir.Name != ".opencode"
+	if isUndecided && w.isLaidOutAsGlobal(dir, has) && w.tree.holdsAgents(dir.Entry) {
 		w.record(&w.unnamed, dir)
 	}
 	if w.isProject(dir, has) {

@@ -68,15 +68,19 @@ func (d *Discovery) holdsProgram() bool {
 	return d.Tree.holdsCode(d.root, 1) || slices.ContainsFunc(sourceFolders, hasCode)
 }
 
-// holdsCode looks at some levels of folders, of which dir is the first.
 func (t *Tree) holdsCode(dir Entry, levels int) bool {
+	isCode := func(e Entry) bool { return isSourceFile(e.Name) }
+	return dir.Kind == Dir && t.isProgram(dir) || t.holdsBelow(dir, levels, isCode) ||
+		t.holdsBelow(dir, levels-1, func(e Entry) bool { return e.Kind == Dir && t.isProgram(e) })
+}
+
+// holdsBelow looks for an entry in some levels of folders, of which dir is the first.
+func (t *Tree) holdsBelow(dir Entry, levels int, isIt func(Entry) bool) bool {
 	if levels == 0 || dir.Kind != Dir {
 		return false
 	}
 	entries, _ := t.List(dir) // the walk reports a folder that cannot be read
-	return t.isProgram(dir) || slices.ContainsFunc(entries, func(entry Entry) bool {
-		return isSourceFile(entry.Name) || t.holdsCode(entry, levels-1)
-	})
+	return slices.ContainsFunc(entries, func(e Entry) bool { return isIt(e) || t.holdsBelow(e, levels-1, isIt) })
 }
 
 // isSourceFile leaves out the installers and tools' configs that dotfile repositories have too.

@@ -8,13 +8,7 @@ import (
 // readOptions reads a .stowrc, whose words stow takes as if they began its command line.
 func (s *stowLists) readOptions(text string) {
 	s.placement.hasOptions = true
-	var words []string
-	for line := range strings.Lines(text) {
-		// Stow has no comments here. It passes over other words, and over a line with a quote that is never closed.
-		if strings.Count(line, "'")%2 == 0 || !strings.Contains(line, "#") {
-			words = append(words, strings.Fields(line)...)
-		}
-	}
+	words := strings.Fields(text) // Stow has no comments here, and only passes over the words that are no options.
 	for i := 0; i < len(words); i++ {
 		if strings.HasPrefix(words[i], "-") && !strings.HasPrefix(words[i], "--") {
 			words[i] = s.readShortOptions(words[i])
