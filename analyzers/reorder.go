@@ -58,7 +58,7 @@ func (p *Pass) deniesAbove(winner *opencode.Rule) runOfDenies {
 		run := runOfDenies{holds: map[*opencode.Rule]bool{}}
 		s := p.segmentOf(winner)
 		// One of the denies may be suppressed, and is then to stay as it is.
-		if s == nil || !isCatchAll(winner) || strings.Contains(winner.Layer.Doc.File.Text, "ocvet:ignore") {
+		if s == nil || !isCatchAll(winner) || strings.Contains(winner.Layer.Doc.File.Text, ignoreWord) {
 			return run
 		}
 		var first *opencode.Rule

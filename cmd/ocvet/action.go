@@ -101,12 +101,6 @@ func (a *action) findChange() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// The pull request may add the folder, and git reads a revision only from one that is there.
-	if a.change != nil && !a.change.OnDisk && workspace.At(resolved).Kind == workspace.Missing {
-		if err := os.MkdirAll(resolved, 0o750); err != nil {
-			return "", err
-		}
-	}
 	resolved, err = a.opener.RealPath(a.path)
 	return a.opener.FolderFor(resolved), err
 }
@@ -132,7 +126,7 @@ func (a *action) check(dir string) (*check.Result, error) {
 	read := a.opener.ReadPolicy
 	if a.change != nil {
 		read = a.change.Policy
-		options.Source = a.change.Proposed
+		options.Source = a.change.Proposed()
 	}
 	var err error
 	options.Policies, err = readPolicies(a.policies, read)

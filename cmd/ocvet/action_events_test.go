@@ -16,7 +16,8 @@ type pullRequest struct {
 	hosttest.Machine
 	staleBase, base, head, merge string
 	// depth is how many commits a job checks out.
-	depth int
+	depth    int
+	isMerged bool
 	// cloneFlags and inputs are added to those of a job.
 	cloneFlags []string
 	inputs     map[string]string
@@ -56,8 +57,8 @@ func openPullRequest(t *testing.T, before, proposed map[string]string) pullReque
 
 // runJob runs the Action's command on a shallow checkout of a branch.
 func (p pullRequest) runJob(t *testing.T, event, branch string) job {
-	const request = `{"pull_request": {"number": 7, "base": {"sha": %q}, "head": {"sha": %q}}}`
-	payload := fmt.Sprintf(request, p.staleBase, p.head)
+	const request = `{"pull_request": {"number": 7, "merged": %t, "base": {"sha": %q}, "head": {"sha": %q}}}`
+	payload := fmt.Sprintf(request, p.isMerged, p.staleBase, p.head)
 	if event == "merge_group" {
 		payload = fmt.Sprintf(`{"merge_group": {"base_sha": %q, "head_sha": %q}}`, p.base, p.merge)
 	}
@@ -156,6 +157,10 @@ func TestACheckoutOfTheBaseIsNotTheChange(t *testing.T) {
 		if j := p.runJob(t, event, "trunk"); j.exit != 1 || j.outputs["widened"] != "true" {
 			t.Errorf("on %s: %+v", event, j)
 		}
+	}
+	p.isMerged = true
+	if j := p.runJob(t, "pull_request", "trunk"); j.exit != 0 {
+		t.Errorf("once it is merged, the base is what to check: %+v", j)
 	}
 }
 

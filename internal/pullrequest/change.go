@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"ocvet/internal/access"
@@ -15,18 +16,14 @@ import (
 
 // Change is a pull request, or a group of them in a merge queue.
 type Change struct {
-	// Proposed holds the files as they would be. It is the disk, unless the job has checked out something else.
-	Proposed session.Source
-	// OnDisk is set if it is the disk.
-	OnDisk bool
-
+	event      event
 	opener     session.Opener
 	repository *workspace.Repository
 	// base is the commit that it goes into, and fork the one that it is compared with.
 	// They differ only where the proposed files are a branch that was not merged with the base.
 	base, fork string
-	// merged, if it is set, holds that branch as it would be merged. The fork is then what it was merged with.
-	merged session.Source
+	// proposed is the commit that holds the files as they would be, or "" if the disk does.
+	proposed string
 	// err is why the base is not at hand.
 	err error
 }
@@ -39,23 +36,40 @@ func Find(opener session.Opener, dir string) (*Change, error) {
 	if e.base == "" && branch == "" {
 		return nil, nil
 	}
-	c := &Change{Proposed: session.Disk, OnDisk: true, opener: opener, repository: opener.GitIn(dir)}
+	c := &Change{event: e, opener: opener, repository: opener.GitIn(dir)}
 	isTarget := opener.Getenv("GITHUB_EVENT_NAME") == "pull_request_target"
 	if !isTarget || c.isCheckedOut(e) {
 		c.findBase(e, branch, "HEAD")
 		if !c.hasOnlyTheBase(e) {
-			c.preferMerge(e)
 			return c, nil
 		}
 	}
-	proposed, err := c.fetchProposed(e)
+	var err error
+	c.proposed, err = c.fetchProposed(e)
 	if err != nil {
 		return nil, fmt.Errorf("the checkout is not the pull request, which could not be fetched: %w", err)
 	}
-	c.Proposed = session.Revision(proposed)
-	c.OnDisk = false
-	c.findBase(e, branch, proposed)
-	return c, nil
+	c.findBase(e, branch, c.proposed)
+	return c, c.makeFolder(dir)
+}
+
+// makeFolder makes a folder that the pull request adds, since git reads a revision only from one that is there.
+func (c *Change) makeFolder(dir string) error {
+	fromTop, inside := workspace.Relative(c.repository.Top, dir)
+	isMissing := inside && workspace.At(dir).Kind == workspace.Missing
+	if !isMissing || c.ask("cat-file", "-t", c.proposed+":"+filepath.ToSlash(fromTop)) != "tree" {
+		return nil
+	}
+	return os.MkdirAll(dir, 0o750)
+}
+
+// Proposed returns the source of the files as they would be. It is the disk, unless the job has checked out
+// something else.
+func (c *Change) Proposed() session.Source {
+	if c.proposed == "" {
+		return session.Disk
+	}
+	return session.Revision(c.proposed)
 }
 
 // Diff compares a folder as proposed with the same folder before the change.
@@ -63,12 +77,21 @@ func (c *Change) Diff(dir string) (*access.Diff, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	before := session.Side{Open: session.Revision(c.fork), Dir: dir}
-	after := session.Side{Open: c.Proposed, Dir: dir}
-	if c.merged != nil {
-		after.Open = c.merged
+	diff, err := c.compare(c.fork, c.Proposed(), dir)
+	if err != nil || diff.Widened() {
+		return diff, err
 	}
-	return access.Between(c.opener, before, after)
+	if merge, parent := c.mergeOfBranch(); merge != "" {
+		if merged, err := c.compare(parent, session.Revision(merge), dir); err != nil || merged.Widened() {
+			return merged, err
+		}
+	}
+	return diff, nil
+}
+
+func (c *Change) compare(before string, after session.Source, dir string) (*access.Diff, error) {
+	old := session.Side{Open: session.Revision(before), Dir: dir}
+	return access.Between(c.opener, old, session.Side{Open: after, Dir: dir})
 }
 
 // OpenBase opens a folder in the base. It returns nil if the base is not at hand,
@@ -97,16 +120,21 @@ func (c *Change) Policy(path string) (*settings.Settings, error) {
 	}
 	policy, err := c.opener.ReadPolicyIn(session.Revision(c.base), c.repository.Top, fromTop)
 	if errors.Is(err, fs.ErrNotExist) {
-		// The pull request has no part in this disk, so the job itself has put the file there.
-		if !c.OnDisk && workspace.At(c.opener.Abs(path)).Kind == workspace.File {
+		if c.isPutThereByJob(fromTop) {
 			return c.opener.ReadPolicy(path)
 		}
-		return c.opener.ReadPolicyIn(c.Proposed, c.repository.Top, fromTop)
+		return c.opener.ReadPolicyIn(c.Proposed(), c.repository.Top, fromTop)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("in the base revision, %w", err)
 	}
 	return policy, nil
+}
+
+// isPutThereByJob reports whether a file is on the disk, with no link on the way, and git does not track it.
+func (c *Change) isPutThereByJob(fromTop string) bool {
+	file := workspace.At(filepath.Join(c.repository.Top, fromTop))
+	return file.Kind == workspace.File && file.Real == file.Path && c.ask("ls-files", "--", fromTop) == ""
 }
 
 // locate finds a path in the repository. It follows links only above the

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"ocvet/internal/session"
 )
 
 // findBase trusts the event's base last, since it can lag behind the branch.
@@ -91,22 +89,28 @@ func (c *Change) hasOnlyTheBase(e event) bool {
 	checkout := c.ask("rev-parse", "HEAD")
 	proposed := cmp.Or(e.group, e.head)
 	isBase := checkout == e.base || c.err == nil && checkout == c.ask("rev-parse", c.fork)
-	return proposed != "" && checkout != proposed && isBase
+	if proposed == "" || checkout == proposed || !isBase || e.merged {
+		return false
+	}
+	_, err := c.obtain(e.base) // which a checkout of some other repository cannot have
+	return err == nil
 }
 
-// preferMerge is for a checkout of the branch alone, whose rules can beat those that the base has gained since.
-func (c *Change) preferMerge(e event) {
-	if c.err != nil || c.ask("rev-parse", "HEAD") != e.head {
-		return
+// mergeOfBranch is for a checkout of the branch alone, whose rules can beat those that the base has gained
+// since. It returns the merge and what that was merged with, or "" for both.
+func (c *Change) mergeOfBranch() (merge, parent string) {
+	if c.proposed != "" || c.ask("rev-parse", "HEAD") != c.event.head {
+		return "", ""
 	}
-	merge := c.fetchMerge(e)
+	merge = c.fetchMerge(c.event)
 	if merge == "" {
-		return
+		return "", ""
 	}
-	if parent, err := c.obtain(c.mergedWith(merge, e.head)); err == nil {
-		c.fork = parent
-		c.merged = session.Revision(merge)
+	parent, err := c.obtain(c.mergedWith(merge, c.event.head))
+	if err != nil {
+		return "", ""
 	}
+	return merge, parent
 }
 
 // mergedWith returns the first parent of a commit whose second is the head, else "".

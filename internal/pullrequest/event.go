@@ -13,12 +13,15 @@ type event struct {
 	number     int
 	// group is the commit that a merge queue proposes.
 	group string
+	// merged is set if the pull request is in its base already.
+	merged bool
 }
 
 func readEvent(path string) event {
 	var payload struct {
 		PullRequest struct {
 			Number     int
+			Merged     bool
 			Base, Head struct{ SHA string }
 		} `json:"pull_request"`
 		MergeGroup struct {
@@ -35,6 +38,7 @@ func readEvent(path string) event {
 		base:   commitID(cmp.Or(payload.MergeGroup.BaseSHA, request.Base.SHA)),
 		head:   commitID(request.Head.SHA),
 		number: request.Number,
+		merged: request.Merged,
 		group:  commitID(payload.MergeGroup.HeadSHA),
 	}
 }
