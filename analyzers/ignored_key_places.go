@@ -80,6 +80,7 @@ func (p *Pass) checkSkillKeys() {
 				At:      hidden.At,
 				Message: hidden.Doc.HiddenBy.Cause() + ", so the skill has no name or description",
 				Advice:  hidden.Doc.HiddenBy.Advice(),
+				Habit:   "skill" + hidden.Doc.HiddenBy.Advice(),
 			})
 		}
 	}

@@ -30,6 +30,7 @@ func (p Pass) as(analyzer *Analyzer) *Pass {
 // Report records a finding. Its level defaults to the rule's.
 func (p *Pass) Report(f finding.Finding) {
 	f.Rule = p.analyzer.ID
+	f.Itemised = slices.Contains(matterAnywhere, f.Rule)
 	f.Level = cmp.Or(f.Level, p.analyzer.Level)
 	p.findings = append(p.findings, &f)
 }

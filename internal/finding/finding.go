@@ -59,6 +59,8 @@ type Finding struct {
 	Root *Root
 	// Habit is a tag for findings of one rule that people repeat, and need to be told of once.
 	Habit string
+	// Itemised is set if it is shown by itself, however many others read like it.
+	Itemised bool
 	// Members are the findings that this one stands for, if it was merged.
 	Members []*Finding
 	// Sample is the folder of samples for which an error or a warning was made a note, or "".

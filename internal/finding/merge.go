@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ocvet/internal/lazy"
 	"ocvet/internal/source"
 )
 
@@ -19,6 +20,8 @@ type Root struct {
 const (
 	// mostAlike is how many findings of one habit are still shown one by one.
 	mostAlike = 3
+	// mostOfOneWording is the same for findings that have no habit, and differ only in the names that they quote.
+	mostOfOneWording = 5
 	// mostNotes is how many notes are still shown before each rule gets just one.
 	mostNotes = 5
 )
@@ -27,6 +30,9 @@ const (
 // one in place of a habit that is repeated many times, and few notes.
 func Merged(findings []*Finding) []*Finding {
 	merged := mergeBy(mergeBy(findings, rootOf, mergeAtRoot), habitOf, mergeHabit)
+	if len(merged) > mostOfOneWording { // most runs need not compile the pattern
+		merged = mergeBy(merged, wordingOf, mergeWording)
+	}
 	if Count(merged, Note) > mostNotes {
 		merged = mergeBy(merged, ruleOfNote, mergeAtFirst)
 	}
@@ -77,6 +83,22 @@ func habitOf(f *Finding) group {
 
 func mergeHabit(members []*Finding) []*Finding {
 	if len(members) <= mostAlike {
+		return members
+	}
+	return mergeAtFirst(members)
+}
+
+var quotedText = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+
+func wordingOf(f *Finding) group {
+	if f.Habit != "" || f.Itemised || f.Enforced {
+		return group{}
+	}
+	return group{rule: f.Rule, habit: quotedText().ReplaceAllString(f.Text(), ""), level: f.Level}
+}
+
+func mergeWording(members []*Finding) []*Finding {
+	if len(members) <= mostOfOneWording {
 		return members
 	}
 	return mergeAtFirst(members)

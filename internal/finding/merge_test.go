@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -63,5 +64,26 @@ func TestAFloodOfNotesLeavesOneForEachRule(t *testing.T) {
 	}
 	if !slices.Equal(Unmerged(got), all) {
 		t.Errorf("unmerged into %+v", Unmerged(got))
+	}
+}
+
+func TestManyFindingsOfOneWordingAreOne(t *testing.T) {
+	file := &source.File{Path: "config", Text: "0123456789"}
+	var all []*Finding
+	for i := range mostOfOneWording + 1 {
+		at := source.Span{File: file, Start: i, End: i}
+		all = append(all, &Finding{Rule: "some-rule", Level: Warning, At: at, Message: fmt.Sprintf(`"%d" is wrong`, i)})
+	}
+	if got := Merged(all[1:]); len(got) != mostOfOneWording {
+		t.Errorf("a few became %d", len(got))
+	}
+	if got := Merged(all); len(got) != 1 || len(got[0].Members) != len(all) {
+		t.Errorf("many became %d", len(got))
+	}
+	for _, f := range all {
+		f.Itemised = true
+	}
+	if got := Merged(all); len(got) != len(all) {
+		t.Errorf("itemised ones became %d", len(got))
 	}
 }
