@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/catalogue"
 	"ocvet/internal/finding"
+	"ocvet/internal/intent"
 	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
@@ -30,7 +31,8 @@ var bypassedRule = register(&Analyzer{
 			"Package managers are notes too. So are commands that people allow for what they do, such as `cp`, " +
 			"`curl` and `python`, unless `edit`, `read` or `webfetch` is denied altogether and by name. An " +
 			"interpreter is a warning against a deny of `edit`, `read`, or single files or commands. A " +
-			"command that gets around `webfetch` only by starting another is a note.\n\n" +
+			"command that gets around `webfetch` only by starting another is a note. So is `find` or `awk` " +
+			"against a command that does little harm, such as `pkill`.\n\n" +
 			"Where narrower rules stop every known form of the command, `--unsafe-fixes` adds them. No finding " +
 			"means no known route, and not that the agent is in a sandbox.",
 	},
@@ -86,7 +88,7 @@ func (p *Pass) causeOf(l leak) opening {
 	// Beside an open shell, no other route matters.
 	case !isWritten || p.search().OpenShell(l.Agent) != nil:
 		return opening{level: finding.Note}
-	case p.asksAboutFlagOf(l.Rule, opener), fetchesByDetour(l):
+	case p.asksAboutFlagOf(l.Rule, opener), isDetour(l):
 		return opening{rule: opener, level: finding.Note}
 	case l.route.Kind == routes.Shell && l.route.Plain && p.isTrusted(l.Bypass) && !p.isChosenException(l):
 		return opening{rule: opener, level: finding.Warning}
@@ -103,10 +105,16 @@ func (p *Pass) asksAboutFlagOf(ask, allow *opencode.Rule) bool {
 	return ask.Effect == policy.Ask && isSubcommand && strings.HasPrefix(ask.Resource, command+" -")
 }
 
-// fetchesByDetour reports whether a command gets around webfetch only by starting another, as find does.
-// Whoever allows such a command has only switched a tool off.
-func fetchesByDetour(l leak) bool {
-	return l.Rule.Action == "webfetch" && l.route.Form != nil && l.route.Form.Effect == catalogue.Run
+// isDetour reports whether a route only starts another command from one that people allow for other work.
+// Against webfetch, its owner has only switched a tool off. Against a command that is only a nuisance,
+// the restriction is there to break a habit.
+func isDetour(l leak) bool {
+	if l.route.Form == nil || l.route.Form.Effect != catalogue.Run {
+		return false
+	}
+	isSideLine := slices.Contains([]string{"awk", "fd", "find", "sed"}, intent.ProgramOf(l.route.Form.Command))
+	isCommand := l.Rule.Action == l.Request.Action && opencode.V2.Action(l.Rule.Action) == opencode.V2.Shell
+	return l.Rule.Action == "webfetch" || isSideLine && isCommand && !isCatchAll(l.Rule) && !intent.IsGrave(l.Rule.Resource)
 }
 
 // isTrusted reports whether a restriction reads as a lock. Asking about all

@@ -39,6 +39,10 @@ func findIgnoredKeys(p *Pass) {
 			if p.onlyRepeatsRules(fact) || saysNothing(fact.Problem.Node) {
 				f.Level = finding.Note
 			}
+			if p.hasPromptInFile(fact) {
+				f.Level = finding.Note
+				f.Advice = "remove it, since the agent's Markdown file gives its prompt"
+			}
 			p.reportDropped(fact.Details(), f)
 		}
 	}

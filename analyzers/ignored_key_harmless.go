@@ -27,6 +27,8 @@ func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
 	case fact.Kept.Effect == policy.Deny:
 		f.Message += ", so " + outcome(policy.Request{Action: "edit", Resource: sourceFile}, policy.Deny, fact.Agent)
 	}
+	// Of write, patch and edit, two may lose to the third.
+	f.Root = &finding.Root{At: fact.Kept.Item.Parent.Head(), Message: f.Message + p.loss(&drop), Advice: f.Advice}
 	p.reportDropped(&drop, f)
 }
 
@@ -84,3 +86,11 @@ func (p *Pass) onlyRepeatsRules(fact *opencode.UnrecognisedKey) bool {
 
 // saysNothing reports whether a key's value is an empty text. An empty list may well mean "none", as for tools.
 func saysNothing(n *source.Node) bool { return n.IsPlainText() && n.Text == "" }
+
+// hasPromptInFile reports whether a key in a config is meant as the prompt of an agent that has a Markdown file.
+func (p *Pass) hasPromptInFile(fact *opencode.UnrecognisedKey) bool {
+	isPrompt := fact.Problem.Meant == "prompt" || fact.Problem.Meant == "system"
+	isItsFile := func(layer *opencode.Layer) bool { return layer.Kind == opencode.AgentFile && layer.ID == fact.Agent }
+	return isPrompt && fact.Layer.IsConfig() && fact.Problem.Node.Is(source.String) &&
+		slices.ContainsFunc(p.Layers, isItsFile)
+}

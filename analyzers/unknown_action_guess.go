@@ -90,7 +90,7 @@ func borrowedFrom(name string) string {
 	switch strings.ToLower(name) {
 	case "fetch":
 		return "webfetch"
-	case "terminal", "command", "exec", "run_shell_command", "execute_command", "run_terminal_cmd":
+	case "terminal", "command", "exec", "run_command", "run_shell_command", "execute_command", "run_terminal_cmd":
 		return "shell"
 	case "write_file", "write_to_file", "edit_file", "replace_in_file":
 		return "edit"

@@ -78,7 +78,7 @@ func checkChain(p *Pass, r *opencode.Rule) {
 	case r.Effect == policy.Allow:
 		advice = "allow each of the commands"
 	case intent.IsShell(tail):
-		advice += fmt.Sprintf(", such as %q", tail)
+		advice += fmt.Sprintf(", such as %q, and %q for its flags", tail, tail+" -*")
 	}
 	f := finding.Finding{
 		Message: missMessage(r, chainCause, exampleLine(p, r, effect), effect),

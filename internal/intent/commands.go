@@ -224,6 +224,7 @@ func isWholeCommand(pattern string) bool {
 	// The flag is all that is left to say in find / -delete.
 	endsAfterRoot := strings.HasPrefix(last, "-") && (slices.Contains(words, "/") || slices.Contains(words, "~"))
 	namesProcess := program == "kill" && strings.Trim(last, "0123456789") == ""
+	takesNothing := slices.Contains([]string{"--abort", "--continue", "--quit", "--skip", "--version"}, last)
 	isComplete := worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || namesProcess
-	return isComplete || strings.Contains(last, "*")
+	return isComplete || takesNothing || strings.Contains(last, "*")
 }

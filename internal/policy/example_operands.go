@@ -100,6 +100,10 @@ func operandsAfter(start, fallback string) []string {
 		return []string{"example.com"}
 	case "cp", "mv":
 		return []string{"notes.txt backup.txt"}
+	case "pkill", "killall":
+		return []string{"node"}
+	case "ln":
+		return []string{"notes.txt link.txt"}
 	case "rm", "sudo rm", "rmdir", "mkdir":
 		return []string{"build", "notes.txt"}
 	case "cat", "head", "tail", "less", "touch", "tee", "wc":

@@ -39,6 +39,10 @@ func (y *yamlTree) explain(err error) *Error {
 		at = Span{File: at.File, Start: glued[0], End: glued[1]}
 		return malformed(at, "YAML needs a space after this colon", "add one before the | or >")
 	}
+	if above := at.File.LineAt(max(line.Start-2, 0)); isIndentedUnderEffect(above.Source(), line.Source()) {
+		return malformed(at, "this line is indented under an action that has an effect already",
+			`move that effect to a line "*": EFFECT under the action, and write PATTERN: EFFECT below it`)
+	}
 	if starItem().MatchString(line.Source()) {
 		return malformed(at, "YAML starts the items of a list with -, not with *", "write - in its place")
 	}
@@ -49,6 +53,13 @@ func (y *yamlTree) explain(err error) *Error {
 		return unquoted
 	}
 	return fault.diagnose(line.Source()).at(at)
+}
+
+func isIndentedUnderEffect(above, line string) bool {
+	indentOf := func(text string) int { return len(text) - len(strings.TrimLeft(text, " ")) }
+	key, value, _ := strings.Cut(strings.TrimSpace(above), ": ")
+	isAction := isPlainWord(key) && key != "effect"
+	return isAction && (value == "allow" || value == "ask" || value == "deny") && indentOf(line) > indentOf(above)+1
 }
 
 // placeOf points at where an unfinished part starts, and else at where the library stopped.
