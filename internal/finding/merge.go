@@ -21,7 +21,7 @@ const (
 	// mostAlike is how many findings of one habit are still shown one by one.
 	mostAlike = 3
 	// mostOfOneWording is the same for findings that have no habit, and differ only in the names that they quote.
-	mostOfOneWording = 5
+	mostOfOneWording = 20
 	// mostNotes is how many notes are still shown before each rule gets just one.
 	mostNotes = 5
 )

@@ -3,12 +3,13 @@ package finding
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"ocvet/internal/source"
 )
 
-var file = &source.File{Path: "opencode.json", Text: "0123456789"}
+var file = &source.File{Path: "opencode.json", Text: strings.Repeat("x", mostOfOneWording)}
 
 func at(offset int) source.Span { return source.Span{File: file, Start: offset, End: offset + 1} }
 
@@ -68,7 +69,7 @@ func TestAFloodOfNotesLeavesOneForEachRule(t *testing.T) {
 }
 
 func TestManyFindingsOfOneWordingAreOne(t *testing.T) {
-	file := &source.File{Path: "config", Text: "0123456789"}
+	file := &source.File{Path: "config", Text: strings.Repeat("x", mostOfOneWording)}
 	var all []*Finding
 	for i := range mostOfOneWording + 1 {
 		at := source.Span{File: file, Start: i, End: i}
