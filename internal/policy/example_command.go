@@ -116,7 +116,8 @@ func needsOperand(line string) bool {
 
 // endsInFlagForOperand reports whether a line is one that does nothing until it names what to delete.
 func endsInFlagForOperand(line string) bool {
-	return slices.Contains([]string{"git branch -d", "git branch -D", "git tag -d", "rm -r", "rm -rf"}, strings.TrimSpace(line))
+	lines := []string{"git branch -d", "git branch -D", "git tag -d", "rm -r", "rm -rf"}
+	return slices.Contains(lines, strings.TrimSpace(line))
 }
 
 func opensQuote(text string) bool {
