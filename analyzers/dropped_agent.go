@@ -35,7 +35,11 @@ func findDroppedAgents(p *Pass) {
 		if fact.Problem.Want.Tag == opencode.ModelID {
 			return p.unlessOnV1(rejectedAgent(fact), fact.Problem.Node)
 		}
-		return rejectedAgent(fact)
+		f := rejectedAgent(fact)
+		if p.HasNoSign() && fact.Problem.Node.Name() == "permissions" {
+			f.Message += ` (V1 loads the agent, but takes rules only from "permission")`
+		}
+		return f
 	})
 	for fact := range opencode.FactsOf[*opencode.BrokenAgentFile](p.Setup) {
 		if p.isBuiltFirst(fact) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"ocvet/internal/finding"
-	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/source"
 )
@@ -123,12 +122,9 @@ func ruleAsOption(fact *opencode.RuleAsOption) finding.Finding {
 
 // reportRulesAsOptions makes one mistake of the rules that have lost their place in one agent.
 func (p *Pass) reportRulesAsOptions() {
-	roots := map[*source.Node]*finding.Root{}
 	for fact := range opencode.FactsOf[*opencode.RuleAsOption](p.Setup) {
 		f := ruleAsOption(fact)
-		f.Root = lazy.Remember(roots, fact.Node.Parent, func() *finding.Root {
-			return &finding.Root{At: fact.At, Message: f.Message + p.loss(fact.Details()), Advice: f.Advice}
-		})
+		f.Root = p.rootIn(fact.Node.Parent, fact.At, f.Message+p.loss(fact.Details()), f.Advice)
 		p.reportDropped(fact.Details(), f)
 	}
 }

@@ -105,6 +105,8 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 		if isBookkeeping(fact) || isRemark(fact) || isAnotherProgramsFile(fact.Layer) {
 			f.Level = finding.Note
 		}
+	case meant == "instructions" && slices.ContainsFunc(n.Elements(), isContainer):
+		f.Advice = `write these as text in AGENTS.md, since "instructions" takes only the paths of files`
 	case n.Name() == "instructions" && n.Is(source.Array):
 		f.Advice = `move it to the top level, or write {file:PATH} for each file in the agent's prompt`
 	case n.YAML && slices.Contains([]string{"prompt", "system", "template"}, meant):
@@ -134,6 +136,8 @@ func unrecognisedKey(fact *opencode.UnrecognisedKey) finding.Finding {
 	}
 	return f
 }
+
+func isContainer(n *source.Node) bool { return n.Is(source.Object) || n.Is(source.Array) }
 
 // isSaidAlready reports whether the right key stands beside the wrong one, with the same value or as a model's limit.
 func isSaidAlready(n *source.Node, meant string) bool {

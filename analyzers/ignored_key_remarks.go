@@ -45,8 +45,9 @@ func isAnotherProgramsFile(layer *opencode.Layer) bool {
 		return false
 	}
 	if address := root.Get("$schema").Str(); address != "" {
-		return strings.HasPrefix(address, "https://") && !strings.Contains(address, "opencode") &&
-			strings.HasSuffix(address, "/config.json") // a fork's, which has more keys
+		isForks := strings.HasPrefix(address, "https://") && !strings.Contains(address, "opencode") &&
+			strings.HasSuffix(address, "/config.json")
+		return isForks || strings.Contains(address, "json-schema.org") // then the file is a schema itself
 	}
 	return len(root.Items) >= manyKeys && !hasSettings(layer)
 }

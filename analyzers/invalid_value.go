@@ -6,6 +6,7 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/opencode"
+	"ocvet/internal/schema"
 	"ocvet/internal/source"
 )
 
@@ -56,6 +57,9 @@ func (p *Pass) reportRejectedValues() {
 	for fact := range opencode.FactsOf[*opencode.RejectedValue](p.Setup) {
 		unit := fact.Problem.Unit
 		f := rejectedValue(fact)
+		if fact.Problem.Kind == schema.MissingKey {
+			f.Habit = "no " + fact.Problem.Want.String()
+		}
 		if isPastedServer(unit) {
 			if fact.Problem.Node.Name() != "command" { // one finding says all that must change
 				continue

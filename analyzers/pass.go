@@ -8,8 +8,10 @@ import (
 
 	"ocvet/internal/finding"
 	"ocvet/internal/intent"
+	"ocvet/internal/lazy"
 	"ocvet/internal/opencode"
 	"ocvet/internal/policy"
+	"ocvet/internal/source"
 	"ocvet/internal/workspace"
 )
 
@@ -41,6 +43,13 @@ func (p *Pass) ReportRule(r *opencode.Rule, f finding.Finding) {
 	f.Subjects = append(f.Subjects, r.At())
 	f.Detail = r.Agent + " " + writtenAction(r)
 	p.Report(f)
+}
+
+// rootIn returns the root for the findings that are one mistake in one container. It is at the first of them.
+func (p *Pass) rootIn(container *source.Node, at source.Span, message, advice string) *finding.Root {
+	return lazy.Remember(p.roots, container, func() *finding.Root {
+		return &finding.Root{At: at, Message: message, Advice: advice}
+	})
 }
 
 // writtenAction is a rule's action as its file spells it, whichever generation reads it.

@@ -76,6 +76,9 @@ func reportUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess, keyFixes 
 		if r.Form == opencode.Keyed && r.ResourceNode != nil && twin == nil {
 			f.Root = &finding.Root{At: r.ActionNode.Span, Message: f.Message, Advice: f.Advice}
 		}
+		if guess.slip == commandAsAction && r.Form == opencode.Keyed && r.ResourceNode == nil {
+			f.Root = p.rootIn(r.Item.Parent, r.At(), f.Message, f.Advice)
+		}
 		if twin == nil {
 			f.Fix = keyFixes.orRepeat(p, f.Fix, r, guess)
 		}
@@ -126,7 +129,7 @@ func describeUnknownAction(p *Pass, r *opencode.Rule, guess actionGuess) (messag
 	case severalActions:
 		return message, "write a rule for each action"
 	case commandAsAction:
-		return message, fmt.Sprintf("write it as a pattern under the action %q", guess.meant)
+		return message, fmt.Sprintf(`write it as a pattern under the action %q, with " *" for its arguments`, guess.meant)
 	}
 	if r.Form == opencode.Keyed && r.ActionNode.Parent.Get(guess.meant) != nil { // a second such key would be lost
 		return message, fmt.Sprintf("move its rules under %q", guess.meant)

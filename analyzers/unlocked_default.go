@@ -198,10 +198,12 @@ func isMissedByLaterRule(p *Pass, allow *opencode.Rule, request policy.Request) 
 const manyTools = 5
 
 // wantsNoPrompts reports whether the top-level rules of an allow's file open the shell, but for single commands.
-// That file then does not stop "cat .env" either. Nor does one that only lists the tools that it allows.
+// That file then does not stop "cat .env" either. Nor does one that only lists the tools that it allows,
+// or only lifts OpenCode's own prompts.
 func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 	wholeTools := 0
 	restricts := false
+	opensOutside := false
 	for _, r := range slices.Backward(p.Top) {
 		switch {
 		case r.Layer != allow.Layer:
@@ -211,9 +213,10 @@ func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 			restricts = true
 		case isCatchAll(r):
 			wholeTools++
+			opensOutside = opensOutside || r.Action == opencode.OutsideAction
 		}
 	}
-	return !restricts && wholeTools >= manyTools
+	return !restricts && (wholeTools >= manyTools || opensOutside && allow.Action == "read")
 }
 
 // showsEnvAnyway reports whether a setup guards no file, and has a rule that lets its starting agent print .env.

@@ -84,6 +84,10 @@ func checkSpelling(p *Pass, r *opencode.Rule, pattern string) {
 	f := finding.Finding{Habit: cause}
 	request, effect, missed := firstMiss(p, r, reading)
 	switch {
+	case missed && r.Effect == policy.Allow && isRelativeOutside(r, reading):
+		f.Level = finding.Note
+		f.Message = fmt.Sprintf("%s matches nothing: OpenCode asks it only of full paths outside the project", r)
+		f.Advice = "remove it"
 	case missed:
 		f.Message = missMessage(r, cause, request, effect)
 		f.Advice, f.Fix = adviseOnPattern(p, r, reading)
@@ -101,6 +105,13 @@ func checkSpelling(p *Pass, r *opencode.Rule, pattern string) {
 		return
 	}
 	p.ReportRule(r, f)
+}
+
+// isRelativeOutside reports whether a rule for external_directory is meant for a folder in the project.
+func isRelativeOutside(r *opencode.Rule, reading intent.Reading) bool {
+	meant := reading.Meant[0]
+	return r.Action == opencode.OutsideAction && reading.Action == r.Action && !opencode.IsAnchored(meant) &&
+		!words.HasAnyPrefix(meant, "*", "{", "$", "..")
 }
 
 // costsLittle reports whether a pattern misses only a corner of what it was meant for, and no harm comes of that.
