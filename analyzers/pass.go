@@ -47,9 +47,8 @@ func (p *Pass) ReportRule(r *opencode.Rule, f finding.Finding) {
 
 // rootIn returns the root for the findings that are one mistake in one container. It is at the first of them.
 func (p *Pass) rootIn(container *source.Node, at source.Span, message, advice string) *finding.Root {
-	return lazy.Remember(p.roots, container, func() *finding.Root {
-		return &finding.Root{At: at, Message: message, Advice: advice}
-	})
+	first := lazy.Remember(p.firstIn, container, func() source.Span { return at })
+	return &finding.Root{At: first, Message: message, Advice: advice}
 }
 
 // writtenAction is a rule's action as its file spells it, whichever generation reads it.

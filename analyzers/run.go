@@ -71,7 +71,7 @@ type run struct {
 	skillsByAnyName map[*registry.Registry]map[string]*registry.Skill
 	askedBy         map[*opencode.Generation]policy.Region
 	runsAbove       map[*opencode.Rule]runOfDenies
-	roots           map[*source.Node]*finding.Root
+	firstIn         map[*source.Node]source.Span
 }
 
 // sharedFile is what the run knows of a file, however many setups load it.
@@ -92,7 +92,7 @@ func newRun(setups []*opencode.Setup, chosen *settings.Settings, unreadable []*s
 		skillsByAnyName: map[*registry.Registry]map[string]*registry.Skill{},
 		askedBy:         map[*opencode.Generation]policy.Region{},
 		runsAbove:       map[*opencode.Rule]runOfDenies{},
-		roots:           map[*source.Node]*finding.Root{},
+		firstIn:         map[*source.Node]source.Span{},
 	}
 }
 
