@@ -3,12 +3,14 @@ package workspace
 import (
 	"slices"
 	"strings"
+
+	"ocvet/internal/words"
 )
 
 // A folder with agents beside its config may be a global one under any name, or a project whose agents are
 // in the wrong place. This file picks the likelier role, and keeps the other for diff and policies to judge too.
 
-// holdsAgents reports whether a folder's agents are Markdown with frontmatter, and not some program's.
+// holdsAgents reports whether a folder's agents have a key that only OpenCode's do.
 func (t *Tree) holdsAgents(dir Entry) bool {
 	const levels = 3 // as in agents/team/code/review.md
 	isAgent := func(e Entry) bool {
@@ -16,7 +18,7 @@ func (t *Tree) holdsAgents(dir Entry) bool {
 			return false
 		}
 		file, err := t.ReadFrontmatter(e)
-		return err != nil || strings.Contains(file.Text, "---")
+		return err != nil || words.HasAnyPart(file.Text, "\nmode:", "\npermission:", "\npermissions:")
 	}
 	return t.holdsBelow(t.Child(dir, "agent"), levels, isAgent) || t.holdsBelow(t.Child(dir, "agents"), levels, isAgent)
 }
