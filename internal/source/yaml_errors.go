@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -36,8 +37,9 @@ func (y *yamlTree) explain(err error) *Error {
 	}
 	line := at.File.LineAt(at.Start)
 	if glued := gluedBlockSign().FindStringIndex(at.File.Text[:line.End]); glued != nil {
-		at = Span{File: at.File, Start: glued[0], End: glued[1]}
-		return malformed(at, "YAML needs a space after this colon", "add one before the | or >")
+		key := Span{File: at.File, Start: glued[0], End: glued[1]}
+		cause := fmt.Sprintf("the YAML breaks here, as line %d has no space after its colon", key.Line())
+		return malformed(at, cause, "add one before the | or >")
 	}
 	if above := at.File.LineAt(max(line.Start-2, 0)); isIndentedUnderEffect(above.Source(), line.Source()) {
 		return malformed(at, "this line is indented under an action that has an effect already",
