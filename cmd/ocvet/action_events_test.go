@@ -57,6 +57,15 @@ func openPullRequest(t *testing.T, before, proposed map[string]string) pullReque
 
 // runJob runs the Action's command on a shallow checkout of a branch.
 func (p pullRequest) runJob(t *testing.T, event, branch string) job {
+	m := p.checkOut(t, event, branch)
+	j := job{result: execute(t, m, "ocvet", "github-action")}
+	j.summary = readFile(t, m.Path("summary"))
+	j.outputs = readOutputs(t, m.Path("outputs"))
+	return j
+}
+
+// checkOut returns the runner of such a job.
+func (p pullRequest) checkOut(t *testing.T, event, branch string) hosttest.Machine {
 	const request = `{"pull_request": {"number": 7, "merged": %t, "base": {"sha": %q}, "head": {"sha": %q}}}`
 	payload := fmt.Sprintf(request, p.isMerged, p.staleBase, p.head)
 	if event == "merge_group" {
@@ -76,10 +85,7 @@ func (p pullRequest) runJob(t *testing.T, event, branch string) job {
 	if event != "merge_group" {
 		m.Env["GITHUB_BASE_REF"] = "trunk"
 	}
-	j := job{result: execute(t, m, "ocvet", "github-action")}
-	j.summary = readFile(t, m.Path("summary"))
-	j.outputs = readOutputs(t, m.Path("outputs"))
-	return j
+	return m
 }
 
 func TestTheActionFindsTheTrueBase(t *testing.T) {
@@ -157,6 +163,11 @@ func TestACheckoutOfTheBaseIsNotTheChange(t *testing.T) {
 		if j := p.runJob(t, event, "trunk"); j.exit != 1 || j.outputs["widened"] != "true" {
 			t.Errorf("on %s: %+v", event, j)
 		}
+	}
+	offline := p.checkOut(t, "pull_request", "trunk")
+	offline.Env["GIT_ALLOW_PROTOCOL"] = "none"
+	if exit := execute(t, offline, "ocvet", "github-action").exit; exit != 2 {
+		t.Errorf("where the change cannot be fetched, the exit code is %d", exit)
 	}
 	p.isMerged = true
 	if j := p.runJob(t, "pull_request", "trunk"); j.exit != 0 {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"ocvet/internal/workspace"
 )
 
 // findBase trusts the event's base last, since it can lag behind the branch.
@@ -91,6 +93,9 @@ func (c *Change) hasOnlyTheBase(e event) bool {
 	isBase := checkout == e.base || c.err == nil && checkout == c.ask("rev-parse", c.fork)
 	if proposed == "" || checkout == proposed || !isBase || e.merged {
 		return false
+	}
+	if workspace.At(c.opener.Abs(c.opener.Getenv("GITHUB_WORKSPACE"))).Real == c.repository.Top {
+		return true
 	}
 	_, err := c.obtain(e.base) // which a checkout of some other repository cannot have
 	return err == nil
