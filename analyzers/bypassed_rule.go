@@ -114,7 +114,7 @@ func isDetour(l leak) bool {
 	}
 	isSideLine := slices.Contains([]string{"awk", "fd", "find", "sed"}, intent.ProgramOf(l.route.Form.Command))
 	isCommand := l.Rule.Action == l.Request.Action && opencode.V2.Action(l.Rule.Action) == opencode.V2.Shell
-	breaksHabit := isCommand && !isCatchAll(l.Rule) && !intent.IsGrave(l.Rule.Resource)
+	breaksHabit := isCommand && intent.IsNuisance(l.Rule.Resource)
 	return l.Rule.Action == "webfetch" || isSideLine && breaksHabit
 }
 

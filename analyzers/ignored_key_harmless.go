@@ -90,7 +90,16 @@ func saysNothing(n *source.Node) bool { return n.IsPlainText() && n.Text == "" }
 // hasPromptInFile reports whether a key in a config is meant as the prompt of an agent that has a Markdown file.
 func (p *Pass) hasPromptInFile(fact *opencode.UnrecognisedKey) bool {
 	isPrompt := fact.Problem.Meant == "prompt" || fact.Problem.Meant == "system"
-	isItsFile := func(layer *opencode.Layer) bool { return layer.Kind == opencode.AgentFile && layer.ID == fact.Agent }
+	isItsFile := func(layer *opencode.Layer) bool {
+		return layer.Kind == opencode.AgentFile && layer.ID == fact.Agent && hasBody(p.Text(layer.Entry).Text)
+	}
 	return isPrompt && fact.Layer.IsConfig() && fact.Problem.Node.Is(source.String) &&
 		slices.ContainsFunc(p.Layers, isItsFile)
+}
+
+func hasBody(markdown string) bool {
+	if end, closed := source.FrontmatterEnd(markdown); closed && strings.Contains(markdown[:end], "---") {
+		markdown = markdown[end:]
+	}
+	return strings.Trim(markdown, "- \t\r\n") != ""
 }

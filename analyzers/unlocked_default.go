@@ -216,7 +216,9 @@ func wantsNoPrompts(p *Pass, allow *opencode.Rule) bool {
 			opensOutside = opensOutside || r.Action == opencode.OutsideAction
 		}
 	}
-	return !restricts && (wholeTools >= manyTools || opensOutside && allow.Action == "read")
+	starting, _ := p.Caller("")
+	liftsOwnPrompts := opensOutside && allow.Action == "read" && starting.Offered(p.Generation.Shell)
+	return !restricts && (wholeTools >= manyTools || liftsOwnPrompts)
 }
 
 // showsEnvAnyway reports whether a setup guards no file, and has a rule that lets its starting agent print .env.

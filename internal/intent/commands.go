@@ -228,3 +228,11 @@ func isWholeCommand(pattern string) bool {
 	isComplete := worksBare || hasVerb || isLastWord || endsInOperand || endsAfterRoot || namesProcess
 	return isComplete || takesNothing || strings.Contains(last, "*")
 }
+
+// IsNuisance reports whether a shell pattern is for a command that people restrict to break an agent's habit.
+func IsNuisance(pattern string) bool {
+	nuisances := []string{"cd", "git checkout", "git stash", "kill", "killall", "pkill", "sleep"}
+	return slices.ContainsFunc(nuisances, func(command string) bool {
+		return strings.HasPrefix(strings.TrimRight(pattern, "*")+" ", command+" ")
+	})
+}

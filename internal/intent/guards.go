@@ -125,12 +125,3 @@ func guardsArgument(restriction, allow string) bool {
 		return slices.Contains(commandsWith(argument), command)
 	}
 }
-
-// IsGrave reports whether a shell pattern is about destroying, publishing or taking what is not the agent's.
-func IsGrave(pattern string) bool {
-	signs := []string{
-		"rm", "sudo", "dd ", "mkfs", "shred", "chmod", "chown", "curl", "wget", "ssh", "scp", "push", "commit", "reset",
-		"clean", "publish", "deploy", "apply", "delete", "destroy", "drop", "prod", "docker", "kubectl", "aws", "gh ",
-	}
-	return namesSecret(pattern) || words.HasAnyPart(strings.ToLower(pattern), signs...)
-}
