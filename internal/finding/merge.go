@@ -29,9 +29,9 @@ const (
 // Merged returns sorted findings with one in place of all that share a root,
 // one in place of a habit that is repeated many times, and few notes.
 func Merged(findings []*Finding) []*Finding {
-	merged := mergeBy(mergeBy(findings, rootOf, mergeAtRoot), habitOf, mergeHabit)
+	merged := mergeBy(mergeBy(findings, rootOf, mergeAtRoot), habitOf, mergePast(mostAlike))
 	if len(merged) > mostOfOneWording { // most runs need not compile the pattern
-		merged = mergeBy(merged, wordingOf, mergeWording)
+		merged = mergeBy(merged, wordingOf, mergePast(mostOfOneWording))
 	}
 	if Count(merged, Note) > mostNotes {
 		merged = mergeBy(merged, ruleOfNote, mergeAtFirst)
@@ -81,11 +81,14 @@ func habitOf(f *Finding) group {
 	return group{rule: f.Rule, habit: f.Habit, level: f.Level}
 }
 
-func mergeHabit(members []*Finding) []*Finding {
-	if len(members) <= mostAlike {
-		return members
+// mergePast merges a group only if it has more members than are shown one by one.
+func mergePast(most int) func([]*Finding) []*Finding {
+	return func(members []*Finding) []*Finding {
+		if len(members) <= most {
+			return members
+		}
+		return mergeAtFirst(members)
 	}
-	return mergeAtFirst(members)
 }
 
 var quotedText = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
@@ -95,13 +98,6 @@ func wordingOf(f *Finding) group {
 		return group{}
 	}
 	return group{rule: f.Rule, habit: quotedText().ReplaceAllString(f.Text(), ""), level: f.Level}
-}
-
-func mergeWording(members []*Finding) []*Finding {
-	if len(members) <= mostOfOneWording {
-		return members
-	}
-	return mergeAtFirst(members)
 }
 
 func ruleOfNote(f *Finding) group {

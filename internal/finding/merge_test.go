@@ -9,7 +9,7 @@ import (
 	"ocvet/internal/source"
 )
 
-var file = &source.File{Path: "opencode.json", Text: strings.Repeat("x", mostOfOneWording)}
+var file = &source.File{Path: "opencode.json", Text: strings.Repeat("x", mostOfOneWording+1)}
 
 func at(offset int) source.Span { return source.Span{File: file, Start: offset, End: offset + 1} }
 
@@ -69,11 +69,9 @@ func TestAFloodOfNotesLeavesOneForEachRule(t *testing.T) {
 }
 
 func TestManyFindingsOfOneWordingAreOne(t *testing.T) {
-	file := &source.File{Path: "config", Text: strings.Repeat("x", mostOfOneWording)}
 	var all []*Finding
 	for i := range mostOfOneWording + 1 {
-		at := source.Span{File: file, Start: i, End: i}
-		all = append(all, &Finding{Rule: "some-rule", Level: Warning, At: at, Message: fmt.Sprintf(`"%d" is wrong`, i)})
+		all = append(all, &Finding{Rule: "some-rule", Level: Warning, At: at(i), Message: fmt.Sprintf(`"%d" is wrong`, i)})
 	}
 	if got := Merged(all[1:]); len(got) != mostOfOneWording {
 		t.Errorf("a few became %d", len(got))
