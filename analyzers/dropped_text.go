@@ -32,6 +32,9 @@ func (p *Pass) reportDropped(drop *opencode.Drop, f finding.Finding) {
 	f.At = drop.At
 	f.Subjects = []source.Span{cmp.Or(drop.Unit, drop.At)}
 	f.Message += loss
+	if f.Root != nil {
+		f.Root.Message += loss
+	}
 	p.Report(f)
 }
 

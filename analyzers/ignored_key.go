@@ -124,7 +124,7 @@ func ruleAsOption(fact *opencode.RuleAsOption) finding.Finding {
 func (p *Pass) reportRulesAsOptions() {
 	for fact := range opencode.FactsOf[*opencode.RuleAsOption](p.Setup) {
 		f := ruleAsOption(fact)
-		f.Root = p.rootIn(fact.Node.Parent, fact.At, f.Message+p.loss(fact.Details()), f.Advice)
+		f.Root = p.rootIn(fact.Node.Parent, fact.At, f.Message, f.Advice)
 		p.reportDropped(fact.Details(), f)
 	}
 }

@@ -28,7 +28,7 @@ func (p *Pass) checkOverriddenTool(fact *opencode.OverriddenTool) {
 		f.Message += ", so " + outcome(policy.Request{Action: "edit", Resource: sourceFile}, policy.Deny, fact.Agent)
 	}
 	// Of write, patch and edit, two may lose to the third.
-	f.Root = p.rootIn(fact.Kept.Item.Parent, drop.At, f.Message+p.loss(&drop), f.Advice)
+	f.Root = p.rootIn(fact.Kept.Item.Parent, drop.At, f.Message, f.Advice)
 	p.reportDropped(&drop, f)
 }
 
