@@ -158,7 +158,7 @@ func (s search) visitOthers(dir workspace.Entry, entries []workspace.Entry, dept
 			}
 		case loose && s.Convention == ByFolder:
 			s.read(dir, e, stem, out)
-		case strings.EqualFold(e.Name, FileName), depth == 1 && s.isMisnamedSkill(dir, e):
+		case strings.EqualFold(e.Name, FileName), depth == 1 && s.isMisnamedSkill(dir, e, entries):
 			out.note(&WrongName{Location{At: s.tree.Stub(e).Start(), Folder: dir.Name}})
 		case loose:
 			s.noteLooseFile(e, stem, out)
@@ -169,7 +169,7 @@ func (s search) visitOthers(dir workspace.Entry, entries []workspace.Entry, dept
 func (s search) noteUmbrella(file workspace.Entry, beside []workspace.Entry, out *harvest) {
 	var hidden []string
 	for _, e := range beside {
-		if e.Kind == workspace.Dir && s.tree.Child(e, FileName).Kind == workspace.File {
+		if s.isSkillFolder(e) {
 			hidden = append(hidden, e.Name)
 		}
 	}
@@ -188,17 +188,14 @@ var slipsForFileName = []string{
 	"skills.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown", "skill.mdx", "readme.md", "index.md",
 }
 
-func (s search) isMisnamedSkill(dir, e workspace.Entry) bool {
+func (s search) isMisnamedSkill(dir, e workspace.Entry, beside []workspace.Entry) bool {
 	isSlip := slices.Contains(slipsForFileName, strings.ToLower(e.Name)) || e.Name == dir.Name+".md"
-	return isSlip && s.nameOfSkill(e) != nil && !s.holdsSkills(dir)
+	// A folder for a group of skills may describe the group.
+	return isSlip && s.nameOfSkill(e) != nil && !slices.ContainsFunc(beside, s.isSkillFolder)
 }
 
-// holdsSkills reports whether a folder is one for a group of skills.
-func (s search) holdsSkills(dir workspace.Entry) bool {
-	entries, _ := s.tree.List(dir) // it has just been read
-	return slices.ContainsFunc(entries, func(e workspace.Entry) bool {
-		return e.Kind == workspace.Dir && s.tree.Child(e, FileName).Kind == workspace.File
-	})
+func (s search) isSkillFolder(e workspace.Entry) bool {
+	return e.Kind == workspace.Dir && s.tree.Child(e, FileName).Kind == workspace.File
 }
 
 // nameOfSkill tells a skill from other Markdown by its name and description. It returns nil for the rest.
