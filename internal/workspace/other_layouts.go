@@ -63,15 +63,18 @@ var (
 // holdsProgram reports whether the repository has code to work on. A change can move a config
 // to where dotfiles keep theirs, but it cannot well take the code away.
 func (d *Discovery) holdsProgram() bool {
-	const deepest = 2 // as in packages/web/package.json
-	hasCode := func(name string) bool { return d.Tree.holdsCode(d.Tree.Child(d.root, name), deepest) }
-	return d.Tree.holdsCode(d.root, 1) || slices.ContainsFunc(sourceFolders, hasCode)
+	t := d.Tree
+	hasCode := func(name string) bool {
+		dir := t.Child(d.root, name)
+		return t.holdsCode(dir) || t.holdsBelow(dir, 1, t.holdsCode) // as in packages/web/package.json
+	}
+	return t.holdsCode(d.root) || slices.ContainsFunc(sourceFolders, hasCode)
 }
 
-func (t *Tree) holdsCode(dir Entry, levels int) bool {
+// holdsCode reports whether a program's manifest or a source file lies directly in a folder.
+func (t *Tree) holdsCode(dir Entry) bool {
 	isCode := func(e Entry) bool { return isSourceFile(e.Name) }
-	return dir.Kind == Dir && t.isProgram(dir) || t.holdsBelow(dir, levels, isCode) ||
-		t.holdsBelow(dir, levels-1, func(e Entry) bool { return e.Kind == Dir && t.isProgram(e) })
+	return dir.Kind == Dir && (t.isProgram(dir) || t.holdsBelow(dir, 1, isCode))
 }
 
 // holdsBelow looks for an entry in some levels of folders, of which dir is the first.
