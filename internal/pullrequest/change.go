@@ -38,18 +38,18 @@ func Find(opener session.Opener, dir string) (*Change, error) {
 	}
 	c := &Change{event: e, opener: opener, repository: opener.GitIn(dir)}
 	isTarget := opener.Getenv("GITHUB_EVENT_NAME") == "pull_request_target"
-	if !isTarget || c.isCheckedOut(e) {
-		c.findBase(e, branch, "HEAD")
-		if !c.hasOnlyTheBase(e) {
+	if !isTarget || c.isCheckedOut() {
+		c.findBase(branch, "HEAD")
+		if !c.hasOnlyTheBase() {
 			return c, nil
 		}
 	}
 	var err error
-	c.proposed, err = c.fetchProposed(e)
+	c.proposed, err = c.fetchProposed()
 	if err != nil {
 		return nil, fmt.Errorf("the checkout is not the pull request, which could not be fetched: %w", err)
 	}
-	c.findBase(e, branch, c.proposed)
+	c.findBase(branch, c.proposed)
 	return c, c.makeFolder(dir)
 }
 

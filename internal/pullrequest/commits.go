@@ -10,18 +10,18 @@ import (
 )
 
 // findBase trusts the event's base last, since it can lag behind the branch.
-func (c *Change) findBase(e event, branch, proposed string) {
-	if parent := c.mergedWith(proposed, e.head); parent != "" {
+func (c *Change) findBase(branch, proposed string) {
+	if parent := c.mergedWith(proposed); parent != "" {
 		c.compareWith(parent, proposed, "")
 		return
 	}
 	if tip := c.tipOf(branch); tip != "" {
-		c.compareWith(tip, proposed, e.head)
-		if isMergedAlready := c.fork == e.head; !isMergedAlready || e.base == "" {
+		c.compareWith(tip, proposed, c.event.head)
+		if isMergedAlready := c.fork == c.event.head; !isMergedAlready || c.event.base == "" {
 			return
 		}
 	}
-	c.compareWith(cmp.Or(e.base, "refs/heads/"+branch), proposed, e.head)
+	c.compareWith(cmp.Or(c.event.base, "refs/heads/"+branch), proposed, c.event.head)
 }
 
 // tipOf returns the newest commit of a branch at origin, or "" if that cannot be had.
@@ -57,47 +57,52 @@ func (c *Change) isShallow() bool { return c.ask("rev-parse", "--is-shallow-repo
 
 // isCheckedOut reports whether the checkout is the pull request's head, or its merge with the base. Another
 // branch may hold the same commits, and have undone them or merged them into something else.
-func (c *Change) isCheckedOut(e event) bool {
-	isMerge := e.base != "" && c.mergedWith("HEAD", e.head) == e.base
-	return e.head != "" && (isMerge || c.ask("rev-parse", "HEAD") == e.head)
+func (c *Change) isCheckedOut() bool {
+	isMerge := c.event.base != "" && c.mergedWith("HEAD") == c.event.base
+	return c.event.head != "" && (isMerge || c.ask("rev-parse", "HEAD") == c.event.head)
 }
 
 // fetchProposed returns the pull request's merge commit if that is up to date, else its head.
 // Its files are only ever read from git's objects.
-func (c *Change) fetchProposed(e event) (string, error) {
-	if e.group != "" {
-		return c.obtain(e.group)
+func (c *Change) fetchProposed() (string, error) {
+	if c.event.group != "" {
+		return c.obtain(c.event.group)
 	}
-	if e.head == "" {
+	if c.event.head == "" {
 		return "", errors.New("the event names no head commit")
 	}
-	if merge := c.fetchMerge(e); merge != "" {
+	if merge, _ := c.fetchMerge(); merge != "" {
 		return merge, nil
 	}
-	return c.obtain(e.head)
+	return c.obtain(c.event.head)
 }
 
-// fetchMerge returns the pull request's merge commit, or "" if there is none that is up to date.
-func (c *Change) fetchMerge(e event) string {
-	merge, err := c.fetch(fmt.Sprintf("refs/pull/%d/merge", e.number))
-	if err != nil || c.mergedWith(merge, e.head) == "" {
-		return ""
+// fetchMerge returns the pull request's merge commit and what its head was merged with,
+// or "" for both if there is none that is up to date.
+func (c *Change) fetchMerge() (merge, parent string) {
+	merge, err := c.fetch(fmt.Sprintf("refs/pull/%d/merge", c.event.number))
+	if err != nil {
+		return "", ""
 	}
-	return merge
+	parent = c.mergedWith(merge)
+	if parent == "" {
+		return "", ""
+	}
+	return merge, parent
 }
 
 // hasOnlyTheBase reports whether the checkout holds no commit of the change.
-func (c *Change) hasOnlyTheBase(e event) bool {
+func (c *Change) hasOnlyTheBase() bool {
 	checkout := c.ask("rev-parse", "HEAD")
-	proposed := cmp.Or(e.group, e.head)
-	isBase := checkout == e.base || c.err == nil && checkout == c.ask("rev-parse", c.fork)
-	if proposed == "" || checkout == proposed || !isBase || e.merged {
+	proposed := cmp.Or(c.event.group, c.event.head)
+	isBase := checkout == c.event.base || c.err == nil && checkout == c.ask("rev-parse", c.fork)
+	if proposed == "" || checkout == proposed || !isBase || c.event.merged {
 		return false
 	}
 	if workspace.At(c.opener.Abs(c.opener.Getenv("GITHUB_WORKSPACE"))).Real == c.repository.Top {
 		return true
 	}
-	_, err := c.obtain(e.base) // which a checkout of some other repository cannot have
+	_, err := c.obtain(c.event.base) // which a checkout of some other repository cannot have
 	return err == nil
 }
 
@@ -107,11 +112,11 @@ func (c *Change) mergeOfBranch() (merge, parent string) {
 	if c.proposed != "" || c.ask("rev-parse", "HEAD") != c.event.head {
 		return "", ""
 	}
-	merge = c.fetchMerge(c.event)
+	merge, parent = c.fetchMerge()
 	if merge == "" {
 		return "", ""
 	}
-	parent, err := c.obtain(c.mergedWith(merge, c.event.head))
+	parent, err := c.obtain(parent)
 	if err != nil {
 		return "", ""
 	}
@@ -119,7 +124,7 @@ func (c *Change) mergeOfBranch() (merge, parent string) {
 }
 
 // mergedWith returns the first parent of a commit whose second is the head, else "".
-func (c *Change) mergedWith(commit, head string) string {
+func (c *Change) mergedWith(commit string) string {
 	// The commit itself names its parents even where a shallow checkout lacks them.
 	header, _, _ := strings.Cut(c.ask("cat-file", "commit", commit), "\n\n")
 	var parents []string
@@ -128,7 +133,7 @@ func (c *Change) mergedWith(commit, head string) string {
 			parents = append(parents, id)
 		}
 	}
-	if len(parents) != 2 || parents[1] != head {
+	if len(parents) != 2 || parents[1] != c.event.head {
 		return ""
 	}
 	return parents[0]
