@@ -29,32 +29,39 @@ func (s *invocation) notLoaded(filter Filter) []NotLoaded {
 			rows = append(rows, NotLoaded{ID: id, Place: place, Cause: secrets.Mask(cause), Advice: advice})
 		}
 	}
-	for _, dir := range s.foldersOutOfReach() {
+	misplaced := s.misplacedSkills()
+	for _, dir := range slices.Concat(misplaced, s.danglingLinks()) {
 		if matches(dir.Name, "") && s.Skills.ByID(dir.Name) == nil {
 			place := access.PlaceOf(s.Setup, s.StartOf(dir))
-			rows = append(rows, NotLoaded{ID: dir.Name, Place: place, Cause: s.whyNoSkillIn(dir.Name)})
+			rows = append(rows, NotLoaded{ID: dir.Name, Place: place, Cause: s.whyNoSkillIn(dir.Name, misplaced)})
 		}
 	}
 	return rows
 }
 
-// foldersOutOfReach returns the skills' folders that lie in no source, and the links in one that lead nowhere.
-func (s *invocation) foldersOutOfReach() []workspace.Entry {
-	var folders []workspace.Entry
+// misplacedSkills returns the files of the skills that lie in no source, each under the name of its folder.
+func (s *invocation) misplacedSkills() []workspace.Entry {
+	var files []workspace.Entry
 	for _, file := range s.OverlookedFiles() {
 		if file.Kind == opencode.SkillOutsideSkills {
 			file.File.Name = filepath.Base(filepath.Dir(file.File.Path))
-			folders = append(folders, file.File)
+			files = append(files, file.File)
 		}
 	}
+	return files
+}
+
+// danglingLinks returns the links in the sources that lead nowhere.
+func (s *invocation) danglingLinks() []workspace.Entry {
+	var links []workspace.Entry
 	for _, source := range s.SkillSources() {
-		folders = append(folders, s.Tree().DanglingLinks(source.Dir)...)
+		links = append(links, s.Tree().DanglingLinks(source.Dir)...)
 	}
-	return folders
+	return links
 }
 
 // whyNoSkillIn says why a folder of that name in a source gives no skill. It is "" if there is no such folder.
-func (s *invocation) whyNoSkillIn(name string) string {
+func (s *invocation) whyNoSkillIn(name string, misplaced []workspace.Entry) string {
 	for _, source := range s.SkillSources() {
 		dir := s.Tree().Child(source.Dir, filepath.Base(name))
 		hasFile := s.Tree().Child(dir, registry.FileName).Kind != workspace.Missing
@@ -71,8 +78,9 @@ func (s *invocation) whyNoSkillIn(name string) string {
 			return s.whySkipped(hidden)
 		}
 	}
-	for _, file := range s.OverlookedFiles() {
-		if dir := filepath.Dir(file.File.Path); file.Kind == opencode.SkillOutsideSkills && filepath.Base(dir) == name {
+	for _, file := range misplaced {
+		if file.Name == name {
+			dir := filepath.Dir(file.Path)
 			return "OpenCode does not look for skills in " + s.pathOf(filepath.Dir(dir)) + "; move it into the skills folder"
 		}
 	}

@@ -58,7 +58,7 @@ func (s *invocation) notFound(input string, searched func(*registry.Skill) strin
 		s.Fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, s.explain(problem)))
 		return
 	}
-	if cause := s.whyNoSkillIn(input); cause != "" {
+	if cause := s.whyNoSkillIn(input, s.misplacedSkills()); cause != "" {
 		s.Fail(skillNotFound, fmt.Sprintf("the skill %q did not load: %s", input, cause))
 		return
 	}
